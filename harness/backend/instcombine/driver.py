@@ -1,0 +1,41 @@
+"""Runs the IR rules over a module."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+
+from harness.backend.instcombine.builder import IRBuilder, instcombine
+from harness.backend.rewrite import rewrite
+from harness.backend.subtarget import Subtarget, is_known_feature
+from harness.backend.target import Observer, Target
+from harness.errors import Error
+from harness.ir.reader import NAME
+from harness.ir.values import Function, Module
+from harness.ir.writer import write_function, write_module
+
+
+def run_instcombine(module: Module, target: Target, observer: Observer) -> bool:
+    """Returns whether the module changed."""
+    # Rewriting a function renumbers its blocks, which would mislead these references.
+    pinned = set(re.findall(rf"blockaddress\(@({NAME}), %\d", write_module(module)))
+    changed = False
+    for function in module.functions:
+        if "optnone" in function.attributes or function.name in pinned:
+            continue
+        observer.board.function = function.name
+        builder = IRBuilder(_subtarget_of(function, target))
+        changed |= rewrite(function, instcombine, builder, observer.board)
+        observer.after("instcombine", partial(write_function, function))
+    return changed
+
+
+def _subtarget_of(function: Function, target: Target) -> Subtarget | None:
+    if not target.is_amdgpu:
+        return None
+    features = list(filter(is_known_feature, target.features_of(function)))
+    try:
+        return target.subtarget(target.cpu_of(function), features)
+    except Error:
+        # Any valid module must get through; one for other hardware gets the baseline's folds.
+        return target.subtarget("generic", [])

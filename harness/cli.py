@@ -1,0 +1,68 @@
+"""The `harness` command: a table of subcommands, each imported on demand."""
+
+import os
+import sys
+
+from harness import __version__
+from harness.errors import Error, unknown_name
+
+COMMANDS = {
+    "opt": "Run instcombine on LLVM IR",
+    "llc": "Compile LLVM IR to AMDGPU assembly",
+    "rules": "List the backend's rules",
+}
+
+
+def main(arguments: list[str] | None = None) -> int:
+    name, *rest = (sys.argv[1:] if arguments is None else arguments) or [""]
+    if name in COMMANDS:
+        return run(name, rest)
+    if name in ("--version", "-version"):
+        print(f"harness {__version__}")
+        return 0
+    if name in ("-h", "--help", "-help"):
+        print(_usage())
+        return 0
+    problem = unknown_name("command", name, list(COMMANDS)).render("harness") if name else ""
+    print(problem + _usage(), file=sys.stderr)
+    return 2
+
+
+def run(name: str, arguments: list[str]) -> int:
+    """Run a subcommand, turning each failure that is not a bug of ours into one message."""
+    try:
+        command = __import__(f"harness.commands.{name}", fromlist=["main"])
+        status: int = command.main(arguments)
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        return 130
+    except Error as error:
+        sys.stderr.write(error.render(f"harness {name}"))
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            subject = f"{error.filename}: " if error.filename else ""
+            sys.stderr.write(f"harness {name}: error: {subject}{error.strerror}\n")
+        _flush_or_drop_output()
+    return 1
+
+
+def _flush_or_drop_output() -> None:
+    """Python flushes once more on exit, and would report a full disk a second time."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _usage() -> str:
+    rows = "".join(f"  {name:11}{summary}\n" for name, summary in COMMANDS.items())
+    return f"usage: harness COMMAND [ARGUMENT...]\n\n{rows}\nEvery command takes --help."
+
+
+def opt() -> int:
+    return run("opt", sys.argv[1:])
+
+
+def llc() -> int:
+    return run("llc", sys.argv[1:])

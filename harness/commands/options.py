@@ -1,0 +1,103 @@
+"""Command lines in LLVM's style: one dash or two, `=VALUE` or the next word, no abbreviations.
+
+argparse guesses at single-dash abbreviations, and takes longer to import than FileCheck to run.
+"""
+
+from __future__ import annotations
+
+from harness import __version__
+from harness.errors import Error, unknown_name
+
+_TRUTH = {"true": True, "TRUE": True, "True": True, "1": True, "": True}
+_TRUTH |= {"false": False, "FALSE": False, "False": False, "0": False}
+
+
+class Option:
+    """A switch or, when `value` names a placeholder, an option that takes a value."""
+
+    def __init__(
+        self,
+        name: str,
+        summary: str,
+        value: str = "",
+        *,
+        choices: tuple[str, ...] = (),
+        alias: str = "",
+    ) -> None:
+        self.name = name
+        self.summary = summary
+        self.value = value or "|".join(choices)
+        self.choices = choices
+        self.alias = alias
+
+
+class Arguments:
+    """What a command line said. Asking for an option that was not declared is a KeyError."""
+
+    def __init__(self, options: list[Option]) -> None:
+        self.given: dict[str, list[str]] = {option.name: [] for option in options}
+        self.positional: list[str] = []
+
+    def flag(self, name: str) -> bool:
+        return bool(self.given[name]) and _TRUTH[self.given[name][-1]]
+
+    def value(self, name: str, default: str = "") -> str:
+        return self.given[name][-1] if self.given[name] else default
+
+    def items(self, name: str) -> list[str]:
+        """The comma-separated items of every occurrence."""
+        return [item for value in self.given[name] for item in value.split(",") if item]
+
+
+def parse(usage: str, options: list[Option], words: list[str]) -> Arguments:
+    """Read `words`. Asked for help or the version, print it and exit."""
+    options = [
+        *options,
+        Option("help", "Show this text", alias="h"),
+        Option("version", "Show the version of the harness"),
+    ]
+    by_name = {name: option for option in options for name in (option.name, option.alias) if name}
+    arguments = Arguments(options)
+    remaining = iter(words)
+    for word in remaining:
+        if word == "--":
+            arguments.positional += remaining
+        elif word == "-" or not word.startswith("-"):
+            arguments.positional.append(word)
+        else:
+            dashes = "--" if word.startswith("--") else "-"
+            name, equals, value = word[len(dashes) :].partition("=")
+            if name not in by_name:
+                raise unknown_name("option", dashes + name, [dashes + known for known in by_name])
+            option = by_name[name]
+            if option.value and not equals:
+                following = next(remaining, None)
+                if following is None:
+                    raise Error(f"option '{word}' needs a value")
+                value = following
+            _check_value(option, value)
+            arguments.given[option.name].append(value)
+    if arguments.flag("help"):
+        print(_help(usage, options))
+        raise SystemExit(0)
+    if arguments.flag("version"):
+        print(f"harness {__version__}")
+        raise SystemExit(0)
+    return arguments
+
+
+def _check_value(option: Option, value: str) -> None:
+    if option.choices and value not in option.choices:
+        raise unknown_name(f"--{option.name} value", value, list(option.choices))
+    if not option.value and value not in _TRUTH:
+        raise Error(f"option '--{option.name}' is a switch: '{value}' is neither true nor false")
+
+
+def _help(usage: str, options: list[Option]) -> str:
+    lines = [usage.strip(), "", "Options take one dash or two."]
+    for option in options:
+        names = [f"-{n}" if len(n) == 1 else f"--{n}" for n in (option.alias, option.name) if n]
+        form = ", ".join(names) + (f"={option.value}" if option.value else "")
+        gap = "\n" + " " * 30 if len(form) > 26 else " " * (28 - len(form))
+        lines.append(f"  {form}{gap}{option.summary}")
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""LLVM IR as Python objects. llvmlite parses, verifies and prints; the rest is here."""

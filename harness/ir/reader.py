@@ -1,0 +1,265 @@
+"""Reads LLVM's canonical text into a `Module`.
+
+Every instruction keeps its text and the place of its operands in it, so whatever we do not
+understand is written back as it came.
+"""
+
+from __future__ import annotations
+
+import re
+
+from harness.ir import ops, types
+from harness.ir.tokens import Structs, Tokens, unquote
+from harness.ir.types import I1, LABEL, VOID, Type, VectorType
+from harness.ir.values import Argument, Block, Call, Function, Inst, Local, Module, Value
+
+NAME = r'(?:"[^"]*"|[-\w.$]+)'
+_DEFINITION = re.compile(r"^(define .*\{\n(?:.*\n)*?\}\n)", re.M)
+_STRUCT = re.compile(rf"^(%{NAME}) = type (.*)", re.M)
+_ATTRIBUTE_GROUP = re.compile(r"^attributes (#\d+) = \{ (.*) \}", re.M)
+_ATTRIBUTE = re.compile(r'("[^"]*"|\w+)(?:=("[^"]*"|\w+)|\((.*?)\))?')
+_TRIPLE = re.compile(r'^target triple = "(.*)"', re.M)
+_LABEL = re.compile(rf"({NAME}):")
+_RESULT = re.compile(rf"(%{NAME}) = ")
+# switch, invoke, callbr and landingpad go on over further lines.
+_LINE_END = re.compile(r"\n(?!    (?!#dbg_)|  \])")
+_METADATA = re.compile(r"(?:, ![-\w.$\\]+ !\d+)+$")
+_TAIL_MARKERS = ("tail", "musttail", "notail")
+_ARGUMENT_ATTRIBUTES = frozenset(
+    """zeroext signext noext inreg byval byref preallocated inalloca sret elementtype align noalias
+    captures nofree nest returned nonnull dereferenceable dereferenceable_or_null swiftself
+    swiftasync swifterror immarg noundef nofpclass alignstack allocalign allocptr readnone
+    readonly writeonly writable initializes dead_on_unwind dead_on_return range =""".split()
+)
+
+
+def read_module(text: str) -> Module:
+    structs = Structs(dict(_STRUCT.findall(text)))
+    groups = attribute_groups(text)
+    parts = [
+        _read_function(part, structs, groups) if index % 2 else part
+        for index, part in enumerate(_DEFINITION.split(text))
+    ]
+    triple = _TRIPLE.search(text)
+    return Module(parts, triple[1] if triple else "")
+
+
+def attribute_groups(text: str) -> dict[str, dict[str, str]]:
+    """The attributes of each `#N`."""
+    return {
+        number: {
+            unquote(key): unquote(value) or inside
+            for key, value, inside in _ATTRIBUTE.findall(body)
+        }
+        for number, body in _ATTRIBUTE_GROUP.findall(text)
+    }
+
+
+def _read_function(text: str, structs: Structs, groups: dict[str, dict[str, str]]) -> Function:
+    header, *lines = _LINE_END.split(text.removesuffix("\n}\n"))
+    function, names = _read_header(header, structs, groups)
+
+    # Make every local first: a phi or a branch names what comes later.
+    body: list[Inst] = []
+    records: list[Inst] = []
+    for line in filter(None, lines):
+        label = _LABEL.match(line)
+        if label or not function.blocks:
+            unnamed_arguments = sum(not argument.name for argument in function.arguments)
+            function.blocks.append(Block())
+            _define(function.blocks[-1], f"%{label[1] if label else unnamed_arguments}", names)
+            if label:
+                continue
+        inst = Inst("opaque", VOID)
+        inst.text = line.lstrip()
+        if inst.text.startswith("#dbg_"):
+            records.append(inst)
+        else:
+            if result := _RESULT.match(inst.text):
+                _define(inst, result[1], names)
+                inst.text, inst.type = inst.text[result.end() :], types.other("unknown")
+            if metadata := ", !" in inst.text and _METADATA.search(inst.text):
+                inst.text, inst.metadata = inst.text[: metadata.start()], metadata[0]
+            inst.debug_records, records = tuple(records), []
+            function.blocks[-1].append(inst)
+        body.append(inst)
+    for inst in body:
+        _InstReader(inst, structs, names).read()
+    return function
+
+
+def _define(local: Local, name: str, names: dict[str, Local]) -> None:
+    local.name = "" if name[1:].isdigit() else name[1:]
+    names[name] = local
+
+
+def _read_header(
+    header: str, structs: Structs, groups: dict[str, dict[str, str]]
+) -> tuple[Function, dict[str, Local]]:
+    tokens = Tokens(header, structs)
+    tokens.skip_to_type()
+    keywords = frozenset(tokens.words[1 : tokens.position])
+    result_type, name, _ = tokens.type(), tokens.take()[1:], tokens.take()
+    arguments, names = [], dict[str, Local]()
+    while not tokens.accept("...") and tokens.peek() != ")":
+        argument = Argument(tokens.type())
+        start = tokens.position
+        while not tokens.peek().startswith("%"):
+            tokens.skip()
+        argument.attributes = frozenset(tokens.words[start : tokens.position])
+        _define(argument, tokens.take(), names)
+        arguments.append(argument)
+        tokens.accept(",")
+    attributes = next((groups[word] for word in tokens.words if word in groups), {})
+    return Function(name, header, keywords, result_type, arguments, attributes), names
+
+
+class _InstReader(Tokens):
+    """Fills in one instruction from its text."""
+
+    def __init__(self, inst: Inst, structs: Structs, names: dict[str, Local]) -> None:
+        super().__init__(inst.text, structs)
+        self.inst = inst
+        self.names = names
+        self.operands: list[Value] = []
+        self.spans: list[tuple[int, int]] = []
+
+    def read(self) -> None:
+        inst = self.inst
+        tail = self.take() if self.peek() in _TAIL_MARKERS else ""
+        op = self.take()
+        inst.flags = self._flags()
+        result_type = self._call(tail) if op == "call" else self._operands_of(op)
+        if result_type is None:
+            self._find_locals()
+        else:
+            inst.op, inst.type = op, result_type
+        inst.spans = self.spans
+        if op.startswith("#dbg_"):
+            inst.operands = self.operands
+        else:
+            inst.set_operands(self.operands)
+
+    def _flags(self) -> frozenset[str]:
+        flags: set[str] = set()
+        while self.peek() in ops.FLAGS or self.peek() == "fast":
+            flags |= ops.FAST_MATH if self.take() == "fast" else {self.peek(-1)}
+        return frozenset(flags)
+
+    def _operand(self, type_: Type) -> Type:
+        start = self.position
+        if self.peek().startswith("%"):
+            local = self.names[self.take()]
+            local.type = type_  # the only place where an opaque instruction's type shows
+            self.operands.append(local)
+        else:
+            self.operands.append(self.constant(type_))
+        self.spans.append(self.span_from(start))
+        self.accept(",")
+        return type_
+
+    def _typed_operands(self) -> list[Type]:
+        found = []
+        while self.at_type():
+            found.append(self._operand(self.type()))
+        return found
+
+    def _operands_of(self, op: str) -> Type | None:
+        """Read the operands and return the result's type, or None if we lack the grammar."""
+        inst = self.inst
+        if op in ops.BINARY:
+            return self._operand(self._operand(self.type()))
+        if op in ops.COMPARISONS:
+            inst.predicate = self.take()
+            return self._operand(self._operand(self.type())).with_scalar(I1)
+        if op in ops.CASTS:
+            self._operand(self.type())
+            self.accept("to")
+            return self.type()
+        if op in ops.LISTED:
+            return _listed_result(op, self._typed_operands())
+        if op in ("extractvalue", "insertvalue"):
+            result = self._typed_operands()[0]
+            inst.indices = tuple(map(int, self.words[self.position : len(self.matches) : 2]))
+            for index in inst.indices if op == "extractvalue" else ():
+                result = types.member(result, index)
+            return result
+        if op == "getelementptr":
+            inst.source_type, _ = self.type(), self.take()
+            base, *indices = self._typed_operands()
+            shape = next((type_ for type_ in indices if isinstance(type_, VectorType)), base)
+            return shape.with_scalar(base.scalar)
+        if op in ("load", "store") and "atomic" not in inst.flags:
+            result = self.type() if op == "load" else VOID
+            self.accept(",")
+            self._typed_operands()
+            inst.align = int(self.peek(1))
+            return result
+        if op == "phi":
+            result = self.type()
+            while self.accept("["):
+                self._operand(result)
+                self._operand(LABEL)
+                self.position += 2
+            return result
+        if op in ("ret", "br", "unreachable"):
+            if self.peek() != "void":
+                self._typed_operands()
+            return VOID
+        return None
+
+    def _call(self, tail: str) -> Type | None:
+        start = self.position
+        self.skip_to_type()
+        result_attributes, result = self.text_from(start), self.type()
+        start = self.position
+        if self.accept("asm"):
+            while self.peek() != "(":
+                self.take()
+        elif not self.take().startswith("@") or self.peek() != "(":
+            return None  # indirect or variadic
+        callee, _ = self.text_from(start).removeprefix("@"), self.take()
+        argument_attributes = []
+        while not self.accept(")"):
+            type_, start = self.type(), self.position
+            if type_ is types.METADATA:
+                return None
+            self._skip_argument_attributes()
+            argument_attributes.append(self.text_from(start))
+            self._operand(type_)
+        if "[" in self.words[self.position :]:
+            return None  # operand bundles
+        function_attributes = self.peek()
+        self.inst.call = Call(
+            callee, tail, result_attributes, tuple(argument_attributes), function_attributes
+        )
+        return result
+
+    def _skip_argument_attributes(self) -> None:
+        while self.peek() in _ARGUMENT_ATTRIBUTES or self.peek().startswith('"'):
+            if self.take() == "align" or self.peek() == "(":
+                self.skip()
+
+    def _find_locals(self) -> None:
+        self.operands, self.spans = [], []
+        for index, word in enumerate(self.words):
+            if word in self.names and not self._names_a_type(index):
+                self.operands.append(self.names[word])
+                self.spans.append(self.matches[index].span())
+
+    def _names_a_type(self, index: int) -> bool:
+        """A struct and a value may share a name. A value follows its type; a type leads."""
+        before, word, after = self.words[index - 1 : index + 2]
+        leads = before in (",", "(", "[", "{", "x", "alloca", "inalloca", "landingpad")
+        return word in self.structs.bodies and (leads or after.startswith(("%", "@", "(")))
+
+
+def _listed_result(op: str, operand_types: list[Type]) -> Type | None:
+    first, last = operand_types[0], operand_types[-1]
+    if op in ("fneg", "freeze", "select"):
+        return last
+    if not isinstance(first, VectorType):
+        return None  # scalable
+    if op == "shufflevector":
+        return last.with_scalar(first.scalar)
+    return first.scalar if op == "extractelement" else first

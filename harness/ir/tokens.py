@@ -1,0 +1,170 @@
+"""Types and constants, read from one line of LLVM's canonical text.
+
+LLVM has already accepted the text, so nothing here reports syntax errors.
+"""
+
+from __future__ import annotations
+
+import re
+
+from harness.ir import floats, types
+from harness.ir.types import F16, F32, F64, FloatType, IntType, StructType, Type, VectorType
+from harness.ir.values import Aggregate, Const, Undef, Value, Verbatim
+
+_TOKEN = re.compile(r'[%@!c]?"[^"]*"|[%@!#]?[-+\w.$\\]+|/\*.*?\*/|\S')
+_OPENING, _CLOSING = frozenset("([{<"), frozenset(")]}>")
+_INTEGER_TYPE = re.compile(r"i\d+")
+_NAMED_TYPES: dict[str, Type] = {
+    name: types.other(name)
+    for name in ("void", "label", "metadata", "token", "bfloat", "fp128", "x86_fp80", "ppc_fp128")
+} | {"half": F16, "float": F32, "double": F64, "x86_amx": types.other("x86_amx")}
+
+
+def unquote(name: str) -> str:
+    """The characters that a possibly quoted name or string stands for."""
+    if not name.startswith('"'):
+        return name
+    escaped = name[1:-1].encode("utf-8", "surrogateescape")
+    data = re.sub(
+        rb"\\(\\|..)", lambda m: b"\\" if m[1] == b"\\" else bytes([int(m[1], 16)]), escaped
+    )
+    return data.decode("utf-8", "surrogateescape")
+
+
+class Structs:
+    """A module's named types, each read when it is first needed."""
+
+    def __init__(self, bodies: dict[str, str]) -> None:
+        self.bodies = bodies
+        self._types: dict[str, Type] = {}
+
+    def __getitem__(self, name: str) -> Type:
+        if name not in self._types:
+            self._types[name] = types.other(name)
+            tokens = Tokens(self.bodies[name], self)
+            if tokens.at_type() and isinstance(body := tokens.type(), StructType):
+                self._types[name] = StructType(name, body.fields, body.packed)
+        return self._types[name]
+
+
+class Tokens:
+    """A cursor over a line. Past the end, every token is the empty string."""
+
+    def __init__(self, text: str, structs: Structs) -> None:
+        self.text = text
+        self.structs = structs
+        self.matches = [match for match in _TOKEN.finditer(text) if match[0][0] != "/"]
+        self.words = [match[0] for match in self.matches] + ["", "", ""]
+        self.position = 0
+
+    def peek(self, ahead: int = 0) -> str:
+        return self.words[self.position + ahead]
+
+    def take(self) -> str:
+        self.position += 1
+        return self.words[self.position - 1]
+
+    def accept(self, word: str) -> bool:
+        found = self.words[self.position] == word
+        self.position += found
+        return found
+
+    def skip(self) -> None:
+        """Pass one token, or a whole bracketed group."""
+        depth = self.take() in _OPENING and 1
+        while depth:
+            word = self.take()
+            depth += (word in _OPENING) - (word in _CLOSING)
+
+    def span_from(self, start: int) -> tuple[int, int]:
+        return self.matches[start].start(), self.matches[self.position - 1].end()
+
+    def text_from(self, start: int) -> str:
+        return self.text[slice(*self.span_from(start))] if start < self.position else ""
+
+    def at_type(self) -> bool:
+        word = self.peek()
+        return (
+            word in _NAMED_TYPES
+            or word in ("ptr", "<", "[", "{", "target")
+            or word in self.structs.bodies
+            or bool(_INTEGER_TYPE.fullmatch(word))
+        )
+
+    def skip_to_type(self) -> None:
+        while not self.at_type():
+            self.skip()
+
+    def type(self) -> Type:
+        start, word = self.position, self.take()
+        if word in _NAMED_TYPES:
+            return _NAMED_TYPES[word]
+        if word[0] == "i":
+            return types.integer(int(word[1:]))
+        if word == "ptr":
+            if not self.accept("addrspace"):
+                return types.pointer(0)
+            self.position += 3
+            return types.pointer(int(self.peek(-2)))
+        if word[0] == "%":
+            return self.structs[word]
+        if word == "{" or (word == "<" and self.accept("{")):
+            fields = []
+            while not self.accept("}"):
+                fields.append(self.type())
+                self.accept(",")
+            return types.struct(tuple(fields), word == "<" and self.accept(">"))
+        if word == "target" or self.peek() == "vscale":
+            self.position = start + (word == "target")
+            self.skip()
+            return types.other(self.text_from(start))
+        length, _ = int(self.take()), self.take()
+        element, _ = self.type(), self.take()
+        return types.vector(element, length) if word == "<" else types.array(element, length)
+
+    def constant(self, type_: Type) -> Value:
+        start, word = self.position, self.peek()
+        if word in ("undef", "poison"):
+            return Undef(type_, self.take() == "poison")
+        if (bits := _scalar_bits(word, type_)) is not None:
+            self.take()
+            return Const(type_, bits)
+        if isinstance(type_, VectorType):
+            if isinstance(type_.scalar, IntType | FloatType) and self.accept("zeroinitializer"):
+                return Aggregate(type_, (Const(type_.scalar, 0),) * type_.lanes)
+            if self.accept("splat"):
+                return Aggregate(type_, self._elements() * type_.lanes)
+        if word in _OPENING:
+            packed = self.peek(1) == "{" and self.accept("<")
+            elements = self._elements()
+            self.position += packed
+            return Aggregate(type_, elements)
+        while self.peek() and self.peek() not in _CLOSING and self.peek() not in (",", "to"):
+            self.skip()
+        return Verbatim(type_, self.text_from(start))
+
+    def _elements(self) -> tuple[Value, ...]:
+        """The typed constants between a pair of brackets."""
+        elements = []
+        self.take()
+        while self.peek() not in _CLOSING:
+            elements.append(self.constant(self.type()))
+            self.accept(",")
+        self.take()
+        return tuple(elements)
+
+
+def _scalar_bits(word: str, type_: Type) -> int | None:
+    if word in ("true", "false", "null") and type_.bits:
+        return int(word == "true")
+    if word[0] not in "-0123456789":
+        return None
+    if isinstance(type_, IntType):
+        return int(word) & (1 << type_.bits) - 1
+    if not isinstance(type_, FloatType):
+        return None
+    if word.startswith("0xH"):
+        return int(word[3:], 16)
+    if word.startswith("0x"):
+        return floats.convert(int(word, 16), F64, type_)
+    return floats.from_number(float(word), type_)

@@ -1,0 +1,116 @@
+"""IR types. Equal types are one object, so they compare and hash by identity."""
+
+from __future__ import annotations
+
+from functools import cache
+
+
+class Type:
+    """A type, printed as LLVM prints it. Types that we never look into are plain `Type`s."""
+
+    def __init__(self, text: str, bits: int = 0) -> None:
+        self.text = text
+        self.bits = bits  # of a value in registers; 0 where that has no meaning
+        self.scalar: Type = self  # the type of one lane
+        self.lanes = 1
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def with_scalar(self, scalar: Type) -> Type:
+        """The type of the same shape whose lanes are `scalar`."""
+        return scalar
+
+
+class IntType(Type):
+    pass
+
+
+class FloatType(Type):
+    """An IEEE binary format: half, float or double."""
+
+    def __init__(self, text: str, bits: int, fraction_bits: int) -> None:
+        super().__init__(text, bits)
+        self.fraction_bits = fraction_bits
+        self.sign_bit = 1 << (bits - 1)
+        self.infinity = self.sign_bit - (1 << fraction_bits)
+        self.quiet_bit = 1 << (fraction_bits - 1)
+
+
+class PointerType(Type):
+    def __init__(self, address_space: int) -> None:
+        # The widths are those of AMDGPU's data layout; only code for that target may use them.
+        bits = {2: 32, 3: 32, 5: 32, 6: 32, 7: 160, 8: 128, 9: 192}.get(address_space, 64)
+        super().__init__(f"ptr addrspace({address_space})" if address_space else "ptr", bits)
+        self.address_space = address_space
+
+
+class VectorType(Type):
+    """A vector of fixed length. Scalable vectors are plain `Type`s."""
+
+    def __init__(self, scalar: Type, lanes: int) -> None:
+        super().__init__(f"<{lanes} x {scalar}>", scalar.bits * lanes)
+        self.scalar = scalar
+        self.lanes = lanes
+
+    def with_scalar(self, scalar: Type) -> Type:
+        return vector(scalar, self.lanes)
+
+
+class ArrayType(Type):
+    def __init__(self, element: Type, length: int) -> None:
+        super().__init__(f"[{length} x {element}]")
+        self.element = element
+        self.length = length
+
+
+class StructType(Type):
+    def __init__(self, text: str, fields: tuple[Type, ...], packed: bool) -> None:
+        super().__init__(text)
+        self.fields = fields
+        self.packed = packed
+
+
+@cache
+def integer(bits: int) -> IntType:
+    return IntType(f"i{bits}", bits)
+
+
+@cache
+def pointer(address_space: int) -> PointerType:
+    return PointerType(address_space)
+
+
+@cache
+def vector(scalar: Type, lanes: int) -> VectorType:
+    return VectorType(scalar, lanes)
+
+
+@cache
+def array(element: Type, length: int) -> ArrayType:
+    return ArrayType(element, length)
+
+
+@cache
+def struct(fields: tuple[Type, ...], packed: bool) -> StructType:
+    text = "{ " + ", ".join(map(str, fields)) + " }" if fields else "{}"
+    return StructType(f"<{text}>" if packed else text, fields, packed)
+
+
+@cache
+def other(text: str) -> Type:
+    return Type(text)
+
+
+def member(aggregate: Type, index: int) -> Type:
+    """The type of a struct's field, an array's element or a vector's lane."""
+    if isinstance(aggregate, StructType):
+        return aggregate.fields[index]
+    return aggregate.element if isinstance(aggregate, ArrayType) else aggregate.scalar
+
+
+VOID, LABEL, METADATA = other("void"), other("label"), other("metadata")
+I1, I8, I16, I32, I64 = map(integer, (1, 8, 16, 32, 64))
+F16 = FloatType("half", 16, 10)
+F32 = FloatType("float", 32, 23)
+F64 = FloatType("double", 64, 52)

@@ -1,0 +1,1 @@
+"""Test files and their RUN lines, and how lit runs them."""
