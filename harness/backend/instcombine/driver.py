@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from functools import partial
 
 from harness.backend.instcombine.builder import IRBuilder, instcombine
@@ -11,23 +12,37 @@ from harness.backend.subtarget import Subtarget, is_known_feature
 from harness.backend.target import Observer, Target
 from harness.errors import Error
 from harness.ir.reader import NAME
-from harness.ir.values import Function, Module
+from harness.ir.values import Block, Function, Module
 from harness.ir.writer import write_function, write_module
 
 
 def run_instcombine(module: Module, target: Target, observer: Observer) -> bool:
     """Returns whether the module changed."""
+    text = write_module(module)
+    big_endian = bool(re.search(r'^target datalayout = "(?:.*-)?E[-"]', text, re.M))
     # Rewriting a function renumbers its blocks, which would mislead these references.
-    pinned = set(re.findall(rf"blockaddress\(@({NAME}), %\d", write_module(module)))
+    pinned = set(re.findall(rf"blockaddress\(@({NAME}), %\d", text))
     changed = False
     for function in module.functions:
         if "optnone" in function.attributes or function.name in pinned:
             continue
         observer.board.function = function.name
-        builder = IRBuilder(_subtarget_of(function, target))
-        changed |= rewrite(function, instcombine, builder, observer.board)
+        reachable = _reachable_blocks(function)
+        builder = IRBuilder(_subtarget_of(function, target), reachable, big_endian=big_endian)
+        live_part = replace(function, blocks=[b for b in function.blocks if b in reachable])
+        changed |= rewrite(live_part, instcombine, builder, observer.board)
         observer.after("instcombine", partial(write_function, function))
     return changed
+
+
+def _reachable_blocks(function: Function) -> set[Block]:
+    reached, pending = set[Block](), [function.blocks[0]]
+    while pending:
+        if (block := pending.pop()) not in reached:
+            reached.add(block)
+            terminator = block.end.previous
+            pending += (value for value in terminator.operands if isinstance(value, Block))
+    return reached
 
 
 def _subtarget_of(function: Function, target: Target) -> Subtarget | None:
