@@ -22,9 +22,9 @@ _TRIPLE = re.compile(r'^[ \t]*target\s+triple\s*=\s*"([^"]*)"', re.M)
 _PARSE_ERROR = re.compile(r"<string>:(\d+):(\d+): error: (.*)")
 
 
-def load(source: Source, triple: str = "") -> str:
+def load(source: Source, triple: str = "", fallback_triple: str = "") -> str:
     """The verified module as `opt -S` would print it. `triple` overrides the module's own."""
-    return _apart(lambda: _load(source, triple), source)
+    return _apart(lambda: _load(source, triple, fallback_triple), source)
 
 
 def reprint(text: str, name: str, verify: bool = True) -> str:
@@ -49,7 +49,7 @@ def _parsed(code: str | bytes) -> Iterator[Any]:
         yield module
 
 
-def _load(source: Source, triple: str) -> str:
+def _load(source: Source, triple: str, fallback_triple: str) -> str:
     text = source.text
     if source.is_bitcode:
         try:
@@ -60,6 +60,7 @@ def _load(source: Source, triple: str) -> str:
     if "\0" in text:  # llvmlite would take it for the end of the module
         raise source.error_at(text.index("\0"), "NUL byte in the IR; is this file UTF-16?")
     own_triple = "".join(_TRIPLE.findall(text)[-1:])
+    triple = triple or ("" if own_triple else fallback_triple)
     # LLVM needs the layout before it parses, for default alignments. Staying on the first line
     # keeps its line numbers right, and the module's own statements come later and win.
     prelude = f'source_filename = "{_escaped(source.name)}" '

@@ -1,0 +1,69 @@
+"""-verify-machineinstrs: checks that a pass left the function well-formed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import IntEnum
+
+from harness.backend.codegen import abi
+from harness.backend.codegen.graph import word_count
+from harness.backend.codegen.machine.legality import violation
+from harness.backend.codegen.machine.mir import MFunction, MInst
+from harness.backend.codegen.machine.opcodes import MASK, Family
+from harness.backend.codegen.machine.registers import VCC, Ref, Register, alignment
+
+
+class Form(IntEnum):
+    """What holds of a function from some pass on."""
+
+    SELECTED = 1  # operands have the right sizes, and are written before they are read
+    LEGAL = 2  # every operand is one that its instruction can encode
+    TIED = 3  # a tied source is the result's own register
+    ALLOCATED = 4  # registers are physical, and the function's to overwrite
+
+
+def problems(function: MFunction, form: Form) -> Iterator[tuple[MInst, str]]:
+    unit = function.unit
+    owned = {bank: set(abi.allocatable(unit, bank)) for bank in "vs"}
+    written: set[Register] = set()
+    for inst in function:
+        messages = list(_shape(inst, mask_size=1 if unit.subtarget.wave32 else 2))
+        for register, _ in inst.reads():
+            if not (register.is_physical or register.is_undefined or register in written):
+                messages.append("a register is read before it is written")
+        written.update(register for register, _ in inst.writes())
+        if form >= Form.LEGAL and (illegal := violation(inst, unit.subtarget)):
+            messages.append(illegal.message)
+        tied = inst.opcode.tied
+        if form >= Form.TIED and tied is not None and inst.sources[tied].value != inst.results[0]:
+            messages.append("a tied source differs from the result")
+        if form >= Form.ALLOCATED:
+            if not all(register.is_physical for register, _ in inst.reads() + inst.writes()):
+                messages.append("a virtual register is left")
+            for register, offset in inst.writes():
+                is_special = register.bank == "s" and offset >= VCC.offset
+                if register.is_physical and not is_special and offset not in owned[register.bank]:
+                    messages.append(f"{register.bank}{offset} is not the function's to overwrite")
+        yield from ((inst, message) for message in messages)
+
+
+def _shape(inst: MInst, mask_size: int) -> Iterator[str]:
+    opcode, operands = inst.opcode, [*inst.results, *(source.value for source in inst.sources)]
+    for operand in operands:
+        if isinstance(operand, Ref):
+            if operand.offset % alignment(operand.register.bank, operand.size):
+                yield "a run of sgprs is misaligned"
+            if operand.offset + operand.size > operand.register.size:
+                yield "an operand overruns its register"
+    if inst.family in (Family.PSEUDO, Family.CONTROL):
+        return
+    if (len(inst.results), len(inst.sources)) != (len(opcode.results), len(opcode.sources)):
+        yield "the number of operands is wrong"
+    for type_, operand in zip(opcode.results + opcode.sources, operands):
+        size = mask_size if type_ is MASK else word_count(type_)
+        if isinstance(operand, Ref) and operand.size != size:
+            yield f"an operand of {operand.size} words stands for {type_}"
+    for type_, result in zip(opcode.results, inst.results):
+        is_scalar = type_ is MASK or opcode.name.startswith(("s_", "v_readfirstlane"))
+        if result.register.bank != "vs"[is_scalar]:
+            yield "a result is in the wrong bank"

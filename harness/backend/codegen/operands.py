@@ -1,0 +1,58 @@
+"""Two required passes that move operands to where their instructions need them."""
+
+from __future__ import annotations
+
+from harness.backend.codegen.graph import word_count
+from harness.backend.codegen.machine.legality import violation
+from harness.backend.codegen.machine.mir import MFunction, MInst, copies
+from harness.backend.codegen.machine.opcodes import MASK
+from harness.backend.codegen.machine.registers import Imm, Ref, Register, Source
+
+# A moved operand is reused only this many instructions later, lest constants hog registers.
+_REUSE_DISTANCE = 48
+
+_Move = tuple[Ref | Imm, str, int]  # an operand, and the bank and size that it moves to
+
+
+def legalize_operands(function: MFunction) -> None:
+    """Move each literal or SGPR that its instruction cannot take: to an SGPR if that will do."""
+    subtarget, block = function.unit.subtarget, function.entry
+    code: list[MInst] = []
+    moved: dict[_Move, tuple[Ref, int]] = {}
+    for inst in block.instructions:
+        original = [source.value for source in inst.sources]
+        pending: dict[_Move, Ref] = {}
+        while illegal := violation(inst, subtarget):
+            assert illegal.bank, f"selected an illegal {inst.opcode.name}: {illegal.message}"
+            type_ = inst.opcode.sources[illegal.source]
+            size = (1 if subtarget.wave32 else 2) if type_ is MASK else word_count(type_)
+            key = original[illegal.source], illegal.bank, size
+            register, when = moved.get(key, (None, 0))
+            if register is None or len(code) - when > _REUSE_DISTANCE:
+                register = Register(illegal.bank, size).whole
+                register = pending.setdefault(key, register)
+            inst.sources[illegal.source] = inst.sources[illegal.source]._replace(value=register)
+        # A literal may have passed through an SGPR on its way to a VGPR; only the last counts.
+        for key, register in pending.items():
+            if any(source.value == register for source in inst.sources):
+                register.register.is_undefined = (
+                    isinstance(key[0], Ref) and key[0].register.is_undefined
+                )
+                code += copies(register, key[0])
+                moved[key] = register, len(code)
+        code.append(inst)
+    block.instructions = code
+
+
+def tie_operands(function: MFunction) -> None:
+    """Copy each tied source into the result's register. From here on the code is not SSA."""
+    code: list[MInst] = []
+    for inst in function.entry.instructions:
+        if (tied := inst.opcode.tied) is not None:
+            (result,) = inst.results
+            moves = copies(result, inst.sources[tied].value)
+            result.register.is_undefined = not moves
+            code += moves
+            inst.sources[tied] = Source(result)
+        code.append(inst)
+    function.entry.instructions = code

@@ -1,0 +1,21 @@
+"""Instruction selection: a one-to-one table, and fusions on top of it that are rules."""
+
+from harness.backend.codegen.graph import Graph
+from harness.backend.codegen.machine.mir import MBlock, MFunction, remove_dead_code
+from harness.backend.codegen.select import fusions, mix
+from harness.backend.codegen.select.selector import Selector, fusion
+from harness.backend.codegen.select.table import select_node
+from harness.backend.codegen.unit import Unit
+from harness.backend.rules import Switchboard
+
+__all__ = ["fusions", "mix", "select"]
+
+
+def select(graph: Graph, unit: Unit, board: Switchboard) -> MFunction:
+    """Every node is selected; those that a fusion looked through then go as dead code."""
+    s = Selector(graph, unit, board)
+    for node in graph.block:
+        s.selected[node] = fusion.apply(node.op, node, s, board) or select_node(node, s)
+    block = MBlock(s.code)
+    remove_dead_code(block)
+    return MFunction(unit, [block])
