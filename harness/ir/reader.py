@@ -167,6 +167,8 @@ class _InstReader(Tokens):
     def _operands_of(self, op: str) -> Type | None:
         """Read the operands and return the result's type, or None if we lack the grammar."""
         inst = self.inst
+        if (op in ops.COMPARISONS or op == "getelementptr") and "vscale" in self.words:
+            return None  # the result takes its shape from an operand, and we have no such shape
         if op in ops.BINARY:
             return self._operand(self._operand(self.type()))
         if op in ops.COMPARISONS:
@@ -243,7 +245,8 @@ class _InstReader(Tokens):
     def _find_locals(self) -> None:
         self.operands, self.spans = [], []
         for index, word in enumerate(self.words):
-            if word in self.names and not self._names_a_type(index):
+            in_block_address = self.words[max(index - 4, 0)] == "blockaddress"
+            if word in self.names and not in_block_address and not self._names_a_type(index):
                 self.operands.append(self.names[word])
                 self.spans.append(self.matches[index].span())
 
@@ -251,7 +254,9 @@ class _InstReader(Tokens):
         """A struct and a value may share a name. A value follows its type; a type leads."""
         before, word, after = self.words[index - 1 : index + 2]
         leads = before in (",", "(", "[", "{", "x", "alloca", "inalloca", "landingpad")
-        return word in self.structs.bodies and (leads or after.startswith(("%", "@", "(")))
+        is_called = self.text.startswith("(", self.matches[index].end())
+        ends_operand = is_called or after in ("", ",", ")", "]", "[", "to", "unwind")
+        return word in self.structs.bodies and (leads or not ends_operand)
 
 
 def _listed_result(op: str, operand_types: list[Type]) -> Type | None:
