@@ -45,7 +45,7 @@ def d16_load(load: Inst, b: IRBuilder) -> Value | None:
 def d16_store(store: Inst, b: IRBuilder) -> Value | None:
     """image store of fpext(half), or of constants that half holds exactly -> store of halves
 
-    Integers never qualify, for the same reason as in a load.
+    Integers arrive as a bitcast to float, and never qualify, for the same reason as in a load.
     """
     row = _d16_image(store, b)
     if not row or not row.operation.writes or store.operands[0].type.scalar is not F32:

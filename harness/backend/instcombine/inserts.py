@@ -56,7 +56,7 @@ def insert_extracts_to_shuffle(insert: Inst, b: IRBuilder) -> Value | None:
         inserted.get(index, None if is_poison(base) else Lane(base, index))
         for index in range(insert.type.lanes)
     ]
-    shuffle = as_shuffle(lanes) if inserted else None
+    shuffle = as_shuffle(lanes, first=base) if inserted else None
     return b.shuffle(*shuffle) if shuffle else None
 
 

@@ -72,9 +72,13 @@ def trace(lane: Lane) -> Value | Lane:
                 return constants[lane.number] if constants else lane
 
 
-def as_shuffle(lanes: Sequence[Lane | None]) -> tuple[list[Value], Mask] | None:
-    """The sources and mask of one shuffle that yields these lanes, if there is such a shuffle."""
-    sources = list(dict.fromkeys(lane.source for lane in lanes if lane))
+def as_shuffle(lanes: Sequence[Lane | None], first: Value) -> tuple[list[Value], Mask] | None:
+    """The sources and mask of one shuffle that yields these lanes, if there is such a shuffle.
+
+    If `first` is among the sources, it leads.
+    """
+    used = dict.fromkeys(lane.source for lane in lanes if lane)
+    sources = sorted(used, key=lambda source: source != first)
     if not 1 <= len(sources) <= 2 or sources[0].type is not sources[-1].type:
         return None
     width = sources[0].type.lanes

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from harness.backend.instcombine.builder import IRBuilder, instcombine
+from harness.backend.instcombine.demanded import demanded_lanes
 from harness.backend.instcombine.lanes import (
     Lane,
     as_shuffle,
@@ -41,10 +42,13 @@ def shuffle_constant(shuffle: Inst, b: IRBuilder) -> Value | None:
 
 @instcombine.on("shufflevector")
 def shuffle_identity(shuffle: Inst, b: IRBuilder) -> Value | None:
-    """A shuffle that leaves every lane of a vector in its place is that vector."""
-    lanes = _selected_lanes(shuffle)
+    """A shuffle that leaves every demanded lane of a vector in its place is that vector.
+
+    A demanded lane of poison keeps the shuffle, which is all that says the vector's is not needed.
+    """
+    lanes, demanded = _selected_lanes(shuffle), demanded_lanes(shuffle)
     for source in shuffle.operands[:2]:
-        in_place = (lane in (None, Lane(source, index)) for index, lane in enumerate(lanes))
+        in_place = (lanes[index] == Lane(source, index) for index in demanded)
         if source.type is shuffle.type and all(in_place):
             return source
     return None
@@ -80,13 +84,9 @@ def shuffle_of_shuffle(shuffle: Inst, b: IRBuilder) -> Value | None:
 @instcombine.on("shufflevector")
 def shuffle_canonical(shuffle: Inst, b: IRBuilder) -> Value | None:
     """A shuffle spells its poison lanes in the mask, and a sole source comes before poison."""
-    lanes = _selected_lanes(shuffle)
-    if not (found := as_shuffle(lanes)):
+    if not (found := as_shuffle(_selected_lanes(shuffle), first=shuffle.operands[0])):
         return None
     sources, mask = found
-    if len(sources) == 2:
-        sources = [*shuffle.operands[:2]]
-        mask = [choice if lane else None for choice, lane in zip(mask_of(shuffle), lanes)]
     if mask == mask_of(shuffle) and (len(sources) == 2 or is_poison(shuffle.operands[1])):
         return None
     return b.shuffle(sources, mask)
