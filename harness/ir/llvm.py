@@ -56,7 +56,7 @@ def _load(source: Source, triple: str, fallback_triple: str) -> str:
             with _parsed(source.data) as module:
                 text = str(module)
         except RuntimeError as error:
-            raise Error(": ".join(str(error).splitlines()), source.name) from None
+            raise Error(f"invalid bitcode: {str(error).splitlines()[-1]}", source.name) from None
     if "\0" in text:  # llvmlite would take it for the end of the module
         raise source.error_at(text.index("\0"), "NUL byte in the IR; is this file UTF-16?")
     own_triple = "".join(_TRIPLE.findall(text)[-1:])

@@ -21,10 +21,12 @@ _SPECIAL_SGPRS = 6  # vcc, flat_scratch and the xnack mask take space above the 
 
 def instructions(function: MFunction) -> str:
     printer = Printer(function.unit)
-    return "".join(
-        f"; %bb.{number}:\n" + "".join(f"\t{printer.instruction(i)}\n" for i in block.instructions)
-        for number, block in enumerate(function.blocks)
-    )
+    lines = []
+    for number, block in enumerate(function.blocks):
+        marker = f"; %bb.{number}:"
+        lines.append(_commented(marker, f"%{block.name}") if block.name else marker)
+        lines += (f"\t{printer.instruction(inst)}" for inst in block.instructions)
+    return "\n".join(lines) + "\n"
 
 
 def function_text(function: MFunction, number: int) -> str:

@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+
 from harness.backend.codegen.liveness import live_ranges, rename
-from harness.backend.codegen.machine.mir import MFunction
-from harness.backend.codegen.machine.registers import Ref, Register, alignment
+from harness.backend.codegen.machine.mir import MFunction, MInst
+from harness.backend.codegen.machine.registers import Ref, Register, Word, alignment
 
 
 def coalesce(function: MFunction) -> None:
     block = function.entry
     ranges = live_ranges(block.instructions)
     homes: dict[Register, Ref] = {}  # the slice of another register that one was merged into
+
+    contents = _contents(block.instructions)
+
+    def clash(first: Word, second: Word) -> bool:
+        """Two words that only ever hold one and the same value can be live together."""
+        return bool(ranges[first] & ranges[second]) and len(contents[first] | contents[second]) > 1
 
     def resolved(ref: Ref) -> Ref:
         while home := homes.get(ref.register):
@@ -31,9 +39,22 @@ def coalesce(function: MFunction) -> None:
         if not fits or home.offset % alignment(small.bank, small.size):
             continue
         pairs = list(zip(small.whole.words, home.words))
-        if not any(ranges[own] & ranges[shared] for own, shared in pairs):
+        if not any(clash(own, shared) for own, shared in pairs):
             homes[small] = home
             large.is_undefined |= small.is_undefined
             for own, shared in pairs:
-                ranges[shared] |= ranges.pop(own)
+                ranges[shared] |= ranges.pop(own, 0)
+                contents[shared] |= contents.pop(own, set())
     block.instructions = rename(block.instructions, resolved)
+
+
+def _contents(code: list[MInst]) -> defaultdict[Word, set[object]]:
+    """Every value that each word holds at some time. A copy makes no new value."""
+    contents: defaultdict[Word, set[object]] = defaultdict(set)
+    latest: dict[Word, object] = {}
+    for inst in code:
+        copied = [latest[word] for word in inst.reads() if inst.is_copy and word in latest]
+        for word in inst.writes():
+            latest[word] = copied[0] if copied else (inst, word)
+            contents[word].add(latest[word])
+    return contents

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from harness.backend.codegen.machine.latency import latency
 from harness.backend.codegen.machine.mir import MFunction, MInst, control
 from harness.backend.codegen.machine.opcodes import VECTOR_ALU, VECTOR_MEMORY, Family, Rate
-from harness.backend.codegen.machine.registers import Word
+from harness.backend.codegen.machine.registers import VCC, Word
 
 # How many instructions of its kind a dependence can reach back.
 _REACH = {"VALU": 4, "TRANS32": 3}
@@ -36,7 +36,9 @@ def insert_delays(function: MFunction) -> None:
         if inst.family in VECTOR_MEMORY or inst.text.startswith("s_waitcnt_depctr"):
             writes.clear()  # these wait for the vector ALU anyway
         elif kind:
-            explicit = set(inst.reads()) - {word for ref in inst.opcode.reads for word in ref.words}
+            # The hardware tracks by itself what an encoding does not name.
+            implicit = (*inst.opcode.reads, *([VCC] if inst.encoding == "e32" else []))
+            explicit = set(inst.reads()) - {word for ref in implicit for word in ref.words}
             awaited = [writes.pop(word) for word in explicit if word in writes]
             ids = _dependences([write for write in awaited if write.done_at > cycle], issued, cycle)
             skip = len(code) - half_empty - 1 if half_empty is not None else _LONGEST_SKIP + 1

@@ -6,7 +6,7 @@ from harness.backend.codegen.graph import word_count
 from harness.backend.codegen.machine.legality import violation
 from harness.backend.codegen.machine.mir import MFunction, MInst, copies
 from harness.backend.codegen.machine.opcodes import MASK
-from harness.backend.codegen.machine.registers import Imm, Ref, Register, Source
+from harness.backend.codegen.machine.registers import Imm, Ref, Register, in_bank
 
 # A moved operand is reused only this many instructions later, lest constants hog registers.
 _REUSE_DISTANCE = 48
@@ -50,9 +50,16 @@ def tie_operands(function: MFunction) -> None:
     for inst in function.entry.instructions:
         if (tied := inst.opcode.tied) is not None:
             (result,) = inst.results
-            moves = copies(result, inst.sources[tied].value)
+            value = inst.sources[tied].value
+            moves = copies(result, value)
             result.register.is_undefined = not moves
             code += moves
-            inst.sources[tied] = Source(result)
+            # Other readers of the value use the copy too, so that the original can die here.
+            inst.sources = [
+                source._replace(value=result)
+                if index == tied or (source.value == value and in_bank(value, "v"))
+                else source
+                for index, source in enumerate(inst.sources)
+            ]
         code.append(inst)
     function.entry.instructions = code

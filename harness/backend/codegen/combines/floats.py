@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from harness.backend.codegen.graph import GraphBuilder, combine
+from harness.backend.codegen.known_bits import possible_bits
 from harness.ir import floats
-from harness.ir.types import F16, F64, FloatType
+from harness.ir.types import F16, F64, I64, FloatType
 from harness.ir.values import Const, Inst, Undef, Value
 
 # These quieten NaNs and obey the denormal mode.
@@ -33,6 +34,17 @@ def convert_constant(node: Inst, b: GraphBuilder) -> Value | None:
             converted = Const.of_float(node.type, number)
             if all(_is_ordinary(x) or not b.mode.flushes(x.type) for x in (constant, converted)):
                 return converted
+    return None
+
+
+@combine.on("uitofp", "sitofp")
+def convert_narrow_integer(node: Inst, b: GraphBuilder) -> Value | None:
+    """itofp i64 x -> itofp i32 x, when the high word is known to be zero or a sign extension."""
+    match node:
+        case Inst(_, [x]) if x.type is I64 and not possible_bits(x) >> 32:
+            return b.cast("uitofp", b.part(x, 0), node.type)
+        case Inst("sitofp", [Inst("sext", [x])]):
+            return b.like(node, x)
     return None
 
 

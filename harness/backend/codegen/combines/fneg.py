@@ -159,10 +159,12 @@ def _negated_product(x: Value, y: Value, b: GraphBuilder) -> tuple[Value, Value]
 
 @combine.on("fneg")
 def fneg_into_min_max(neg: Inst, b: GraphBuilder) -> Value | None:
-    """-min(x, y) -> max(-x, -y), unless y is 0 or 1/2pi, whose negations are not inline."""
+    """-min(x, y) -> max(-x, -y), unless one is 0 or 1/2pi, whose negations are not inline."""
     match neg.operands[0]:
         case Inst(op, [x, y]) as source if (
-            op in _OPPOSITE and not _is_costlier_negated(y, b) and _worth_folding(neg, source)
+            op in _OPPOSITE
+            and not (_is_costlier_negated(x, b) or _is_costlier_negated(y, b))
+            and _worth_folding(neg, source)
         ):
             return _flip(source, b.like(source, b.negate(x), b.negate(y), op=_OPPOSITE[op]), b)
     return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Sequence
 
 from harness.backend.codegen.graph import GraphBuilder
 from harness.backend.codegen.known_bits import all_ones
@@ -47,7 +48,7 @@ def expand(node: Inst, b: GraphBuilder) -> Value | None:
             return _in_float(node, b)
         case Inst("minnum" | "maxnum", operands):
             if b.mode.ieee and "nnan" not in flags:
-                operands = [b.op("canonicalize", x) for x in operands]
+                operands = _each(operands, lambda x: _quietened(x, b))
             return b.like(node, *operands, op=f"f{node.op[:3]}")
         case Inst("round", [x]):
             whole = b.op("ftrunc", x)
@@ -59,6 +60,16 @@ def expand(node: Inst, b: GraphBuilder) -> Value | None:
             reduced = turns if b.subtarget.full_range_trig else b.op("fract", turns)
             return b.like(node, reduced, op=f"{node.op}_hw")
     return None
+
+
+def _each(operands: Sequence[Value], make: Callable[[Value], Value]) -> list[Value]:
+    """A node for each operand, the last first, which is the order that LLVM emits them in."""
+    return [make(x) for x in reversed(operands)][::-1]
+
+
+def _quietened(x: Value, b: GraphBuilder) -> Value:
+    is_number = isinstance(x, Const) and not math.isnan(x.number)
+    return x if is_number else b.op("canonicalize", x)
 
 
 def _promote_half(node: Inst, b: GraphBuilder) -> Value | None:
@@ -77,8 +88,14 @@ def _promote_half(node: Inst, b: GraphBuilder) -> Value | None:
     return _in_float(node, b) if node.type is F16 and node.op in _PROMOTABLE else None
 
 
+def _as_float(half: Value, b: GraphBuilder) -> Value:
+    if isinstance(half, Const) and not b.mode.flushes(F16):
+        return Const.of_float(F32, half.number)
+    return b.cast("fpext", half, F32)
+
+
 def _in_float(node: Inst, b: GraphBuilder) -> Value:
-    operands = (b.cast("fpext", x, F32) for x in node.operands)
+    operands = _each(node.operands, lambda x: _as_float(x, b))
     result = b.op(node.op, *operands, flags=node.flags)
     return b.cast("fptrunc", result, F16, frozenset({"promoted"}))
 

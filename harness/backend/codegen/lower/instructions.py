@@ -23,7 +23,7 @@ from harness.backend.codegen.unit import Unit, Unsupported
 from harness.ir.types import F32, I32, Type, member
 from harness.ir.values import Block, Const, Constant, Inst, Undef, Value
 
-_OVERLOAD_SUFFIX = re.compile(r"(\.(v\d+)?(i|b?f|p)\d+)+$")
+_OVERLOAD_SUFFIX = re.compile(r"(\.(v\d+)?(i|b?f)\d+)+$")
 _DISPATCH_ID = re.compile(r"llvm\.amdgcn\.(workitem|workgroup)\.id\.([xyz])")
 
 
@@ -47,6 +47,7 @@ class _Lowering:
         self.b.position = graph.block.end
         self.signature = Signature(self.b, graph)
         self.values = self.signature.arguments()
+        self.b.position = graph.block.end
 
     def scalars(self, value: Value) -> Scalars:
         return constant_scalars(value) if isinstance(value, Constant) else self.values[value]

@@ -49,6 +49,7 @@ class Signature:
                 is_present, enabled = enabled & 1, enabled >> 1
                 if not is_present:
                     continue
+            self.b.position = self.graph.block.end.next  # like LLVM, unpack the last one first
             registers = self._registers(argument, sgprs, vgprs)
             values[argument] = [
                 scalar

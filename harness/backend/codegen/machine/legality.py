@@ -10,7 +10,7 @@ from harness.backend.codegen.machine.mir import MInst
 from harness.backend.codegen.machine.opcodes import MASK, VECTOR_ALU, Family
 from harness.backend.codegen.machine.registers import VCC, Imm, Ref, in_bank, is_vcc
 from harness.backend.subtarget import Subtarget
-from harness.ir.types import FloatType, IntType
+from harness.ir.types import F16, FloatType, IntType
 
 
 class Violation(NamedTuple):
@@ -103,7 +103,11 @@ def _literal_sources(inst: MInst, subtarget: Subtarget) -> list[int]:
         for index, (type_, source) in enumerate(zip(inst.opcode.sources, inst.sources))
         if isinstance(source.value, Imm)
         and index != inst.opcode.tied
-        and (banks[index] == "k" or not is_inline(source.value.bits, type_, subtarget))
+        and (
+            banks[index] == "k"
+            or not is_inline(source.value.bits, type_, subtarget)
+            or (type_ is F16 and not subtarget.half_insts)
+        )
     ]
 
 

@@ -70,6 +70,7 @@ def control(text: str) -> MInst:
 
 @dataclass
 class MBlock:
+    name: str  # of the IR block that it came from
     instructions: list[MInst] = field(default_factory=list)
 
 

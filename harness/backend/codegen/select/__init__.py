@@ -16,6 +16,6 @@ def select(graph: Graph, unit: Unit, board: Switchboard) -> MFunction:
     s = Selector(graph, unit, board)
     for node in graph.block:
         s.selected[node] = fusion.apply(node.op, node, s, board) or select_node(node, s)
-    block = MBlock(s.code)
+    block = MBlock(unit.function.blocks[0].name, s.code)
     remove_dead_code(block)
     return MFunction(unit, [block])

@@ -120,7 +120,9 @@ def pack(node: Inst, s: Selector) -> Words:
 def interpolate(node: Inst, s: Selector) -> Words:
     *values, channel, attribute, parameters = node.operands
     assert isinstance(channel, Const) and isinstance(attribute, Const)
-    s.code.append(copy(M0, s.gather(s.words(parameters), "" if s.is_uniform(parameters) else "s")))
+    if s.in_m0 != parameters:
+        s.code.append(copy(M0, s.words(parameters)[0]))
+        s.in_m0 = parameters
     # The accumulator comes first in the intrinsic, and last in the instruction.
     coordinate = Source(s.gather(s.words(values[-1]), "v"))
     inst = s.emit(f"v_{node.op}_f32", coordinate, *values[:-1])

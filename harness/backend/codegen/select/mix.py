@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from harness.backend.codegen.machine.registers import Source
+from harness.backend.codegen.machine.registers import Imm, Source
 from harness.backend.codegen.select.selector import Selector, Words, fusion, split
 from harness.backend.subtarget import Subtarget
 from harness.ir.types import F16, F32
@@ -73,6 +73,21 @@ def mix_low_half(node: Inst, s: Selector) -> Words | None:
     """fptrunc (fma x, y, z) -> v_fma_mixlo_f16, or v_mad_mixlo_f16."""
     mix = _rounded_multiply_add(node, s)
     return s.result(f"{mix.stem}_mixlo_f16", *mix.sources) if mix else None
+
+
+@fusion.on("fptrunc")
+def mix_low_product(node: Inst, s: Selector) -> Words | None:
+    """fptrunc (x * y) -> mixlo x, y, -0.0. Adding +0.0 would lose the sign of a zero product."""
+    stem, is_available = _FAMILIES[
+        "fmad" if s.subtarget.mad_mix and s.unit.mode.flush_f32 else "fma"
+    ]
+    match node.operands:
+        case [Inst("fmul", factors) as product] if (
+            product.type is F32 and product.has_one_use and is_available(s.subtarget)
+        ):
+            sources = [_source(factor, s) for factor in factors]
+            return s.result(f"{stem}_mixlo_f16", *sources, Source(Imm(0), neg=True))
+    return None
 
 
 @fusion.on("pack")

@@ -52,6 +52,7 @@ class Selector:
         self.mask_size = 1 if unit.subtarget.wave32 else 2
         self.code: list[MInst] = []
         self.selected: dict[Value, Words] = {}
+        self.in_m0: Value | None = None
         self._gathered: dict[tuple[Words, str], tuple[Ref, int]] = {}
         for live_in in graph.function.arguments:
             assert isinstance(live_in, LiveIn)

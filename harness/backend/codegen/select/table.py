@@ -49,6 +49,7 @@ def _asm(node: Inst, s: Selector) -> Words:
             sources.append(Source(Imm(operand.signed)))
         else:
             sources.append(Source(s.gather(s.words(operand), constraint)))
+    s.in_m0 = None
     results = [Register(asm.output[-1], s.size_of(node.type)).whole] if asm.output else []
     s.code.append(
         MInst(OPCODES["asm"], results, sources, early_clobber="&" in asm.output, text=asm.template)

@@ -1,0 +1,61 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from harness import cli
+
+ROOT = Path(__file__).parents[2]
+
+
+def missing(reason):
+    """Skip, except in CI, where a test that did not run must not look like one that passed."""
+    (pytest.fail if os.environ.get("HARNESS_NO_SKIPS") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def llvm():
+    """The folder of LLVM 22's programs."""
+    program = shutil.which("FileCheck-22") or missing("needs LLVM 22 (llvm-22, llvm-22-tools)")
+    return Path(program).resolve().parent
+
+
+@pytest.fixture(scope="session")
+def cases():
+    """LLVM's own test files, which are not part of this repository."""
+    return Path(os.environ.get("HARNESS_CASES") or missing("needs HARNESS_CASES")).resolve()
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture
+def harness(capfd, tmp_path, monkeypatch):
+    """Runs a subcommand in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        try:
+            status = cli.main(list(map(str, words)))
+        except SystemExit as stop:
+            status = stop.code
+        return subprocess.CompletedProcess(words, status, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def lit():
+    """Runs lit with nothing on PATH but the system's own folders."""
+
+    def run(*words, cwd=ROOT):
+        command = [sys.executable, "-c", "from lit.main import main; main()", *map(str, words)]
+        environment = os.environ | {"PATH": os.defpath}
+        return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+
+    return run
