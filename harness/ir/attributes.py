@@ -7,6 +7,7 @@ from harness.ir.reader import NAME, attribute_groups
 from harness.ir.tokens import Structs, Tokens
 
 _HEADER = re.compile(rf"^(?:define|declare) [^@\n]*@({NAME}).*", re.M)
+_UNKNOWN_INTRINSIC = re.compile(rf"^; Unknown intrinsic\n[^@]*@({NAME})", re.M)
 _DISGUISE = "@llvm-disguised."
 
 
@@ -39,9 +40,11 @@ def add_target_attributes(
 
     text = _HEADER.sub(with_target, text) + "".join(new_groups)
     # The parser resets the attributes of each intrinsic that it recognises.
-    intrinsics = re.compile(rf"@({NAME})")
-    disguised = intrinsics.sub(
-        lambda use: use[0].replace("@llvm.", _DISGUISE) if use[1] in functions else use[0], text
+    hidden = functions - set(_UNKNOWN_INTRINSIC.findall(text))
+    disguised = re.sub(
+        rf"@({NAME})",
+        lambda use: use[0].replace("@llvm.", _DISGUISE) if use[1] in hidden else use[0],
+        text,
     )
     return llvm.reprint(disguised, name, verify=False).replace(_DISGUISE, "@llvm.")
 
