@@ -7,6 +7,7 @@ from harness import __version__
 from harness.errors import Error, unknown_name
 
 COMMANDS = {
+    "filecheck": "Check text against CHECK lines",
     "opt": "Run instcombine on LLVM IR",
     "llc": "Compile LLVM IR to AMDGPU assembly",
     "rules": "List the backend's rules",
@@ -66,3 +67,7 @@ def opt() -> int:
 
 def llc() -> int:
     return run("llc", sys.argv[1:])
+
+
+def filecheck() -> int:
+    return run("filecheck", sys.argv[1:])

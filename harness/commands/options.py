@@ -13,7 +13,7 @@ _TRUTH |= {"false": False, "FALSE": False, "False": False, "0": False}
 
 
 class Option:
-    """A switch or, when `value` names a placeholder, an option that takes a value."""
+    """A switch or, when `value` names a placeholder, an option with a value; N is a number."""
 
     def __init__(
         self,
@@ -23,12 +23,28 @@ class Option:
         *,
         choices: tuple[str, ...] = (),
         alias: str = "",
+        joined: bool = False,
     ) -> None:
         self.name = name
         self.summary = summary
         self.value = value or "|".join(choices)
         self.choices = choices
         self.alias = alias
+        self.joined = joined  # its value follows its one letter directly, as in -DNAME
+
+
+class BadValue(Error):
+    """These messages have LLVM's wording and form, which its tests look for."""
+
+    def __init__(self, option: Option, complaint: str) -> None:
+        super().__init__(f"for the {_dashed(option.name)} option: {complaint}")
+
+    def render(self, program: str) -> str:
+        return f"{program.split()[-1]}: {self.message}\n"
+
+
+def _dashed(name: str) -> str:
+    return f"-{name}" if len(name) == 1 else f"--{name}"
 
 
 class Arguments:
@@ -54,6 +70,7 @@ def parse(usage: str, options: list[Option], words: list[str]) -> Arguments:
     options = [
         *options,
         Option("help", "Show this text", alias="h"),
+        Option("help-list", "The same"),
         Option("version", "Show the version of the harness"),
     ]
     by_name = {name: option for option in options for name in (option.name, option.alias) if name}
@@ -67,6 +84,8 @@ def parse(usage: str, options: list[Option], words: list[str]) -> Arguments:
         else:
             dashes = "--" if word.startswith("--") else "-"
             name, equals, value = word[len(dashes) :].partition("=")
+            if name[:1] in by_name and by_name[name[0]].joined:
+                name, equals, value = name[0], "joined", word[len(dashes) + 1 :]
             if name not in by_name:
                 raise unknown_name("option", dashes + name, [dashes + known for known in by_name])
             option = by_name[name]
@@ -77,7 +96,7 @@ def parse(usage: str, options: list[Option], words: list[str]) -> Arguments:
                 value = following
             _check_value(option, value)
             arguments.given[option.name].append(value)
-    if arguments.flag("help"):
+    if arguments.flag("help") or arguments.flag("help-list"):
         print(_help(usage, options))
         raise SystemExit(0)
     if arguments.flag("version"):
@@ -88,7 +107,12 @@ def parse(usage: str, options: list[Option], words: list[str]) -> Arguments:
 
 def _check_value(option: Option, value: str) -> None:
     if option.choices and value not in option.choices:
-        raise unknown_name(f"--{option.name} value", value, list(option.choices))
+        choices = f"The choices are: {', '.join(option.choices)}"
+        raise BadValue(option, f"Cannot find option named '{value}'!\n{choices}")
+    if option.joined and not value:
+        raise BadValue(option, "requires a value!")
+    if option.value == "N" and not (value.isascii() and value.isdecimal()):
+        raise BadValue(option, f"'{value}' value invalid for uint argument!")
     if not option.value and value not in _TRUTH:
         raise Error(f"option '--{option.name}' is a switch: '{value}' is neither true nor false")
 
@@ -96,8 +120,8 @@ def _check_value(option: Option, value: str) -> None:
 def _help(usage: str, options: list[Option]) -> str:
     lines = [usage.strip(), "", "Options take one dash or two."]
     for option in options:
-        names = [f"-{n}" if len(n) == 1 else f"--{n}" for n in (option.alias, option.name) if n]
-        form = ", ".join(names) + (f"={option.value}" if option.value else "")
+        names = [_dashed(name) for name in (option.alias, option.name) if name]
+        form = ", ".join(names) + "=" * bool(option.value and not option.joined) + option.value
         gap = "\n" + " " * 30 if len(form) > 26 else " " * (28 - len(form))
         lines.append(f"  {form}{gap}{option.summary}")
     return "\n".join(lines)

@@ -38,7 +38,7 @@ def compile_text(harness):
         (["llc", "-mcpu=fiji", "-mattr=+mad-mix-insts"], "does not have the feature"),
         (["llc", "--disable-rule=mix_f23"], "unknown rule 'mix_f23'; did you mean 'mix_f32'?"),
         (["llc", "-print-after=alocate"], "did you mean 'allocate'?"),
-        (["llc", "-march=x86"], "unknown --march value 'x86'"),
+        (["llc", "-march=x86"], "The choices are: amdgcn"),
         (["llc", "-mcpu"], "option '-mcpu' needs a value"),
         (["llc", "-global-isel=maybe"], "neither true nor false"),
         (["llc", "absent.ll"], "absent.ll: No such file or directory"),

@@ -1,0 +1,207 @@
+"""--diff: for each block that failed, what its directives expect against what is there.
+
+Matching stops at a block's first failure. To show the rest, the directives are laid beside the
+lines one by one, and after each mismatch the nearest pair that matches again is sought.
+"""
+
+from __future__ import annotations
+
+import re
+from copy import copy
+from difflib import SequenceMatcher
+from itertools import groupby
+
+from harness.check.directives import Directive
+from harness.check.matcher import FailedBlock, Matcher
+from harness.check.pattern import Substitution
+from harness.check.regex import parser
+from harness.check.regex.nodes import Mark
+from harness.check.source import CheckError, paint
+
+_CONTEXT = 3
+_RESYNC_REACH = 40
+_SIMILAR = 0.6
+_UNKNOWN_GROUP = 1000  # past the groups of any real pattern
+_UNKNOWN_VALUE = "[^ ,()]+"
+_COLOURS = {"-": 31, "+": 32, "@": 36}
+
+
+def diff(matcher: Matcher, checks_name: str, colour: bool = False) -> str:
+    lines = [f"--- {checks_name} (expected)", f"+++ {matcher.subject.source.name} (actual)"]
+    for block in matcher.failures:
+        lines += _Alignment(matcher, block).hunks()
+    return "".join(
+        f"{paint(line, _COLOURS[line[0]]) if colour and line[0] in _COLOURS else line}\n"
+        for line in lines
+    )
+
+
+class _Alignment:
+    def __init__(self, matcher: Matcher, block: FailedBlock) -> None:
+        self.subject, self.variables, self.block = matcher.subject, matcher.variables, block
+        self.variables.strings = block.strings
+        for variable, value in block.numbers:
+            variable.value = value
+        text = self.subject.text
+        # The line on which the last good directive matched is the first; only its rest is left.
+        start = text.rfind("\n", 0, block.start) + 1
+        stop = block.end - text.endswith("\n", start, block.end)
+        self.lines = [found.span() for found in re.compile("^.*", re.M).finditer(text, start, stop)]
+        self.first_number = self.subject.source.position(start)[0]
+        self.directives = [
+            directive
+            for step in block.steps
+            for directive in [*step.preceding, *[step.directive] * min(step.directive.count, 1000)]
+        ]
+        self.missing: dict[int, list[str]] = {}  # expected before each line
+        self.unwanted: set[int] = set()
+
+    def hunks(self) -> list[str]:
+        self._align()
+        text = self.subject.text
+        earlier = text[: self.lines[0][0]].rsplit("\n", _CONTEXT + 1)[-_CONTEXT - 1 : -1]
+        rows = [f" {line}" for line in earlier]
+        for index, (start, end) in enumerate([*self.lines, (0, -1)]):
+            rows += (f"-{expected}" for expected in self.missing.get(index, []))
+            if end >= 0:
+                rows.append(("+" if index in self.unwanted else " ") + text[start:end])
+        changed = [index for index, row in enumerate(rows) if row[0] != " "]
+        shown = {
+            near for index in changed for near in range(index - _CONTEXT, index + _CONTEXT + 1)
+        }
+        title = f" {self.block.label.pattern.span.text}" if self.block.label else ""
+        expected_at = actual_at = self.first_number - len(earlier)
+        output = []
+        for is_shown, group in groupby(enumerate(rows), lambda item: item[0] in shown):
+            hunk = [row for _, row in group]
+            expected, actual = (sum(row[0] != other for row in hunk) for other in "+-")
+            if is_shown:
+                output += [f"@@ -{expected_at},{expected} +{actual_at},{actual} @@{title}", *hunk]
+            expected_at, actual_at = expected_at + expected, actual_at + actual
+        return output
+
+    def _align(self) -> None:
+        line = 0 if self.block.start else -1  # the last that was matched
+        column, index = self.block.start, 0
+        excluded: list[Directive] = []
+        dag_lines: list[int] = []
+        while index < len(self.directives):
+            directive, index = self.directives[index], index + 1
+            if directive.kind == "NOT":
+                line, dag_lines = max([line, *dag_lines]), []
+                excluded.append(directive)
+                continue
+            if directive.kind in ("NEXT", "EMPTY"):
+                index, line = self._follow(index - 1, max([line, *dag_lines]))
+                found = min(line, len(self.lines) - 1)
+            else:
+                found = self._locate(directive, line, column, dag_lines)
+            self._mark_excluded(excluded, column, found)
+            excluded = []
+            if directive.kind == "DAG":
+                dag_lines.append(found)
+            elif found >= 0:
+                line, dag_lines = found, []
+                column = self._match_end(directive, line, column) or self.lines[line][1]
+
+    def _follow(self, index: int, line: int) -> tuple[int, int]:
+        """Lay a NEXT beside the next line. Returns the directive to go on with, and the line."""
+        run = 1
+        while run < _RESYNC_REACH and self._kind(index + run) in ("NEXT", "EMPTY"):
+            run += 1
+        for cost in range(2 * _RESYNC_REACH):
+            for dropped in sorted(range(min(cost + 1, run)), key=lambda n: abs(cost - 2 * n)):
+                there = line + 1 + cost - dropped
+                if self._match_end(self.directives[index + dropped], there) is not None:
+                    self._replace(index, dropped, line + 1, there)
+                    return index + dropped + 1, there
+        there = min(line + 2, len(self.lines) - (self._kind(len(self.directives) - 1) == "LABEL"))
+        self._replace(index, 1, line + 1, there)
+        return index + 1, max(line, there - 1)
+
+    def _kind(self, index: int) -> str:
+        return self.directives[index].kind if index < len(self.directives) else ""
+
+    def _replace(self, index: int, dropped: int, first_line: int, end_line: int) -> None:
+        for directive in self.directives[index : index + dropped]:
+            self._expect(directive, first_line)
+        self.unwanted.update(range(first_line, end_line))
+
+    def _locate(self, directive: Directive, line: int, column: int, taken: list[int]) -> int:
+        """The line of a directive that may skip some or, failing that, the one most like it."""
+        if directive.kind == "EOF":
+            return len(self.lines) - 1
+        line = max(line, 0)
+        candidates = [line] if directive.kind == "SAME" else range(line, len(self.lines))
+        candidates = [n for n in candidates if directive.kind != "DAG" or n not in taken]
+        for there in candidates:
+            if self._match_end(directive, there, column) is not None:
+                return there
+        likeness = SequenceMatcher(b=self._expected(directive), autojunk=False)
+        best, best_ratio = None, _SIMILAR
+        for there in candidates[: 10 * _RESYNC_REACH]:
+            likeness.set_seq1(self.subject.text[slice(*self.lines[there])].strip())
+            if likeness.quick_ratio() > best_ratio and likeness.ratio() > best_ratio:
+                best, best_ratio = there, likeness.ratio()
+        best = line if directive.kind == "SAME" else best
+        self._expect(directive, line + 1 if best is None else best)
+        self.unwanted.update([] if best is None else [best])
+        return line if best is None else best
+
+    def _mark_excluded(self, excluded: list[Directive], column: int, last_line: int) -> None:
+        for there, (_, end) in enumerate(self.lines[: last_line + 1]):
+            if end >= column and any(
+                self._match_end(d, there, column) is not None for d in excluded
+            ):
+                self.unwanted.add(there)
+
+    def _expect(self, directive: Directive, before: int) -> None:
+        before = min(before, len(self.lines))
+        # Indent it like the line that it stands beside.
+        start, end = self.lines[min(before, len(self.lines) - 1)]
+        indent = " " * self.subject.text.startswith(" ", start, end)
+        self.missing.setdefault(before, []).append(indent + self._expected(directive))
+        for name in directive.pattern.string_groups:
+            self.variables.strings.pop(name, None)
+
+    def _expected(self, directive: Directive) -> str:
+        """The pattern, with the value in place of each use of a known variable."""
+        span, pieces = directive.pattern.span, []
+        text, done = span.source.text, span.start
+        self.variables.line.value = directive.pattern.line
+        for substitution in directive.pattern.substitutions:
+            try:
+                value = substitution.value(self.variables)
+            except CheckError:
+                continue
+            pieces += [text[done : text.rfind("[[", done, substitution.span.start)], value]
+            done = substitution.span.end + 2
+        return "".join(pieces) + text[done : span.end]
+
+    def _match_end(self, directive: Directive, line: int, column: int = 0) -> int | None:
+        """Match within one line. A variable whose definition failed takes what it finds."""
+        if not 0 <= line < len(self.lines):
+            return None
+        start, end = self.lines[line]
+        if directive.kind in ("EMPTY", "EOF"):
+            return end if start == end else None
+        pattern = copy(directive.pattern)
+        pattern.parts, pattern.string_groups = [], dict(pattern.string_groups)
+        self.variables.line.value = pattern.line
+        for group, part in enumerate(directive.pattern.parts, _UNKNOWN_GROUP):
+            if isinstance(part, Substitution) and not self._is_known(part):
+                if not part.expression:
+                    pattern.string_groups[part.span.text] = group
+                anything, _ = parser.parse(_UNKNOWN_VALUE, 0, False)
+                pattern.parts += [Mark(group, closes=False), *anything, Mark(group, closes=True)]
+            else:
+                pattern.parts.append(part)
+        match = pattern.match(self.subject, max(start, column), end, self.variables)
+        return match.end if match else None
+
+    def _is_known(self, substitution: Substitution) -> bool:
+        try:
+            substitution.value(self.variables)
+        except CheckError:
+            return False
+        return True

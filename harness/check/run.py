@@ -1,0 +1,41 @@
+"""One run of FileCheck: first the check file, then, if that is sound, the input."""
+
+from __future__ import annotations
+
+from harness.check.directives import check_prefixes_are_valid, read_steps
+from harness.check.matcher import Matcher
+from harness.check.pattern import Subject, UnbalancedBlock
+from harness.check.report import Report
+from harness.check.settings import Settings
+from harness.check.source import CheckError, Source, canonical
+from harness.check.variables import Variables
+
+PASSED, MISMATCH, BAD_CHECKS = 0, 1, 2
+
+
+def status_of(error: CheckError) -> int:
+    return MISMATCH if isinstance(error, UnbalancedBlock) else BAD_CHECKS
+
+
+class CheckFile:
+    """A check file that has been read, and can judge one input. Faults are `CheckError`s."""
+
+    def __init__(self, name: str, text: str, settings: Settings) -> None:
+        check_prefixes_are_valid(settings)
+        self.settings = settings
+        self.source = Source(name, canonical(text, settings.strict_whitespace))
+        self.variables = Variables()
+        if settings.defines:
+            from harness.check.defines import define
+
+            define(settings.defines, self.variables)
+        self.steps = read_steps(self.source, settings, self.variables)
+
+    def match(self, name: str, text: str) -> Matcher:
+        """The matcher after its run, with its failures and its report."""
+        settings = self.settings
+        source = Source(name, canonical(text, settings.strict_whitespace))
+        report = Report(source, settings, self.variables)
+        matcher = Matcher(Subject(source, settings.ignore_case), settings, self.variables, report)
+        matcher.run(self.steps)
+        return matcher
