@@ -20,6 +20,7 @@ from harness.check.source import CheckError, paint
 
 _CONTEXT = 3
 _RESYNC_REACH = 40
+_LIKENESS_REACH = 400
 _SIMILAR = 0.6
 _UNKNOWN_GROUP = 1000  # past the groups of any real pattern
 _UNKNOWN_VALUE = "[^ ,()]+"
@@ -55,9 +56,12 @@ class _Alignment:
         ]
         self.missing: dict[int, list[str]] = {}  # expected before each line
         self.unwanted: set[int] = set()
+        self.lost: set[str] = set()  # variables whose definitions did not match
 
     def hunks(self) -> list[str]:
         self._align()
+        if not (self.missing or self.unwanted):
+            self._expect(self.block.culprit, 1)  # it is wrong in a way that no one line shows
         text = self.subject.text
         earlier = text[: self.lines[0][0]].rsplit("\n", _CONTEXT + 1)[-_CONTEXT - 1 : -1]
         rows = [f" {line}" for line in earlier]
@@ -81,43 +85,52 @@ class _Alignment:
         return output
 
     def _align(self) -> None:
-        line = 0 if self.block.start else -1  # the last that was matched
-        column, index = self.block.start, 0
+        # The last line that was matched, and the offset up to which it was.
+        line, column = (0 if self.block.start else -1), self.block.start
         excluded: list[Directive] = []
-        dag_lines: list[int] = []
+        dag_ends: dict[int, int] = {}
+        index = 0
         while index < len(self.directives):
-            directive, index = self.directives[index], index + 1
+            directive = self.directives[index]
+            if directive.kind != "DAG" and dag_ends:
+                (line, column), dag_ends = max(dag_ends.items()), {}
             if directive.kind == "NOT":
-                line, dag_lines = max([line, *dag_lines]), []
                 excluded.append(directive)
+                index += 1
                 continue
             if directive.kind in ("NEXT", "EMPTY"):
-                index, line = self._follow(index - 1, max([line, *dag_lines]))
-                found = min(line, len(self.lines) - 1)
+                index, found, end = self._follow(index, line)
             else:
-                found = self._locate(directive, line, column, dag_lines)
+                index, (found, end) = index + 1, self._locate(directive, line, column, dag_ends)
             self._mark_excluded(excluded, column, found)
             excluded = []
             if directive.kind == "DAG":
-                dag_lines.append(found)
-            elif found >= 0:
-                line, dag_lines = found, []
-                column = self._match_end(directive, line, column) or self.lines[line][1]
+                dag_ends[found] = end
+            else:
+                line, column = found, end
 
-    def _follow(self, index: int, line: int) -> tuple[int, int]:
-        """Lay a NEXT beside the next line. Returns the directive to go on with, and the line."""
+    def _follow(self, index: int, line: int) -> tuple[int, int, int]:
+        """Lay a NEXT beside the next line. Returns the next directive, the line and the offset."""
         run = 1
         while run < _RESYNC_REACH and self._kind(index + run) in ("NEXT", "EMPTY"):
             run += 1
         for cost in range(2 * _RESYNC_REACH):
             for dropped in sorted(range(min(cost + 1, run)), key=lambda n: abs(cost - 2 * n)):
                 there = line + 1 + cost - dropped
-                if self._match_end(self.directives[index + dropped], there) is not None:
+                lost = self.lost | self._defined_by(self.directives[index : index + dropped])
+                end = self._match_end(self.directives[index + dropped], there, lost=lost)
+                if end is not None:
                     self._replace(index, dropped, line + 1, there)
-                    return index + dropped + 1, there
-        there = min(line + 2, len(self.lines) - (self._kind(len(self.directives) - 1) == "LABEL"))
-        self._replace(index, 1, line + 1, there)
-        return index + 1, max(line, there - 1)
+                    return index + dropped + 1, there, end
+        # The next block's label is no candidate.
+        available = len(self.lines) - (self.directives[-1].kind == "LABEL")
+        there = line + (line + 1 < available)
+        self._replace(index, 1, line + 1, there + 1)
+        return index + 1, there, self.lines[there][1]
+
+    def _defined_by(self, directives: list[Directive]) -> set[str]:
+        patterns = [directive.pattern for directive in directives]
+        return {name for pattern in patterns for name in pattern.string_groups}
 
     def _kind(self, index: int) -> str:
         return self.directives[index].kind if index < len(self.directives) else ""
@@ -127,26 +140,28 @@ class _Alignment:
             self._expect(directive, first_line)
         self.unwanted.update(range(first_line, end_line))
 
-    def _locate(self, directive: Directive, line: int, column: int, taken: list[int]) -> int:
-        """The line of a directive that may skip some or, failing that, the one most like it."""
+    def _locate(
+        self, directive: Directive, line: int, column: int, taken: dict[int, int]
+    ) -> tuple[int, int]:
+        """Where a directive that may skip lines matches or, failing that, comes closest."""
         if directive.kind == "EOF":
-            return len(self.lines) - 1
-        line = max(line, 0)
-        candidates = [line] if directive.kind == "SAME" else range(line, len(self.lines))
-        candidates = [n for n in candidates if directive.kind != "DAG" or n not in taken]
-        for there in candidates:
-            if self._match_end(directive, there, column) is not None:
-                return there
+            return len(self.lines) - 1, self.block.end
+        is_same = directive.kind == "SAME"
+        for there in range(max(line, 0), line + 1 if is_same else len(self.lines)):
+            end = self._match_end(directive, there, taken.get(there, column))
+            if end is not None:
+                return there, end
         likeness = SequenceMatcher(b=self._expected(directive), autojunk=False)
-        best, best_ratio = None, _SIMILAR
-        for there in candidates[: 10 * _RESYNC_REACH]:
+        best, best_ratio = line if is_same else None, _SIMILAR
+        for there in () if is_same else range(line + 1, len(self.lines))[:_LIKENESS_REACH]:
             likeness.set_seq1(self.subject.text[slice(*self.lines[there])].strip())
-            if likeness.quick_ratio() > best_ratio and likeness.ratio() > best_ratio:
+            if there not in taken and likeness.quick_ratio() > best_ratio < likeness.ratio():
                 best, best_ratio = there, likeness.ratio()
-        best = line if directive.kind == "SAME" else best
         self._expect(directive, line + 1 if best is None else best)
-        self.unwanted.update([] if best is None else [best])
-        return line if best is None else best
+        if best is None:
+            return line, column
+        self.unwanted.add(best)
+        return best, self.lines[best][1]
 
     def _mark_excluded(self, excluded: list[Directive], column: int, last_line: int) -> None:
         for there, (_, end) in enumerate(self.lines[: last_line + 1]):
@@ -161,8 +176,7 @@ class _Alignment:
         start, end = self.lines[min(before, len(self.lines) - 1)]
         indent = " " * self.subject.text.startswith(" ", start, end)
         self.missing.setdefault(before, []).append(indent + self._expected(directive))
-        for name in directive.pattern.string_groups:
-            self.variables.strings.pop(name, None)
+        self.lost |= self._defined_by([directive])
 
     def _expected(self, directive: Directive) -> str:
         """The pattern, with the value in place of each use of a known variable."""
@@ -178,7 +192,9 @@ class _Alignment:
             done = substitution.span.end + 2
         return "".join(pieces) + text[done : span.end]
 
-    def _match_end(self, directive: Directive, line: int, column: int = 0) -> int | None:
+    def _match_end(
+        self, directive: Directive, line: int, column: int = 0, lost: set[str] | None = None
+    ) -> int | None:
         """Match within one line. A variable whose definition failed takes what it finds."""
         if not 0 <= line < len(self.lines):
             return None
@@ -187,21 +203,18 @@ class _Alignment:
             return end if start == end else None
         pattern = copy(directive.pattern)
         pattern.parts, pattern.string_groups = [], dict(pattern.string_groups)
-        self.variables.line.value = pattern.line
+        unknown = lost or self.lost
         for group, part in enumerate(directive.pattern.parts, _UNKNOWN_GROUP):
-            if isinstance(part, Substitution) and not self._is_known(part):
-                if not part.expression:
-                    pattern.string_groups[part.span.text] = group
+            if isinstance(part, Substitution) and part.span.text in unknown:
+                pattern.string_groups[part.span.text] = group
                 anything, _ = parser.parse(_UNKNOWN_VALUE, 0, False)
                 pattern.parts += [Mark(group, closes=False), *anything, Mark(group, closes=True)]
             else:
                 pattern.parts.append(part)
-        match = pattern.match(self.subject, max(start, column), end, self.variables)
-        return match.end if match else None
-
-    def _is_known(self, substitution: Substitution) -> bool:
         try:
-            substitution.value(self.variables)
+            match = pattern.match(self.subject, max(start, column), end, self.variables)
         except CheckError:
-            return False
-        return True
+            return None
+        if match:
+            self.lost -= pattern.string_groups.keys()
+        return match.end if match else None

@@ -47,16 +47,16 @@ wanted, and -vv also the discarded ones and the patterns that were rightly absen
 class _Row:
     """The part of an annotation that lies under one input line."""
 
-    def __init__(self, label: str, annotation: Annotation, first: int, last: int) -> None:
+    def __init__(self, label: str, annotation: Annotation, first: int, end: int) -> None:
         self.label = label
         self.lead, self.colour, self.note, self.is_error = _STYLES[annotation.outcome]
         self.is_match = annotation.outcome == "found"
         self.first_column = first
-        self.end_column = last
+        self.end_column = max(first + 1, end)
         self.begins_here = True
         if annotation.note:
             self.note = annotation.note
-            self.lead = " " if annotation.start == annotation.end else self.lead
+            self.lead = " " if first == end else self.lead
 
     def render(self, label_width: int, line_width: int) -> str:
         tildes = min(self.end_column - 1, line_width) - self.first_column
@@ -127,7 +127,7 @@ def _rows(checks: Source, source: Source, annotations: list[Annotation]) -> dict
         seen[directive] += 1
         first_line, first_column = source.position(annotation.start)
         last_line, end_column = source.position(annotation.end)
-        end = max(first_column + 1, end_column) if first_line == last_line else _TO_END_OF_LINE
+        end = end_column if first_line == last_line else _TO_END_OF_LINE
         rows[first_line].append(_Row(label, annotation, first_column, end))
         for number in range(first_line + 1, last_line + (end_column > 1)):
             row = _Row(label, annotation, 1, end_column if number == last_line else _TO_END_OF_LINE)

@@ -22,9 +22,9 @@ _DECLARED = re.compile(r"-(?:check|comment)-prefix(?:es)?[= ]\s*['\"]?([\w,-]+)"
 _COUNT = re.compile(r"COUNT-[0-9]+")
 _WORDS = re.compile(r"(?:[A-Za-z']+[,.]?(?: |$)){4}")
 _SMALL_WORDS = frozenset(
-    """a all also an are as but by can cannot directive directives do does for has have if in is it
-    line lines may must needs of on only prefix prefixes should that the these this to uses was
-    when which will with would""".split()
+    """a all also an and are as but by can cannot directive directives do does for has have if in
+    is it line lines may must needs no of on only or prefix prefixes should that the these
+    this to uses was when which will with would""".split()
 )
 _PERL_CLASSES = {"d": "0-9", "s": "[:space:]", "w": "[:alnum:]_"}
 _REGEX_TOKEN = re.compile(r"\\(.)|\[\^?\]?(?:\[:\w+:\]|[^]])*\]")
@@ -105,13 +105,16 @@ def _punctuation(found: re.Match[str], is_bare: bool) -> tuple[str, str, str] | 
         )
     if not found["gap"] and rest[:1] not in ("", ";"):
         return None
-    if (is_bare and not rest) or _is_prose(rest):
+    is_heading = is_bare and re.fullmatch("[A-Z ]*", rest)
+    if is_heading or _is_prose(rest):
         return None
+    word += found["modifiers"] or ""
     return "missing-colon", f"'{word}' has no colon, so it is no directive", f"write '{word}:'"
 
 
 def _is_prose(text: str) -> bool:
-    return text.partition(" ")[0] in _SMALL_WORDS or bool(_WORDS.match(text))
+    first, _, more = text.partition(" ")
+    return bool(more and first in _SMALL_WORDS) or bool(_WORDS.match(text))
 
 
 def _spelling(found: re.Match[str], prefixes: list[str]) -> tuple[str, str, str] | None:

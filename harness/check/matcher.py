@@ -19,14 +19,19 @@ _LINE_BREAK = re.compile(r"\r\n?|\n\r?")
 class Mismatch(Exception):
     """A directive failed, and the report says how."""
 
+    def __init__(self, directive: Directive) -> None:
+        self.directive = directive
+
 
 class FailedBlock:
     """The steps from the one that failed to the next label, and the input that they had left."""
 
+    label: Directive | None = None  # the one that opens the block
+
     def __init__(
-        self, label: Directive | None, steps: list[Step], start: int, end: int, variables: Variables
+        self, culprit: Directive, steps: list[Step], start: int, end: int, variables: Variables
     ) -> None:
-        self.label = label
+        self.culprit = culprit
         self.steps = steps
         self.start = start
         self.end = end
@@ -49,23 +54,24 @@ class Matcher:
         labels = [index for index, step in enumerate(steps) if step.directive.kind == "LABEL"]
         first = start = 0
         for last in sorted({*labels, len(steps) - 1}):
-            opening = steps[first - 1].directive if first else None
-            end = len(self.subject.text)
-            if steps[last].directive.kind == "LABEL":
+            closing, end = steps[last].directive, len(self.subject.text)
+            if closing.kind == "LABEL":
                 try:
-                    end = self._expect(steps[last].directive, start, end).end
+                    end = self._expect(closing, start, end).end
                 except Mismatch:
-                    label = Step(steps[last].directive, [])
-                    self.failures.append(FailedBlock(None, [label], start, end, self.variables))
+                    alone = [Step(closing, [])]
+                    self.failures.append(FailedBlock(closing, alone, start, end, self.variables))
                     return
             if first and self.settings.enable_var_scope:
                 self.variables.forget_locals()
             for index in range(first, last + 1):
                 try:
                     start = self._step(steps[index], start, end)
-                except Mismatch:
+                except Mismatch as mismatch:
                     rest = steps[index : last + 1]
-                    self.failures.append(FailedBlock(opening, rest, start, end, self.variables))
+                    block = FailedBlock(mismatch.directive, rest, start, end, self.variables)
+                    block.label = steps[first - 1].directive if first else None
+                    self.failures.append(block)
                     break
             first, start = last + 1, end
 
@@ -92,13 +98,13 @@ class Matcher:
             return find(directive, self.subject, start, end, self.variables)
         except CheckError as error:
             self.report.unusable(directive, start, end, error)
-            raise Mismatch from None
+            raise Mismatch(directive) from None
 
     def _require(self, directive: Directive, start: int, end: int, number: int = 1) -> Match:
         match = self._search(directive, start, end)
         if match is None:
             self.report.not_found(directive, start, end, number)
-            raise Mismatch
+            raise Mismatch(directive)
         return match
 
     def _expect(self, directive: Directive, start: int, end: int, number: int = 1) -> Match:
@@ -111,24 +117,24 @@ class Matcher:
         first, second = next(breaks, None), next(breaks, None)
         if second or bool(first) == (directive.kind == "SAME"):
             self.report.wrong_line(directive, previous_end, match, first.end() if first else None)
-            raise Mismatch
+            raise Mismatch(directive)
 
     def _exclude(self, directives: list[Directive], start: int, end: int) -> None:
         """Reports every excluded pattern that is there, not only the first."""
-        failed = False
+        failed: list[Directive] = []
         for directive in directives:
             try:
                 match = self._search(directive, start, end)
             except Mismatch:
-                failed = True
+                failed.append(directive)
                 continue
             if match:
                 self.report.found(directive, match)
-                failed = True
+                failed.append(directive)
             else:
                 self.report.not_found(directive, start, end)
         if failed:
-            raise Mismatch
+            raise Mismatch(failed[0])
 
     def _dag_group(self, directives: list[Directive], start: int, end: int) -> tuple[int, int]:
         """Matches in any order, but without overlap. Returns the extent of all the matches."""

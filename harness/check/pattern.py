@@ -78,7 +78,9 @@ class Pattern:
             needle = parser.fold_case(self.span.text) if self.ignore_case else self.span.text
             found = subject.searched.find(needle, start, end)
             return Match(found, found + len(needle)) if found >= 0 else None
-        marks = search(self._filled_in(variables), subject.text, subject.searched, start, end)
+        nodes = self._filled_in(variables)
+        # If only empty variables were in it, the regex is empty, which POSIX does not allow.
+        marks = search(nodes, subject.text, subject.searched, start, end) if nodes else None
         if marks is None:
             return None
         match = Match(marks[0, False], marks[0, True])

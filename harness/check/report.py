@@ -36,7 +36,9 @@ class Report:
             return
         outcome = "excluded" if is_error else "found"
         notes = [(match.start, match.start, note) for note in self._values(directive)]
-        notes += [(start, end, f'captured var "{name}"') for start, end, name in sorted(match.captures)]
+        notes += [
+            (start, end, f'captured var "{name}"') for start, end, name in sorted(match.captures)
+        ]
         for start, end, note in [(match.start, match.end, ""), *notes]:
             self._annotate(directive, outcome, start, end, note)
         if is_error or not self.settings.dumps_input:

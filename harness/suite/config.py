@@ -13,7 +13,15 @@ from typing import Any
 
 import lit.formats
 
-PARAMETERS = ("llvm", "disable-rule")
+PARAMETERS = ("llvm", "filecheck", "disable-rule")
+
+# Going through lit's own interpreter makes PATH irrelevant; -P keeps the test's folder out of the
+# module path.
+_PYTHON = [sys.executable, "-P", "-m"]
+_CHECKERS = {
+    "harness": [*_PYTHON, "harness", "filecheck", "--diff"],
+    "pypi": [*_PYTHON, "filecheck"],
+}
 
 
 def configure(config: Any, lit_config: Any) -> None:
@@ -27,31 +35,28 @@ def configure(config: Any, lit_config: Any) -> None:
     config.test_exec_root = tempfile.mkdtemp(prefix="harness-lit-")
     atexit.register(shutil.rmtree, config.test_exec_root, ignore_errors=True)
 
-    if directory := lit_config.params.get("llvm"):
-        tools = {
-            name: [str(Path(directory, name).absolute())] for name in ("opt", "llc", "FileCheck")
-        }
-        for (program,) in tools.values():
-            if not shutil.which(program):
-                lit_config.fatal(f"-Dllvm: there is no program {program}")
-        config.available_features.add("llvm-backend")
-    else:
-        tools = _our_tools(lit_config.params.get("disable-rule", ""))
-        config.available_features.add("harness-backend")
+    directory = lit_config.params.get("llvm")
+    checker = lit_config.params.get("filecheck", "llvm" if directory else "harness")
+    if checker not in _CHECKERS and not (checker == "llvm" and directory):
+        lit_config.fatal(f"-Dfilecheck must be one of {', '.join(_CHECKERS)}, not '{checker}'")
+    if directory and "disable-rule" in lit_config.params:
+        lit_config.fatal("-Ddisable-rule is for our backend, so it cannot go with -Dllvm")
+    config.available_features.add("llvm-backend" if directory else "harness-backend")
+    config.available_features.add(f"{checker}-filecheck")
+
+    def from_llvm(name: str) -> list[str]:
+        program = str(Path(directory, name).absolute())
+        return [shutil.which(program) or lit_config.fatal(f"-Dllvm: there is no program {program}")]
+
+    rules = lit_config.params.get("disable-rule")
+    switches = [f"--disable-rule={rules}"] if rules else []
+    tools = {
+        name: from_llvm(name) if directory else [*_PYTHON, "harness", name, *switches]
+        for name in ("opt", "llc")
+    }
+    tools["FileCheck"] = _CHECKERS.get(checker) or from_llvm("FileCheck")
     for name, command in tools.items():
         config.substitutions.append((_as_command(name), _literal(shlex.join(command))))
-
-
-def _our_tools(disabled_rules: str) -> dict[str, list[str]]:
-    # Going through lit's own interpreter makes PATH irrelevant; -P keeps the test's folder out
-    # of the module path.
-    python = [sys.executable, "-P", "-m"]
-    switches = [f"--disable-rule={disabled_rules}"] if disabled_rules else []
-    return {
-        "opt": [*python, "harness", "opt", *switches],
-        "llc": [*python, "harness", "llc", *switches],
-        "FileCheck": [*python, "filecheck"],
-    }
 
 
 def _as_command(name: str) -> str:

@@ -1,4 +1,7 @@
-"""Seeded check files and inputs. Patterns are derived from the input, so that many match."""
+"""Seeded check files and inputs. Patterns are derived from the input, so that many match.
+
+It stays clear of the two kinds of regex that docs/filecheck.md lists as LLVM's mistakes.
+"""
 
 import random
 import re
@@ -12,6 +15,7 @@ ATOMS = [
     *"[[:<:]] [[:>:]] [[.comma.]] [[=a=]] [[:upper:]] ()".split(),
     " ",
 ]
+ANCHOR = re.compile(r"(?<!\[)\^|\$|:[<>]:")
 REPEATS = ["", "", "", "*", "*", "+", "?", "{2}", "{0,2}", "{1,}", "{1,3}"]
 GENERAL = [".*", ".+", "[^ ]+", "[^ ]*", "[[:graph:]]+", "(.|..)+", "[a-z]*[^ ]*"]
 FORMATS = ["", "", "", "%d,", "%u,", "%x,", "%X,", "%#x,", "%.2u,", "%.3,", "%.2d ,"]
@@ -39,6 +43,11 @@ class Case(NamedTuple):
     text: bytes
 
 
+class Regex(NamedTuple):
+    text: str
+    may_be_empty: bool
+
+
 class Generator(random.Random):
     def case(self):
         self.strings, self.numbers = {}, {}
@@ -50,7 +59,10 @@ class Generator(random.Random):
             options += ["--allow-unused-prefixes"] * (self.random() < 0.9)
         if self.random() < 0.2:
             self.strings["D"], self.numbers["K"] = self.choice(WORDS), self.randrange(12)
-            options += [f"-DD={self.strings['D']}", f"-D#{self.choice(FORMATS)}K={self.numbers['K']}"]
+            options += [
+                f"-DD={self.strings['D']}",
+                f"-D#{self.choice(FORMATS)}K={self.numbers['K']}",
+            ]
         if self.random() < 0.1:
             options.append("--implicit-check-not=" + self.choice(["zz", "mov", "{{v1$}}", "[[D]]"]))
         lines = [self.line() for _ in range(self.randint(1, 9))]
@@ -85,16 +97,22 @@ class Generator(random.Random):
                 directives += [self.directive("-EMPTY", "")] * follows
                 continue
             if self.random() < 0.15:
-                directives.append(self.directive("-NOT", self.pattern(self.choice(WORDS + ["zz"] * 9))))
+                directives.append(
+                    self.directive("-NOT", self.pattern(self.choice(WORDS + ["zz"] * 9)))
+                )
             if self.random() < 0.05:
                 directives.append("; COM: " + self.directive("", "hidden"))
             kinds = ["", "", "-DAG", "-DAG", "-LABEL", "-COUNT-1"] + ["-NEXT"] * 6 * follows
-            kind = self.choice(kinds) if self.random() < 0.93 else self.choice(["-COUNT-2", "-NEXT"])
+            kind = (
+                self.choice(kinds) if self.random() < 0.93 else self.choice(["-COUNT-2", "-NEXT"])
+            )
             first, _, second = line.strip().partition(" ")
             if self.random() < 0.05:
                 directives.append(self.directive(kind + "{LITERAL}", line))
             elif kind == "-LABEL":
-                directives.append(self.directive(kind, self.choice([line, "{{^ *}}" + line.strip()])))
+                directives.append(
+                    self.directive(kind, self.choice([line, "{{^ *}}" + line.strip()]))
+                )
             elif second.strip() and not self.whole_lines and self.random() < 0.25:
                 directives.append(self.directive(kind, self.pattern(first)))
                 directives.append(self.directive("-SAME", self.pattern(second)))
@@ -122,9 +140,9 @@ class Generator(random.Random):
             return word
         if roll < 0.53:
             return f"[[{self.choice(['X', 'Y', '@LINE', '@LINE+1', '#@LINE-1'])}]]"
-        regex = self.choice(GENERAL) if self.random() < 0.6 else self.regex(2)
-        if self.random() < 0.5:
-            regex = self.choice([f"{re.escape(word)}|{regex}", f"{regex}|{re.escape(word)}"])
+        general = self.choice(GENERAL)
+        chosen = Regex(general, general.endswith("*")) if self.random() < 0.6 else self.regex(2)
+        regex = self.either([chosen] + [Regex(re.escape(word), False)] * self.choice([0, 1])).text
         if roll < 0.75:
             return "{{(" + regex + ")}}" if regex.endswith("}") else "{{" + regex + "}}"
         name = self.choice(["X", "Y", "Z", "$G"])
@@ -132,12 +150,28 @@ class Generator(random.Random):
         return f"[[{name}:{regex}]]" + self.choice(["", "", "", "{{.*}}"])
 
     def regex(self, depth):
-        def piece():
-            atom = f"({self.regex(depth - 1)})" if depth and self.random() < 0.25 else self.choice(ATOMS)
-            return atom + self.choice(REPEATS) * (atom != "^")
+        branches = []
+        for _ in range(self.choice([1, 1, 2, 3])):
+            texts, empty = zip(*(self.piece(depth) for _ in range(self.randint(1, 3))))
+            branches.append(Regex("".join(texts), all(empty)))
+        return self.either(branches)
 
-        branches = range(self.choice([1, 1, 2, 3]))
-        return "|".join("".join(piece() for _ in range(self.randint(1, 3))) for _ in branches)
+    def piece(self, depth):
+        if depth and self.random() < 0.25:
+            inner = self.regex(depth - 1)
+            atom, may_be_empty = f"({inner.text})", inner.may_be_empty
+        else:
+            atom = self.choice(ATOMS)
+            may_be_empty = atom == "()" or bool(ANCHOR.search(atom))
+        repeat = "" if ANCHOR.search(atom) else self.choice(REPEATS)
+        return Regex(atom + repeat, may_be_empty or repeat in ("*", "?", "{0,2}"))
+
+    def either(self, branches):
+        """In any order, except that only the last may match the empty string."""
+        self.shuffle(branches)
+        empty = [branch for branch in branches if branch.may_be_empty][:1]
+        kept = [branch for branch in branches if not branch.may_be_empty] + empty
+        return Regex("|".join(branch.text for branch in kept), bool(empty))
 
     def numeric_block(self, word):
         value = int(word, 16 if "f" in word else 10)

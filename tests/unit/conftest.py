@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from harness import cli
+from harness.files import decode
 
 ROOT = Path(__file__).parents[2]
 
@@ -30,12 +31,18 @@ def cases():
 
 
 @pytest.fixture(scope="session")
+def fuzz_scale():
+    """How many times more cases than in CI a seeded test should try."""
+    return int(os.environ.get("HARNESS_FUZZ_SCALE", 1))
+
+
+@pytest.fixture(scope="session")
 def root():
     return ROOT
 
 
 @pytest.fixture
-def harness(capfd, tmp_path, monkeypatch):
+def harness(capfdbinary, tmp_path, monkeypatch):
     """Runs a subcommand in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
 
@@ -44,7 +51,7 @@ def harness(capfd, tmp_path, monkeypatch):
             status = cli.main(list(map(str, words)))
         except SystemExit as stop:
             status = stop.code
-        return subprocess.CompletedProcess(words, status, *capfd.readouterr())
+        return subprocess.CompletedProcess(words, status, *map(decode, capfdbinary.readouterr()))
 
     return run
 

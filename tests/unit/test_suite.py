@@ -38,7 +38,7 @@ def test_llvm_assembles_our_code_whichever_rules_are_on(harness, llvm, path, rul
 def test_switching_a_transform_off_fails_its_test(lit, rules, test):
     result = lit("-v", f"-Ddisable-rule={rules}", TESTS / test)
     assert result.returncode == 1
-    assert re.search(r"error: .*(expected string not found|Couldn't match)", result.stdout)
+    assert re.search(r"# \| --- .* \(expected\)", result.stdout)
 
 
 def test_the_suite_passes_on_llvm(lit, llvm):
