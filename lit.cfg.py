@@ -1,6 +1,6 @@
 """The project's lit suite. docs/lit.md lists its parameters and features."""
 
-from harness.suite.config import configure
+from harness.litconfig import configure
 
 config.name = "harness"
 configure(config, lit_config)

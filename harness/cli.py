@@ -7,6 +7,7 @@ from harness import __version__
 from harness.errors import Error, unknown_name
 
 COMMANDS = {
+    "update": "Generate the CHECK lines of tests",
     "filecheck": "Check text against CHECK lines",
     "opt": "Run instcombine on LLVM IR",
     "llc": "Compile LLVM IR to AMDGPU assembly",

@@ -67,12 +67,13 @@ class Arguments:
 
 def parse(usage: str, options: list[Option], words: list[str]) -> Arguments:
     """Read `words`. Asked for help or the version, print it and exit."""
+    tells_version = all(option.name != "version" for option in options)
     options = [
         *options,
         Option("help", "Show this text", alias="h"),
         Option("help-list", "The same"),
-        Option("version", "Show the version of the harness"),
     ]
+    options += [Option("version", "Show the version of the harness")] * tells_version
     by_name = {name: option for option in options for name in (option.name, option.alias) if name}
     arguments = Arguments(options)
     remaining = iter(words)
@@ -84,7 +85,8 @@ def parse(usage: str, options: list[Option], words: list[str]) -> Arguments:
         else:
             dashes = "--" if word.startswith("--") else "-"
             name, equals, value = word[len(dashes) :].partition("=")
-            if name[:1] in by_name and by_name[name[0]].joined:
+            is_count = name[:1] in by_name and name[1:].isdecimal()  # as in -j4
+            if is_count or (name[:1] in by_name and by_name[name[0]].joined):
                 name, equals, value = name[0], "joined", word[len(dashes) + 1 :]
             if name not in by_name:
                 raise unknown_name("option", dashes + name, [dashes + known for known in by_name])
@@ -99,7 +101,7 @@ def parse(usage: str, options: list[Option], words: list[str]) -> Arguments:
     if arguments.flag("help") or arguments.flag("help-list"):
         print(_help(usage, options))
         raise SystemExit(0)
-    if arguments.flag("version"):
+    if tells_version and arguments.flag("version"):
         print(f"harness {__version__}")
         raise SystemExit(0)
     return arguments

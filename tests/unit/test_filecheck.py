@@ -99,6 +99,7 @@ def test_llvm_gives_those_verdicts(llvm, tmp_path, monkeypatch):
         (("CHECK: a", "a", "--implicit-check-not={{(}}", 2), 0),
         (("CHECK: [[X:x?|b]]c / CHECK: <[[X]]>", "bc / <b>", "", 0), 1),
         (("CHECK: {{(^){2}a}}", "a", "", 0), 1),
+        (("CHECK: {{a[[:>:]]$}}", "a", "", 0), 1),
     ],
 )
 def test_where_llvm_is_wrong(harness, llvm, case, llvm_status):

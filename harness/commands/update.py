@@ -1,0 +1,61 @@
+"""usage: harness update [OPTION...] FILE|FOLDER...
+
+Generate the CHECK lines of tests from what their RUN lines print, in LLVM's format.
+Exits with 1 if a file could not be updated or, with --check, is stale.
+"""
+
+import sys
+from collections import Counter
+from functools import partial
+
+from harness.commands.options import Option, parse
+from harness.commands.suite_options import TOOL_OPTIONS, jobs_from, show, tools_from
+from harness.errors import Error
+from harness.suite.parallel import in_parallel
+from harness.suite.testfile import find_tests
+from harness.update.header import NEW_FILE_VERSION, VERSIONS
+from harness.update.updater import Request, State, update_file
+
+OPTIONS = [
+    Option("check", "Write nothing; print a diff for each stale file"),
+    Option("force", "Replace hand-written checks"),
+    Option("fix-prefixes", "Add prefixes to RUN lines that need them"),
+    Option("function", "Update only this function", "NAME"),
+    Option("function-signature", "Check signatures even in version 1"),
+    Option(
+        "version",
+        f"The format's version: by default the file's own, or {NEW_FILE_VERSION} for a new one",
+        choices=tuple(map(str, VERSIONS)),
+    ),
+    *TOOL_OPTIONS,
+]
+
+
+def main(words: list[str]) -> int:
+    arguments = parse(__doc__, OPTIONS, words)
+    if not arguments.positional:
+        raise Error("name the files or folders to update")
+    request = Request(
+        tools_from(arguments),
+        version=int(arguments.value("version", "0")),
+        function_signature=arguments.flag("function-signature"),
+        function=arguments.value("function"),
+        force=arguments.flag("force"),
+        fix_prefixes=arguments.flag("fix-prefixes"),
+        check=arguments.flag("check"),
+    )
+    paths, work = find_tests(arguments.positional), partial(update_file, request=request)
+    outcomes = list(in_parallel(work, paths, "Updating", jobs_from(arguments)))
+    for outcome in outcomes:
+        if outcome.state is State.FAILED:
+            show(outcome.detail, sys.stderr)
+        elif outcome.state is State.SKIPPED:
+            show(f"{outcome.path}: left alone: {outcome.detail}\n", sys.stderr)
+        elif outcome.state is not State.CURRENT:
+            show(outcome.detail or f"{outcome.path}: updated\n")
+    counts = Counter(outcome.state for outcome in outcomes)
+    show(
+        ", ".join(f"{counts[state]} {state.value}" for state in State if counts[state]) + "\n",
+        sys.stderr,
+    )
+    return int(bool(counts[State.FAILED] or counts[State.STALE]))

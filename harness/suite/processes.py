@@ -1,0 +1,121 @@
+"""Running one command: as a process of its own, or in a child forked from this warm one."""
+
+from __future__ import annotations
+
+import os
+import select
+import signal
+import subprocess
+import sys
+import tempfile
+import traceback
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from importlib import import_module
+from typing import IO
+
+import psutil
+
+# Going through our own interpreter makes PATH irrelevant; -P keeps the current folder out of the
+# module path.
+PYTHON = (sys.executable, "-P", "-m")
+HARNESS = (*PYTHON, "harness")
+DEFAULT_TIMEOUT = 120
+
+
+@dataclass(frozen=True)
+class Finished:
+    status: int  # negative for a signal
+    stdout: bytes
+    stderr: bytes
+    timed_out: bool = False
+
+
+@dataclass(frozen=True)
+class Launcher:
+    timeout: float | None = DEFAULT_TIMEOUT
+    spawn: bool = False  # never fork
+    cwd: str | None = None
+    environment: Mapping[str, str] | None = None
+
+    def run(self, words: Sequence[str], stdin: bytes = b"", merge_stderr: bool = False) -> Finished:
+        # Files instead of pipes: nothing can block, whoever writes how much.
+        with ExitStack() as stack:
+            streams = [stack.enter_context(tempfile.TemporaryFile()) for _ in range(3)]
+            streams[0].write(stdin)
+            streams[0].seek(0)
+            used = [*streams[:2], streams[1 if merge_stderr else 2]]
+            is_ours = tuple(words[: len(HARNESS)]) == HARNESS
+            if is_ours and not self.spawn and hasattr(os, "fork"):
+                status = self._fork(list(words[len(HARNESS) :]), used)
+            else:
+                status = self._spawn(words, used)
+            stdout, stderr = [stream.read() for stream in streams[1:] if stream.seek(0) == 0]
+        return Finished(
+            -signal.SIGTERM if status is None else status, stdout, stderr, status is None
+        )
+
+    def _spawn(self, words: Sequence[str], streams: Sequence[IO[bytes]]) -> int | None:
+        stdin, stdout, stderr = streams
+        with subprocess.Popen(
+            words, stdin=stdin, stdout=stdout, stderr=stderr, cwd=self.cwd, env=self.environment
+        ) as process:
+            try:
+                return process.wait(self.timeout)
+            except subprocess.TimeoutExpired:
+                return None
+            finally:
+                if process.poll() is None:
+                    _kill_tree(process.pid)
+
+    def _fork(self, arguments: list[str], streams: Sequence[IO[bytes]]) -> int | None:
+        import_module(f"harness.commands.{arguments[0]}")  # so that the next child finds it loaded
+        # The pipe reads as closed once the child has ended, however it does.
+        ended, alive = os.pipe()
+        child = os.fork()
+        if not child:
+            try:
+                os._exit(self._in_child(arguments, streams))
+            finally:
+                os._exit(1)
+        os.close(alive)
+        has_ended = False
+        try:
+            has_ended = bool(select.select([ended], [], [], self.timeout)[0])
+        finally:
+            os.close(ended)
+            if not has_ended:
+                _kill_tree(child)
+            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        return status if has_ended else None
+
+    def _in_child(self, arguments: list[str], streams: Sequence[IO[bytes]]) -> int:
+        """Become what a fresh `python -m harness` would be."""
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        for number, stream in enumerate(streams):
+            os.dup2(stream.fileno(), number)
+        with (
+            open(0, encoding="utf-8") as sys.stdin,
+            open(1, "w", encoding="utf-8") as sys.stdout,
+            open(2, "w", encoding="utf-8", errors="backslashreplace", buffering=1) as sys.stderr,
+        ):
+            try:
+                os.chdir(self.cwd or ".")
+                if self.environment is not None:
+                    os.environ.clear()
+                    os.environ.update(self.environment)
+                return int(import_module("harness.cli").main(arguments))
+            except SystemExit as stop:
+                return int(stop.code or 0)
+            except Exception:
+                traceback.print_exc()
+                return 1
+
+
+def _kill_tree(pid: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        root = psutil.Process(pid)
+        for process in (*root.children(recursive=True), root):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()

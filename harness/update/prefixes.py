@@ -1,0 +1,115 @@
+"""Which prefix carries a function's checks for each RUN line, and what to do if none can."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Mapping, Sequence
+
+from harness.suite.testfile import RunLine, TestFile
+
+# For each RUN line: its prefixes, and what it printed for one function (None for nothing).
+PrefixLists = Sequence[Sequence[str]]
+Outputs = Sequence[Hashable | None]
+_PREFIX_OPTION = re.compile(r"(?<=\s)(--?check-prefix)(?:es)?(=|\s+)(['\"]?[\w,-]+)")
+_DIRECTIVE_SUFFIX = re.compile(r"-(NEXT|SAME|EMPTY|NOT|DAG|LABEL|COUNT)\b")
+
+
+def users(prefix: str, lists: PrefixLists) -> list[int]:
+    return [run for run, prefixes in enumerate(lists) if prefix in prefixes]
+
+
+def choose(lists: PrefixLists, outputs: Outputs) -> list[str] | None:
+    """Prefixes that give each RUN line exactly one block, the most widely shared first."""
+    agreeing = _agreeing(lists, outputs)
+
+    def cover(left: frozenset[int]) -> list[str] | None:
+        if not left:
+            return []
+        for prefix in sorted(lists[min(left)], key=lambda name: -len(agreeing.get(name, ()))):
+            runs = agreeing.get(prefix)
+            if runs and runs <= left and (rest := cover(left - runs)) is not None:
+                return [prefix, *rest]
+        return None
+
+    return cover(frozenset(run for run, output in enumerate(outputs) if output is not None))
+
+
+def _agreeing(lists: PrefixLists, outputs: Outputs) -> dict[str, frozenset[int]]:
+    shared = {prefix: users(prefix, lists) for prefixes in lists for prefix in prefixes}
+    return {
+        prefix: frozenset(runs)
+        for prefix, runs in shared.items()
+        if len({outputs[run] for run in runs}) == 1
+    }
+
+
+def unchecked(lists: PrefixLists, outputs: Outputs) -> list[int]:
+    """The RUN lines that are left over when each in turn takes its best prefix."""
+    agreeing, left = _agreeing(lists, outputs), {r for r, o in enumerate(outputs) if o is not None}
+    for prefix in sorted(agreeing, key=lambda name: -len(agreeing[name])):
+        if agreeing[prefix] <= left:
+            left -= agreeing[prefix]
+    return sorted(left)
+
+
+def additions(
+    test: TestFile, runs: Sequence[RunLine], functions: Sequence[Outputs]
+) -> dict[int, str]:
+    """A new prefix for each RUN line that needs one. Lines that always agree share theirs."""
+    lists = [list(run.prefixes) for run in runs]
+    added: dict[int, str] = {}
+    for outputs in functions:
+        while choose(lists, outputs) is None:
+            run = next(
+                run for run in (*unchecked(lists, outputs), *range(len(runs))) if run not in added
+            )
+            twins = [
+                other
+                for other in range(len(runs))
+                if other not in added and all(each[other] == each[run] for each in functions)
+            ]
+            name = _new_name(runs[run], [r for n, r in enumerate(runs) if n not in twins])
+            taken = {*added.values(), *re.findall(r"[\w-]+", test.text)}
+            name = next(
+                n for n in (name, *(f"{name}-{k}" for k in range(2, 999))) if n not in taken
+            )
+            for twin in twins:
+                added[twin] = name
+                lists[twin].append(name)
+    return dict(sorted(added.items()))
+
+
+def _new_name(run: RunLine, others: Sequence[RunLine]) -> str:
+    """The line's last prefix, and the options that tell it from the others that have that."""
+    base = run.prefixes[-1]
+
+    def words(line: RunLine) -> list[str]:
+        return [word for command in line.producers for word in command.words]
+
+    rivals = [set(words(other)) for other in others if base in other.prefixes]
+    distinct = [word for word in words(run) if any(word not in rival for rival in rivals)]
+    tags = [
+        re.sub(r"[^A-Z0-9]+", "-", word.rpartition("=")[2].upper()).strip("-") for word in distinct
+    ]
+    return _DIRECTIVE_SUFFIX.sub(
+        r"_\1", "-".join([base, *(list(filter(None, tags))[:2] or ["DEFAULT"])])
+    )
+
+
+def with_additions(test: TestFile, runs: Sequence[RunLine], added: Mapping[int, str]) -> TestFile:
+    lines = list(test.lines)
+    for run, prefix in added.items():
+        numbers = [number - 1 for number in reversed(runs[run].lines)]
+        for index in numbers:
+            if options := list(_PREFIX_OPTION.finditer(lines[index])):
+                option = options[-1]
+                longer = f"{option[1]}es{option[2]}{option[3]},{prefix}"
+                lines[index] = (
+                    lines[index][: option.start()] + longer + lines[index][option.end() :]
+                )
+                break
+        else:
+            index = next(index for index in numbers if "FileCheck" in lines[index])
+            before, _, after = lines[index].rpartition("FileCheck")
+            lines[index] = f"{before}FileCheck --check-prefixes=CHECK,{prefix}{after}"
+    return TestFile(test.path, "".join(lines))
