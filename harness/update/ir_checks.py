@@ -13,7 +13,7 @@ from harness.update.names import HOLE, Template, assign_names, read_templates, s
 
 _NAME = r"[-\w$.]+"
 _VALUE = re.compile(
-    rf'"[^"]*"|(?:(!\S+) )?(?<![\w!])(%{_NAME}|[#@!]\d+)(?=[,\s(){{}}]|$)', re.ASCII
+    rf'"[^"]*"|(?:(![\w.]+) )?(?<![\w!])(%{_NAME}|[#@!]\d+)(?=[,\s(){{}}]|$)', re.ASCII
 )
 _LABEL = re.compile(rf"({_NAME}):$")
 _DEFINED = re.compile(rf"\s*(%{_NAME}) = ")
