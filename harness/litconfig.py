@@ -22,7 +22,7 @@ from harness.update.updater import Request, State, update_file
 
 __all__ = ["configure"]
 
-_PARAMETERS = ("llvm", "filecheck", "disable-rule")
+_PARAMETERS = ("llvm", "filecheck", "disable-rule", "output_limit")  # the last is lit's own
 
 
 def configure(config: Any, lit_config: Any) -> None:

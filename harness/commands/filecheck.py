@@ -85,11 +85,12 @@ def _check(arguments: Arguments, when: str, colour: bool) -> int:
         raise CheckError(Message("", complaint))
 
     matcher = checks.match(name, text)
-    _print(*(message.render(colour) for message in matcher.report.messages))
     if matcher.failures and arguments.flag("diff"):
         from harness.check.diff import diff
 
-        _print("\n", diff(matcher, checks.source.name, colour))
+        # It comes first, because lit shows only the start of a long report.
+        _print(diff(matcher, checks.source.name, colour), "\n")
+    _print(*(message.render(colour) for message in matcher.report.messages))
     if when == "always" or (when == "fail" and matcher.failures):
         from harness.check.dump import dump
 
