@@ -8,6 +8,7 @@ from harness.errors import Error, unknown_name
 
 COMMANDS = {
     "update": "Generate the CHECK lines of tests",
+    "verify": "Run the compiler's output against its input",
     "filecheck": "Check text against CHECK lines",
     "opt": "Run instcombine on LLVM IR",
     "llc": "Compile LLVM IR to AMDGPU assembly",
@@ -32,6 +33,7 @@ def main(arguments: list[str] | None = None) -> int:
 
 def run(name: str, arguments: list[str]) -> int:
     """Run a subcommand, turning each failure that is not a bug of ours into one message."""
+    command = None
     try:
         command = __import__(f"harness.commands.{name}", fromlist=["main"])
         status: int = command.main(arguments)
@@ -46,7 +48,7 @@ def run(name: str, arguments: list[str]) -> int:
             subject = f"{error.filename}: " if error.filename else ""
             sys.stderr.write(f"harness {name}: error: {subject}{error.strerror}\n")
         _flush_or_drop_output()
-    return 1
+    return getattr(command, "ERROR_STATUS", 1)  # some commands keep 1 for their findings
 
 
 def _flush_or_drop_output() -> None:

@@ -204,6 +204,12 @@ class _InstReader(Tokens):
                 self._operand(LABEL)
                 self.position += 2
             return result
+        if op == "switch":
+            for _ in ("condition", "default"):
+                self._operand(self.type())
+            self.accept("[")
+            self._typed_operands()
+            return VOID
         if op in ("ret", "br", "unreachable"):
             if self.peek() != "void":
                 self._typed_operands()

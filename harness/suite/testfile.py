@@ -37,6 +37,12 @@ class Command:
         ]
         return values[-1] if values else None
 
+    def switch(self, name: str) -> bool:
+        """Whether `-name` is given, and not as `-name=0` or `-name=false`."""
+        given = [word.lstrip("-").partition("=") for word in self.words[1:] if word[:1] == "-"]
+        values = [value.lower() for found, _, value in given if found == name]
+        return bool(values) and values[-1] not in ("0", "false")
+
 
 @dataclass(frozen=True)
 class RunLine:

@@ -56,6 +56,12 @@ class Tools:
             raise Error(message, place, f"{excerpt}\n{decode(finished.stderr)}".rstrip())
         return finished
 
+    def input_of(self, compiler: Command, path: Path, stdin: bytes) -> bytes:
+        """The module that a compiler in a RUN line of the file at `path` would read."""
+        named = [word for word in compiler.words[1:] if word.startswith(("%s", "%S", "%p"))]
+        named += [target for operator, target in compiler.redirects if operator == "<"]
+        return Path(_substituted(named[0], path)).read_bytes() if named else stdin
+
     def execute(self, command: Command, path: Path, stdin: bytes = b"") -> Finished:
         """Run one command of a RUN line of the file at `path`."""
         merge_stderr = False

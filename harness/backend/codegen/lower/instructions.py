@@ -57,8 +57,8 @@ class _Lowering:
         op = _OVERLOAD_SUFFIX.sub("", inst.callee) if inst.call else inst.op
         if inst.call and not op.startswith(("llvm.", "asm ")):
             raise Unsupported("a call")
-        if op in ("opaque", "br"):
-            raise Unsupported("a branch" if op == "br" else "this instruction")
+        if op in ("opaque", "br", "switch"):
+            raise Unsupported("this instruction" if op == "opaque" else "a branch")
         for scalar in scalar_types(inst.type):
             held_as(scalar)
         operands = [self.scalars(operand) for operand in inst.operands]

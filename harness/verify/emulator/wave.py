@@ -1,0 +1,110 @@
+"""The state of a wave: its registers, which start as garbage, its modes, and its memory."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from harness.verify.arrays import WORD, Bits, Mask, filled, ones
+from harness.verify.behaviour import Differs, Event, NotChecked
+from harness.verify.emulator.counters import Counters, Register
+from harness.verify.emulator.processors import Processor
+from harness.verify.emulator.syntax import EXEC, NULL, VCC, Operand
+from harness.verify.environment import Environment
+from harness.verify.ieee import DOUBLE, HALF, SINGLE, Format
+from harness.verify.inputs import Inputs
+from harness.verify.memory import InitialMemory, Memory
+
+SCC: Register = ("scc", 0)
+FORMATS = {16: HALF, 32: SINGLE, 64: DOUBLE}
+
+# In the mode register, two bits each for float and for the other formats: whether denormal
+# operands are kept, then whether denormal results are.
+DENORMAL_MODE_SHIFT = 4
+
+
+class Wave:
+    def __init__(
+        self, processor: Processor, environment: Environment, inputs: Inputs, initial: InitialMemory
+    ) -> None:
+        self.processor = processor
+        self.generation = processor.generation
+        self.inputs = inputs
+        self.count = inputs.count
+        self.memory = Memory(initial)
+        self.counters = Counters()
+        self.events: list[Event] = []  # every access and asm statement
+        self.position = 0  # in the listing
+        self.doing = "the return"  # the current instruction, for reports
+        self.judged: Mask = np.ones(self.count, bool)  # the inputs on which a fault counts
+        self.registers: dict[Register, Bits] = {}
+
+        self.ieee = environment.mode_bit("ieee", default=not environment.is_shader)
+        self.dx10_clamp = environment.mode_bit("dx10-clamp", default=True)
+        modes = [mode for f in (SINGLE, DOUBLE) for mode in reversed(environment.denormals(f))]
+        self.denormal_mode = sum((mode != "preserve-sign") << n for n, mode in enumerate(modes))
+
+        self.lane = np.arange(self.count, dtype=WORD) * 11 % processor.lanes
+        self.exec: Bits = WORD(1) << self.lane
+        self.registers["s", EXEC] = self.exec & ones(32)
+        self.registers["s", EXEC + 1] = self.exec >> 32
+        self.registers[SCC] = self.garbage("scc") & 1
+
+    def complain(self, inputs: Mask, what: str) -> None:
+        if (inputs := inputs & self.judged).any():
+            raise Differs(what, int(inputs.argmax()))
+
+    def garbage(self, *key: str | int) -> Bits:
+        return self.inputs.noise("garbage", *key) >> 32
+
+    def peek(self, register: Register) -> Bits:
+        if register not in self.registers:
+            self.registers[register] = self.garbage(*register)
+        return self.registers[register]
+
+    def word(self, register: Register) -> Bits:
+        if access := self.counters.writer_of(register):
+            raise self._too_early("reads", register, access.text)
+        return filled(self.count, 0) if register == ("s", NULL) else self.peek(register)
+
+    def set_word(self, register: Register, bits: Bits) -> None:
+        if access := self.counters.writer_of(register) or self.counters.reader_of(register):
+            raise self._too_early("overwrites", register, access.text)
+        if register in (("s", EXEC), ("s", EXEC + 1)):
+            raise NotChecked(f"cannot model {self.doing}, which changes exec")
+        self.registers[register] = bits & ones(32)
+
+    def read(self, operand: Operand, width: int = 32, is_float: bool = False) -> Bits:
+        """The whole register or pair, or a constant as an operand of that width sees it."""
+        number = operand.number
+        if operand.bank and operand.count <= 2:
+            low, *high = map(self.word, operand.registers)
+            return low | high[0] << 32 if high else low
+        if isinstance(number, float):
+            return FORMATS[width].encode(np.full(self.count, number))
+        if number is None:
+            raise NotChecked(f"cannot model the operand {operand.text} of {self.doing}")
+        is_high_word = width == 64 and is_float and 64 < number <= ones(32)  # a double's literal
+        return filled(self.count, number << 32 if is_high_word else number & ones(max(width, 32)))
+
+    def write(self, operand: Operand, bits: Bits) -> None:
+        if not operand.bank:
+            raise NotChecked(f"cannot model the operand {operand.text} of {self.doing}")
+        for number, register in enumerate(operand.registers):
+            self.set_word(register, bits >> 32 * number)
+
+    @property
+    def vcc(self) -> Operand:
+        return Operand("vcc", "s", VCC, self.processor.lanes // 32)
+
+    def flush_operand(self, format_: Format, bits: Bits) -> Bits:
+        return bits if self._keeps_denormals(format_, 0) else format_.flushed(bits)
+
+    def flush_result(self, format_: Format, bits: Bits) -> Bits:
+        return bits if self._keeps_denormals(format_, 1) else format_.flushed(bits)
+
+    def _keeps_denormals(self, format_: Format, bit: int) -> bool:
+        return bool(self.denormal_mode >> bit + (0 if format_ is SINGLE else 2) & 1)
+
+    def _too_early(self, verb: str, register: Register, access: str) -> Differs:
+        name = f"{register[0]}{register[1]}"
+        return Differs(f"{self.doing} {verb} {name} before an s_waitcnt for {access}")

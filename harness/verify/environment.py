@@ -1,0 +1,69 @@
+"""What a RUN line and a function's attributes say about the machine and its arithmetic."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from harness.ir.values import Function
+from harness.suite.testfile import Command
+from harness.verify.ieee import SINGLE, Format
+
+_UNSAFE = ("reassoc", "nsz", "arcp", "contract", "afn")
+# Each is a function attribute and, after `-enable-`, an option.
+_FAST_MATH = {
+    "no-signed-zeros-fp-math": ("nsz",),
+    "no-nans-fp-math": ("nnan",),
+    "no-infs-fp-math": ("ninf",),
+    "approx-func-fp-math": ("afn",),
+    "unsafe-fp-math": _UNSAFE,
+}
+_SHADERS = re.compile(r"amdgpu_(ps|vs|cs|gs|hs|es|ls)")
+
+
+@dataclass(frozen=True)
+class Environment:
+    function: Function
+    command: Command
+    triple: str
+    accuracies: Mapping[str, float]  # the ULPs of each !fpmath node
+
+    @property
+    def is_kernel(self) -> bool:
+        return "amdgpu_kernel" in self.function.keywords
+
+    @property
+    def is_shader(self) -> bool:
+        return any(map(_SHADERS.fullmatch, self.function.keywords))
+
+    @property
+    def fast_math(self) -> frozenset[str]:
+        """The flags that every floating-point operation has."""
+        flags = {"contract"} if self.command.option("fp-contract") == "fast" else set()
+        for name, implied in _FAST_MATH.items():
+            by_option = "true" if self.command.switch(f"enable-{name}") else ""
+            if self.function.attributes.get(name, by_option) == "true":
+                flags.update(implied)
+        return frozenset(flags)
+
+    def denormals(self, format_: Format) -> tuple[str, str]:
+        """The mode for results, and that for operands."""
+        names = ["denormal-fp-math-f32"] * (format_ is SINGLE) + ["denormal-fp-math"]
+        modes = (self.function.attributes.get(name) or self.command.option(name) for name in names)
+        results, _, operands = next(filter(None, modes), "ieee").partition(",")
+        return results, operands or results
+
+    def mode_bit(self, name: str, default: bool) -> bool:
+        value = self.function.attributes.get(f"amdgpu-{name}")
+        return default if value is None else value == "true"
+
+    @property
+    def workitem_limit(self) -> int:
+        sizes = self.function.attributes.get("amdgpu-flat-work-group-size", "")
+        return int(match[1]) if (match := re.fullmatch(r"\d+, *([1-9]\d*)", sizes)) else 1024
+
+
+def accuracies(module_text: str) -> dict[str, float]:
+    nodes = re.findall(r"^(!\d+) = !\{float ([\d.e+]+)\}$", module_text, re.MULTILINE)
+    return {name: float(ulps) for name, ulps in nodes}

@@ -1,0 +1,60 @@
+"""Puts a counterexample into words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from harness.ir.types import IntType, Type
+from harness.verify import scalars
+from harness.verify.arrays import WORD, ones
+from harness.verify.behaviour import Differs, Seen
+from harness.verify.choices import BETWEEN, POISON
+from harness.verify.ieee import format_of
+
+_SHOWN_CHOICES = 4
+
+
+def explain(fault: Differs, inputs: Sequence[Seen]) -> str:
+    """What is wrong, then a line for each input, and for the expected and the actual value."""
+    if fault.input is None:
+        return fault.what
+    rows = [(seen.name, _describe(seen, fault.input)) for seen in inputs]
+    if fault.expected and fault.actual:
+        rows.append(("expected", _describe(fault.expected, fault.input)))
+        rows.append(("actual", _describe(fault.actual, fault.input)))
+    column = max((len(name) for name, _ in rows), default=0)
+    return "\n".join(
+        [fault.what, *(f"  {name:{column}} = {text}" for name, text in dict.fromkeys(rows))]
+    )
+
+
+def _describe(seen: Seen, input_: int) -> str:
+    if seen.value.has(POISON)[input_]:
+        return "poison"
+    rows = seen.value.rows(seen.value.owner == input_)
+    texts = [
+        _scalar(seen.type, int(bits), int(loose)) for bits, loose in zip(rows.bits, rows.loose)
+    ]
+    if seen.value.has(BETWEEN)[input_]:
+        return f"anything between {' and '.join(texts)}"
+    return " or ".join(texts[:_SHOWN_CHOICES] + ["others"] * (len(texts) > _SHOWN_CHOICES))
+
+
+def _scalar(type_: Type, bits: int, loose: int) -> str:
+    width, format_ = scalars.width(type_), format_of(type_)
+    bits, loose, digits = bits & ones(width), loose & ones(width), -(-width // 4) + 2
+    if loose == ones(width):
+        return "undef"
+    text, number = f"{bits:#0{digits}x}", ""
+    if format_:
+        number = repr(float(format_.decode(np.array([bits], WORD))[0]))
+        if number == "nan" and loose & format_.quiet - 1:
+            return "any quiet NaN"
+    elif isinstance(type_, IntType):
+        is_negative = width > 1 and bits >> width - 1
+        number = f"{bits}, {bits - (1 << width)}" if is_negative else str(bits)
+    if loose:
+        return f"{text} with the bits {loose:#0{digits}x} free"
+    return f"{text} ({number})" if number else text

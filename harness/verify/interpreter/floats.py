@@ -1,0 +1,226 @@
+"""Floating-point instructions other than sums and products."""
+
+from __future__ import annotations
+
+import math
+import operator
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from harness.ir.types import Type
+from harness.ir.values import Inst
+from harness.verify import ieee
+from harness.verify.arrays import Numbers, signed, unsigned
+from harness.verify.choices import (
+    BETWEEN,
+    POISON,
+    UNKNOWN,
+    Choices,
+    combinations,
+    exact_combinations,
+    union,
+)
+from harness.verify.ieee import SINGLE, format_of
+from harness.verify.interpreter.rounding import Arithmetic
+from harness.verify.interpreter.state import State, lanewise, operation
+from harness.verify.scalars import width
+
+# The tolerances. docs/verify.md states them.
+RECIPROCAL_ULPS = 1
+FAST_DIVISION_ULPS = 3
+SINE_ERROR = 4  # times the format's epsilon, times 1 + |x| if x must first be scaled to turns
+
+_EXACT: dict[str, Callable[..., Numbers]] = {
+    "llvm.trunc": np.trunc,
+    "llvm.floor": np.floor,
+    "llvm.ceil": np.ceil,
+    "llvm.rint": np.rint,
+    "llvm.nearbyint": np.rint,
+    "llvm.roundeven": np.rint,
+    "llvm.round": lambda x: np.trunc(x) + np.copysign(np.abs(x - np.trunc(x)) >= 0.5, x),
+    "llvm.minimum": lambda a, b: np.where(np.isnan(a) | np.isnan(b), np.nan, ieee.minimum(a, b)),
+    "llvm.maximum": lambda a, b: np.where(np.isnan(a) | np.isnan(b), np.nan, ieee.maximum(a, b)),
+    "llvm.minimumnum": ieee.minimum,
+    "llvm.maximumnum": ieee.maximum,
+    "llvm.amdgcn.fmul.legacy": lambda a, b: np.where((a == 0) | (b == 0), 0.0, a * b),
+}
+_RELATIONS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
+
+
+def under_flags(state: State, inst: Inst, scalar: Type, value: Choices) -> Choices:
+    """The result of a select, phi or call, which may have fast-math flags if it is a float."""
+    if format_of(scalar) and (inst.flags or state.fast_math):
+        return Arithmetic.of(state, inst, scalar).under_flags(value)
+    return value
+
+
+@lanewise(*_EXACT)
+def _exact(state: State, inst: Inst, *operands: Choices) -> Choices:
+    return Arithmetic.of(state, inst).apply(_EXACT[operation(inst)], *operands)
+
+
+@lanewise("llvm.arithmetic.fence")
+def _fence(state: State, inst: Inst, a: Choices) -> Choices:
+    return replace(a)  # a new value, which nobody can take apart
+
+
+@lanewise("llvm.fabs", "llvm.copysign")
+def _with_sign(state: State, inst: Inst, a: Choices, sign: Choices | None = None) -> Choices:
+    arithmetic = Arithmetic.of(state, inst)
+    a, sign = combinations(*map(arithmetic.under_flags, (a, sign or state.constant(0))))
+    top, magnitude = arithmetic.format.sign, arithmetic.format.magnitude
+    result = a.with_bits(magnitude(a.bits) | sign.bits & top, magnitude(a.loose) | sign.loose & top)
+    return arithmetic.under_flags(result).distinct()
+
+
+@lanewise("llvm.minnum", "llvm.maxnum")
+def _extreme(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
+    """A signalling NaN either acts as a quiet one, or makes the result a NaN."""
+    arithmetic, is_min = Arithmetic.of(state, inst), operation(inst) == "llvm.minnum"
+    result = arithmetic.apply(ieee.minimum if is_min else ieee.maximum, a, b)
+    nan = arithmetic.with_any_nan(
+        state.constant(0), arithmetic.format.encode(np.full(a.count, np.nan))
+    )
+    signals = [each.inputs_with(arithmetic.format.is_signalling(each.bits)) for each in (a, b)]
+    return union(result, nan.rows(signals[0] | signals[1])).distinct()
+
+
+@lanewise("llvm.canonicalize")
+def _canonicalize(state: State, inst: Inst, a: Choices) -> Choices:
+    """The one operation that must flush, and must quiet."""
+    arithmetic = Arithmetic.of(state, inst)
+    format_, (a,) = arithmetic.format, arithmetic.read(a)
+    bits = format_.encode(format_.decode(a.bits))
+    if "preserve-sign" in state.environment.denormals(format_):
+        bits = format_.flushed(bits)
+    return arithmetic.finish(arithmetic.with_any_nan(a, bits))
+
+
+@lanewise("frem")
+def _remainder(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
+    return Arithmetic.of(state, inst).apply(np.fmod, a.pinned(), b.pinned())
+
+
+@lanewise("llvm.amdgcn.fract")
+def _fract(state: State, inst: Inst, a: Choices) -> Choices:
+    arithmetic = Arithmetic.of(state, inst)
+    return arithmetic.apply(partial(ieee.fract, format_=arithmetic.format), a.pinned())
+
+
+@lanewise("llvm.ldexp")
+def _ldexp(state: State, inst: Inst, a: Choices, exponent: Choices) -> Choices:
+    arithmetic = Arithmetic.of(state, inst)
+    a, exponent = combinations(*arithmetic.read(a), *exact_combinations(exponent))
+    power = np.clip(signed(exponent.bits, width(inst.operands[1].type.scalar)), -9999, 9999)
+    bits = arithmetic.format.encode(np.ldexp(arithmetic.format.decode(a.bits), power))
+    return arithmetic.finish(arithmetic.with_any_nan(a, bits))
+
+
+@lanewise("llvm.amdgcn.rcp")
+def _reciprocal(state: State, inst: Inst, a: Choices) -> Choices:
+    """The instruction for float flushes denormals in every mode."""
+    arithmetic = Arithmetic.of(state, inst)
+    may_flush = arithmetic.may_flush if arithmetic.format is SINGLE else replace
+    result = arithmetic.apply(np.reciprocal, may_flush(a))
+    return may_flush(arithmetic.within(RECIPROCAL_ULPS, result))
+
+
+@lanewise("fdiv")
+def _divide(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
+    arithmetic = Arithmetic.of(state, inst)
+    ways = [arithmetic.within(_ulps(state, inst), arithmetic.apply(operator.truediv, a, b))]
+    if "afn" in arithmetic.flags:
+        ways.append(arithmetic.apply(operator.mul, a, _reciprocal(state, inst, b)))
+    if "arcp" in arithmetic.flags:
+        inverse = arithmetic.within(_ulps(state, inst), arithmetic.apply(np.reciprocal, b))
+        ways.append(arithmetic.apply(operator.mul, a, inverse))
+    return arithmetic.finish(union(*ways))
+
+
+@lanewise("llvm.sqrt")
+def _square_root(state: State, inst: Inst, a: Choices) -> Choices:
+    arithmetic = Arithmetic.of(state, inst)
+    a = arithmetic.may_flush(a) if "afn" in arithmetic.flags else a
+    return arithmetic.within(_ulps(state, inst), arithmetic.apply(np.sqrt, a))
+
+
+def _ulps(state: State, inst: Inst) -> int:
+    """How far a quotient or root may be from the nearest value."""
+    node = re.search(r"!fpmath (!\d+)", inst.metadata)
+    stated = math.ceil(state.environment.accuracies.get(node[1], 0)) if node else 0
+    return max(stated, FAST_DIVISION_ULPS if "afn" in inst.flags | state.fast_math else 0)
+
+
+@lanewise("llvm.sin", "llvm.cos", "llvm.amdgcn.sin", "llvm.amdgcn.cos")
+def _sine(state: State, inst: Inst, a: Choices) -> Choices:
+    arithmetic, name = Arithmetic.of(state, inst), operation(inst)
+    curve, in_turns = np.sin if name.endswith("sin") else np.cos, "amdgcn" in name
+    epsilon = 2.0**-arithmetic.format.fraction_bits
+
+    def end(direction: int, x: Numbers) -> Numbers:
+        error = SINE_ERROR * epsilon * (1 if in_turns else 1 + np.abs(x))
+        return np.clip(
+            curve(2 * np.pi * (x - np.rint(x)) if in_turns else x) + direction * error, -1, 1
+        )
+
+    ends = union(*(arithmetic.apply(partial(end, way), a.pinned()) for way in (-1, 1)))
+    if in_turns:  # some processors take no more than this many turns
+        is_too_far = np.abs(arithmetic.format.decode(a.bits)) > 256
+        ends = ends.marked(UNKNOWN, a.inputs_with(is_too_far))
+    return arithmetic.finish(ends.marked(BETWEEN))
+
+
+@lanewise("llvm.amdgcn.interp.p1", "llvm.amdgcn.interp.p2")
+def _interpolate(state: State, inst: Inst, *operands: Choices) -> Choices:
+    """p1 is P10 * i + P0, and p2 adds P20 * j to that."""
+    *earlier, weight, channel, attribute, primitive = operands
+    place = int(attribute.bits[0]), int(channel.bits[0]), state.settle(primitive)
+    p0, p10, p20 = map(Choices.exactly, state.inputs.interpolants(*place))
+    slope, addend = (p20, earlier[0]) if earlier else (p10, p0)
+    return Arithmetic.of(state, inst).apply(
+        partial(ieee.fma, format_=SINGLE), slope, weight, addend
+    )
+
+
+@lanewise("fcmp")
+def _compare(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
+    arithmetic, predicate = Arithmetic.of(state, inst, inst.operands[0].type), inst.predicate
+    a, b = arithmetic.read(a, b)
+    x, y = arithmetic.format.decode(a.bits), arithmetic.format.decode(b.bits)
+    is_unordered = np.isnan(x) | np.isnan(y)
+    if predicate[1:] in _RELATIONS:
+        if_ordered = _RELATIONS[predicate[1:]](x, y)
+    else:
+        if_ordered = predicate in ("ord", "true")
+    holds = np.where(is_unordered, predicate[0] == "u" or predicate == "true", if_ordered)
+    return a.with_bits(unsigned(holds, 1)).pinned().distinct()
+
+
+@lanewise("fptrunc")
+def _truncate(state: State, inst: Inst, a: Choices) -> Choices:
+    source = Arithmetic.of(state, inst, inst.operands[0].type)
+    return Arithmetic.of(state, inst).convert(source, operator.pos, a)
+
+
+@lanewise("fptoui", "fptosi")
+def _to_integer(state: State, inst: Inst, a: Choices) -> Choices:
+    arithmetic, n = Arithmetic.of(state, inst, inst.operands[0].type), width(inst.type.scalar)
+    (a,) = arithmetic.read(a)
+    whole = np.trunc(arithmetic.format.decode(a.bits))
+    low, high = (-(2.0 ** (n - 1)), 2.0 ** (n - 1)) if inst.op == "fptosi" else (0, 2.0**n)
+    fits = (low <= whole) & (whole < high)
+    integers = np.where(fits, whole, 0).astype(np.int64 if low else np.uint64)
+    return a.with_bits(unsigned(integers, n)).pinned().marked_for(POISON, ~fits).distinct()
+
+
+@lanewise("uitofp", "sitofp")
+def _from_integer(state: State, inst: Inst, a: Choices) -> Choices:
+    format_, (a,) = Arithmetic.of(state, inst).format, exact_combinations(a)
+    as_signed = signed(a.bits, width(inst.operands[0].type.scalar))
+    numbers = ieee.from_integers(as_signed if inst.op == "sitofp" else a.bits, format_)
+    result = a.with_bits(format_.encode(numbers))
+    return result.marked_for(POISON, as_signed < 0) if "nneg" in inst.flags else result

@@ -1,0 +1,143 @@
+"""The freedom that every floating-point operation has: in denormals, zeros, NaNs and its flags."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import numpy as np
+
+from harness.ir.types import Type
+from harness.ir.values import Inst
+from harness.verify.arrays import Bits, Numbers, ones
+from harness.verify.behaviour import NotChecked
+from harness.verify.choices import (
+    BETWEEN,
+    COMPUTED,
+    POISON,
+    REASSOCIATED,
+    UNKNOWN,
+    Choices,
+    combinations,
+    either,
+    union,
+)
+from harness.verify.environment import Environment
+from harness.verify.ieee import Format, format_of
+from harness.verify.interpreter.state import State
+
+
+def format_for(type_: Type) -> Format:
+    if not (format_ := format_of(type_.scalar)):
+        raise NotChecked(f"cannot model the type {type_}")
+    return format_
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    """How one instruction computes in one format."""
+
+    environment: Environment
+    flags: frozenset[str]
+    format: Format
+
+    @staticmethod
+    def of(state: State, inst: Inst, type_: Type | None = None) -> Arithmetic:
+        flags = inst.flags | state.fast_math
+        return Arithmetic(state.environment, flags, format_for(type_ or inst.type))
+
+    def apply(self, compute: Callable[..., Numbers], *operands: Choices) -> Choices:
+        """An operation that is monotonic on each side of zero, so ends map to ends."""
+        return self.convert(self, compute, *operands)
+
+    def convert(
+        self, source: Arithmetic, compute: Callable[..., Numbers], *operands: Choices
+    ) -> Choices:
+        """The same, for operands of another format."""
+        rows = source.read(*operands)
+        bits = self.format.encode(compute(*(source.format.decode(row.bits) for row in rows)))
+        result = self.with_any_nan(rows[0], bits)
+        # A signalling NaN may also pass unchanged, as when x * 1.0 is folded.
+        for row in rows:
+            if (is_signalling := source.format.is_signalling(row.bits)).any():
+                passed = self._carried(source.format, row.bits)
+                is_kept = is_signalling & self.format.is_nan(bits) & self.format.is_nan(passed)
+                sign = np.full_like(bits, self.format.sign)
+                result = union(result, rows[0].with_bits(passed, sign).rows(is_kept))
+        if "reassoc" in self.flags:
+            result = result.marked(REASSOCIATED, result.has(COMPUTED))
+        return self.finish(result.marked(COMPUTED))
+
+    def read(self, *operands: Choices) -> list[Choices]:
+        """Every combination of the ways in which the operands may be read."""
+        mode = self.environment.denormals(self.format)[1]
+        first, *rest = rows = combinations(
+            *(self.under_flags(self.may_flush(operand, mode)) for operand in operands)
+        )
+        is_vague = [(row.loose != 0) & ~self.format.is_nan(row.bits) for row in rows]
+        return [first.marked_for(UNKNOWN, reduce(np.logical_or, is_vague)), *rest]
+
+    def with_any_nan(self, rows: Choices, bits: Bits) -> Choices:
+        """A NaN that arithmetic makes is quiet, with any sign and payload."""
+        format_ = self.format
+        loose = np.uint64(format_.sign | format_.quiet - 1) * format_.is_nan(bits)
+        return rows.with_bits(bits, loose)
+
+    def finish(self, result: Choices) -> Choices:
+        result = self.may_flush(result, self.environment.denormals(self.format)[0])
+        return self.narrowed(self.under_flags(result).distinct())
+
+    def under_flags(self, value: Choices) -> Choices:
+        format_ = self.format
+        if "nnan" in self.flags:
+            value = value.marked_for(POISON, format_.is_nan(value.bits | value.loose))
+        if "ninf" in self.flags:
+            value = value.marked_for(POISON, format_.magnitude(value.bits) == format_.infinity)
+        if "nsz" in self.flags:
+            is_zero = format_.magnitude(value.bits | value.loose) == 0
+            value = value.also(is_zero, value.bits ^ format_.sign)
+        return value
+
+    def may_flush(self, value: Choices, mode: str = "preserve-sign") -> Choices:
+        """LLVM may drop an operation such as x * 1.0, so a mode permits flushing, and no more."""
+        if mode == "ieee":
+            return value
+        kept = 0 if mode == "positive-zero" else self.format.sign
+        is_denormal = self.format.is_denormal(value.bits) & (value.loose == 0)
+        return value.also(is_denormal, value.bits & kept)
+
+    def within(self, ulps: int, value: Choices) -> Choices:
+        """With the neighbours of each finite choice other than zero."""
+        magnitude, infinity = self.format.magnitude(value.bits), self.format.infinity
+        neighbours = []
+        for step in range(1, ulps + 1):
+            is_finite = (magnitude != 0) & (magnitude < infinity)
+            below = value.with_bits(value.bits - step).rows(is_finite & (magnitude >= step))
+            above = value.with_bits(value.bits + step).rows(
+                is_finite & (magnitude + step <= infinity)
+            )
+            neighbours += [below, above]
+        return self.finish(union(value, *neighbours))
+
+    def narrowed(self, value: Choices) -> Choices:
+        """An approximation keeps its ends and NaNs, and gains the zeros that lie between."""
+        if not (is_between := value.has(BETWEEN)).any():
+            return value
+        low, high = value.ends(self.format)
+        rank = self.format.rank(value.bits)
+        is_end = (rank == low[value.owner]) | (rank == high[value.owner])
+        parts = [value.rows(is_end | self.format.is_nan(value.bits))]
+        for zero, zero_rank in ((0, 0), (self.format.sign, -1)):
+            zeros = Choices.exactly(np.full(value.count, zero, np.uint64))
+            parts.append(zeros.rows((low < zero_rank) & (zero_rank < high)))
+        return either(is_between, union(*parts), value)
+
+    def without(self, *flags: str) -> Arithmetic:
+        return replace(self, flags=self.flags.difference(flags))
+
+    def _carried(self, source: Format, nans: Bits) -> Bits:
+        """The same NaNs in our format, as far as their payloads fit."""
+        shift = self.format.fraction_bits - source.fraction_bits
+        payload = nans & ones(source.fraction_bits)
+        return (payload << shift if shift >= 0 else payload >> -shift) | self.format.infinity

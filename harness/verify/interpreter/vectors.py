@@ -1,0 +1,104 @@
+"""Instructions that move values without looking into them: lanes, members, select and freeze."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from harness.ir.types import Type, member
+from harness.ir.values import Const, Inst, lanes_of
+from harness.verify import scalars
+from harness.verify.behaviour import NotChecked
+from harness.verify.choices import POISON, UNKNOWN, Choices, either, only, union
+from harness.verify.interpreter.floats import under_flags
+from harness.verify.interpreter.state import Scalars, State, means
+
+
+def _picked(index: Choices, options: Scalars, otherwise: Choices) -> Choices:
+    """For each choice of the index, the option that it names."""
+    is_named = [index.bits == np.uint64(n) & ~index.loose for n in range(len(options))]
+    parts = [only(index.inputs_with(rows), option) for rows, option in zip(is_named, options)]
+    parts.append(only(index.inputs_with(index.bits | index.loose >= len(options)), otherwise))
+    picked = union(*parts)
+    return replace(picked, marks=picked.marks | index.marks).distinct()
+
+
+@means("select")
+def _select(state: State, inst: Inst) -> Scalars:
+    conditions, thens, otherwises = (state[operand] for operand in inst.operands)
+    conditions = conditions * (len(thens) // len(conditions))
+    if isinstance(constant := inst.operands[0], Const):
+        picks = thens if constant.bits else otherwises
+    else:
+        picks = [_picked(c, [no, yes], no) for c, yes, no in zip(conditions, thens, otherwises)]
+    return [under_flags(state, inst, *pair) for pair in zip(scalars.scalar_types(inst.type), picks)]
+
+
+@means("freeze")
+def _freeze(state: State, inst: Inst) -> Scalars:
+    frozen = []
+    for scalar, value in zip(scalars.scalar_types(inst.type), state[inst.operands[0]]):
+        anything = Choices.anything(state.count, scalars.width(scalar))
+        frozen.append(
+            either(value.has(POISON), anything, value).marked(UNKNOWN, value.has(UNKNOWN))
+        )
+    return frozen
+
+
+@means("extractelement")
+def _extract_element(state: State, inst: Inst) -> Scalars:
+    vector, index = inst.operands
+    if isinstance(index, Const) and index.bits < vector.type.lanes:
+        return [state[vector][index.bits]]
+    return [_picked(state[index][0], state[vector], state.poison(inst.type))]
+
+
+@means("insertelement")
+def _insert_element(state: State, inst: Inst) -> Scalars:
+    vector, element, index = inst.operands
+    lanes, (new,) = state[vector], state[element]
+    if isinstance(index, Const) and index.bits < len(lanes):
+        return [new if n == index.bits else old for n, old in enumerate(lanes)]
+    poison = state.poison(element.type)
+    return [
+        _picked(state[index][0], [new if n == lane else old for n in range(len(lanes))], poison)
+        for lane, old in enumerate(lanes)
+    ]
+
+
+@means("shufflevector")
+def _shuffle(state: State, inst: Inst) -> Scalars:
+    first, second, mask = inst.operands
+    lanes, poison = state[first] + state[second], state.poison(inst.type.scalar)
+    return [lanes[n.bits] if isinstance(n, Const) else poison for n in lanes_of(mask) or ()]
+
+
+def _span(aggregate: Type, indices: tuple[int, ...]) -> slice:
+    """Where a member lies among the scalars of a struct or array."""
+    start = 0
+    for index in indices:
+        start += sum(len(scalars.scalar_types(member(aggregate, n))) for n in range(index))
+        aggregate = member(aggregate, index)
+    return slice(start, start + len(scalars.scalar_types(aggregate)))
+
+
+@means("extractvalue")
+def _extract_value(state: State, inst: Inst) -> Scalars:
+    return state[inst.operands[0]][_span(inst.operands[0].type, inst.indices)]
+
+
+@means("insertvalue")
+def _insert_value(state: State, inst: Inst) -> Scalars:
+    members = list(state[inst.operands[0]])
+    members[_span(inst.type, inst.indices)] = state[inst.operands[1]]
+    return members
+
+
+@means("bitcast")
+def _bitcast(state: State, inst: Inst) -> Scalars:
+    source = inst.operands[0]
+    if max(source.type.scalar.bits, inst.type.scalar.bits) > 64:
+        raise NotChecked(f"cannot model '{inst.text}'")
+    old, new = scalars.width(source.type.scalar), scalars.width(inst.type.scalar)
+    return [scalars.bit_field(state[source], old, n * new, new) for n in range(inst.type.lanes)]

@@ -1,0 +1,118 @@
+"""The verdict on one function."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from enum import Enum
+
+import numpy as np
+
+from harness.ir.types import F16
+from harness.ir.values import Function
+from harness.verify.alignment import compare_with_assembly
+from harness.verify.behaviour import Behaviour, Differs, NotChecked
+from harness.verify.emulator import emulate
+from harness.verify.emulator.processors import Processor
+from harness.verify.environment import Environment
+from harness.verify.explain import explain
+from harness.verify.ieee import HALF
+from harness.verify.inputs import DEFAULT_COUNT, Inputs
+from harness.verify.interpreter import interpret
+from harness.verify.memory import InitialMemory
+from harness.verify.refinement import Comparison
+
+# These rule some values out, and we try them all the same.
+_PROMISES = re.compile(r"\brange\(|!range\b|nofpclass|!reqd_work_group_size|!invariant\.load")
+
+
+class Verdict(Enum):
+    AGREES = "agrees"
+    DIFFERS = "differs"
+    NOT_CHECKED = "not checked"
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    detail: str = ""  # the reason, or the counterexample
+
+
+@dataclass(frozen=True)
+class Trials:
+    count: int = DEFAULT_COUNT
+    seed: int = 0
+
+
+def judge(environment: Environment, output: Function | str, trials: Trials) -> Judgement:
+    """`output` is what became of the environment's function: IR, or the text of its assembly."""
+    try:
+        with np.errstate(all="ignore"):
+            return _judge(environment, output, trials)
+    except NotChecked as reason:
+        return Judgement(Verdict.NOT_CHECKED, str(reason))
+
+
+def _judge(environment: Environment, output: Function | str, trials: Trials) -> Judgement:
+    function = environment.function
+    halves_are_floats = isinstance(output, str) and not Processor(environment).has_half
+    inputs = Inputs(function, trials.count, trials.seed, quiet_halves=halves_are_floats)
+    initial = InitialMemory(inputs)
+    source = interpret(environment, inputs, initial)
+    if not source.judged.any():
+        if source.undefined.all():
+            raise NotChecked("there is no input on which the IR is defined")
+        raise NotChecked("cannot follow the IR to its end on any input")
+    drawn, comparison = list(inputs.drawn), Comparison(source.judged, initial)
+    doubt = source.doubt or _promise(function)
+    try:
+        if isinstance(output, str):
+            if source.abstract:
+                raise NotChecked(f"cannot model '{source.abstract}' in assembly")
+            target = emulate(output, environment, inputs, initial, source)
+            if halves_are_floats:
+                _let_nans_change(source)
+            compare_with_assembly(comparison, source, target)
+        else:
+            if _signature(function) != _signature(output):
+                raise NotChecked("its signature has changed")
+            target = interpret(replace(environment, function=output), inputs, initial)
+            doubt = doubt or target.doubt or _changed_calls(source, target)
+            comparison.behaviours(source, target)
+    except Differs as fault:
+        if doubt:
+            raise NotChecked(doubt) from None
+        return Judgement(Verdict.DIFFERS, explain(fault, drawn))
+    comparison.conclude()
+    return Judgement(Verdict.AGREES)
+
+
+def _signature(function: Function) -> list[str]:
+    return [function.result_type.text, *(argument.type.text for argument in function.arguments)]
+
+
+def _promise(function: Function) -> str:
+    texts = (function.header, *(inst.text + inst.metadata for inst in function))
+    found = _PROMISES.search(" ".join(texts))
+    return f"cannot model {found[0].rstrip('(')}" if found else ""
+
+
+def _changed_calls(source: Behaviour, target: Behaviour) -> str:
+    """The compiler may know what a callee does, and so inline, fold or delete the call."""
+    before, after = (
+        [e.kind for e in b.trace if e.kind.startswith("call ")] for b in (source, target)
+    )
+    return "" if before == after else "cannot judge a change to the calls of other functions"
+
+
+def _let_nans_change(source: Behaviour) -> None:
+    """A half result that travels as a float passes through a conversion, which may alter a NaN."""
+    for number, seen in enumerate(source.results):
+        if seen.type is F16:
+            value = seen.value
+            quiet, rest = (
+                np.full_like(value.bits, HALF.infinity | HALF.quiet),
+                HALF.sign | HALF.quiet - 1,
+            )
+            value = value.also(HALF.is_nan(value.bits), quiet, np.full_like(quiet, rest))
+            source.results[number] = replace(seen, value=value)

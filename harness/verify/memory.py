@@ -1,0 +1,118 @@
+"""A separate memory for each input, held as the list of what was written to it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from harness.ir.types import Type
+from harness.verify import scalars
+from harness.verify.arrays import WORD, Bits, Mask, Numbers, filled, ones
+from harness.verify.behaviour import Event
+from harness.verify.choices import Choices, combinations, either
+from harness.verify.inputs import Inputs
+
+
+class Piece(NamedTuple):
+    """Up to eight bytes."""
+
+    address: Bits
+    size: int
+    value: Choices
+    active: Mask
+
+
+class InitialMemory:
+    """What memory holds on entry: a new input wherever the IR first loads one, and else noise."""
+
+    def __init__(self, inputs: Inputs) -> None:
+        self._inputs = inputs
+        self._planted: list[Piece] = []  # the first to cover a byte comes last
+
+    def plant(self, name: str, address: Bits, scalar: Type, active: Mask) -> None:
+        size = scalars.size(scalar)
+        if (active & (covered(self._planted, address, size) != ones(8 * size))).any():
+            value = Choices.exactly(self._inputs.draw(name, scalar))
+            self._planted.insert(0, Piece(address, size, value, active))
+
+    def read(self, address: Bits, size: int) -> Choices:
+        bits = bytes_from(lambda word: self._inputs.noise("memory", word), address, size)
+        return overlaid(Choices.exactly(bits), address, size, self._planted)
+
+
+class Memory:
+    def __init__(self, initial: InitialMemory, stores: Iterable[Event] = ()) -> None:
+        self.initial = initial
+        self.written = [piece for store in stores for piece in pieces(store)]
+
+    def write(self, store: Event) -> None:
+        self.written += pieces(store)
+
+    def read(self, address: Bits, size: int) -> Choices:
+        return overlaid(self.initial.read(address, size), address, size, self.written)
+
+
+def pieces(store: Event) -> Iterator[Piece]:
+    if store.address is not None:
+        for seen, offset in zip(store.values, store.offsets):
+            yield Piece(store.address + offset, scalars.size(seen.type), seen.value, store.active)
+
+
+def bytes_of(access: Event, offset: int, size: int) -> Choices:
+    """Some of the bytes that a load or store moves, wherever it has them from or puts them."""
+    start = filled(len(access.active), 0)
+    zeros = Choices.exactly(start)
+    return overlaid(zeros, start + offset, size, pieces(replace(access, address=start)))
+
+
+def bytes_from(word_at: Callable[[Bits], Bits], address: Bits, size: int) -> Bits:
+    """The bytes at any address of a memory that is given as a function of its aligned words."""
+    index, shift = address >> 3, (address & 7) * 8
+    return (word_at(index) >> shift | word_at(index + 1) << 64 - shift) & ones(8 * size)
+
+
+def covered(written: Iterable[Piece], address: Bits, size: int) -> Bits:
+    """All the bits of those bytes that a piece lies on."""
+    found = filled(len(address), 0)
+    for piece, distance, overlaps in _overlapping(written, address, size):
+        found |= np.where(overlaps, _placed(WORD(ones(8 * piece.size)), distance, size), 0)
+    return found
+
+
+def overlaid(value: Choices, address: Bits, size: int, written: Iterable[Piece]) -> Choices:
+    for piece, distance, overlaps in _overlapping(written, address, size):
+        is_same = overlaps & (distance == 0) & (piece.size == size)
+        value = either(is_same, piece.value, value)
+        if (is_part := overlaps & ~is_same).any():
+            value = either(is_part, _merged(value, piece, distance, size), value)
+    return value
+
+
+def _merged(value: Choices, piece: Piece, distance: Numbers, size: int) -> Choices:
+    is_hidden = (distance <= 0) & (distance + piece.size >= size)
+    value = either(is_hidden, Choices.exactly(filled(value.count, 0)), value)
+    old, new = combinations(value, piece.value)
+    distance = distance[old.owner]
+    kept = ~_placed(WORD(ones(8 * piece.size)), distance, size)
+    bits = old.bits & kept | _placed(new.bits, distance, size)
+    loose = old.loose & kept | _placed(new.loose, distance, size)
+    return old.with_bits(bits, loose).pinned().distinct()
+
+
+def _overlapping(
+    written: Iterable[Piece], address: Bits, size: int
+) -> Iterator[tuple[Piece, Numbers, Mask]]:
+    for piece in written:
+        distance = (piece.address - address).view(np.int64)
+        overlaps = piece.active & (distance > -piece.size) & (distance < size)
+        if overlaps.any():
+            yield piece, distance, overlaps
+
+
+def _placed(bits: Bits | np.uint64, distance: Numbers, size: int) -> Bits:
+    """The bits of a piece as they lie in a word that starts `distance` bytes before it."""
+    shift = (8 * np.abs(distance)).astype(WORD)
+    return np.where(distance < 0, bits >> shift, bits << shift) & ones(8 * size)
