@@ -19,6 +19,7 @@ from harness.update.updater import Request, State, update_file
 OPTIONS = [
     Option("check", "Write nothing; print a diff for each stale file"),
     Option("force", "Replace hand-written checks"),
+    Option("no-verify", "Record the output even if it does not compute what the IR says"),
     Option("fix-prefixes", "Add prefixes to RUN lines that need them"),
     Option("function", "Update only this function", "NAME"),
     Option("function-signature", "Check signatures even in version 1"),
@@ -43,10 +44,12 @@ def main(words: list[str]) -> int:
         force=arguments.flag("force"),
         fix_prefixes=arguments.flag("fix-prefixes"),
         check=arguments.flag("check"),
+        verify=not arguments.flag("no-verify"),
     )
     paths, work = find_tests(arguments.positional), partial(update_file, request=request)
     outcomes = list(in_parallel(work, paths, "Updating", jobs_from(arguments)))
     for outcome in outcomes:
+        show(outcome.unverified, sys.stderr)
         if outcome.state is State.FAILED:
             show(outcome.detail, sys.stderr)
         elif outcome.state is State.SKIPPED:

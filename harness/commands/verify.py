@@ -30,7 +30,7 @@ OPTIONS = [
     Option("verbose", "Also list the functions that agree", alias="v"),
     *TOOL_OPTIONS,
 ]
-_REPLAYED = ("asm", "inputs", "seed", "opt-binary", "llc-binary", "disable-rule")
+_REPLAYED = ("asm", "inputs", "seed")
 
 
 def main(words: list[str]) -> int:
@@ -45,6 +45,7 @@ def main(words: list[str]) -> int:
     assembly = Path(arguments.value("asm")).read_bytes() if arguments.value("asm") else None
     request = Request(tools_from(arguments), trials, arguments.value("function"), assembly)
     replay = [f"--{name}={value}" for name in _REPLAYED for value in arguments.given[name]]
+    replay += request.tools.options
 
     counts, errors = Counter[Verdict](), 0
     work = partial(_verify, request=request)

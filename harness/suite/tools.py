@@ -24,6 +24,7 @@ class Tools:
     programs: Mapping[str, Sequence[str]] = field(default_factory=dict)
     disabled_rules: tuple[str, ...] = ()
     launcher: Launcher = field(default_factory=Launcher)
+    memory: dict[object, Finished] | None = None  # what has run already
 
     def is_ours(self, name: str) -> bool:
         return name not in self.programs
@@ -35,8 +36,21 @@ class Tools:
             return [*HARNESS, name, *(f"--disable-rule={rule}" for rule in self.disabled_rules)]
         return [*HARNESS, "filecheck", "--diff"] if name == "FileCheck" else [name]
 
+    @property
+    def options(self) -> list[str]:
+        """How to ask `harness update` or `harness verify` for these tools."""
+        others = [
+            (name, shlex.join(self.programs[name])) for name in COMPILERS if name in self.programs
+        ]
+        rules = [f"--disable-rule={rule}" for rule in self.disabled_rules]
+        return [*(f"--{name}-binary={words}" for name, words in others), *rules]
+
     def without(self, rules: Sequence[str]) -> Tools:
         return replace(self, disabled_rules=(*self.disabled_rules, *rules))
+
+    def remembering(self) -> Tools:
+        """Tools that run no command twice, for work during which no file changes."""
+        return self if self.memory is not None else replace(self, memory={})
 
     def output(self, test: TestFile, run: RunLine, commands: Sequence[Command]) -> bytes:
         """What the commands, which are part of the RUN line, write as a pipeline."""
@@ -73,7 +87,11 @@ class Tools:
             elif (operator, target) != ("2>", "/dev/null"):
                 raise Error(f"the redirection '{operator}{target}' is not supported here")
         arguments = [_substituted(word, path) for word in command.words[1:]]
-        return self.launcher.run([*self.command(command.program), *arguments], stdin, merge_stderr)
+        call = (*self.command(command.program), *arguments), stdin, merge_stderr
+        memory = {} if self.memory is None else self.memory
+        if call not in memory:
+            memory[call] = self.launcher.run(*call)
+        return memory[call]
 
 
 def describe_failure(finished: Finished) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from harness.errors import Error, unknown_name
 from harness.files import decode, encode, write_atomically
+from harness.suite.compilation import compiling_commands
 from harness.suite.testfile import TestFile
 from harness.suite.tools import Tools
 from harness.update import prefixes
@@ -27,6 +28,7 @@ class Request:
     force: bool = False
     fix_prefixes: bool = False
     check: bool = False
+    verify: bool = True
 
 
 class State(Enum):
@@ -42,6 +44,7 @@ class Outcome:
     path: Path
     state: State
     detail: str = ""  # the reason, the diff or the error
+    unverified: str = ""  # a line for each function that `verify` could not check
 
 
 def update_file(path: Path, request: Request) -> Outcome:
@@ -49,15 +52,17 @@ def update_file(path: Path, request: Request) -> Outcome:
         test = TestFile(path)
         if reason := _reason_to_skip(test, request):
             return Outcome(path, State.SKIPPED, reason)
+        request = replace(request, tools=request.tools.remembering())
         updated = _regenerated(test, request)
+        unverified = _verify(test, request) if request.verify and not request.check else ""
         if updated.text == test.text:
-            return Outcome(path, State.CURRENT)
+            return Outcome(path, State.CURRENT, unverified=unverified)
         if request.check:
             return Outcome(path, State.STALE, _diff(test, updated))
         if TestFile(path).text != test.text:
             raise Error("the file changed while its checks were being generated")
         write_atomically(path, encode(updated.text))
-        return Outcome(path, State.UPDATED)
+        return Outcome(path, State.UPDATED, unverified=unverified)
     except Error as error:
         return Outcome(path, State.FAILED, error.render(str(path)))
     except OSError as error:
@@ -121,6 +126,29 @@ def _compile(test: TestFile, tools: Tools) -> list[Compilation]:
                 test.place(run.lines[0]),
             )
     return compilations
+
+
+def _verify(test: TestFile, request: Request) -> str:
+    """Refuse output that is wrong, and say which output could not be judged."""
+    from harness.verify import cells  # numpy would slow down every start of lit
+
+    wanted = cells.Request(request.tools, function=request.function)
+    wrong, unverified = "", ""
+    for run in filter(compiling_commands, test.run_lines):
+        try:
+            found = cells.verify_line(test, run, wanted) if run.compiler else []
+        except Error as error:
+            unverified += f"{test.place(run.lines[0])}: not checked: {error.message}\n"
+            continue
+        for cell in found:
+            if cell.verdict is cells.Verdict.DIFFERS:
+                wrong += cell.report(request.tools.options)
+            elif cell.verdict is cells.Verdict.NOT_CHECKED:
+                unverified += cell.report()
+    if wrong:
+        refusal = "the output does not compute what the IR says, so nothing was written"
+        raise Error(f"{refusal}; --no-verify records it anyway", excerpt=wrong.rstrip())
+    return unverified
 
 
 def _check_passes(test: TestFile, compilations: list[Compilation], tools: Tools) -> None:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.verify import scalars
-from harness.verify.behaviour import Behaviour, Differs, Event, NotChecked
+from harness.verify.behaviour import NEVER, Behaviour, Differs, Event, NotChecked
 from harness.verify.refinement import Comparison
 
 _SPARE_STEPS = 5000
@@ -27,18 +27,24 @@ class _Search(NamedTuple):
     addressless: frozenset[int] = frozenset()  # the stores that stand for one through `undef`
 
 
-def compare_with_assembly(comparison: Comparison, source: Behaviour, target: Behaviour) -> None:
+def compare_with_assembly(
+    comparison: Comparison, source: Behaviour, target: Behaviour, returns: bool
+) -> None:
+    """If the function `returns`, its caller may go on to a volatile access of its own."""
     comparison.results(source.results, target.results)
     if not all(event.active[comparison.judged].all() for event in source.trace):
         raise NotChecked("cannot follow a volatile access or call that only some inputs make")
-    _Aligner(comparison, source, target.trace).search()
+    _Aligner(comparison, source, target.trace, returns).search()
 
 
 class _Aligner:
-    def __init__(self, comparison: Comparison, source: Behaviour, machine: list[Event]) -> None:
+    def __init__(
+        self, comparison: Comparison, source: Behaviour, machine: list[Event], returns: bool
+    ) -> None:
         self.comparison = comparison
         self.source = source
         self.machine = machine
+        self.returns = returns
         self.has_plain_stores = any(store not in source.trace for store in source.stores)
         # The most telling failure is the furthest one, and one with values rather than without.
         self.fault: tuple[tuple[int, bool], Differs] = ((-1, False), Differs(""))
@@ -126,6 +132,8 @@ class _Aligner:
         try:
             if expected := self._next_event(state):
                 raise Differs(f"'{expected.text}' does not happen")
+            if self.returns and state.free_from == NEVER:
+                raise Differs("it returns before an s_waitcnt for its last volatile access")
             stores = [
                 event
                 for index, event in enumerate(self.machine)

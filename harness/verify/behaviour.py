@@ -9,6 +9,8 @@ from harness.ir.types import Type
 from harness.verify.arrays import Bits, Mask
 from harness.verify.choices import Choices
 
+NEVER = sys.maxsize
+
 
 class NotChecked(Exception):
     """We cannot tell; the message is the reason."""
@@ -49,7 +51,7 @@ class Event:
 
     # Of machine instructions, as positions in the listing:
     issued: int = 0
-    awaited: int = sys.maxsize
+    awaited: int = NEVER
 
 
 @dataclass

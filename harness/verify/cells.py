@@ -18,8 +18,10 @@ from harness.suite.compilation import Compilation, compile_line, fired_rules
 from harness.suite.testfile import RunLine, TestFile
 from harness.suite.tools import Tools
 from harness.verify.emulator.syntax import function_bodies
-from harness.verify.environment import Environment, accuracies
+from harness.verify.environment import Environment, ModuleFacts
 from harness.verify.judge import Judgement, Trials, Verdict, judge
+
+__all__ = ["Cell", "Request", "Trials", "Verdict", "verify_line"]
 
 
 @dataclass(frozen=True)
@@ -82,12 +84,12 @@ def _judgements(
     else:
         functions = _read(Source(f"{test.path} (after opt)", compilation.output), "")[0].functions
         outputs = {_name(function): function for function in functions}
-    ulps = accuracies(text)
+    facts = ModuleFacts.of(module, text)
     for function in module.functions:
         if request.function not in ("", name := _name(function)):
             continue
         if name in outputs:
-            environment = Environment(function, command, module.triple, ulps)
+            environment = Environment(function, command, facts)
             yield name, judge(environment, outputs[name], request.trials)
         else:
             yield name, Judgement(Verdict.NOT_CHECKED, "it is not in the output")

@@ -19,8 +19,9 @@ from harness.verify.ieee import Format
 POISON = 1
 UNKNOWN = 2  # we lost track, so the value cannot be judged
 BETWEEN = 4  # an approximation: every number from the lowest choice to the highest is allowed
-COMPUTED = 8  # it depends on floating-point arithmetic
-REASSOCIATED = 16  # `reassoc` allows more than the choices that we list
+MOVABLE = 8  # it depends on an operation with `reassoc`
+REASSOCIATED = 16  # and on two, which allow more than the choices that we list
+ORDER_MATTERS = 32  # one of those works on numbers that another order might round differently
 
 _MAX_COMBINATIONS = 2048  # for one input
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from harness.ir.values import Function
+from harness.ir.values import Function, Module
 from harness.suite.testfile import Command
 from harness.verify.ieee import SINGLE, Format
 
@@ -23,11 +23,25 @@ _SHADERS = re.compile(r"amdgpu_(ps|vs|cs|gs|hs|es|ls)")
 
 
 @dataclass(frozen=True)
+class ModuleFacts:
+    triple: str
+    is_big_endian: bool
+    accuracies: Mapping[str, float]  # the ULPs of each !fpmath node
+
+    @staticmethod
+    def of(module: Module, text: str) -> ModuleFacts:
+        nodes = re.findall(r"^(!\d+) = !\{float ([\d.e+]+)\}$", text, re.MULTILINE)
+        is_big_endian = '\ntarget datalayout = "E' in text
+        return ModuleFacts(module.triple, is_big_endian, {n: float(ulps) for n, ulps in nodes})
+
+
+@dataclass(frozen=True)
 class Environment:
     function: Function
     command: Command
-    triple: str
-    accuracies: Mapping[str, float]  # the ULPs of each !fpmath node
+    module: ModuleFacts
+    # Without 16-bit instructions a half travels as a float, except in LLVM's GlobalISel.
+    passes_half_bits: bool = False
 
     @property
     def is_kernel(self) -> bool:
@@ -36,6 +50,10 @@ class Environment:
     @property
     def is_shader(self) -> bool:
         return any(map(_SHADERS.fullmatch, self.function.keywords))
+
+    @property
+    def is_callable(self) -> bool:
+        return not (self.is_kernel or self.is_shader)
 
     @property
     def fast_math(self) -> frozenset[str]:
@@ -62,8 +80,3 @@ class Environment:
     def workitem_limit(self) -> int:
         sizes = self.function.attributes.get("amdgpu-flat-work-group-size", "")
         return int(match[1]) if (match := re.fullmatch(r"\d+, *([1-9]\d*)", sizes)) else 1024
-
-
-def accuracies(module_text: str) -> dict[str, float]:
-    nodes = re.findall(r"^(!\d+) = !\{float ([\d.e+]+)\}$", module_text, re.MULTILINE)
-    return {name: float(ulps) for name, ulps in nodes}

@@ -70,6 +70,12 @@ class Inputs:
         """64 arbitrary bits that depend on nothing but the key and the input."""
         return scramble(self._salt, *key)
 
+    def unknown(self, key: str, scalar: Type) -> Bits:
+        """Some value of the type, and always the same one for the key."""
+        if isinstance(scalar, PointerType):
+            return self._pointer(scalar, self.noise(key) >> 32 << 8 | 1 << 41)
+        return look_up(scalar, self.noise(key))
+
     def interpolants(self, attribute: int, channel: int, primitive: Bits) -> list[Bits]:
         """The floats P0, P10 and P20 of a pixel shader's attribute."""
         return [look_up(F32, self.noise(attribute, channel, primitive, n)) for n in range(3)]
@@ -78,7 +84,7 @@ class Inputs:
         types, values = scalars.scalar_types(argument.type), []
         for name, scalar in zip(scalars.names(f"%{argument.name or number}", argument.type), types):
             if not argument.users:
-                bits = self.noise(name) & ones(scalars.width(scalar))
+                bits = self.unknown(name, scalar)
             elif isinstance(scalar, PointerType):
                 # Now and then all pointers are the same, to catch a load moved past a store.
                 may_alias = scalar.address_space in (0, 1) and not argument.attributes & _SHARING

@@ -48,14 +48,18 @@ def judge(environment: Environment, output: Function | str, trials: Trials) -> J
     """`output` is what became of the environment's function: IR, or the text of its assembly."""
     try:
         with np.errstate(all="ignore"):
-            return _judge(environment, output, trials)
+            judgement = _judge(environment, output, trials)
+            if judgement.verdict is Verdict.DIFFERS and environment.command.switch("global-isel"):
+                other = _judge(replace(environment, passes_half_bits=True), output, trials)
+                return other if other.verdict is Verdict.AGREES else judgement
+            return judgement
     except NotChecked as reason:
         return Judgement(Verdict.NOT_CHECKED, str(reason))
 
 
 def _judge(environment: Environment, output: Function | str, trials: Trials) -> Judgement:
     function = environment.function
-    halves_are_floats = isinstance(output, str) and not Processor(environment).has_half
+    halves_are_floats = isinstance(output, str) and Processor(environment).halves_are_floats
     inputs = Inputs(function, trials.count, trials.seed, quiet_halves=halves_are_floats)
     initial = InitialMemory(inputs)
     source = interpret(environment, inputs, initial)
@@ -65,6 +69,8 @@ def _judge(environment: Environment, output: Function | str, trials: Trials) -> 
         raise NotChecked("cannot follow the IR to its end on any input")
     drawn, comparison = list(inputs.drawn), Comparison(source.judged, initial)
     doubt = source.doubt or _promise(function)
+    if isinstance(output, Function):
+        doubt = doubt or _foreign_layout(environment)
     try:
         if isinstance(output, str):
             if source.abstract:
@@ -72,7 +78,7 @@ def _judge(environment: Environment, output: Function | str, trials: Trials) -> 
             target = emulate(output, environment, inputs, initial, source)
             if halves_are_floats:
                 _let_nans_change(source)
-            compare_with_assembly(comparison, source, target)
+            compare_with_assembly(comparison, source, target, environment.is_callable)
         else:
             if _signature(function) != _signature(output):
                 raise NotChecked("its signature has changed")
@@ -95,6 +101,17 @@ def _promise(function: Function) -> str:
     texts = (function.header, *(inst.text + inst.metadata for inst in function))
     found = _PROMISES.search(" ".join(texts))
     return f"cannot model {found[0].rstrip('(')}" if found else ""
+
+
+def _foreign_layout(environment: Environment) -> str:
+    """We lay memory out as AMDGPU does."""
+    facts = environment.module
+    depending = {"getelementptr", "ptrtoint", "inttoptr", *["load", "store"] * facts.is_big_endian}
+    if facts.triple.startswith("amdgcn") or not any(
+        i.op in depending for i in environment.function
+    ):
+        return ""
+    return "cannot model the data layout of a target other than amdgcn"
 
 
 def _changed_calls(source: Behaviour, target: Behaviour) -> str:

@@ -11,7 +11,7 @@ from harness.ir.types import I64
 from harness.verify import scalars
 from harness.verify.arrays import Mask, Numbers, ones
 from harness.verify.behaviour import Behaviour, Differs, Event, NotChecked, Seen
-from harness.verify.choices import BETWEEN, POISON, REASSOCIATED, UNKNOWN, Choices
+from harness.verify.choices import BETWEEN, ORDER_MATTERS, POISON, REASSOCIATED, UNKNOWN, Choices
 from harness.verify.ieee import format_of
 from harness.verify.memory import InitialMemory, Memory, bytes_of, covered, pieces
 
@@ -51,7 +51,8 @@ class Comparison:
             is_lost |= allowed.has(BETWEEN)
         is_defined = inputs & ~allowed.has(POISON)
         is_wrong = is_defined & ~is_lost & ~_allows(expected, actual.value)
-        if (is_certain := is_wrong & ~allowed.has(REASSOCIATED)).any():
+        may_be_reordered = allowed.has(REASSOCIATED) & allowed.has(ORDER_MATTERS)
+        if (is_certain := is_wrong & ~may_be_reordered).any():
             raise Differs(what, int(is_certain.argmax()), expected, actual)
         if is_wrong.any():
             self._reason = "a `reassoc` result is none of those that we can list"
@@ -63,6 +64,7 @@ class Comparison:
     def events(self, expected: Event, actual: Event, inputs: Mask) -> None:
         if (expected.kind, expected.size) != (actual.kind, actual.size):
             self._complain(inputs, f"'{actual.text}' happens in place of '{expected.text}'")
+        self._has_defined_value = True  # that it happens, if nothing else
         if expected.address is not None and actual.address is not None:
             wanted, given = (
                 Seen("", I64, Choices.exactly(a)) for a in (expected.address, actual.address)

@@ -59,12 +59,14 @@ define i32 @bitcast_constant() {
   ret i32 %result
 }
 
-define <2 x float> @cast_of_poison() {
-; CHECK-LABEL: define <2 x float> @cast_of_poison() {
-; CHECK-NEXT:    ret <2 x float> poison
+define void @cast_of_poison() {
+; CHECK-LABEL: define void @cast_of_poison() {
+; CHECK-NEXT:    call void @use_v2f32(<2 x float> poison)
+; CHECK-NEXT:    ret void
 ;
   %result = fpext <2 x half> poison to <2 x float>
-  ret <2 x float> %result
+  call void @use_v2f32(<2 x float> %result)
+  ret void
 }
 
 define half @float_round_trip(half %a) {
@@ -173,3 +175,5 @@ define <2 x half> @insert_has_second_use(float %a, ptr %out) {
   %result = fptrunc <2 x float> %with to <2 x half>
   ret <2 x half> %result
 }
+
+declare void @use_v2f32(<2 x float>)

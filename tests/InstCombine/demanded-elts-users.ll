@@ -277,20 +277,20 @@ define i32 @unknown_call(<4 x i32> %buffer, i32 %offset, i32 %base, ptr %out) {
   ret i32 %y
 }
 
-define i128 @bitcast_to_scalar(<4 x i32> %buffer, i32 %offset, i32 %base, ptr %out) {
-; CHECK-LABEL: define i128 @bitcast_to_scalar(
+define i64 @bitcast_to_scalar(<4 x i32> %buffer, i32 %offset, i32 %base, ptr %out) {
+; CHECK-LABEL: define i64 @bitcast_to_scalar(
 ; CHECK-SAME: <4 x i32> [[BUFFER:%.*]], i32 [[OFFSET:%.*]], i32 [[BASE:%.*]], ptr [[OUT:%.*]]) {
-; CHECK-NEXT:    [[DATA:%.*]] = call <4 x i32> @llvm.amdgcn.raw.buffer.load.v4i32(<4 x i32> [[BUFFER]], i32 [[OFFSET]], i32 [[BASE]], i32 0)
-; CHECK-NEXT:    [[X:%.*]] = extractelement <4 x i32> [[DATA]], i64 0
+; CHECK-NEXT:    [[DATA:%.*]] = call <2 x i32> @llvm.amdgcn.raw.buffer.load.v2i32(<4 x i32> [[BUFFER]], i32 [[OFFSET]], i32 [[BASE]], i32 0)
+; CHECK-NEXT:    [[X:%.*]] = extractelement <2 x i32> [[DATA]], i64 0
 ; CHECK-NEXT:    store i32 [[X]], ptr [[OUT]], align 4
-; CHECK-NEXT:    [[RESULT:%.*]] = bitcast <4 x i32> [[DATA]] to i128
-; CHECK-NEXT:    ret i128 [[RESULT]]
+; CHECK-NEXT:    [[RESULT:%.*]] = bitcast <2 x i32> [[DATA]] to i64
+; CHECK-NEXT:    ret i64 [[RESULT]]
 ;
-  %data = call <4 x i32> @llvm.amdgcn.raw.buffer.load(<4 x i32> %buffer, i32 %offset, i32 %base, i32 0)
-  %x = extractelement <4 x i32> %data, i32 0
+  %data = call <2 x i32> @llvm.amdgcn.raw.buffer.load(<4 x i32> %buffer, i32 %offset, i32 %base, i32 0)
+  %x = extractelement <2 x i32> %data, i32 0
   store i32 %x, ptr %out
-  %result = bitcast <4 x i32> %data to i128
-  ret i128 %result
+  %result = bitcast <2 x i32> %data to i64
+  ret i64 %result
 }
 
 define void @loop_rotates_lanes(<4 x i32> %buffer, i32 %offset, i32 %base) {

@@ -764,14 +764,16 @@ define <4 x half> @image_half_padded(float %s, float %t, <8 x i32> %image, <4 x 
   ret <4 x half> %lanes
 }
 
-define float @image_lane_past_dmask(float %s, float %t, <8 x i32> %image, <4 x i32> %sampler) {
-; CHECK-LABEL: define float @image_lane_past_dmask(
+define void @image_lane_past_dmask(float %s, float %t, <8 x i32> %image, <4 x i32> %sampler) {
+; CHECK-LABEL: define void @image_lane_past_dmask(
 ; CHECK-SAME: float [[S:%.*]], float [[T:%.*]], <8 x i32> [[IMAGE:%.*]], <4 x i32> [[SAMPLER:%.*]]) {
-; CHECK-NEXT:    ret float poison
+; CHECK-NEXT:    call void @use_f32(float poison)
+; CHECK-NEXT:    ret void
 ;
   %data = call <4 x float> @llvm.amdgcn.image.sample.2d(i32 3, float %s, float %t, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0)
   %lane = extractelement <4 x float> %data, i32 2
-  ret float %lane
+  call void @use_f32(float %lane)
+  ret void
 }
 
 define <2 x float> @image_one_channel_of_pair(float %s, float %t, <8 x i32> %image, <4 x i32> %sampler) {
@@ -981,6 +983,8 @@ define void @image_sample_without_result(float %s, float %t, <8 x i32> %image, <
 }
 
 !0 = !{float 1.5}
+
+declare void @use_f32(float)
 ;.
 ; CHECK: [[META0]] = !{float 1.500000e+00}
 ;.

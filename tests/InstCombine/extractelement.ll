@@ -13,22 +13,26 @@ define float @index_becomes_i64(<4 x float> %w) {
   ret float %lane
 }
 
-define float @index_out_of_range(<4 x float> %w) {
-; CHECK-LABEL: define float @index_out_of_range(
+define void @index_out_of_range(<4 x float> %w) {
+; CHECK-LABEL: define void @index_out_of_range(
 ; CHECK-SAME: <4 x float> [[W:%.*]]) {
-; CHECK-NEXT:    ret float poison
+; CHECK-NEXT:    call void @use_f32(float poison)
+; CHECK-NEXT:    ret void
 ;
   %lane = extractelement <4 x float> %w, i64 4
-  ret float %lane
+  call void @use_f32(float %lane)
+  ret void
 }
 
-define float @index_undef(<4 x float> %w) {
-; CHECK-LABEL: define float @index_undef(
+define void @index_undef(<4 x float> %w) {
+; CHECK-LABEL: define void @index_undef(
 ; CHECK-SAME: <4 x float> [[W:%.*]]) {
-; CHECK-NEXT:    ret float poison
+; CHECK-NEXT:    call void @use_f32(float poison)
+; CHECK-NEXT:    ret void
 ;
   %lane = extractelement <4 x float> %w, i32 undef
-  ret float %lane
+  call void @use_f32(float %lane)
+  ret void
 }
 
 define i32 @from_constant() {
@@ -77,14 +81,16 @@ define float @through_shuffle(<2 x float> %u, <2 x float> %v) {
   ret float %lane
 }
 
-define float @poison_shuffle_lane(<2 x float> %u, <2 x float> %v) {
-; CHECK-LABEL: define float @poison_shuffle_lane(
+define void @poison_shuffle_lane(<2 x float> %u, <2 x float> %v) {
+; CHECK-LABEL: define void @poison_shuffle_lane(
 ; CHECK-SAME: <2 x float> [[U:%.*]], <2 x float> [[V:%.*]]) {
-; CHECK-NEXT:    ret float poison
+; CHECK-NEXT:    call void @use_f32(float poison)
+; CHECK-NEXT:    ret void
 ;
   %w = shufflevector <2 x float> %u, <2 x float> %v, <3 x i32> <i32 0, i32 poison, i32 3>
   %lane = extractelement <3 x float> %w, i64 1
-  ret float %lane
+  call void @use_f32(float %lane)
+  ret void
 }
 
 define float @bitcast_of_inserted_scalar(<2 x i32> %v, i32 %a) {
@@ -283,14 +289,6 @@ define i32 @operation_needs_two_extracts(<2 x i32> %u, <2 x i32> %v) {
   ret i32 %lane
 }
 
-define i32 @scalable_vector(<vscale x 2 x i32> %v) {
-; CHECK-LABEL: define i32 @scalable_vector(
-; CHECK-SAME: <vscale x 2 x i32> [[V:%.*]]) {
-; CHECK-NEXT:    [[LANE:%.*]] = extractelement <vscale x 2 x i32> [[V]], i64 7
-; CHECK-NEXT:    ret i32 [[LANE]]
-;
-  %lane = extractelement <vscale x 2 x i32> %v, i64 7
-  ret i32 %lane
-}
-
 declare void @use(<4 x half>)
+
+declare void @use_f32(float)

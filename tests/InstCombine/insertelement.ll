@@ -13,13 +13,15 @@ define <2 x i32> @index_becomes_i64(<2 x i32> %v, i32 %a) {
   ret <2 x i32> %with
 }
 
-define <2 x i32> @index_out_of_range(<2 x i32> %v, i32 %a) {
-; CHECK-LABEL: define <2 x i32> @index_out_of_range(
+define void @index_out_of_range(<2 x i32> %v, i32 %a) {
+; CHECK-LABEL: define void @index_out_of_range(
 ; CHECK-SAME: <2 x i32> [[V:%.*]], i32 [[A:%.*]]) {
-; CHECK-NEXT:    ret <2 x i32> poison
+; CHECK-NEXT:    call void @use_v2i32(<2 x i32> poison)
+; CHECK-NEXT:    ret void
 ;
   %with = insertelement <2 x i32> %v, i32 %a, i64 2
-  ret <2 x i32> %with
+  call void @use_v2i32(<2 x i32> %with)
+  ret void
 }
 
 define <2 x i32> @poison_scalar(<2 x i32> %v, i32 %n) {
@@ -118,3 +120,5 @@ define <2 x float> @lane_of_a_longer_vector(<4 x float> %v, <2 x float> %u) {
   %with = insertelement <2 x float> %u, float %z, i64 0
   ret <2 x float> %with
 }
+
+declare void @use_v2i32(<2 x i32>)

@@ -11,13 +11,15 @@ define <3 x i32> @constants() {
   ret <3 x i32> %result
 }
 
-define <2 x i32> @only_poison(<4 x i32> %v) {
-; CHECK-LABEL: define <2 x i32> @only_poison(
+define void @only_poison(<4 x i32> %v) {
+; CHECK-LABEL: define void @only_poison(
 ; CHECK-SAME: <4 x i32> [[V:%.*]]) {
-; CHECK-NEXT:    ret <2 x i32> poison
+; CHECK-NEXT:    call void @use_v2i32(<2 x i32> poison)
+; CHECK-NEXT:    ret void
 ;
   %result = shufflevector <4 x i32> %v, <4 x i32> poison, <2 x i32> <i32 4, i32 5>
-  ret <2 x i32> %result
+  call void @use_v2i32(<2 x i32> %result)
+  ret void
 }
 
 define <4 x i32> @identity(<4 x i32> %u, <4 x i32> %v) {
@@ -165,3 +167,5 @@ define <3 x i32> @undef_lanes_are_not_poison(<2 x i32> %v) {
   %result = shufflevector <2 x i32> %v, <2 x i32> undef, <3 x i32> <i32 0, i32 2, i32 3>
   ret <3 x i32> %result
 }
+
+declare void @use_v2i32(<2 x i32>)

@@ -52,6 +52,7 @@ def test_upstream_file_is_regenerated(harness, llvm, cases, name):
     Path("t.ll").write_text(DIRECTIVE.sub("", "".join(lines)))
 
     binaries = [f"--{tool}-binary={llvm / tool}" for tool in ("opt", "llc")]
+    binaries.append("--no-verify")  # these files record some of LLVM's miscompiles
     result = harness("update", *binaries, "t.ll")
     if result.returncode:
         assert "--fix-prefixes writes them" in result.stderr

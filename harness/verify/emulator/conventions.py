@@ -53,7 +53,7 @@ class Convention:
         self.wave = wave
         self.environment = environment
         self.function = environment.function
-        self.is_callable = not (environment.is_kernel or environment.is_shader)
+        self.is_callable = environment.is_callable
         self._on_entry: dict[Register, Bits] = {}
         self._mode_on_entry = wave.denormal_mode
 
@@ -123,7 +123,7 @@ class Convention:
             values = iter(wave.inputs.arguments[argument])
             for part in self._parts(argument.type):
                 lanes = [next(values) for _ in range(part.lanes)]
-                if part is F16 and not wave.processor.has_half:
+                if part is F16 and wave.processor.halves_are_floats:
                     words = [SINGLE.encode(HALF.decode(lanes[0]))]
                 elif part.bits < 32 and argument.attributes & {"zeroext", "signext"}:
                     words = [_extended(lanes[0], part, argument.attributes)]
@@ -148,7 +148,7 @@ class Convention:
             if not all(registers):
                 raise NotChecked("cannot model a result in memory")
             words = [wave.word(register) for register in registers if register]
-            if part is F16 and not wave.processor.has_half:
+            if part is F16 and wave.processor.halves_are_floats:
                 words = [HALF.encode(SINGLE.decode(words[0]))]  # as the caller would round it
             values += unpack(part, words)
             if part is type_ and isinstance(part, IntType) and part.bits < 32:

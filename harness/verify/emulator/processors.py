@@ -19,7 +19,7 @@ _GENERATIONS = {name: number for number, names in _NAMES.items() for name in nam
 class Processor:
     def __init__(self, environment: Environment) -> None:
         attributes, command = environment.function.attributes, environment.command
-        architecture, _, self.os, *_ = f"{environment.triple}--".split("-")
+        architecture, _, self.os, *_ = f"{environment.module.triple}--".split("-")
         architecture = command.option("march") or architecture or "amdgcn"
         if architecture != "amdgcn":
             raise NotChecked(f"cannot emulate the architecture {architecture}")
@@ -31,5 +31,5 @@ class Processor:
         features = attributes.get("target-features") or command.option("mattr") or ""
         is_narrow = self.generation >= 10 and "+wavefrontsize64" not in features.split(",")
         self.lanes = 32 if is_narrow else 64
-        # Without 16-bit instructions, a half travels as a float.
         self.has_half = self.generation >= 8
+        self.halves_are_floats = not (self.has_half or environment.passes_half_bits)

@@ -13,12 +13,13 @@ from harness.verify import arrays
 from harness.verify.arrays import Bits, ones, signed, unsigned
 from harness.verify.emulator.operations import bit_field, first_one
 from harness.verify.emulator.syntax import Instruction
-from harness.verify.emulator.wave import DENORMAL_MODE_SHIFT, SCC, Wave
+from harness.verify.emulator.wave import SCC, Wave
 
 # These only pace the hardware. We do not check that its hazards are kept apart.
 _NO_EFFECT = {"s_nop", "s_clause", "s_delay_alu", "s_waitcnt_depctr", "s_inst_prefetch"}
 _NAME = re.compile(r"s_(\w+?)(?:_i32)?_([biu])(8|16|32|64)")
 _MODE_FIELD = re.compile(r"hwreg\(HW_REG_MODE, (\d+), (\d+)\)")
+_DENORMAL_BITS = 4  # where they start in the mode register, above the rounding modes
 _RELATIONS = {name: getattr(operator, name) for name in ("eq", "lt", "le", "gt", "ge")}
 _RELATIONS["lg"] = operator.ne
 
@@ -80,12 +81,14 @@ def _wait(wave: Wave, inst: Instruction) -> None:
 
 def _set_mode(wave: Wave, inst: Instruction) -> None:
     field, value = _MODE_FIELD.search(inst.text), inst.operands[-1].number
-    start, length = (int(field[1]) - DENORMAL_MODE_SHIFT, int(field[2])) if field else (0, 4)
-    is_denormal_mode = 0 <= start <= 4 - length and (field or inst.name == "s_denorm_mode")
-    if not is_denormal_mode or not isinstance(value, int):
+    if not isinstance(value, int) or not (field or inst.name == "s_denorm_mode"):
         raise inst.unsupported()
+    start, length = (int(field[1]), int(field[2])) if field else (_DENORMAL_BITS, 4)
     mask = ones(length) << start
-    wave.denormal_mode = wave.denormal_mode & ~mask | value << start & mask
+    mode = wave.denormal_mode << _DENORMAL_BITS & ~mask | value << start & mask
+    if start + length > _DENORMAL_BITS + 4 or mode & ones(_DENORMAL_BITS):
+        raise inst.unsupported()  # we only round to nearest
+    wave.denormal_mode = mode >> _DENORMAL_BITS
 
 
 def _compute(wave: Wave, inst: Instruction) -> None:

@@ -17,7 +17,7 @@ _REGISTER = re.compile(r"([vs])(?:(\d+)(?:\.([lh]))?|\[(\d+)(?::(\d+))?\])")
 _INTEGER, _REAL = re.compile(r"-?(0x[\da-fA-F]+|\d+)"), re.compile(r"-?\d+\.\d+")
 _WRAPPED = re.compile(r"(neg|abs|sext)\((.*)\)|(-)([^\d].*)|(\|)(.*)\|")
 _FIELD = re.compile(r"(?:[^\s,(\[]|\([^)]*\)+|\[[^\]]*\])+")
-_MODIFIER = re.compile(r"(\w+)(?::(.+)|\((\d+)\))|(clamp|glc|slc|dlc|addr64|offen|idxen|lds|tfe)")
+_MODIFIER = re.compile(r"(\w+):(.+)|(\w+cnt)\((\d+)\)|(clamp|glc|slc|dlc|addr64|offen|idxen|tfe)")
 _ENCODING = re.compile(r"_e32$|_e64$|_sdwa$")
 _LABEL = re.compile(r'^("(?:[^"\\]|\\.)*"|[^\s;":]+):(?:[ \t]*;[ \t]*@(.+))?', re.MULTILINE)
 
@@ -97,7 +97,8 @@ def _instruction(text: str) -> Instruction:
     operands, modifiers = [], {}
     for word in _FIELD.findall(rest):
         if found := _MODIFIER.fullmatch(word):
-            modifiers[found[1] or found[4]] = found[2] or found[3] or ""
+            key, *value = filter(None, found.groups())
+            modifiers[key] = "".join(value)
         else:
             operands.append(operand(word))
     name = _ENCODING.sub("", name).replace("v_dual_", "v_")

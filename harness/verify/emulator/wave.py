@@ -17,10 +17,6 @@ from harness.verify.memory import InitialMemory, Memory
 SCC: Register = ("scc", 0)
 FORMATS = {16: HALF, 32: SINGLE, 64: DOUBLE}
 
-# In the mode register, two bits each for float and for the other formats: whether denormal
-# operands are kept, then whether denormal results are.
-DENORMAL_MODE_SHIFT = 4
-
 
 class Wave:
     def __init__(
@@ -40,6 +36,7 @@ class Wave:
 
         self.ieee = environment.mode_bit("ieee", default=not environment.is_shader)
         self.dx10_clamp = environment.mode_bit("dx10-clamp", default=True)
+        # Whether denormal operands are kept, then results: for float, then for the other formats.
         modes = [mode for f in (SINGLE, DOUBLE) for mode in reversed(environment.denormals(f))]
         self.denormal_mode = sum((mode != "preserve-sign") << n for n, mode in enumerate(modes))
 

@@ -151,7 +151,7 @@ def _square_root(state: State, inst: Inst, a: Choices) -> Choices:
 def _ulps(state: State, inst: Inst) -> int:
     """How far a quotient or root may be from the nearest value."""
     node = re.search(r"!fpmath (!\d+)", inst.metadata)
-    stated = math.ceil(state.environment.accuracies.get(node[1], 0)) if node else 0
+    stated = math.ceil(state.environment.module.accuracies.get(node[1], 0)) if node else 0
     return max(stated, FAST_DIVISION_ULPS if "afn" in inst.flags | state.fast_math else 0)
 
 

@@ -27,7 +27,7 @@ from harness.verify.memory import bytes_from
 
 IMAGE = re.compile(
     r"llvm\.amdgcn\.image\.(sample|gather4|getlod|getresinfo|load|store|msaa\.load|atomic)"
-    r"((?:\.\w+)*?)\.([123]d\w*|cube)"
+    r"((?:\.\w+)*?)\.([123]d\w*|cube)(?:\.nortn)?"
 )
 BUFFER_LOAD = re.compile(
     r"llvm\.amdgcn\.(s|raw|struct)(?:\.ptr)?\.(buffer\.load|buffer\.load\.format|tbuffer\.load)"
@@ -114,15 +114,12 @@ def buffer_load(state: State, inst: Inst) -> Scalars:
         low, high = (look_up(F32, scramble(key.bits, index & ones(29), n)) for n in range(2))
         return low | high << 32
 
-    return [
-        under_flags(
-            state,
-            inst,
-            scalar,
-            key.with_bits(bytes_from(word_at, start.bits + offset, scalars.size(scalar))),
-        )
-        for scalar, offset in scalars.in_memory(inst.type)
-    ]
+    scalar, width = inst.type.scalar, scalars.width(inst.type.scalar)
+    values = []
+    for position in range(0, inst.type.lanes * width, width):
+        bits = bytes_from(word_at, start.bits + position // 8, 8) >> position % 8 & ones(width)
+        values.append(under_flags(state, inst, scalar, key.with_bits(bits)))
+    return values
 
 
 def _texels(state: State, inst: Inst, key: Choices, channels: Sequence[int]) -> Scalars:
@@ -132,10 +129,16 @@ def _texels(state: State, inst: Inst, key: Choices, channels: Sequence[int]) -> 
     for channel in channels[: data.lanes]:
         stored = F32 if format_of(scalar) is HALF else scalar
         value = key.with_bits(look_up(stored, scramble(key.bits, channel)))
+        value = under_flags(state, inst, stored, value)
         if stored is not scalar:
+            # `nsz` speaks of the texel, so one that rounds to zero keeps its sign.
             floats = Arithmetic(state.environment, frozenset(), SINGLE)
-            value = Arithmetic.of(state, inst, scalar).convert(floats, operator.pos, value)
-        values.append(under_flags(state, inst, scalar, value))
+            value = (
+                Arithmetic.of(state, inst, scalar)
+                .without("nsz")
+                .convert(floats, operator.pos, value)
+            )
+        values.append(value)
     values += [state.poison(scalar)] * (data.lanes - len(values))
     return values + [key.with_bits(look_up(I32, scramble(key.bits, "status")))] * len(status)
 

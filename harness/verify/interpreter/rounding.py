@@ -10,11 +10,12 @@ import numpy as np
 
 from harness.ir.types import Type
 from harness.ir.values import Inst
-from harness.verify.arrays import Bits, Numbers, ones
+from harness.verify.arrays import Bits, Mask, Numbers, ones
 from harness.verify.behaviour import NotChecked
 from harness.verify.choices import (
     BETWEEN,
-    COMPUTED,
+    MOVABLE,
+    ORDER_MATTERS,
     POISON,
     REASSOCIATED,
     UNKNOWN,
@@ -32,6 +33,11 @@ def format_for(type_: Type) -> Format:
     if not (format_ := format_of(type_.scalar)):
         raise NotChecked(f"cannot model the type {type_}")
     return format_
+
+
+def _is_small(numbers: Numbers) -> Mask:
+    """Multiples of a half, up to eight: their sums and products come out the same in any order."""
+    return (np.abs(numbers) <= 8) & (numbers % 0.5 == 0)
 
 
 @dataclass(frozen=True)
@@ -56,7 +62,8 @@ class Arithmetic:
     ) -> Choices:
         """The same, for operands of another format."""
         rows = source.read(*operands)
-        bits = self.format.encode(compute(*(source.format.decode(row.bits) for row in rows)))
+        numbers = [source.format.decode(row.bits) for row in rows]
+        bits = self.format.encode(exact := compute(*numbers))
         result = self.with_any_nan(rows[0], bits)
         # A signalling NaN may also pass unchanged, as when x * 1.0 is folded.
         for row in rows:
@@ -66,8 +73,11 @@ class Arithmetic:
                 sign = np.full_like(bits, self.format.sign)
                 result = union(result, rows[0].with_bits(passed, sign).rows(is_kept))
         if "reassoc" in self.flags:
-            result = result.marked(REASSOCIATED, result.has(COMPUTED))
-        return self.finish(result.marked(COMPUTED))
+            result = result.marked(REASSOCIATED, result.has(MOVABLE)).marked(MOVABLE)
+            is_safe = reduce(np.logical_and, map(_is_small, [*numbers, exact]))
+            is_safe &= (exact != 0) | ("nsz" in self.flags)
+            result = result.marked(ORDER_MATTERS, rows[0].inputs_with(~is_safe))
+        return self.finish(result)
 
     def read(self, *operands: Choices) -> list[Choices]:
         """Every combination of the ways in which the operands may be read."""

@@ -12,7 +12,7 @@ from harness.ir.types import Type
 from harness.ir.values import Aggregate, Const, Inst, Local, Undef, Value, Verbatim
 from harness.verify import scalars
 from harness.verify.arrays import Bits, Mask, filled
-from harness.verify.behaviour import Behaviour, Event, NotChecked, Seen
+from harness.verify.behaviour import Behaviour, Event, Seen
 from harness.verify.choices import POISON, Choices
 from harness.verify.environment import Environment
 from harness.verify.inputs import Inputs
@@ -50,6 +50,8 @@ def lanewise(*names: str) -> Callable[[Callable[..., Choices]], Callable[..., Ch
 
 
 def operation(inst: Inst) -> str:
+    if inst.callee in MEANINGS:  # the end of `interp.p1` is no pointer type
+        return inst.callee
     return _TYPE_SUFFIXES.sub("", inst.callee) if inst.call else inst.op
 
 
@@ -117,7 +119,10 @@ class State:
             case Verbatim(text=text) if text.startswith("0xR"):  # a bfloat
                 return [self.constant(int(text[3:], 16))]
             case Verbatim(text=text):
-                raise NotChecked(f"cannot model the constant {text}")
+                # A global or an expression: it has some value, which the compiler may know.
+                self.behaviour.abstract = text
+                self.behaviour.doubt = f"cannot model the constant {text}"
+                return [Choices.exactly(self.inputs.unknown(text, scalar)) for scalar in types]
         assert isinstance(value, Local)  # of a block that no input has reached
         return list(map(self.poison, types))
 

@@ -101,4 +101,6 @@ def _bitcast(state: State, inst: Inst) -> Scalars:
     if max(source.type.scalar.bits, inst.type.scalar.bits) > 64:
         raise NotChecked(f"cannot model '{inst.text}'")
     old, new = scalars.width(source.type.scalar), scalars.width(inst.type.scalar)
-    return [scalars.bit_field(state[source], old, n * new, new) for n in range(inst.type.lanes)]
+    order = -1 if state.environment.module.is_big_endian else 1
+    pieces = state[source][::order]
+    return [scalars.bit_field(pieces, old, n * new, new) for n in range(inst.type.lanes)][::order]

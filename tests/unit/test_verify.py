@@ -1,0 +1,112 @@
+"""The `harness verify` command, and `harness update`'s use of it."""
+
+import shlex
+from pathlib import Path
+
+import pytest
+from unsound_rules import LLC, UNSOUND, fneg_into_any_fadd, registered
+
+SUBTRACT = """
+define float @subtract(float %a, float %b) {
+  %r = fsub float %a, %b
+  ret float %r
+}
+"""
+UNDEFINED = "define i32 @undefined(i32 %a) {\n  %r = shl i32 %a, 32\n  ret i32 %r\n}\n"
+ASSEMBLY = "subtract:\n s_waitcnt 0\n v_sub_f32 v0, {}\n s_setpc_b64 s[30:31]\n"
+
+
+def write(text, name="test.ll"):
+    Path(name).write_text(text)
+    return name
+
+
+def test_right_output_agrees(harness):
+    result = harness("verify", write(LLC + SUBTRACT))
+    assert (result.returncode, result.stdout) == (0, "1 agree, 0 differ, 0 not checked\n")
+
+
+def test_wrong_assembly_is_shown_with_a_command_that_replays_it(harness):
+    test, assembly = write(LLC + SUBTRACT, "a b.ll"), write(ASSEMBLY.format("v1, v0"), "a b.s")
+    result = harness("verify", test, "--asm", assembly, "--seed=1")
+    assert result.returncode == 1
+    heading, *values, replay, summary = result.stdout.splitlines()
+    assert heading == "a b.ll:3: differs: @subtract (RUN line 1): the result is wrong"
+    shown = {line.split()[0]: float(line.split()[-1].strip("()")) for line in values}
+    assert shown["expected"] == -shown["actual"] == shown["%a"] - shown["%b"]
+    assert all(" = 0x" in line for line in values)
+    assert summary == "0 agree, 1 differ, 0 not checked"
+    assert harness(*shlex.split(replay)[2:]).stdout == result.stdout
+
+
+def test_assembly_needs_one_run_line(harness):
+    test, assembly = write(LLC * 2 + SUBTRACT), write(ASSEMBLY.format("v0, v1"), "test.s")
+    result = harness("verify", test, "--asm", assembly)
+    assert (result.returncode, "exactly one RUN line" in result.stderr) == (2, True)
+    assert harness("verify", test, "--asm", assembly, "--run-line=2").returncode == 0
+
+
+def test_not_checked_is_no_pass(harness):
+    alone = harness("verify", write(LLC + UNDEFINED))
+    assert alone.returncode == 2
+    assert "test.ll:2: not checked: @undefined (RUN line 1): " in alone.stdout
+    beside = harness("verify", write(LLC + UNDEFINED + SUBTRACT))
+    assert beside.returncode == 0
+    assert beside.stdout.endswith("1 agree, 0 differ, 1 not checked\n")
+    assert harness("verify", "test.ll", "--strict").returncode == 2
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        "llc -mtriple=amdgcn %s -o - | FileCheck %s",
+        "llc -mtriple=amdgcn %s -o %t && FileCheck %s < %t",
+        "llc -mtriple=amdgcn < %s > %t",
+        "llc -mtriple=amdgcn < %s | sed s/sub/add/ | FileCheck %s",
+        "sed s/fsub/fmul/ %s | llc -mtriple=amdgcn | FileCheck %s",
+        "opt -passes=instcombine < %s | llc -mtriple=amdgcn | FileCheck %s",
+        "opt -passes=instcombine -disable-output %s",
+    ],
+)
+def test_forms_of_run_line(harness, run):
+    result = harness("verify", write(f"; RUN: {run}\n; RUN: not llc -mcpu=x < %s\n{SUBTRACT}"))
+    assert (result.stdout, result.stderr) == ("1 agree, 0 differ, 0 not checked\n", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "option", "message"),
+    [
+        (LLC + LLC.replace("gfx900", "gfx9000") + SUBTRACT, "-j1", "test.ll:2: error: llc failed"),
+        (SUBTRACT, "-j1", "no RUN line compiles it"),
+        (LLC + SUBTRACT, "--function=subtrac", "did you mean 'subtract'?"),
+        (LLC + SUBTRACT, "--run-line=2", "line 2 is not a RUN line"),
+    ],
+)
+def test_what_cannot_be_run_has_status_2(harness, text, option, message):
+    result = harness("verify", write(text), option)
+    assert (result.returncode, message in result.stderr) == (2, True), result.stderr
+
+
+@pytest.mark.parametrize("rule", UNSOUND)
+def test_an_unsound_rule_is_caught_and_named(harness, rule):
+    with registered(rule) as text:
+        result = harness("verify", write(text))
+    assert result.returncode == 1
+    assert f"the rule {rule.__name__} is at fault" in result.stdout
+    assert harness("verify", "test.ll").returncode == 0
+
+
+def test_update_refuses_to_record_a_miscompile(harness):
+    with registered(fneg_into_any_fadd) as text:
+        refused = harness("update", write(text))
+        assert refused.returncode == 1
+        assert "the rule fneg_into_any_fadd is at fault" in refused.stderr
+        assert Path("test.ll").read_text() == text
+        assert harness("update", "--no-verify", "test.ll").returncode == 0
+        assert "CHECK-NEXT" in Path("test.ll").read_text()
+
+
+def test_update_says_what_it_could_not_verify(harness):
+    result = harness("update", write(LLC + UNDEFINED))
+    assert result.returncode == 0
+    assert "not checked: @undefined" in result.stderr

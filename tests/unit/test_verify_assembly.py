@@ -1,0 +1,170 @@
+"""What the emulator makes of assembly that is right, and of assembly that is nearly right."""
+
+import pytest
+from verifying import AGREES, DIFFERS, NOT_CHECKED, runs_as
+
+ENTER, LEAVE = "s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)", "s_setpc_b64 s[30:31]"
+
+SUBTRACT = "define float @f(float %a, float %b) { %r = fsub float %a, %b\n ret float %r }"
+MULADD = """define float @f(float %a, float %b, float %c) {} {{
+  %r = call float @llvm.fmuladd(float %a, float %b, float %c)
+  ret float %r }}"""
+HIGH_HALF = """define float @f(<2 x half> %v) {
+  %h = extractelement <2 x half> %v, i32 1
+  %r = fpext half %h to float
+  ret float %r }"""
+WITH_HIGH_HALF = """define <2 x half> @f(<2 x half> %v, half %a) {
+  %s = fadd half %a, %a
+  %r = insertelement <2 x half> %v, half %s, i32 0
+  ret <2 x half> %r }"""
+BYTE = "define i32 @f(i8 {} %a) {{ %r = zext i8 %a to i32\n ret i32 %r }}"
+TWO_LOADS = """define i32 @f(ptr addrspace(1) %p) {
+  %q = getelementptr i32, ptr addrspace(1) %p, i32 1
+  %a = load i32, ptr addrspace(1) %p
+  %b = load i32, ptr addrspace(1) %q
+  %n = xor i32 %a, 1
+  %r = sub i32 %n, %b
+  ret i32 %r }"""
+LOADS = "global_load_dword v2, v[0:1], off / global_load_dword v3, v[0:1], off offset:{}"
+LOADS += " / s_waitcnt vmcnt({}) / v_xor_b32 v0, 1, v2 / s_waitcnt vmcnt(0) / v_sub_u32 v0, v0, v3"
+FLAT_LOAD = "define i32 @f(ptr %p) { %r = load i32, ptr %p\n ret i32 %r }"
+KEPT_ALIVE = """define void @f(i32 %a, i32 %b) {
+  store volatile i32 %a, ptr addrspace(1) poison
+  store volatile i32 %b, ptr addrspace(1) undef
+  ret void }"""
+STORES = (
+    "global_store_dword v[0:1], {}, off / {} / global_store_dword v[0:1], {}, off / s_waitcnt 0"
+)
+FROM_NOWHERE = """define i32 @f() {
+  %a = load volatile i32, ptr addrspace(1) poison
+  %b = load volatile i32, ptr addrspace(1) poison
+  %r = sub i32 %a, %b
+  ret i32 %r }"""
+WILD_LOADS = "global_load_dword v2, v[0:1], off glc / s_waitcnt vmcnt(0)"
+WILD_LOADS += " / global_load_dword v3, v[0:1], off glc / s_waitcnt vmcnt(0) / v_sub_u32 v0, {}"
+STORE_BYTE = (
+    "define void @f(ptr addrspace(1) %p, i8 %a) { store i8 %a, ptr addrspace(1) %p\n ret void }"
+)
+OBSERVED = """define void @f(float %a, float %b) {
+  call void asm sideeffect "; use $0", "v"(float %b)
+  ret void }"""
+USE = ";;#ASMSTART / ; use {} / ;;#ASMEND"
+FLUSHING = '"denormal-fp-math-f32"="preserve-sign"'
+CANONICALIZE = f"""define float @f(float %a) {FLUSHING} {{
+  %r = call float @llvm.canonicalize(float %a)
+  ret float %r }}"""
+
+CASES = {
+    "plain": (AGREES, "gfx900", SUBTRACT, "v_sub_f32_e32 v0, v0, v1"),
+    "negated_source": (AGREES, "gfx900", SUBTRACT, "v_add_f32_e64 v0, v0, -v1"),
+    "swapped": (DIFFERS, "gfx900", SUBTRACT, "v_sub_f32_e32 v0, v1, v0"),
+    "clamped": (DIFFERS, "gfx900", SUBTRACT, "v_sub_f32_e64 v0, v0, v1 clamp"),
+    "garbage": (DIFFERS, "gfx900", SUBTRACT, "v_sub_f32 v0, v0, v1 / v_or_b32 v0, v0, v2"),
+    "callee_saved": (DIFFERS, "gfx900", SUBTRACT, "v_sub_f32 v40, v0, v1 / v_mov_b32 v0, v40"),
+    "callee_saved_and_restored": (
+        AGREES,
+        "gfx900",
+        SUBTRACT,
+        "v_mov_b32 v2, v40 / v_sub_f32 v40, v0, v1 / v_mov_b32 v0, v40 / v_mov_b32 v40, v2",
+    ),
+    "return_address": (DIFFERS, "gfx900", SUBTRACT, "v_sub_f32 v0, v0, v1 / s_mov_b32 s30, 0"),
+    "mode_left_changed": (DIFFERS, "gfx1010", SUBTRACT, "v_sub_f32 v0, v0, v1 / s_denorm_mode 12"),
+    "unknown_instruction": (NOT_CHECKED, "gfx900", SUBTRACT, "v_cubeid_f32 v0, v0, v1, v1"),
+    "unknown_modifier": (NOT_CHECKED, "gfx900", SUBTRACT, "v_sub_f32 v0, v0, v1 row_shl:1"),
+    "missing_operand": (NOT_CHECKED, "gfx900", SUBTRACT, "v_sub_f32 v0, v0"),
+    "branch": (NOT_CHECKED, "gfx900", SUBTRACT, "s_cbranch_execz .LBB0_1"),
+    "unknown_processor": (NOT_CHECKED, "gfx1200", SUBTRACT, "v_sub_f32 v0, v0, v1"),
+    "dual_reads_first": (
+        AGREES,
+        "gfx1100",
+        SUBTRACT,
+        "v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v1, v0 / v_sub_f32 v0, v1, v0",
+    ),
+    "mad_with_denormals": (DIFFERS, "gfx900", MULADD.format(""), "v_mad_f32 v0, v0, v1, v2"),
+    "mad_while_flushing": (
+        AGREES,
+        "gfx900",
+        MULADD.format(FLUSHING),
+        "v_mad_f32 v0, v0, v1, v2",
+    ),
+    "max_flushes": (AGREES, "gfx900", CANONICALIZE, "v_max_f32 v0, v0, v0"),
+    "max_does_not_flush_yet": (DIFFERS, "fiji", CANONICALIZE, "v_max_f32 v0, v0, v0"),
+    "sdwa": (AGREES, "fiji", HIGH_HALF, "v_cvt_f32_f16_sdwa v0, v0 src0_sel:WORD_1"),
+    "sdwa_of_the_low_half": (
+        DIFFERS,
+        "fiji",
+        HIGH_HALF,
+        "v_cvt_f32_f16_sdwa v0, v0 src0_sel:WORD_0",
+    ),
+    "register_half": (AGREES, "gfx1100", HIGH_HALF, "v_cvt_f32_f16_e32 v0, v0.h"),
+    "op_sel": (
+        AGREES,
+        "gfx906",
+        HIGH_HALF,
+        "v_fma_mix_f32 v0, v0, 1.0, neg(0) op_sel:[1,0,0] op_sel_hi:[1,0,0]",
+    ),
+    "high_half_kept": (AGREES, "gfx1010", WITH_HIGH_HALF, "v_add_f16 v0, v1, v1"),
+    "high_half_zeroed": (DIFFERS, "gfx900", WITH_HIGH_HALF, "v_add_f16 v0, v1, v1"),
+    "high_bits_of_an_argument": (DIFFERS, "gfx900", BYTE.format(""), ""),
+    "zeroext_argument": (AGREES, "gfx900", BYTE.format("zeroext"), ""),
+    "loads_finish_in_order": (AGREES, "gfx900", TWO_LOADS, LOADS.format(4, 1)),
+    "wait_too_short": (DIFFERS, "gfx900", TWO_LOADS, LOADS.format(4, 2)),
+    "wrong_offset": (DIFFERS, "gfx900", TWO_LOADS, LOADS.format(8, 1)),
+    "flat": (
+        AGREES,
+        "fiji",
+        FLAT_LOAD,
+        "flat_load_dword v0, v[0:1] / s_waitcnt vmcnt(0) lgkmcnt(0)",
+    ),
+    "flat_may_be_lds": (
+        DIFFERS,
+        "fiji",
+        FLAT_LOAD,
+        "flat_load_dword v0, v[0:1] / s_waitcnt vmcnt(0)",
+    ),
+    "stores_to_poison": (
+        AGREES,
+        "gfx900",
+        KEPT_ALIVE,
+        STORES.format("v0", "s_waitcnt vmcnt(0)", "v1"),
+    ),
+    "stores_swapped": (
+        DIFFERS,
+        "gfx900",
+        KEPT_ALIVE,
+        STORES.format("v1", "s_waitcnt vmcnt(0)", "v0"),
+    ),
+    "stores_unordered": (DIFFERS, "gfx900", KEPT_ALIVE, STORES.format("v0", "s_nop 0", "v1")),
+    "store_missing": (DIFFERS, "gfx900", KEPT_ALIVE, "global_store_dword v[0:1], v0, off"),
+    "loads_from_poison": (AGREES, "gfx900", FROM_NOWHERE, WILD_LOADS.format("v2, v3")),
+    "loads_from_poison_swapped": (DIFFERS, "gfx900", FROM_NOWHERE, WILD_LOADS.format("v3, v2")),
+    "byte_store": (AGREES, "gfx900", STORE_BYTE, "global_store_byte v[0:1], v2, off"),
+    "store_too_wide": (DIFFERS, "gfx900", STORE_BYTE, "global_store_short v[0:1], v2, off"),
+    "asm_operand": (AGREES, "gfx900", OBSERVED, USE.format("v1")),
+    "wrong_asm_operand": (DIFFERS, "gfx900", OBSERVED, USE.format("v0")),
+    "asm_missing": (DIFFERS, "gfx900", OBSERVED, ""),
+}
+
+
+@pytest.mark.parametrize(("verdict", "cpu", "ir", "body"), CASES.values(), ids=CASES)
+def test_verdict(verdict, cpu, ir, body):
+    judgement = runs_as(ir, f"{ENTER}\n{body}\n{LEAVE}", f"-mcpu={cpu}")
+    assert judgement.verdict.value == verdict, judgement.detail
+
+
+def test_a_function_must_wait_for_its_arguments():
+    judgement = runs_as(SUBTRACT, f"v_sub_f32 v0, v0, v1 / {LEAVE}")
+    assert judgement.detail == (
+        "'v_sub_f32 v0, v0, v1' reads v0 before an s_waitcnt for the caller's loads"
+    )
+
+
+def test_scalar_loads_finish_in_any_order():
+    kernel = """define amdgpu_kernel void @f(ptr addrspace(1) %p, i32 %a) {
+      store i32 %a, ptr addrspace(1) %p
+      ret void }"""
+    body = """s_load_dword s2, s[4:5], 0x2c / s_load_dwordx2 s[0:1], s[4:5], 0x24
+      s_waitcnt lgkmcnt({}) / v_mov_b32 v1, s2 / v_mov_b32 v0, 0 / s_waitcnt lgkmcnt(0)
+      global_store_dword v0, v1, s[0:1] / s_endpgm"""
+    assert runs_as(kernel, body.format(0)).verdict.value == AGREES
+    assert "reads s2 before an s_waitcnt" in runs_as(kernel, body.format(1)).detail
