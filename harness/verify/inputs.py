@@ -6,10 +6,11 @@ Each value is made when it is first asked for, and both runs then get the same o
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
 
 import numpy as np
 
-from harness.ir.types import F32, I32, PointerType, Type
+from harness.ir.types import F16, F32, I32, PointerType, Type
 from harness.ir.values import Argument, Const, Function, lanes_of
 from harness.verify import samples, scalars
 from harness.verify.arrays import WORD, Bits, ones, scramble, token
@@ -30,8 +31,15 @@ _SHARING = {"noalias", "readonly", "readnone"}
 
 
 class Inputs:
-    def __init__(self, function: Function, count: int, seed: int, quiet_halves: bool) -> None:
-        """With `quiet_halves`, no half argument is a signalling NaN."""
+    def __init__(
+        self,
+        function: Function,
+        count: int,
+        seed: int,
+        passing_half: Callable[[Bits], Bits] | None = None,
+    ) -> None:
+        """`passing_half` is what the calling convention does to a half argument."""
+        self._passing_half = passing_half
         self._unspent = _input_bits(function)
         self.is_exhaustive = 0 < self._unspent <= EXHAUSTIVE_BITS
         self.count = max(count, 1 << self._unspent) if self.is_exhaustive else count
@@ -43,7 +51,7 @@ class Inputs:
         self._last: dict[int, Bits] = {}  # by width
         self._shared_address = self._address()
         self.arguments = {
-            argument: self._argument(argument, number, quiet_halves)
+            argument: self._argument(argument, number)
             for number, argument in enumerate(function.arguments)
         }
 
@@ -80,7 +88,7 @@ class Inputs:
         """The floats P0, P10 and P20 of a pixel shader's attribute."""
         return [look_up(F32, self.noise(attribute, channel, primitive, n)) for n in range(3)]
 
-    def _argument(self, argument: Argument, number: int, quiet_halves: bool) -> list[Bits]:
+    def _argument(self, argument: Argument, number: int) -> list[Bits]:
         types, values = scalars.scalar_types(argument.type), []
         for name, scalar in zip(scalars.names(f"%{argument.name or number}", argument.type), types):
             if not argument.users:
@@ -94,8 +102,8 @@ class Inputs:
                 self.drawn.append(Seen(name, scalar, Choices.exactly(bits)))
             else:
                 bits = self.draw(name, scalar)
-                if quiet_halves and scalar.text == "half" and (half := format_of(scalar)):
-                    bits[half.is_nan(bits)] |= half.quiet
+                if self._passing_half and scalar is F16:
+                    bits[:] = self._passing_half(bits)
             values.append(bits)
         return values
 

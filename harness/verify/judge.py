@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import partial
 
 import numpy as np
 
-from harness.ir.types import F16
 from harness.ir.values import Function
 from harness.verify.alignment import compare_with_assembly
 from harness.verify.behaviour import Behaviour, Differs, NotChecked
@@ -16,10 +16,10 @@ from harness.verify.emulator import emulate
 from harness.verify.emulator.processors import Processor
 from harness.verify.environment import Environment
 from harness.verify.explain import explain
-from harness.verify.ieee import HALF
 from harness.verify.inputs import DEFAULT_COUNT, Inputs
 from harness.verify.interpreter import interpret
 from harness.verify.memory import InitialMemory
+from harness.verify.promoted_halves import as_passed, as_returned
 from harness.verify.refinement import Comparison
 
 # These rule some values out, and we try them all the same.
@@ -60,7 +60,8 @@ def judge(environment: Environment, output: Function | str, trials: Trials) -> J
 def _judge(environment: Environment, output: Function | str, trials: Trials) -> Judgement:
     function = environment.function
     halves_are_floats = isinstance(output, str) and Processor(environment).halves_are_floats
-    inputs = Inputs(function, trials.count, trials.seed, quiet_halves=halves_are_floats)
+    passing = partial(as_passed, environment) if halves_are_floats else None
+    inputs = Inputs(function, trials.count, trials.seed, passing)
     initial = InitialMemory(inputs)
     source = interpret(environment, inputs, initial)
     if not source.judged.any():
@@ -77,7 +78,7 @@ def _judge(environment: Environment, output: Function | str, trials: Trials) -> 
                 raise NotChecked(f"cannot model '{source.abstract}' in assembly")
             target = emulate(output, environment, inputs, initial, source)
             if halves_are_floats:
-                _let_nans_change(source)
+                source.results = [as_returned(environment, seen) for seen in source.results]
             compare_with_assembly(comparison, source, target, environment.is_callable)
         else:
             if _signature(function) != _signature(output):
@@ -120,16 +121,3 @@ def _changed_calls(source: Behaviour, target: Behaviour) -> str:
         [e.kind for e in b.trace if e.kind.startswith("call ")] for b in (source, target)
     )
     return "" if before == after else "cannot judge a change to the calls of other functions"
-
-
-def _let_nans_change(source: Behaviour) -> None:
-    """A half result that travels as a float passes through a conversion, which may alter a NaN."""
-    for number, seen in enumerate(source.results):
-        if seen.type is F16:
-            value = seen.value
-            quiet, rest = (
-                np.full_like(value.bits, HALF.infinity | HALF.quiet),
-                HALF.sign | HALF.quiet - 1,
-            )
-            value = value.also(HALF.is_nan(value.bits), quiet, np.full_like(quiet, rest))
-            source.results[number] = replace(seen, value=value)

@@ -131,7 +131,7 @@ def test_the_host_computes_what_the_interpreter_allows(group, fuzz_scale):
     )
     engine = compiled_for_host(functions + "".join(wrapper(n, *c[:2]) for n, c in enumerate(cases)))
     for number, environment in enumerate(environments(functions).values()):
-        inputs = Inputs(environment.function, 1000 * fuzz_scale, seed=0, quiet_halves=False)
+        inputs = Inputs(environment.function, 1000 * fuzz_scale, seed=0)
         initial = InitialMemory(inputs)
         behaviour = interpret(environment, inputs, initial)
         (expected,) = behaviour.results

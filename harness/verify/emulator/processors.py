@@ -32,4 +32,6 @@ class Processor:
         is_narrow = self.generation >= 10 and "+wavefrontsize64" not in features.split(",")
         self.lanes = 32 if is_narrow else 64
         self.has_half = self.generation >= 8
-        self.halves_are_floats = not (self.has_half or environment.passes_half_bits)
+        self.halves_are_floats = not (
+            self.has_half or environment.passes_half_bits or environment.is_kernel
+        )
