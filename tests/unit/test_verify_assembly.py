@@ -28,6 +28,17 @@ TWO_LOADS = """define i32 @f(ptr addrspace(1) %p) {
 LOADS = "global_load_dword v2, v[0:1], off / global_load_dword v3, v[0:1], off offset:{}"
 LOADS += " / s_waitcnt vmcnt({}) / v_xor_b32 v0, 1, v2 / s_waitcnt vmcnt(0) / v_sub_u32 v0, v0, v3"
 FLAT_LOAD = "define i32 @f(ptr %p) { %r = load i32, ptr %p\n ret i32 %r }"
+LOAD_BEFORE = """define i32 @f(ptr addrspace(1) %p) {
+  %q = getelementptr i32, ptr addrspace(1) %p, i32 -4
+  %r = load i32, ptr addrspace(1) %q
+  ret i32 %r }"""
+BELOW_BASE = "s_mov_b64 s[4:5], -16 / s_mov_b32 s6, 0 / s_mov_b32 s7, 0xf000"
+BELOW_BASE += " / buffer_load_dword v0, v[0:1], s[4:7], 0 addr64 / s_waitcnt vmcnt(0)"
+HALF_LOAD = (
+    "define half @f(ptr addrspace(1) %p) { %r = load half, ptr addrspace(1) %p\n ret half %r }"
+)
+TWO_HALVES = "global_load_d16_b16 v2, v[0:1], off / global_load_d16_hi_b16 v2, v[0:1], off"
+TWO_HALVES += " / s_waitcnt vmcnt(1) / v_mov_b16 v0.l, v2.{} / s_waitcnt vmcnt(0)"
 KEPT_ALIVE = """define void @f(i32 %a, i32 %b) {
   store volatile i32 %a, ptr addrspace(1) poison
   store volatile i32 %b, ptr addrspace(1) undef
@@ -122,6 +133,10 @@ CASES = {
         FLAT_LOAD,
         "flat_load_dword v0, v[0:1] / s_waitcnt vmcnt(0)",
     ),
+    "negative_buffer_base": (AGREES, "tahiti", LOAD_BEFORE, BELOW_BASE),
+    "other_half_still_loading": (AGREES, "gfx1100", HALF_LOAD, TWO_HALVES.format("l")),
+    "own_half_still_loading": (DIFFERS, "gfx1100", HALF_LOAD, TWO_HALVES.format("h")),
+    "stack": (NOT_CHECKED, "gfx900", SUBTRACT, "buffer_store_dword v0, off, s[0:3], s32"),
     "stores_to_poison": (
         AGREES,
         "gfx900",

@@ -15,6 +15,7 @@ class Pending:
     text: str  # what it is, for reports
     counters: set[str]  # that have yet to show it finished
     writes: Collection[Register] = ()
+    half: str = ""  # "l" or "h", if it writes only that
     reads: Collection[Register] = ()  # on gfx6, the data of a store, until expcnt allows
     in_order: bool = True  # it finishes before later accesses of the same counter
     event: Event | None = None
@@ -33,12 +34,13 @@ class Counters:
                 if counter in ("expcnt", "vmcnt"):
                     access.reads = ()
                     access.counters.discard("expcnt")
-                if not access.counters and access.event:
-                    access.event.awaited = position
+                if access.event and access.counters <= {"lgkmcnt"} and counter != "expcnt":
+                    access.event.awaited = min(access.event.awaited, position)
         self.pending = [access for access in self.pending if access.counters]
 
-    def writer_of(self, register: Register) -> Pending | None:
-        return next((access for access in self.pending if register in access.writes), None)
+    def writer_of(self, register: Register, half: str = "") -> Pending | None:
+        writers = (access for access in self.pending if register in access.writes)
+        return next((access for access in writers if access.half + half not in ("lh", "hl")), None)
 
     def reader_of(self, register: Register) -> Pending | None:
         return next((access for access in self.pending if register in access.reads), None)

@@ -90,6 +90,8 @@ def _add_floats(f: str, format_: Format) -> None:
     _add(f"max_{f}", binary, ieee.maximum, selects=True)
     _add(f"min3_{f}", ternary, lambda a, b, c: ieee.minimum(ieee.minimum(a, b), c), selects=True)
     _add(f"max3_{f}", ternary, lambda a, b, c: ieee.maximum(ieee.maximum(a, b), c), selects=True)
+    _add(f"minmax_{f}", ternary, lambda a, b, c: ieee.maximum(ieee.minimum(a, b), c), selects=True)
+    _add(f"maxmin_{f}", ternary, lambda a, b, c: ieee.minimum(ieee.maximum(a, b), c), selects=True)
     _add(f"med3_{f}", ternary, _median, selects=True)
     exponent = f"i{min(format_.width, 32)}"
     _add(f"ldexp_{f}", f"{unary} {exponent}", lambda a, n: np.ldexp(a, np.clip(n, -9999, 9999)))
@@ -133,8 +135,8 @@ def _add_integers(n: int) -> None:
     _add(f"not_b{n}", f"{u} {u}", operator.invert)
     _add(f"mov_b{n}", f"{u} b{n}", operator.pos)
     _add(f"cndmask_b{n}", f"{u} b{n} b{n} mask", lambda no, yes, mask: np.where(mask, yes, no))
-    _add(f"add_{u} add_nc_{u} add_nc_{i}", binary, operator.add)
-    _add(f"sub_{u} sub_nc_{u} sub_nc_{i}", binary, operator.sub)
+    _add(f"add_{u} add_{i} add_nc_{u} add_nc_{i}", binary, operator.add)
+    _add(f"sub_{u} sub_{i} sub_nc_{u} sub_nc_{i}", binary, operator.sub)
     _add(f"subrev_{u} subrev_nc_{u}", binary, lambda a, b: b - a)
     _add(f"mul_lo_{u} mul_lo_{i}", binary, operator.mul)
 
@@ -203,6 +205,7 @@ def _add_words() -> None:
     # A failed comparison, as with a NaN, gives the second operand.
     _add("min_legacy_f32", "f32 " * 3, lambda a, b: np.where(a < b, a, b), selects=True)
     _add("max_legacy_f32", "f32 " * 3, lambda a, b: np.where(a >= b, a, b), selects=True)
+    OPERATIONS["v_mad_legacy_f16"] = OPERATIONS["v_mad_f16"]
     _add("pack_b32_f16", "u32 b16 b16", lambda low, high: low | high << 16)
 
 

@@ -51,7 +51,6 @@ _MOVES: dict[str, Callable[..., Any]] = {
     "mul": lambda n, a, b: a * b,
     "mul_hi": lambda n, a, b: a * b >> 32,
     "bfm": lambda n, length, start: (1 << (length & n - 1)) - 1 << (start & n - 1),
-    "pack_ll_b32": lambda n, low, high: low | high << 16,
 }
 
 
@@ -60,6 +59,12 @@ def execute(wave: Wave, inst: Instruction) -> None:
         _wait(wave, inst)
     elif inst.name in ("s_denorm_mode", "s_setreg_imm32_b32"):
         _set_mode(wave, inst)
+    elif found := re.fullmatch(r"s_pack_([lh])([lh])_b32_b16", inst.name):
+        low, high = (
+            wave.read(operand) >> 16 * (half == "h") & 0xFFFF
+            for operand, half in zip(inst.operands[1:], found.groups())
+        )
+        wave.write(inst.operands[0], low | high << 16)
     elif inst.name == "s_sendmsg" and "MSG_DEALLOC_VGPRS" in inst.text:
         return
     elif inst.name not in _NO_EFFECT:

@@ -54,10 +54,12 @@ class Transfers:
         event.issued = wave.position
         wave.events.append(event)
         pending = Pending(f"'{inst.text}'", _counters(wave, unit, verb, address), event=event)
-        pending.in_order = "lgkmcnt" not in pending.counters
+        pending.in_order = unit != "s"
+        half = pending.half = ("h" if shift else "l") if "d16" in suffix else ""
         if verb == "store":
             words = [
-                wave.word(register) >> shift & ones(8 * min(size, 4)) for register in data.registers
+                wave.word(register, half or "l" * (size < 4)) >> shift & ones(8 * min(size, 4))
+                for register in data.registers
             ]
             event.values = [Seen("", integer(8 * min(size, 4)), Choices.exactly(w)) for w in words]
             wave.memory.write(event)
@@ -67,11 +69,11 @@ class Transfers:
                 word = unsigned(signed(word, 8 * size), 32) if data_type in _SIGNED else word
                 if "d16" in suffix:
                     word = wave.peek(register) & 0xFFFF << 16 - shift | (word & 0xFFFF) << shift
-                earlier = wave.counters.writer_of(register)
+                earlier = wave.counters.writer_of(register, half)
                 if earlier and earlier.in_order and pending.in_order:
                     wave.registers[register] = word  # it will arrive second
                 else:
-                    wave.set_word(register, word)
+                    wave.set_word(register, word, half)
             pending.writes = data.registers
         wave.counters.pending.append(pending)
 
@@ -100,14 +102,17 @@ def _address(wave: Wave, inst: Instruction, unit: str, operands: list[Operand]) 
         index, descriptor, distance = operands
         if descriptor.count != 4:
             raise inst.unsupported()
+        # The stack has a descriptor that the code is given, not one that it makes.
+        if descriptor.registers[3] not in wave.registers or distance.text in ("s32", "s33"):
+            raise NotChecked(f"cannot model the stack, which '{inst.text}' uses")
         low, high, records, format_ = map(wave.word, descriptor.registers)
         wave.complain(format_ >> 12 & 0x7F == 0, f"the descriptor of {wave.doing} has no format")
-        base = (low | high << 32) & ones(ADDRESS_BITS)
+        inside = wave.read(distance) + offset
         if "addr64" in inst.modifiers:
-            return base + wave.read(index) + wave.read(distance) + offset
-        is_outside = wave.read(distance) + offset >= records
-        wave.complain(is_outside, f"{wave.doing} lies beyond the size in its descriptor")
-        return base + wave.read(distance) + offset
+            inside += wave.read(index)
+        else:
+            wave.complain(inside >= records, f"{wave.doing} lies beyond the size in its descriptor")
+        return (low | high << 32) + inside & ones(ADDRESS_BITS)
     parts = (wave.read(part) for part in operands if part.text != "off")
     return sum(parts, filled(wave.count, offset))
 

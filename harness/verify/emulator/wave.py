@@ -58,13 +58,14 @@ class Wave:
             self.registers[register] = self.garbage(*register)
         return self.registers[register]
 
-    def word(self, register: Register) -> Bits:
-        if access := self.counters.writer_of(register):
+    def word(self, register: Register, half: str = "") -> Bits:
+        """With `half`, the instruction will use only that, so the other may still be loading."""
+        if access := self.counters.writer_of(register, half):
             raise self._too_early("reads", register, access.text)
         return filled(self.count, 0) if register == ("s", NULL) else self.peek(register)
 
-    def set_word(self, register: Register, bits: Bits) -> None:
-        if access := self.counters.writer_of(register) or self.counters.reader_of(register):
+    def set_word(self, register: Register, bits: Bits, half: str = "") -> None:
+        if access := self.counters.writer_of(register, half) or self.counters.reader_of(register):
             raise self._too_early("overwrites", register, access.text)
         if register in (("s", EXEC), ("s", EXEC + 1)):
             raise NotChecked(f"cannot model {self.doing}, which changes exec")
@@ -74,7 +75,7 @@ class Wave:
         """The whole register or pair, or a constant as an operand of that width sees it."""
         number = operand.number
         if operand.bank and operand.count <= 2:
-            low, *high = map(self.word, operand.registers)
+            low, *high = (self.word(register, operand.half) for register in operand.registers)
             return low | high[0] << 32 if high else low
         if isinstance(number, float):
             return FORMATS[width].encode(np.full(self.count, number))
@@ -87,7 +88,7 @@ class Wave:
         if not operand.bank:
             raise NotChecked(f"cannot model the operand {operand.text} of {self.doing}")
         for number, register in enumerate(operand.registers):
-            self.set_word(register, bits >> 32 * number)
+            self.set_word(register, bits >> 32 * number, operand.half)
 
     @property
     def vcc(self) -> Operand:

@@ -13,6 +13,7 @@ from harness.verify.inputs import ADDRESS_BITS
 from harness.verify.interpreter.state import Scalars, State, lanewise, means
 
 _GLOBAL_SPACES = (0, 1, 4)  # flat, global and constant pointers all reach the same memory
+_CONSTANT = 4
 _NULL_PAGE = 4096
 
 
@@ -57,7 +58,8 @@ def _load(state: State, inst: Inst) -> Scalars:
             state.memory.initial.plant(name, address + offset, scalar, state.active)
             value = state.memory.read(address + offset, scalars.size(scalar))
         values.append(Seen(name, scalar, _without_padding(value, scalars.width(scalar))))
-    if "volatile" in inst.flags:
+    # Nothing can tell when constant memory is read.
+    if "volatile" in inst.flags and (address is None or _space(inst.operands[0]) != _CONSTANT):
         state.behaviour.trace.append(_access(state, inst, inst.type, address, values))
     return [seen.value for seen in values]
 
