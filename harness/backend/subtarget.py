@@ -34,8 +34,10 @@ class Subtarget:
     full_range_trig: bool = False  # otherwise v_sin needs its argument reduced
     min_max_flush: bool = False  # v_min and v_max honour the denormal mode
     add_without_carry: bool = False
+    three_operand_logic: bool = False
     zeroes_high_half: bool = True  # every 16-bit result clears the rest of its register
     interp: bool = True
+    interp_reads_twice: bool = False  # with 16 LDS banks, v_interp_p1 takes two passes
     usable_div_scale_flag: bool = True
 
     # Encodings
@@ -107,6 +109,7 @@ _GFX9 = replace(
     full_range_trig=True,
     min_max_flush=True,
     add_without_carry=True,
+    three_operand_logic=True,
     zeroes_high_half=False,
     global_offset_bits=13,
     xnack=True,
@@ -146,7 +149,7 @@ PROCESSORS = {
     "hawaii": replace(_GFX7, name="gfx701", fast_fma_f32=True),
     "tonga": replace(_GFX8, name="gfx802", scalar_registers=90),  # it must ask for 96 in all
     "fiji": replace(_GFX8, name="gfx803"),
-    "gfx810": replace(_GFX8, name="gfx810", xnack=True),
+    "gfx810": replace(_GFX8, name="gfx810", xnack=True, interp_reads_twice=True),
     "gfx900": replace(_GFX9, name="gfx900", mad_mix=True),
     "gfx906": replace(_GFX9, name="gfx906", fma_mix=True, fmac_f32=True),
     "gfx908": replace(_GFX9, name="gfx908", fma_mix=True, fmac_f32=True),

@@ -14,6 +14,7 @@ from harness.ir.values import Function
 class Target:
     triple: str = ""
     cpu: str = ""
+    simplifies_ir: bool = True  # false with -start-before, which skips LLVM's passes on the IR
     features: list[str] = field(default_factory=list)
     # Function attributes that the command line supplies; a function's own win.
     attributes: dict[str, str] = field(default_factory=dict)

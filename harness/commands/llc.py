@@ -14,7 +14,7 @@ from harness.files import encode
 from harness.ir import llvm
 from harness.ir.reader import read_module
 
-# LLVM's passes up to selection. We run no IR passes, so starting at any of them is the same.
+# LLVM's passes up to selection. Starting at any of them skips the simplification of the IR.
 _START_POINTS = (
     "amdgpu-codegenprepare",
     "amdgpu-lower-kernel-arguments",
@@ -35,9 +35,7 @@ OPTIONS = [
         "denormal-fp-math", "The denormal mode of functions without one", choices=_DENORMAL_MODES
     ),
     Option("denormal-fp-math-f32", "Likewise, for float alone", choices=_DENORMAL_MODES),
-    Option(
-        "start-before", "Accepted for LLVM's passes up to selection", "PASS", choices=_START_POINTS
-    ),
+    Option("start-before", "Skip what LLVM does before this pass", "PASS", choices=_START_POINTS),
     Option("global-isel", "Accepted; one selector serves both"),
 ]
 
@@ -45,6 +43,7 @@ OPTIONS = [
 def main(words: list[str]) -> int:
     arguments = parse(__doc__, OPTIONS, words)
     target = compiler.make_target(arguments)
+    target.simplifies_ir = not arguments.value("start-before")
     observer = compiler.make_observer(arguments, PASSES)
     for name in ("denormal-fp-math", "denormal-fp-math-f32"):
         if arguments.value(name):

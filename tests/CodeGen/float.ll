@@ -11,7 +11,7 @@ define float @divide(float %x, float %y) {
 ; GFX6-LABEL: divide:
 ; GFX6:       ; %bb.0:
 ; GFX6-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX6-NEXT:    v_div_scale_f32 v2, vcc, v1, v1, v0
+; GFX6-NEXT:    v_div_scale_f32 v2, s[4:5], v1, v1, v0
 ; GFX6-NEXT:    v_rcp_f32_e32 v3, v2
 ; GFX6-NEXT:    v_div_scale_f32 v4, vcc, v0, v1, v0
 ; GFX6-NEXT:    v_fma_f32 v5, -v2, v3, 1.0
@@ -27,7 +27,7 @@ define float @divide(float %x, float %y) {
 ; GFX8-LABEL: divide:
 ; GFX8:       ; %bb.0:
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-NEXT:    v_div_scale_f32 v2, vcc, v1, v1, v0
+; GFX8-NEXT:    v_div_scale_f32 v2, s[4:5], v1, v1, v0
 ; GFX8-NEXT:    v_div_scale_f32 v3, vcc, v0, v1, v0
 ; GFX8-NEXT:    v_rcp_f32_e32 v4, v2
 ; GFX8-NEXT:    v_fma_f32 v5, -v2, v4, 1.0
@@ -43,7 +43,7 @@ define float @divide(float %x, float %y) {
 ; GFX9-LABEL: divide:
 ; GFX9:       ; %bb.0:
 ; GFX9-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX9-NEXT:    v_div_scale_f32 v2, vcc, v1, v1, v0
+; GFX9-NEXT:    v_div_scale_f32 v2, s[4:5], v1, v1, v0
 ; GFX9-NEXT:    v_rcp_f32_e32 v3, v2
 ; GFX9-NEXT:    v_div_scale_f32 v4, vcc, v0, v1, v0
 ; GFX9-NEXT:    v_fma_f32 v5, -v2, v3, 1.0
@@ -59,7 +59,7 @@ define float @divide(float %x, float %y) {
 ; GFX11-LABEL: divide:
 ; GFX11:       ; %bb.0:
 ; GFX11-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX11-NEXT:    v_div_scale_f32 v2, vcc_lo, v1, v1, v0
+; GFX11-NEXT:    v_div_scale_f32 v2, s0, v1, v1, v0
 ; GFX11-NEXT:    v_div_scale_f32 v3, vcc_lo, v0, v1, v0
 ; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_2) | instskip(SKIP_2) | instid1(VALU_DEP_1)
 ; GFX11-NEXT:    v_rcp_f32_e32 v4, v2
@@ -84,7 +84,7 @@ define float @divide_while_flushing(float %x, float %y) #0 {
 ; GFX6-LABEL: divide_while_flushing:
 ; GFX6:       ; %bb.0:
 ; GFX6-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX6-NEXT:    v_div_scale_f32 v2, vcc, v1, v1, v0
+; GFX6-NEXT:    v_div_scale_f32 v2, s[4:5], v1, v1, v0
 ; GFX6-NEXT:    v_rcp_f32_e32 v3, v2
 ; GFX6-NEXT:    v_div_scale_f32 v4, vcc, v0, v1, v0
 ; GFX6-NEXT:    s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 3
@@ -102,7 +102,7 @@ define float @divide_while_flushing(float %x, float %y) #0 {
 ; GFX8-LABEL: divide_while_flushing:
 ; GFX8:       ; %bb.0:
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-NEXT:    v_div_scale_f32 v2, vcc, v1, v1, v0
+; GFX8-NEXT:    v_div_scale_f32 v2, s[4:5], v1, v1, v0
 ; GFX8-NEXT:    v_div_scale_f32 v3, vcc, v0, v1, v0
 ; GFX8-NEXT:    v_rcp_f32_e32 v4, v2
 ; GFX8-NEXT:    s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 3
@@ -120,7 +120,7 @@ define float @divide_while_flushing(float %x, float %y) #0 {
 ; GFX9-LABEL: divide_while_flushing:
 ; GFX9:       ; %bb.0:
 ; GFX9-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX9-NEXT:    v_div_scale_f32 v2, vcc, v1, v1, v0
+; GFX9-NEXT:    v_div_scale_f32 v2, s[4:5], v1, v1, v0
 ; GFX9-NEXT:    v_rcp_f32_e32 v3, v2
 ; GFX9-NEXT:    v_div_scale_f32 v4, vcc, v0, v1, v0
 ; GFX9-NEXT:    s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 3
@@ -138,7 +138,7 @@ define float @divide_while_flushing(float %x, float %y) #0 {
 ; GFX11-LABEL: divide_while_flushing:
 ; GFX11:       ; %bb.0:
 ; GFX11-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX11-NEXT:    v_div_scale_f32 v2, vcc_lo, v1, v1, v0
+; GFX11-NEXT:    v_div_scale_f32 v2, s0, v1, v1, v0
 ; GFX11-NEXT:    v_div_scale_f32 v3, vcc_lo, v0, v1, v0
 ; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_2) | instskip(SKIP_3) | instid1(VALU_DEP_1)
 ; GFX11-NEXT:    v_rcp_f32_e32 v4, v2
@@ -165,8 +165,8 @@ define double @divide_double(double %x, double %y) {
 ; GFX6-LABEL: divide_double:
 ; GFX6:       ; %bb.0:
 ; GFX6-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX6-NEXT:    v_div_scale_f64 v[4:5], vcc, v[2:3], v[2:3], v[0:1]
-; GFX6-NEXT:    v_div_scale_f64 v[6:7], vcc, v[0:1], v[2:3], v[0:1]
+; GFX6-NEXT:    v_div_scale_f64 v[4:5], s[4:5], v[2:3], v[2:3], v[0:1]
+; GFX6-NEXT:    v_div_scale_f64 v[6:7], s[4:5], v[0:1], v[2:3], v[0:1]
 ; GFX6-NEXT:    v_rcp_f64_e32 v[8:9], v[4:5]
 ; GFX6-NEXT:    v_cmp_eq_u32_e64 s[4:5], v3, v5
 ; GFX6-NEXT:    v_cmp_eq_u32_e32 vcc, v1, v7
@@ -184,7 +184,7 @@ define double @divide_double(double %x, double %y) {
 ; GFX8-LABEL: divide_double:
 ; GFX8:       ; %bb.0:
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-NEXT:    v_div_scale_f64 v[4:5], vcc, v[2:3], v[2:3], v[0:1]
+; GFX8-NEXT:    v_div_scale_f64 v[4:5], s[4:5], v[2:3], v[2:3], v[0:1]
 ; GFX8-NEXT:    v_div_scale_f64 v[6:7], vcc, v[0:1], v[2:3], v[0:1]
 ; GFX8-NEXT:    v_rcp_f64_e32 v[8:9], v[4:5]
 ; GFX8-NEXT:    v_fma_f64 v[10:11], -v[4:5], v[8:9], 1.0
@@ -200,7 +200,7 @@ define double @divide_double(double %x, double %y) {
 ; GFX9-LABEL: divide_double:
 ; GFX9:       ; %bb.0:
 ; GFX9-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX9-NEXT:    v_div_scale_f64 v[4:5], vcc, v[2:3], v[2:3], v[0:1]
+; GFX9-NEXT:    v_div_scale_f64 v[4:5], s[4:5], v[2:3], v[2:3], v[0:1]
 ; GFX9-NEXT:    v_div_scale_f64 v[6:7], vcc, v[0:1], v[2:3], v[0:1]
 ; GFX9-NEXT:    v_rcp_f64_e32 v[8:9], v[4:5]
 ; GFX9-NEXT:    v_fma_f64 v[10:11], -v[4:5], v[8:9], 1.0
@@ -216,7 +216,7 @@ define double @divide_double(double %x, double %y) {
 ; GFX11-LABEL: divide_double:
 ; GFX11:       ; %bb.0:
 ; GFX11-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX11-NEXT:    v_div_scale_f64 v[4:5], vcc_lo, v[2:3], v[2:3], v[0:1]
+; GFX11-NEXT:    v_div_scale_f64 v[4:5], s0, v[2:3], v[2:3], v[0:1]
 ; GFX11-NEXT:    v_div_scale_f64 v[6:7], vcc_lo, v[0:1], v[2:3], v[0:1]
 ; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_2) | instskip(SKIP_2) | instid1(VALU_DEP_1)
 ; GFX11-NEXT:    v_rcp_f64_e32 v[8:9], v[4:5]
@@ -276,12 +276,12 @@ define half @double_to_half_rounds_once(double %x) {
 ; GFX6-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX6-NEXT:    v_cvt_f32_f64_e32 v4, v[0:1]
 ; GFX6-NEXT:    v_cvt_f64_f32_e32 v[2:3], v4
-; GFX6-NEXT:    v_cmp_gt_f64_e64 vcc, |v[2:3]|, |v[0:1]|
-; GFX6-NEXT:    v_cmp_lg_f64_e64 s[4:5], v[2:3], v[0:1]
-; GFX6-NEXT:    v_cndmask_b32_e64 v0, 0, -1, vcc
-; GFX6-NEXT:    v_add_i32_e32 v0, vcc, v4, v0
-; GFX6-NEXT:    v_cndmask_b32_e64 v1, 0, 1, s[4:5]
-; GFX6-NEXT:    v_or_b32_e32 v0, v0, v1
+; GFX6-NEXT:    v_cmp_gt_f64_e64 s[4:5], |v[2:3]|, |v[0:1]|
+; GFX6-NEXT:    v_cndmask_b32_e64 v5, 0, -1, s[4:5]
+; GFX6-NEXT:    v_add_i32_e32 v4, vcc, v4, v5
+; GFX6-NEXT:    v_cmp_lg_f64_e32 vcc, v[2:3], v[0:1]
+; GFX6-NEXT:    v_cndmask_b32_e64 v0, 0, 1, vcc
+; GFX6-NEXT:    v_or_b32_e32 v0, v4, v0
 ; GFX6-NEXT:    v_cvt_f16_f32_e32 v0, v0
 ; GFX6-NEXT:    v_cvt_f32_f16_e32 v0, v0
 ; GFX6-NEXT:    s_setpc_b64 s[30:31]
@@ -291,12 +291,12 @@ define half @double_to_half_rounds_once(double %x) {
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX8-NEXT:    v_cvt_f32_f64_e32 v4, v[0:1]
 ; GFX8-NEXT:    v_cvt_f64_f32_e32 v[2:3], v4
-; GFX8-NEXT:    v_cmp_gt_f64_e64 vcc, |v[2:3]|, |v[0:1]|
-; GFX8-NEXT:    v_cmp_lg_f64_e64 s[4:5], v[2:3], v[0:1]
-; GFX8-NEXT:    v_cndmask_b32_e64 v0, 0, -1, vcc
-; GFX8-NEXT:    v_add_u32_e32 v0, vcc, v4, v0
-; GFX8-NEXT:    v_cndmask_b32_e64 v1, 0, 1, s[4:5]
-; GFX8-NEXT:    v_or_b32_e32 v0, v0, v1
+; GFX8-NEXT:    v_cmp_gt_f64_e64 s[4:5], |v[2:3]|, |v[0:1]|
+; GFX8-NEXT:    v_cndmask_b32_e64 v5, 0, -1, s[4:5]
+; GFX8-NEXT:    v_add_u32_e32 v4, vcc, v4, v5
+; GFX8-NEXT:    v_cmp_lg_f64_e32 vcc, v[2:3], v[0:1]
+; GFX8-NEXT:    v_cndmask_b32_e64 v0, 0, 1, vcc
+; GFX8-NEXT:    v_or_b32_e32 v0, v4, v0
 ; GFX8-NEXT:    v_cvt_f16_f32_e32 v0, v0
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
@@ -305,11 +305,11 @@ define half @double_to_half_rounds_once(double %x) {
 ; GFX9-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX9-NEXT:    v_cvt_f32_f64_e32 v4, v[0:1]
 ; GFX9-NEXT:    v_cvt_f64_f32_e32 v[2:3], v4
-; GFX9-NEXT:    v_cmp_gt_f64_e64 vcc, |v[2:3]|, |v[0:1]|
-; GFX9-NEXT:    v_cmp_lg_f64_e64 s[4:5], v[2:3], v[0:1]
-; GFX9-NEXT:    v_cndmask_b32_e64 v0, 0, -1, vcc
-; GFX9-NEXT:    v_add_u32_e32 v0, v4, v0
-; GFX9-NEXT:    v_cndmask_b32_e64 v1, 0, 1, s[4:5]
+; GFX9-NEXT:    v_cmp_gt_f64_e64 s[4:5], |v[2:3]|, |v[0:1]|
+; GFX9-NEXT:    v_cmp_lg_f64_e32 vcc, v[2:3], v[0:1]
+; GFX9-NEXT:    v_cndmask_b32_e64 v5, 0, -1, s[4:5]
+; GFX9-NEXT:    v_add_u32_e32 v0, v4, v5
+; GFX9-NEXT:    v_cndmask_b32_e64 v1, 0, 1, vcc
 ; GFX9-NEXT:    v_or_b32_e32 v0, v0, v1
 ; GFX9-NEXT:    v_cvt_f16_f32_e32 v0, v0
 ; GFX9-NEXT:    s_setpc_b64 s[30:31]
@@ -320,13 +320,13 @@ define half @double_to_half_rounds_once(double %x) {
 ; GFX11-NEXT:    v_cvt_f32_f64_e32 v4, v[0:1]
 ; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_1) | instskip(NEXT) | instid1(VALU_DEP_1)
 ; GFX11-NEXT:    v_cvt_f64_f32_e32 v[2:3], v4
-; GFX11-NEXT:    v_cmp_gt_f64_e64 vcc_lo, |v[2:3]|, |v[0:1]|
-; GFX11-NEXT:    v_cmp_lg_f64_e64 s0, v[2:3], v[0:1]
+; GFX11-NEXT:    v_cmp_gt_f64_e64 s0, |v[2:3]|, |v[0:1]|
+; GFX11-NEXT:    v_cmp_lg_f64_e32 vcc_lo, v[2:3], v[0:1]
 ; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_2) | instskip(NEXT) | instid1(VALU_DEP_2)
-; GFX11-NEXT:    v_cndmask_b32_e64 v0, 0, -1, vcc_lo
-; GFX11-NEXT:    v_cndmask_b32_e64 v1, 0, 1, s0
+; GFX11-NEXT:    v_cndmask_b32_e64 v5, 0, -1, s0
+; GFX11-NEXT:    v_cndmask_b32_e64 v1, 0, 1, vcc_lo
 ; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_2) | instskip(NEXT) | instid1(VALU_DEP_1)
-; GFX11-NEXT:    v_add_nc_u32_e32 v0, v4, v0
+; GFX11-NEXT:    v_add_nc_u32_e32 v0, v4, v5
 ; GFX11-NEXT:    v_or_b32_e32 v0, v0, v1
 ; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_1)
 ; GFX11-NEXT:    v_cvt_f16_f32_e32 v0, v0
@@ -408,8 +408,8 @@ define i64 @double_to_wide_integer(double %x) {
 ; GFX6-NEXT:    v_cmp_gt_i32_e32 vcc, 0, v4
 ; GFX6-NEXT:    v_bfrev_b32_e32 v6, -2
 ; GFX6-NEXT:    s_movk_i32 s6, 0xffe0
-; GFX6-NEXT:    v_cndmask_b32_e64 v2, v2, -1, vcc
 ; GFX6-NEXT:    v_cndmask_b32_e32 v3, v3, v6, vcc
+; GFX6-NEXT:    v_cndmask_b32_e64 v2, v2, -1, vcc
 ; GFX6-NEXT:    v_xor_b32_e32 v2, -1, v2
 ; GFX6-NEXT:    v_xor_b32_e32 v3, -1, v3
 ; GFX6-NEXT:    v_and_b32_e32 v0, v0, v2
@@ -422,16 +422,16 @@ define i64 @double_to_wide_integer(double %x) {
 ; GFX6-NEXT:    v_min_u32_e32 v4, 52, v7
 ; GFX6-NEXT:    v_lshr_b64 v[4:5], s[4:5], v4
 ; GFX6-NEXT:    v_cmp_gt_i32_e32 vcc, 0, v7
-; GFX6-NEXT:    v_cndmask_b32_e64 v4, v4, -1, vcc
 ; GFX6-NEXT:    v_cndmask_b32_e32 v5, v5, v6, vcc
+; GFX6-NEXT:    v_cndmask_b32_e64 v4, v4, -1, vcc
 ; GFX6-NEXT:    v_xor_b32_e32 v4, -1, v4
 ; GFX6-NEXT:    v_xor_b32_e32 v5, -1, v5
 ; GFX6-NEXT:    v_and_b32_e32 v4, v2, v4
 ; GFX6-NEXT:    v_and_b32_e32 v5, v3, v5
 ; GFX6-NEXT:    v_cmp_lt_f64_e32 vcc, v[2:3], v[4:5]
 ; GFX6-NEXT:    v_add_f64 v[2:3], v[4:5], -1.0
-; GFX6-NEXT:    v_cndmask_b32_e32 v2, v4, v2, vcc
 ; GFX6-NEXT:    v_cndmask_b32_e32 v3, v5, v3, vcc
+; GFX6-NEXT:    v_cndmask_b32_e32 v2, v4, v2, vcc
 ; GFX6-NEXT:    v_fma_f64 v[4:5], v[2:3], s[6:7], v[0:1]
 ; GFX6-NEXT:    v_cvt_i32_f64_e32 v1, v[2:3]
 ; GFX6-NEXT:    v_cvt_u32_f64_e32 v0, v[4:5]
@@ -677,22 +677,22 @@ define <2 x half> @packed_halves(<2 x half> %x, <2 x half> %y) {
 ; GFX6-NEXT:    v_cvt_f32_f16_e32 v1, v1
 ; GFX6-NEXT:    v_mul_f32_e32 v0, v0, v2
 ; GFX6-NEXT:    v_mul_f32_e32 v1, v1, v3
-; GFX6-NEXT:    v_cvt_f16_f32_e32 v0, v0
 ; GFX6-NEXT:    v_cvt_f16_f32_e32 v1, v1
-; GFX6-NEXT:    v_cvt_f32_f16_e32 v0, v0
+; GFX6-NEXT:    v_cvt_f16_f32_e32 v0, v0
 ; GFX6-NEXT:    v_cvt_f32_f16_e32 v1, v1
-; GFX6-NEXT:    v_sub_f32_e32 v0, v0, v2
+; GFX6-NEXT:    v_cvt_f32_f16_e32 v0, v0
 ; GFX6-NEXT:    v_sub_f32_e32 v1, v1, v3
+; GFX6-NEXT:    v_sub_f32_e32 v0, v0, v2
 ; GFX6-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: packed_halves:
 ; GFX8:       ; %bb.0:
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-NEXT:    v_mul_f16_e32 v2, v0, v1
-; GFX8-NEXT:    v_mul_f16_sdwa v0, v0, v1 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
-; GFX8-NEXT:    v_sub_f16_e32 v2, v2, v1
-; GFX8-NEXT:    v_sub_f16_sdwa v0, v0, v1 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD src1_sel:WORD_1
-; GFX8-NEXT:    v_or_b32_e32 v0, v2, v0
+; GFX8-NEXT:    v_mul_f16_sdwa v2, v0, v1 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
+; GFX8-NEXT:    v_mul_f16_e32 v0, v0, v1
+; GFX8-NEXT:    v_sub_f16_sdwa v2, v2, v1 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD src1_sel:WORD_1
+; GFX8-NEXT:    v_sub_f16_e32 v0, v0, v1
+; GFX8-NEXT:    v_or_b32_e32 v0, v0, v2
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX9-LABEL: packed_halves:
@@ -740,8 +740,8 @@ define <2 x half> @lanes_differ(<2 x half> %x, half %y) {
 ; GFX9:       ; %bb.0:
 ; GFX9-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX9-NEXT:    v_add_f16_e32 v2, v0, v1
-; GFX9-NEXT:    v_mul_f16_sdwa v0, v0, v1 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:DWORD
-; GFX9-NEXT:    v_or_b32_sdwa v0, v2, v0 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_0 src1_sel:DWORD
+; GFX9-NEXT:    v_mul_f16_sdwa v0, v0, v1 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:DWORD
+; GFX9-NEXT:    v_pack_b32_f16 v0, v2, v0
 ; GFX9-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX11-LABEL: lanes_differ:
@@ -749,12 +749,9 @@ define <2 x half> @lanes_differ(<2 x half> %x, half %y) {
 ; GFX11-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX11-NEXT:    v_lshrrev_b32_e32 v2, 16, v0
 ; GFX11-NEXT:    v_add_f16_e32 v0, v0, v1
-; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_2) | instskip(NEXT) | instid1(VALU_DEP_2)
-; GFX11-NEXT:    v_mul_f16_e32 v1, v2, v1
-; GFX11-NEXT:    v_and_b32_e32 v0, 0xffff, v0
 ; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_2) | instskip(NEXT) | instid1(VALU_DEP_1)
-; GFX11-NEXT:    v_lshlrev_b32_e32 v1, 16, v1
-; GFX11-NEXT:    v_or_b32_e32 v0, v0, v1
+; GFX11-NEXT:    v_mul_f16_e32 v1, v2, v1
+; GFX11-NEXT:    v_pack_b32_f16 v0, v0, v1
 ; GFX11-NEXT:    s_setpc_b64 s[30:31]
   %low = extractelement <2 x half> %x, i32 0
   %high = extractelement <2 x half> %x, i32 1

@@ -336,12 +336,12 @@ define half @fma_missing_nsz(half %a, half %b, half %c) #0 {
 ; GFX7-NEXT:    v_fma_f64 v[0:1], v[4:5], v[2:3], v[0:1]
 ; GFX7-NEXT:    v_cvt_f32_f64_e32 v4, v[0:1]
 ; GFX7-NEXT:    v_cvt_f64_f32_e32 v[2:3], v4
-; GFX7-NEXT:    v_cmp_gt_f64_e64 vcc, |v[2:3]|, |v[0:1]|
-; GFX7-NEXT:    v_cmp_lg_f64_e64 s[4:5], v[2:3], v[0:1]
-; GFX7-NEXT:    v_cndmask_b32_e64 v0, 0, -1, vcc
-; GFX7-NEXT:    v_add_i32_e32 v0, vcc, v4, v0
-; GFX7-NEXT:    v_cndmask_b32_e64 v1, 0, 1, s[4:5]
-; GFX7-NEXT:    v_or_b32_e32 v0, v0, v1
+; GFX7-NEXT:    v_cmp_gt_f64_e64 s[4:5], |v[2:3]|, |v[0:1]|
+; GFX7-NEXT:    v_cndmask_b32_e64 v5, 0, -1, s[4:5]
+; GFX7-NEXT:    v_add_i32_e32 v4, vcc, v4, v5
+; GFX7-NEXT:    v_cmp_lg_f64_e32 vcc, v[2:3], v[0:1]
+; GFX7-NEXT:    v_cndmask_b32_e64 v0, 0, 1, vcc
+; GFX7-NEXT:    v_or_b32_e32 v0, v4, v0
 ; GFX7-NEXT:    v_cvt_f16_f32_e64 v0, -v0
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
@@ -393,12 +393,12 @@ define half @fma_with_nsz_flag(half %a, half %b, half %c) #0 {
 ; GFX7-NEXT:    v_fma_f64 v[0:1], v[2:3], v[0:1], v[4:5]
 ; GFX7-NEXT:    v_cvt_f32_f64_e32 v4, v[0:1]
 ; GFX7-NEXT:    v_cvt_f64_f32_e32 v[2:3], v4
-; GFX7-NEXT:    v_cmp_gt_f64_e64 vcc, |v[2:3]|, |v[0:1]|
-; GFX7-NEXT:    v_cmp_lg_f64_e64 s[4:5], v[2:3], v[0:1]
-; GFX7-NEXT:    v_cndmask_b32_e64 v0, 0, -1, vcc
-; GFX7-NEXT:    v_add_i32_e32 v0, vcc, v4, v0
-; GFX7-NEXT:    v_cndmask_b32_e64 v1, 0, 1, s[4:5]
-; GFX7-NEXT:    v_or_b32_e32 v0, v0, v1
+; GFX7-NEXT:    v_cmp_gt_f64_e64 s[4:5], |v[2:3]|, |v[0:1]|
+; GFX7-NEXT:    v_cndmask_b32_e64 v5, 0, -1, s[4:5]
+; GFX7-NEXT:    v_add_i32_e32 v4, vcc, v4, v5
+; GFX7-NEXT:    v_cmp_lg_f64_e32 vcc, v[2:3], v[0:1]
+; GFX7-NEXT:    v_cndmask_b32_e64 v0, 0, 1, vcc
+; GFX7-NEXT:    v_or_b32_e32 v0, v4, v0
 ; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v0
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
@@ -572,21 +572,19 @@ define half @max_of_itself(half %a) #1 {
 ; GFX7-LABEL: max_of_itself:
 ; GFX7:       ; %bb.0:
 ; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX7-NEXT:    v_cvt_f16_f32_e64 v0, -v0
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
-; GFX7-NEXT:    v_min_f32_e32 v0, v0, v0
+; GFX7-NEXT:    v_xor_b32_e32 v0, 0x80000000, v0
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: max_of_itself:
 ; GFX8:       ; %bb.0:
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-NEXT:    v_min_f16_e64 v0, -v0, -v0
+; GFX8-NEXT:    v_xor_b32_e32 v0, 0x8000, v0
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX11-LABEL: max_of_itself:
 ; GFX11:       ; %bb.0:
 ; GFX11-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX11-NEXT:    v_min_f16_e64 v0, -v0, -v0
+; GFX11-NEXT:    v_xor_b32_e32 v0, 0x8000, v0
 ; GFX11-NEXT:    s_setpc_b64 s[30:31]
   %max = call half @llvm.maxnum.f16(half %a, half %a)
   %max.neg = fneg half %max
@@ -690,9 +688,7 @@ define half @max_with_zero_user_takes_modifier(half %a, half %b) #0 {
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v1
 ; GFX7-NEXT:    v_max_f32_e32 v0, 0, v0
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v0
-; GFX7-NEXT:    v_cvt_f32_f16_e64 v0, -v0
-; GFX7-NEXT:    v_mul_f32_e32 v0, v0, v1
+; GFX7-NEXT:    v_mul_f32_e64 v0, -v0, v1
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: max_with_zero_user_takes_modifier:
@@ -787,9 +783,7 @@ define { half, half } @min_second_use_takes_modifier(half %a, half %b, half %c) 
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v1
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v2, v2
 ; GFX7-NEXT:    v_max_f32_e32 v0, v0, v1
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v1, v0
-; GFX7-NEXT:    v_cvt_f32_f16_e64 v1, -v1
-; GFX7-NEXT:    v_mul_f32_e32 v1, v1, v2
+; GFX7-NEXT:    v_mul_f32_e64 v1, -v0, v2
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: min_second_use_takes_modifier:
@@ -930,13 +924,13 @@ define half @through_round(half %a) #0 {
 ; GFX7:       ; %bb.0:
 ; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v0
-; GFX7-NEXT:    s_brev_b32 s4, -2
+; GFX7-NEXT:    s_brev_b32 s6, -2
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
 ; GFX7-NEXT:    v_trunc_f32_e32 v1, v0
 ; GFX7-NEXT:    v_sub_f32_e32 v2, v0, v1
-; GFX7-NEXT:    v_cmp_ge_f32_e64 vcc, |v2|, 0.5
-; GFX7-NEXT:    v_cndmask_b32_e64 v2, 0, 1.0, vcc
-; GFX7-NEXT:    v_bfi_b32 v0, s4, v2, v0
+; GFX7-NEXT:    v_cmp_ge_f32_e64 s[4:5], |v2|, 0.5
+; GFX7-NEXT:    v_cndmask_b32_e64 v2, 0, 1.0, s[4:5]
+; GFX7-NEXT:    v_bfi_b32 v0, s6, v2, v0
 ; GFX7-NEXT:    v_add_f32_e32 v0, v1, v0
 ; GFX7-NEXT:    v_xor_b32_e32 v0, 0x80000000, v0
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
@@ -974,9 +968,9 @@ define half @through_round(half %a) #0 {
 ; GFX11-SAFE-NEXT:    v_trunc_f16_e32 v1, v0
 ; GFX11-SAFE-NEXT:    s_delay_alu instid0(VALU_DEP_1) | instskip(NEXT) | instid1(VALU_DEP_1)
 ; GFX11-SAFE-NEXT:    v_sub_f16_e32 v2, v0, v1
-; GFX11-SAFE-NEXT:    v_cmp_ge_f16_e64 vcc_lo, |v2|, 0.5
+; GFX11-SAFE-NEXT:    v_cmp_ge_f16_e64 s0, |v2|, 0.5
 ; GFX11-SAFE-NEXT:    s_delay_alu instid0(VALU_DEP_1) | instskip(NEXT) | instid1(VALU_DEP_1)
-; GFX11-SAFE-NEXT:    v_cndmask_b32_e64 v2, 0, 0x3c00, vcc_lo
+; GFX11-SAFE-NEXT:    v_cndmask_b32_e64 v2, 0, 0x3c00, s0
 ; GFX11-SAFE-NEXT:    v_bfi_b32 v0, 0x7fff, v2, v0
 ; GFX11-SAFE-NEXT:    s_delay_alu instid0(VALU_DEP_1) | instskip(NEXT) | instid1(VALU_DEP_1)
 ; GFX11-SAFE-NEXT:    v_add_f16_e32 v0, v1, v0
@@ -989,9 +983,9 @@ define half @through_round(half %a) #0 {
 ; GFX11-NSZ-NEXT:    v_trunc_f16_e32 v1, v0
 ; GFX11-NSZ-NEXT:    s_delay_alu instid0(VALU_DEP_1) | instskip(NEXT) | instid1(VALU_DEP_1)
 ; GFX11-NSZ-NEXT:    v_sub_f16_e32 v2, v0, v1
-; GFX11-NSZ-NEXT:    v_cmp_ge_f16_e64 vcc_lo, |v2|, 0.5
+; GFX11-NSZ-NEXT:    v_cmp_ge_f16_e64 s0, |v2|, 0.5
 ; GFX11-NSZ-NEXT:    s_delay_alu instid0(VALU_DEP_1) | instskip(NEXT) | instid1(VALU_DEP_1)
-; GFX11-NSZ-NEXT:    v_cndmask_b32_e64 v2, 0, 0x3c00, vcc_lo
+; GFX11-NSZ-NEXT:    v_cndmask_b32_e64 v2, 0, 0x3c00, s0
 ; GFX11-NSZ-NEXT:    v_bfi_b32 v0, 0x7fff, v2, v0
 ; GFX11-NSZ-NEXT:    s_delay_alu instid0(VALU_DEP_1)
 ; GFX11-NSZ-NEXT:    v_sub_f16_e64 v0, -v1, v0
@@ -1065,7 +1059,7 @@ define half @through_sin(half %a) #0 {
 ; GFX8-LABEL: through_sin:
 ; GFX8:       ; %bb.0:
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-NEXT:    v_mul_f16_e64 v0, -v0, 0.15915494
+; GFX8-NEXT:    v_mul_f16_e32 v0, 0xb118, v0
 ; GFX8-NEXT:    v_fract_f16_e32 v0, v0
 ; GFX8-NEXT:    v_sin_f16_e32 v0, v0
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
@@ -1073,7 +1067,7 @@ define half @through_sin(half %a) #0 {
 ; GFX11-LABEL: through_sin:
 ; GFX11:       ; %bb.0:
 ; GFX11-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX11-NEXT:    v_mul_f16_e64 v0, -v0, 0.15915494
+; GFX11-NEXT:    v_mul_f16_e32 v0, 0xb118, v0
 ; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_1)
 ; GFX11-NEXT:    v_sin_f16_e32 v0, v0
 ; GFX11-NEXT:    s_setpc_b64 s[30:31]
@@ -1184,8 +1178,6 @@ define half @user_is_cheaper_than_source(half %a, half %b) #0 {
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v1
 ; GFX7-NEXT:    v_trunc_f32_e32 v0, v0
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v0
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
 ; GFX7-NEXT:    v_mul_f32_e32 v0, v0, v1
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
@@ -1309,18 +1301,18 @@ define <2 x half> @packed_add_missing_nsz(<2 x half> %a, <2 x half> %b) #0 {
 ; GFX8-SAFE-LABEL: packed_add_missing_nsz:
 ; GFX8-SAFE:       ; %bb.0:
 ; GFX8-SAFE-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-SAFE-NEXT:    v_add_f16_e32 v2, v0, v1
-; GFX8-SAFE-NEXT:    v_add_f16_sdwa v0, v0, v1 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
-; GFX8-SAFE-NEXT:    v_or_b32_e32 v0, v2, v0
+; GFX8-SAFE-NEXT:    v_add_f16_sdwa v2, v0, v1 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
+; GFX8-SAFE-NEXT:    v_add_f16_e32 v0, v0, v1
+; GFX8-SAFE-NEXT:    v_or_b32_e32 v0, v0, v2
 ; GFX8-SAFE-NEXT:    v_xor_b32_e32 v0, 0x80008000, v0
 ; GFX8-SAFE-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-NSZ-LABEL: packed_add_missing_nsz:
 ; GFX8-NSZ:       ; %bb.0:
 ; GFX8-NSZ-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-NSZ-NEXT:    v_sub_f16_e64 v2, -v0, v1
-; GFX8-NSZ-NEXT:    v_sub_f16_sdwa v0, -v0, v1 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
-; GFX8-NSZ-NEXT:    v_or_b32_e32 v0, v2, v0
+; GFX8-NSZ-NEXT:    v_sub_f16_sdwa v2, -v0, v1 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
+; GFX8-NSZ-NEXT:    v_sub_f16_e64 v0, -v0, v1
+; GFX8-NSZ-NEXT:    v_or_b32_e32 v0, v0, v2
 ; GFX8-NSZ-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX11-SAFE-LABEL: packed_add_missing_nsz:
@@ -1347,22 +1339,22 @@ define <2 x half> @packed_mul(<2 x half> %a, <2 x half> %b) #0 {
 ; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v0
 ; GFX7-NEXT:    v_cvt_f16_f32_e32 v1, v1
-; GFX7-NEXT:    v_cvt_f16_f32_e64 v2, -v2
 ; GFX7-NEXT:    v_cvt_f16_f32_e64 v3, -v3
+; GFX7-NEXT:    v_cvt_f16_f32_e64 v2, -v2
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v1
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v2, v2
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v3, v3
-; GFX7-NEXT:    v_mul_f32_e32 v0, v0, v2
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v2, v2
 ; GFX7-NEXT:    v_mul_f32_e32 v1, v1, v3
+; GFX7-NEXT:    v_mul_f32_e32 v0, v0, v2
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: packed_mul:
 ; GFX8:       ; %bb.0:
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-NEXT:    v_mul_f16_e64 v2, v0, -v1
-; GFX8-NEXT:    v_mul_f16_sdwa v0, v0, -v1 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
-; GFX8-NEXT:    v_or_b32_e32 v0, v2, v0
+; GFX8-NEXT:    v_mul_f16_sdwa v2, v0, -v1 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
+; GFX8-NEXT:    v_mul_f16_e64 v0, v0, -v1
+; GFX8-NEXT:    v_or_b32_e32 v0, v0, v2
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX11-LABEL: packed_mul:
@@ -1381,24 +1373,24 @@ define <2 x half> @packed_fmuladd_with_nsz(<2 x half> %a, <2 x half> %b, <2 x ha
 ; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v0
 ; GFX7-NEXT:    v_cvt_f16_f32_e32 v1, v1
-; GFX7-NEXT:    v_cvt_f16_f32_e64 v2, -v2
 ; GFX7-NEXT:    v_cvt_f16_f32_e64 v3, -v3
+; GFX7-NEXT:    v_cvt_f16_f32_e64 v2, -v2
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v1
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v2, v2
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v3, v3
-; GFX7-NEXT:    v_cvt_f16_f32_e64 v4, -v4
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v2, v2
 ; GFX7-NEXT:    v_cvt_f16_f32_e64 v5, -v5
-; GFX7-NEXT:    v_mul_f32_e32 v0, v0, v2
+; GFX7-NEXT:    v_cvt_f16_f32_e64 v4, -v4
 ; GFX7-NEXT:    v_mul_f32_e32 v1, v1, v3
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v0
+; GFX7-NEXT:    v_mul_f32_e32 v0, v0, v2
 ; GFX7-NEXT:    v_cvt_f16_f32_e32 v1, v1
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v2, v4
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v3, v5
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v0
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v2, v5
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v3, v4
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v1
-; GFX7-NEXT:    v_add_f32_e32 v0, v0, v2
-; GFX7-NEXT:    v_add_f32_e32 v1, v1, v3
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
+; GFX7-NEXT:    v_add_f32_e32 v1, v1, v2
+; GFX7-NEXT:    v_add_f32_e32 v0, v0, v3
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: packed_fmuladd_with_nsz:
@@ -1427,28 +1419,28 @@ define <2 x half> @packed_min(<2 x half> %a, <2 x half> %b) #0 {
 ; GFX7-LABEL: packed_min:
 ; GFX7:       ; %bb.0:
 ; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX7-NEXT:    v_cvt_f16_f32_e64 v0, -v0
-; GFX7-NEXT:    v_cvt_f16_f32_e64 v2, -v2
 ; GFX7-NEXT:    v_cvt_f16_f32_e64 v1, -v1
 ; GFX7-NEXT:    v_cvt_f16_f32_e64 v3, -v3
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v2, v2
+; GFX7-NEXT:    v_cvt_f16_f32_e64 v0, -v0
+; GFX7-NEXT:    v_cvt_f16_f32_e64 v2, -v2
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v1
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v3, v3
-; GFX7-NEXT:    v_max_f32_e32 v0, v0, v2
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v2, v2
 ; GFX7-NEXT:    v_max_f32_e32 v1, v1, v3
+; GFX7-NEXT:    v_max_f32_e32 v0, v0, v2
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: packed_min:
 ; GFX8:       ; %bb.0:
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-NEXT:    v_max_f16_e64 v2, -v1, -v1
-; GFX8-NEXT:    v_max_f16_e64 v3, -v0, -v0
-; GFX8-NEXT:    v_max_f16_sdwa v1, -v1, -v1 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
-; GFX8-NEXT:    v_max_f16_sdwa v0, -v0, -v0 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
-; GFX8-NEXT:    v_max_f16_e32 v2, v3, v2
-; GFX8-NEXT:    v_max_f16_sdwa v0, v0, v1 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD src1_sel:DWORD
-; GFX8-NEXT:    v_or_b32_e32 v0, v2, v0
+; GFX8-NEXT:    v_max_f16_sdwa v2, -v1, -v1 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
+; GFX8-NEXT:    v_max_f16_sdwa v3, -v0, -v0 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
+; GFX8-NEXT:    v_max_f16_e64 v1, -v1, -v1
+; GFX8-NEXT:    v_max_f16_e64 v0, -v0, -v0
+; GFX8-NEXT:    v_max_f16_sdwa v2, v3, v2 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD src1_sel:DWORD
+; GFX8-NEXT:    v_max_f16_e32 v0, v0, v1
+; GFX8-NEXT:    v_or_b32_e32 v0, v0, v2
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX11-LABEL: packed_min:
@@ -1477,24 +1469,21 @@ define <2 x half> @packed_select_of_two_negations(<2 x half> %a, <2 x half> %b, 
 ; GFX7-NEXT:    v_cmp_eq_u32_e32 vcc, 0, v6
 ; GFX7-NEXT:    v_cndmask_b32_e32 v0, v2, v0, vcc
 ; GFX7-NEXT:    v_cndmask_b32_e32 v1, v3, v1, vcc
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v2, v4
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v1
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v3, v5
-; GFX7-NEXT:    v_sub_f32_e32 v0, v2, v0
-; GFX7-NEXT:    v_sub_f32_e32 v1, v3, v1
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v2, v5
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v3, v4
+; GFX7-NEXT:    v_sub_f32_e32 v1, v2, v1
+; GFX7-NEXT:    v_sub_f32_e32 v0, v3, v0
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: packed_select_of_two_negations:
 ; GFX8:       ; %bb.0:
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-NEXT:    v_lshrrev_b32_e32 v4, 16, v1
-; GFX8-NEXT:    v_lshrrev_b32_e32 v5, 16, v0
 ; GFX8-NEXT:    v_cmp_eq_u32_e32 vcc, 0, v3
 ; GFX8-NEXT:    v_cndmask_b32_e32 v0, v1, v0, vcc
-; GFX8-NEXT:    v_cndmask_b32_e32 v1, v4, v5, vcc
+; GFX8-NEXT:    v_sub_f16_sdwa v1, v2, v0 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
 ; GFX8-NEXT:    v_sub_f16_e32 v0, v2, v0
-; GFX8-NEXT:    v_sub_f16_sdwa v1, v2, v1 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:DWORD
 ; GFX8-NEXT:    v_or_b32_e32 v0, v0, v1
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
@@ -1534,9 +1523,9 @@ define <2 x half> @packed_neg_abs(<2 x half> %a, <2 x half> %b) #0 {
 ; GFX8-LABEL: packed_neg_abs:
 ; GFX8:       ; %bb.0:
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-NEXT:    v_mul_f16_e64 v2, -|v0|, v1
-; GFX8-NEXT:    v_mul_f16_sdwa v0, -|v0|, v1 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
-; GFX8-NEXT:    v_or_b32_e32 v0, v2, v0
+; GFX8-NEXT:    v_mul_f16_sdwa v2, -|v0|, v1 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
+; GFX8-NEXT:    v_mul_f16_e64 v0, -|v0|, v1
+; GFX8-NEXT:    v_or_b32_e32 v0, v0, v2
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX11-LABEL: packed_neg_abs:
@@ -1571,9 +1560,9 @@ define <2 x half> @packed_one_lane_negated(<2 x half> %a, <2 x half> %b) #0 {
 ; GFX8-LABEL: packed_one_lane_negated:
 ; GFX8:       ; %bb.0:
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-NEXT:    v_mul_f16_e32 v2, v0, v1
-; GFX8-NEXT:    v_mul_f16_sdwa v0, -v0, v1 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
-; GFX8-NEXT:    v_or_b32_e32 v0, v2, v0
+; GFX8-NEXT:    v_mul_f16_sdwa v2, -v0, v1 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
+; GFX8-NEXT:    v_mul_f16_e32 v0, v0, v1
+; GFX8-NEXT:    v_or_b32_e32 v0, v0, v2
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX11-LABEL: packed_one_lane_negated:

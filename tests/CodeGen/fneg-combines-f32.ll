@@ -486,8 +486,7 @@ define float @min_of_itself(float %a) #0 {
 ; GCN-LABEL: min_of_itself:
 ; GCN:       ; %bb.0:
 ; GCN-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GCN-NEXT:    v_mul_f32_e32 v0, -1.0, v0
-; GCN-NEXT:    v_max_f32_e32 v0, v0, v0
+; GCN-NEXT:    v_xor_b32_e32 v0, 0x80000000, v0
 ; GCN-NEXT:    s_setpc_b64 s[30:31]
   %min = call float @llvm.minnum.f32(float %a, float %a)
   %min.neg = fneg float %min
@@ -676,21 +675,13 @@ define { float, float } @rcp_cancels_negation(float %a, float %b) #0 {
 }
 
 define float @through_sin(float %a) #0 {
-; GFX7-LABEL: through_sin:
-; GFX7:       ; %bb.0:
-; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX7-NEXT:    v_mul_f32_e32 v0, 0xbe22f983, v0
-; GFX7-NEXT:    v_fract_f32_e32 v0, v0
-; GFX7-NEXT:    v_sin_f32_e32 v0, v0
-; GFX7-NEXT:    s_setpc_b64 s[30:31]
-;
-; GFX8-LABEL: through_sin:
-; GFX8:       ; %bb.0:
-; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-NEXT:    v_mul_f32_e64 v0, -v0, 0.15915494
-; GFX8-NEXT:    v_fract_f32_e32 v0, v0
-; GFX8-NEXT:    v_sin_f32_e32 v0, v0
-; GFX8-NEXT:    s_setpc_b64 s[30:31]
+; GCN-LABEL: through_sin:
+; GCN:       ; %bb.0:
+; GCN-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; GCN-NEXT:    v_mul_f32_e32 v0, 0xbe22f983, v0
+; GCN-NEXT:    v_fract_f32_e32 v0, v0
+; GCN-NEXT:    v_sin_f32_e32 v0, v0
+; GCN-NEXT:    s_setpc_b64 s[30:31]
   %sin = call float @llvm.sin.f32(float %a)
   %sin.neg = fneg float %sin
   ret float %sin.neg
@@ -724,8 +715,8 @@ define float @through_round(float %a) #0 {
 ; GFX7-SAFE-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX7-SAFE-NEXT:    v_trunc_f32_e32 v1, v0
 ; GFX7-SAFE-NEXT:    v_sub_f32_e32 v2, v0, v1
-; GFX7-SAFE-NEXT:    v_cmp_ge_f32_e64 vcc, |v2|, 0.5
-; GFX7-SAFE-NEXT:    v_cndmask_b32_e64 v2, 0, 1.0, vcc
+; GFX7-SAFE-NEXT:    v_cmp_ge_f32_e64 s[4:5], |v2|, 0.5
+; GFX7-SAFE-NEXT:    v_cndmask_b32_e64 v2, 0, 1.0, s[4:5]
 ; GFX7-SAFE-NEXT:    s_brev_b32 s4, -2
 ; GFX7-SAFE-NEXT:    v_bfi_b32 v0, s4, v2, v0
 ; GFX7-SAFE-NEXT:    v_add_f32_e32 v0, v1, v0
@@ -737,8 +728,8 @@ define float @through_round(float %a) #0 {
 ; GFX7-NSZ-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX7-NSZ-NEXT:    v_trunc_f32_e32 v1, v0
 ; GFX7-NSZ-NEXT:    v_sub_f32_e32 v2, v0, v1
-; GFX7-NSZ-NEXT:    v_cmp_ge_f32_e64 vcc, |v2|, 0.5
-; GFX7-NSZ-NEXT:    v_cndmask_b32_e64 v2, 0, 1.0, vcc
+; GFX7-NSZ-NEXT:    v_cmp_ge_f32_e64 s[4:5], |v2|, 0.5
+; GFX7-NSZ-NEXT:    v_cndmask_b32_e64 v2, 0, 1.0, s[4:5]
 ; GFX7-NSZ-NEXT:    s_brev_b32 s4, -2
 ; GFX7-NSZ-NEXT:    v_bfi_b32 v0, s4, v2, v0
 ; GFX7-NSZ-NEXT:    v_sub_f32_e64 v0, -v1, v0
@@ -749,8 +740,8 @@ define float @through_round(float %a) #0 {
 ; GFX8-SAFE-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX8-SAFE-NEXT:    v_trunc_f32_e32 v1, v0
 ; GFX8-SAFE-NEXT:    v_sub_f32_e32 v2, v0, v1
-; GFX8-SAFE-NEXT:    v_cmp_ge_f32_e64 vcc, |v2|, 0.5
-; GFX8-SAFE-NEXT:    v_cndmask_b32_e64 v2, 0, 1.0, vcc
+; GFX8-SAFE-NEXT:    v_cmp_ge_f32_e64 s[4:5], |v2|, 0.5
+; GFX8-SAFE-NEXT:    v_cndmask_b32_e64 v2, 0, 1.0, s[4:5]
 ; GFX8-SAFE-NEXT:    s_brev_b32 s4, -2
 ; GFX8-SAFE-NEXT:    v_bfi_b32 v0, s4, v2, v0
 ; GFX8-SAFE-NEXT:    v_add_f32_e32 v0, v1, v0
@@ -762,8 +753,8 @@ define float @through_round(float %a) #0 {
 ; GFX8-NSZ-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX8-NSZ-NEXT:    v_trunc_f32_e32 v1, v0
 ; GFX8-NSZ-NEXT:    v_sub_f32_e32 v2, v0, v1
-; GFX8-NSZ-NEXT:    v_cmp_ge_f32_e64 vcc, |v2|, 0.5
-; GFX8-NSZ-NEXT:    v_cndmask_b32_e64 v2, 0, 1.0, vcc
+; GFX8-NSZ-NEXT:    v_cmp_ge_f32_e64 s[4:5], |v2|, 0.5
+; GFX8-NSZ-NEXT:    v_cndmask_b32_e64 v2, 0, 1.0, s[4:5]
 ; GFX8-NSZ-NEXT:    s_brev_b32 s4, -2
 ; GFX8-NSZ-NEXT:    v_bfi_b32 v0, s4, v2, v0
 ; GFX8-NSZ-NEXT:    v_sub_f32_e64 v0, -v1, v0
@@ -861,8 +852,8 @@ define double @select_f64(double %a, double %b, double %c, i32 %n) #0 {
 ; GCN:       ; %bb.0:
 ; GCN-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GCN-NEXT:    v_cmp_eq_u32_e32 vcc, 0, v6
-; GCN-NEXT:    v_cndmask_b32_e32 v0, v2, v0, vcc
 ; GCN-NEXT:    v_cndmask_b32_e32 v1, v3, v1, vcc
+; GCN-NEXT:    v_cndmask_b32_e32 v0, v2, v0, vcc
 ; GCN-NEXT:    v_add_f64 v[0:1], v[4:5], -v[0:1]
 ; GCN-NEXT:    s_setpc_b64 s[30:31]
   %a.neg = fneg double %a

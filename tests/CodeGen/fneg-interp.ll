@@ -12,19 +12,19 @@ define { float, float } @p1_negation_folds_into_mul(float %a, float %b, i32 inre
 ; GFX7-LABEL: p1_negation_folds_into_mul:
 ; GFX7:       ; %bb.0:
 ; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX7-NEXT:    v_mul_f32_e64 v2, v0, -v1
+; GFX7-NEXT:    v_mul_f32_e64 v1, v0, -v1
 ; GFX7-NEXT:    s_mov_b32 m0, s16
-; GFX7-NEXT:    v_interp_p1_f32 v0, v2, attr0.x
-; GFX7-NEXT:    v_interp_p1_f32 v1, v2, attr0.z
+; GFX7-NEXT:    v_interp_p1_f32 v0, v1, attr0.x
+; GFX7-NEXT:    v_interp_p1_f32 v1, v1, attr0.z
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: p1_negation_folds_into_mul:
 ; GFX8:       ; %bb.0:
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-NEXT:    v_mul_f32_e64 v2, v0, -v1
+; GFX8-NEXT:    v_mul_f32_e64 v1, v0, -v1
 ; GFX8-NEXT:    s_mov_b32 m0, s16
-; GFX8-NEXT:    v_interp_p1_f32_e32 v0, v2, attr0.x
-; GFX8-NEXT:    v_interp_p1_f32_e32 v1, v2, attr0.z
+; GFX8-NEXT:    v_interp_p1_f32_e32 v0, v1, attr0.x
+; GFX8-NEXT:    v_interp_p1_f32_e32 v1, v1, attr0.z
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
   %mul = fmul float %a, %b
   %mul.neg = fneg float %mul
@@ -70,17 +70,17 @@ define float @p1_of_negated_argument(float %a, i32 inreg %m) #0 {
 ; GFX7-LABEL: p1_of_negated_argument:
 ; GFX7:       ; %bb.0:
 ; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX7-NEXT:    v_xor_b32_e32 v1, 0x80000000, v0
+; GFX7-NEXT:    v_xor_b32_e32 v0, 0x80000000, v0
 ; GFX7-NEXT:    s_mov_b32 m0, s16
-; GFX7-NEXT:    v_interp_p1_f32 v0, v1, attr0.x
+; GFX7-NEXT:    v_interp_p1_f32 v0, v0, attr0.x
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: p1_of_negated_argument:
 ; GFX8:       ; %bb.0:
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-NEXT:    v_xor_b32_e32 v1, 0x80000000, v0
+; GFX8-NEXT:    v_xor_b32_e32 v0, 0x80000000, v0
 ; GFX8-NEXT:    s_mov_b32 m0, s16
-; GFX8-NEXT:    v_interp_p1_f32_e32 v0, v1, attr0.x
+; GFX8-NEXT:    v_interp_p1_f32_e32 v0, v0, attr0.x
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
   %a.neg = fneg float %a
   %p1 = call float @llvm.amdgcn.interp.p1(float %a.neg, i32 0, i32 0, i32 %m)
@@ -93,34 +93,34 @@ define float @p1_add_missing_nsz(float %a, float %b, i32 inreg %m) #0 {
 ; GFX7-SAFE:       ; %bb.0:
 ; GFX7-SAFE-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX7-SAFE-NEXT:    v_add_f32_e32 v0, v0, v1
-; GFX7-SAFE-NEXT:    v_xor_b32_e32 v1, 0x80000000, v0
+; GFX7-SAFE-NEXT:    v_xor_b32_e32 v0, 0x80000000, v0
 ; GFX7-SAFE-NEXT:    s_mov_b32 m0, s16
-; GFX7-SAFE-NEXT:    v_interp_p1_f32 v0, v1, attr0.x
+; GFX7-SAFE-NEXT:    v_interp_p1_f32 v0, v0, attr0.x
 ; GFX7-SAFE-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX7-NSZ-LABEL: p1_add_missing_nsz:
 ; GFX7-NSZ:       ; %bb.0:
 ; GFX7-NSZ-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX7-NSZ-NEXT:    v_sub_f32_e64 v1, -v0, v1
+; GFX7-NSZ-NEXT:    v_sub_f32_e64 v0, -v0, v1
 ; GFX7-NSZ-NEXT:    s_mov_b32 m0, s16
-; GFX7-NSZ-NEXT:    v_interp_p1_f32 v0, v1, attr0.x
+; GFX7-NSZ-NEXT:    v_interp_p1_f32 v0, v0, attr0.x
 ; GFX7-NSZ-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-SAFE-LABEL: p1_add_missing_nsz:
 ; GFX8-SAFE:       ; %bb.0:
 ; GFX8-SAFE-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX8-SAFE-NEXT:    v_add_f32_e32 v0, v0, v1
-; GFX8-SAFE-NEXT:    v_xor_b32_e32 v1, 0x80000000, v0
+; GFX8-SAFE-NEXT:    v_xor_b32_e32 v0, 0x80000000, v0
 ; GFX8-SAFE-NEXT:    s_mov_b32 m0, s16
-; GFX8-SAFE-NEXT:    v_interp_p1_f32_e32 v0, v1, attr0.x
+; GFX8-SAFE-NEXT:    v_interp_p1_f32_e32 v0, v0, attr0.x
 ; GFX8-SAFE-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-NSZ-LABEL: p1_add_missing_nsz:
 ; GFX8-NSZ:       ; %bb.0:
 ; GFX8-NSZ-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-NSZ-NEXT:    v_sub_f32_e64 v1, -v0, v1
+; GFX8-NSZ-NEXT:    v_sub_f32_e64 v0, -v0, v1
 ; GFX8-NSZ-NEXT:    s_mov_b32 m0, s16
-; GFX8-NSZ-NEXT:    v_interp_p1_f32_e32 v0, v1, attr0.x
+; GFX8-NSZ-NEXT:    v_interp_p1_f32_e32 v0, v0, attr0.x
 ; GFX8-NSZ-NEXT:    s_setpc_b64 s[30:31]
   %add = fadd float %a, %b
   %add.neg = fneg float %add
@@ -133,18 +133,18 @@ define { float, float } @p1_mul_has_second_use(float %a, float %b, i32 inreg %m)
 ; GFX7:       ; %bb.0:
 ; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX7-NEXT:    v_mul_f32_e32 v1, v0, v1
-; GFX7-NEXT:    v_xor_b32_e32 v2, 0x80000000, v1
+; GFX7-NEXT:    v_xor_b32_e32 v0, 0x80000000, v1
 ; GFX7-NEXT:    s_mov_b32 m0, s16
-; GFX7-NEXT:    v_interp_p1_f32 v0, v2, attr0.x
+; GFX7-NEXT:    v_interp_p1_f32 v0, v0, attr0.x
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: p1_mul_has_second_use:
 ; GFX8:       ; %bb.0:
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX8-NEXT:    v_mul_f32_e32 v1, v0, v1
-; GFX8-NEXT:    v_xor_b32_e32 v2, 0x80000000, v1
+; GFX8-NEXT:    v_xor_b32_e32 v0, 0x80000000, v1
 ; GFX8-NEXT:    s_mov_b32 m0, s16
-; GFX8-NEXT:    v_interp_p1_f32_e32 v0, v2, attr0.x
+; GFX8-NEXT:    v_interp_p1_f32_e32 v0, v0, attr0.x
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
   %mul = fmul float %a, %b
   %mul.neg = fneg float %mul
@@ -160,16 +160,16 @@ define float @p1_result_is_negated(float %a, i32 inreg %m) #0 {
 ; GFX7:       ; %bb.0:
 ; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX7-NEXT:    s_mov_b32 m0, s16
-; GFX7-NEXT:    v_interp_p1_f32 v1, v0, attr0.x
-; GFX7-NEXT:    v_xor_b32_e32 v0, 0x80000000, v1
+; GFX7-NEXT:    v_interp_p1_f32 v0, v0, attr0.x
+; GFX7-NEXT:    v_xor_b32_e32 v0, 0x80000000, v0
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: p1_result_is_negated:
 ; GFX8:       ; %bb.0:
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX8-NEXT:    s_mov_b32 m0, s16
-; GFX8-NEXT:    v_interp_p1_f32_e32 v1, v0, attr0.x
-; GFX8-NEXT:    v_xor_b32_e32 v0, 0x80000000, v1
+; GFX8-NEXT:    v_interp_p1_f32_e32 v0, v0, attr0.x
+; GFX8-NEXT:    v_xor_b32_e32 v0, 0x80000000, v0
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
   %p1 = call float @llvm.amdgcn.interp.p1(float %a, i32 0, i32 0, i32 %m)
   %p1.neg = fneg float %p1

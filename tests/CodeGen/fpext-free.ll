@@ -259,12 +259,12 @@ define <2 x float> @two_lanes(<2 x half> %x, <2 x half> %y, <2 x float> %a) {
 ; GFX8-LABEL: two_lanes:
 ; GFX8:       ; %bb.0:
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX8-NEXT:    v_mul_f16_e32 v4, v0, v1
-; GFX8-NEXT:    v_mul_f16_sdwa v0, v0, v1 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
+; GFX8-NEXT:    v_mul_f16_sdwa v4, v0, v1 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
+; GFX8-NEXT:    v_mul_f16_e32 v0, v0, v1
+; GFX8-NEXT:    v_cvt_f32_f16_e32 v0, v0
 ; GFX8-NEXT:    v_cvt_f32_f16_e32 v1, v4
-; GFX8-NEXT:    v_cvt_f32_f16_e32 v4, v0
-; GFX8-NEXT:    v_add_f32_e32 v0, v1, v2
-; GFX8-NEXT:    v_add_f32_e32 v1, v4, v3
+; GFX8-NEXT:    v_add_f32_e32 v0, v0, v2
+; GFX8-NEXT:    v_add_f32_e32 v1, v1, v3
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX9-FLUSH-LABEL: two_lanes:
@@ -278,12 +278,12 @@ define <2 x float> @two_lanes(<2 x half> %x, <2 x half> %y, <2 x float> %a) {
 ; GFX9-DENORM-LABEL: two_lanes:
 ; GFX9-DENORM:       ; %bb.0:
 ; GFX9-DENORM-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX9-DENORM-NEXT:    v_mul_f16_e32 v4, v0, v1
-; GFX9-DENORM-NEXT:    v_mul_f16_sdwa v0, v0, v1 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
+; GFX9-DENORM-NEXT:    v_mul_f16_sdwa v4, v0, v1 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1 src1_sel:WORD_1
+; GFX9-DENORM-NEXT:    v_mul_f16_e32 v0, v0, v1
+; GFX9-DENORM-NEXT:    v_cvt_f32_f16_e32 v0, v0
 ; GFX9-DENORM-NEXT:    v_cvt_f32_f16_e32 v1, v4
-; GFX9-DENORM-NEXT:    v_cvt_f32_f16_e32 v4, v0
-; GFX9-DENORM-NEXT:    v_add_f32_e32 v0, v1, v2
-; GFX9-DENORM-NEXT:    v_add_f32_e32 v1, v4, v3
+; GFX9-DENORM-NEXT:    v_add_f32_e32 v0, v0, v2
+; GFX9-DENORM-NEXT:    v_add_f32_e32 v1, v1, v3
 ; GFX9-DENORM-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX11-LABEL: two_lanes:

@@ -605,11 +605,11 @@ define <2 x half> @unclamped_has_second_use(ptr addrspace(1) %out, half %x, half
 ; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX7-NEXT:    v_mac_f32_e32 v4, v2, v3
 ; GFX7-NEXT:    v_cvt_f16_f32_e32 v2, v4
-; GFX7-NEXT:    s_mov_b32 s4, 0
-; GFX7-NEXT:    s_mov_b32 s5, 0
-; GFX7-NEXT:    s_mov_b32 s6, 0
-; GFX7-NEXT:    v_cvt_f32_f16_e64 v3, v2 clamp
 ; GFX7-NEXT:    s_mov_b32 s7, 0xf000
+; GFX7-NEXT:    s_mov_b32 s6, 0
+; GFX7-NEXT:    s_mov_b32 s5, 0
+; GFX7-NEXT:    v_cvt_f32_f16_e64 v3, v2 clamp
+; GFX7-NEXT:    s_mov_b32 s4, 0
 ; GFX7-NEXT:    buffer_store_short v2, v[0:1], s[4:7], 0 addr64
 ; GFX7-NEXT:    v_mov_b32_e32 v1, v3
 ; GFX7-NEXT:    s_waitcnt vmcnt(0)

@@ -389,10 +389,10 @@ define <2 x half> @two_lanes(<2 x half> %x, <2 x half> %y, <2 x half> %z) #0 {
 ; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX7-NEXT:    v_mac_f32_e32 v4, v0, v2
 ; GFX7-NEXT:    v_mac_f32_e32 v5, v1, v3
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v4
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v1, v5
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v1
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v5
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v2, v4
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v0
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v2
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: two_lanes:
@@ -406,9 +406,9 @@ define <2 x half> @two_lanes(<2 x half> %x, <2 x half> %y, <2 x half> %z) #0 {
 ; GFX8-NEXT:    v_cvt_f32_f16_sdwa v2, v2 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1
 ; GFX8-NEXT:    v_mac_f32_e32 v5, v3, v4
 ; GFX8-NEXT:    v_mac_f32_e32 v2, v0, v1
-; GFX8-NEXT:    v_cvt_f16_f32_e32 v0, v5
-; GFX8-NEXT:    v_cvt_f16_f32_sdwa v1, v2 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
-; GFX8-NEXT:    v_or_b32_e32 v0, v0, v1
+; GFX8-NEXT:    v_cvt_f16_f32_sdwa v0, v2 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
+; GFX8-NEXT:    v_cvt_f16_f32_e32 v1, v5
+; GFX8-NEXT:    v_or_b32_e32 v0, v1, v0
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX900-LABEL: two_lanes:
@@ -450,12 +450,12 @@ define <3 x half> @three_lanes(<3 x half> %x, <3 x half> %y, <3 x half> %z) #0 {
 ; GFX7-NEXT:    v_mac_f32_e32 v6, v0, v3
 ; GFX7-NEXT:    v_mac_f32_e32 v7, v1, v4
 ; GFX7-NEXT:    v_mac_f32_e32 v8, v2, v5
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v6
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v8
 ; GFX7-NEXT:    v_cvt_f16_f32_e32 v1, v7
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v2, v8
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v3, v6
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v2, v0
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v1
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v2, v2
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v3
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: three_lanes:
@@ -472,11 +472,11 @@ define <3 x half> @three_lanes(<3 x half> %x, <3 x half> %y, <3 x half> %z) #0 {
 ; GFX8-NEXT:    v_cvt_f32_f16_e32 v5, v5
 ; GFX8-NEXT:    v_mac_f32_e32 v8, v6, v7
 ; GFX8-NEXT:    v_mac_f32_e32 v4, v0, v2
-; GFX8-NEXT:    v_cvt_f16_f32_e32 v0, v8
+; GFX8-NEXT:    v_cvt_f16_f32_sdwa v0, v4 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
 ; GFX8-NEXT:    v_mac_f32_e32 v5, v1, v3
-; GFX8-NEXT:    v_cvt_f16_f32_sdwa v2, v4 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
+; GFX8-NEXT:    v_cvt_f16_f32_e32 v2, v8
 ; GFX8-NEXT:    v_cvt_f16_f32_e32 v1, v5
-; GFX8-NEXT:    v_or_b32_e32 v0, v0, v2
+; GFX8-NEXT:    v_or_b32_e32 v0, v2, v0
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX900-LABEL: three_lanes:
@@ -522,14 +522,14 @@ define <4 x half> @four_lanes(<4 x half> %x, <4 x half> %y, <4 x half> %z) #0 {
 ; GFX7-NEXT:    v_mac_f32_e32 v9, v1, v5
 ; GFX7-NEXT:    v_mac_f32_e32 v10, v2, v6
 ; GFX7-NEXT:    v_mac_f32_e32 v11, v3, v7
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v8
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v1, v9
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v2, v10
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v3, v11
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v1
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v2, v2
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v3, v3
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v11
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v1, v10
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v4, v9
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v5, v8
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v3, v0
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v2, v1
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v4
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v5
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: four_lanes:
@@ -551,47 +551,47 @@ define <4 x half> @four_lanes(<4 x half> %x, <4 x half> %y, <4 x half> %z) #0 {
 ; GFX8-NEXT:    v_mac_f32_e32 v4, v0, v2
 ; GFX8-NEXT:    v_mac_f32_e32 v11, v7, v9
 ; GFX8-NEXT:    v_mac_f32_e32 v5, v1, v3
-; GFX8-NEXT:    v_cvt_f16_f32_e32 v0, v10
-; GFX8-NEXT:    v_cvt_f16_f32_sdwa v1, v4 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
-; GFX8-NEXT:    v_cvt_f16_f32_e32 v2, v11
-; GFX8-NEXT:    v_cvt_f16_f32_sdwa v3, v5 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
-; GFX8-NEXT:    v_or_b32_e32 v0, v0, v1
-; GFX8-NEXT:    v_or_b32_e32 v1, v2, v3
+; GFX8-NEXT:    v_cvt_f16_f32_sdwa v0, v5 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
+; GFX8-NEXT:    v_cvt_f16_f32_e32 v1, v11
+; GFX8-NEXT:    v_cvt_f16_f32_sdwa v2, v4 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
+; GFX8-NEXT:    v_cvt_f16_f32_e32 v3, v10
+; GFX8-NEXT:    v_or_b32_e32 v1, v1, v0
+; GFX8-NEXT:    v_or_b32_e32 v0, v3, v2
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX900-LABEL: four_lanes:
 ; GFX900:       ; %bb.0:
 ; GFX900-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX900-NEXT:    v_mad_mixlo_f16 v6, v0, v2, v4 op_sel_hi:[1,1,1]
-; GFX900-NEXT:    v_mad_mixlo_f16 v7, v1, v3, v5 op_sel_hi:[1,1,1]
-; GFX900-NEXT:    v_mad_mixhi_f16 v6, v0, v2, v4 op_sel:[1,1,1] op_sel_hi:[1,1,1]
-; GFX900-NEXT:    v_mad_mixhi_f16 v7, v1, v3, v5 op_sel:[1,1,1] op_sel_hi:[1,1,1]
-; GFX900-NEXT:    v_mov_b32_e32 v0, v6
-; GFX900-NEXT:    v_mov_b32_e32 v1, v7
+; GFX900-NEXT:    v_mad_mixlo_f16 v6, v1, v3, v5 op_sel_hi:[1,1,1]
+; GFX900-NEXT:    v_mad_mixlo_f16 v7, v0, v2, v4 op_sel_hi:[1,1,1]
+; GFX900-NEXT:    v_mad_mixhi_f16 v7, v0, v2, v4 op_sel:[1,1,1] op_sel_hi:[1,1,1]
+; GFX900-NEXT:    v_mad_mixhi_f16 v6, v1, v3, v5 op_sel:[1,1,1] op_sel_hi:[1,1,1]
+; GFX900-NEXT:    v_mov_b32_e32 v0, v7
+; GFX900-NEXT:    v_mov_b32_e32 v1, v6
 ; GFX900-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX906-LABEL: four_lanes:
 ; GFX906:       ; %bb.0:
 ; GFX906-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX906-NEXT:    v_fma_mixlo_f16 v6, v0, v2, v4 op_sel_hi:[1,1,1]
-; GFX906-NEXT:    v_fma_mixlo_f16 v7, v1, v3, v5 op_sel_hi:[1,1,1]
-; GFX906-NEXT:    v_fma_mixhi_f16 v6, v0, v2, v4 op_sel:[1,1,1] op_sel_hi:[1,1,1]
-; GFX906-NEXT:    v_fma_mixhi_f16 v7, v1, v3, v5 op_sel:[1,1,1] op_sel_hi:[1,1,1]
-; GFX906-NEXT:    v_mov_b32_e32 v0, v6
-; GFX906-NEXT:    v_mov_b32_e32 v1, v7
+; GFX906-NEXT:    v_fma_mixlo_f16 v6, v1, v3, v5 op_sel_hi:[1,1,1]
+; GFX906-NEXT:    v_fma_mixlo_f16 v7, v0, v2, v4 op_sel_hi:[1,1,1]
+; GFX906-NEXT:    v_fma_mixhi_f16 v7, v0, v2, v4 op_sel:[1,1,1] op_sel_hi:[1,1,1]
+; GFX906-NEXT:    v_fma_mixhi_f16 v6, v1, v3, v5 op_sel:[1,1,1] op_sel_hi:[1,1,1]
+; GFX906-NEXT:    v_mov_b32_e32 v0, v7
+; GFX906-NEXT:    v_mov_b32_e32 v1, v6
 ; GFX906-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX11-LABEL: four_lanes:
 ; GFX11:       ; %bb.0:
 ; GFX11-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX11-NEXT:    v_fma_mixlo_f16 v6, v0, v2, v4 op_sel_hi:[1,1,1]
-; GFX11-NEXT:    v_fma_mixlo_f16 v7, v1, v3, v5 op_sel_hi:[1,1,1]
+; GFX11-NEXT:    v_fma_mixlo_f16 v6, v1, v3, v5 op_sel_hi:[1,1,1]
+; GFX11-NEXT:    v_fma_mixlo_f16 v7, v0, v2, v4 op_sel_hi:[1,1,1]
 ; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_2) | instskip(NEXT) | instid1(VALU_DEP_2)
-; GFX11-NEXT:    v_fma_mixhi_f16 v6, v0, v2, v4 op_sel:[1,1,1] op_sel_hi:[1,1,1]
-; GFX11-NEXT:    v_fma_mixhi_f16 v7, v1, v3, v5 op_sel:[1,1,1] op_sel_hi:[1,1,1]
+; GFX11-NEXT:    v_fma_mixhi_f16 v6, v1, v3, v5 op_sel:[1,1,1] op_sel_hi:[1,1,1]
+; GFX11-NEXT:    v_fma_mixhi_f16 v7, v0, v2, v4 op_sel:[1,1,1] op_sel_hi:[1,1,1]
 ; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_2) | instskip(NEXT) | instid1(VALU_DEP_2)
-; GFX11-NEXT:    v_mov_b32_e32 v0, v6
-; GFX11-NEXT:    v_mov_b32_e32 v1, v7
+; GFX11-NEXT:    v_mov_b32_e32 v1, v6
+; GFX11-NEXT:    v_mov_b32_e32 v0, v7
 ; GFX11-NEXT:    s_setpc_b64 s[30:31]
   %x.ext = fpext <4 x half> %x to <4 x float>
   %y.ext = fpext <4 x half> %y to <4 x float>
@@ -607,10 +607,10 @@ define <2 x half> @two_lanes_clamp_after_fptrunc(<2 x half> %x, <2 x half> %y, <
 ; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX7-NEXT:    v_mac_f32_e32 v4, v0, v2
 ; GFX7-NEXT:    v_mac_f32_e32 v5, v1, v3
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v4
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v1, v5
-; GFX7-NEXT:    v_cvt_f32_f16_e64 v0, v0 clamp
-; GFX7-NEXT:    v_cvt_f32_f16_e64 v1, v1 clamp
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v5
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v2, v4
+; GFX7-NEXT:    v_cvt_f32_f16_e64 v1, v0 clamp
+; GFX7-NEXT:    v_cvt_f32_f16_e64 v0, v2 clamp
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: two_lanes_clamp_after_fptrunc:
@@ -624,9 +624,9 @@ define <2 x half> @two_lanes_clamp_after_fptrunc(<2 x half> %x, <2 x half> %y, <
 ; GFX8-NEXT:    v_cvt_f32_f16_sdwa v2, v2 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1
 ; GFX8-NEXT:    v_mac_f32_e32 v5, v3, v4
 ; GFX8-NEXT:    v_mac_f32_e32 v2, v0, v1
-; GFX8-NEXT:    v_cvt_f16_f32_e64 v0, v5 clamp
-; GFX8-NEXT:    v_cvt_f16_f32_sdwa v1, v2 clamp dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
-; GFX8-NEXT:    v_or_b32_e32 v0, v0, v1
+; GFX8-NEXT:    v_cvt_f16_f32_sdwa v0, v2 clamp dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
+; GFX8-NEXT:    v_cvt_f16_f32_e64 v1, v5 clamp
+; GFX8-NEXT:    v_or_b32_e32 v0, v1, v0
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX900-LABEL: two_lanes_clamp_after_fptrunc:
@@ -670,12 +670,12 @@ define <3 x half> @three_lanes_clamp_after_fptrunc(<3 x half> %x, <3 x half> %y,
 ; GFX7-NEXT:    v_mac_f32_e32 v6, v0, v3
 ; GFX7-NEXT:    v_mac_f32_e32 v7, v1, v4
 ; GFX7-NEXT:    v_mac_f32_e32 v8, v2, v5
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v6
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v8
 ; GFX7-NEXT:    v_cvt_f16_f32_e32 v1, v7
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v2, v8
-; GFX7-NEXT:    v_cvt_f32_f16_e64 v0, v0 clamp
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v3, v6
+; GFX7-NEXT:    v_cvt_f32_f16_e64 v2, v0 clamp
 ; GFX7-NEXT:    v_cvt_f32_f16_e64 v1, v1 clamp
-; GFX7-NEXT:    v_cvt_f32_f16_e64 v2, v2 clamp
+; GFX7-NEXT:    v_cvt_f32_f16_e64 v0, v3 clamp
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: three_lanes_clamp_after_fptrunc:
@@ -692,11 +692,11 @@ define <3 x half> @three_lanes_clamp_after_fptrunc(<3 x half> %x, <3 x half> %y,
 ; GFX8-NEXT:    v_cvt_f32_f16_e32 v5, v5
 ; GFX8-NEXT:    v_mac_f32_e32 v8, v6, v7
 ; GFX8-NEXT:    v_mac_f32_e32 v4, v0, v2
-; GFX8-NEXT:    v_cvt_f16_f32_e64 v0, v8 clamp
+; GFX8-NEXT:    v_cvt_f16_f32_sdwa v0, v4 clamp dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
 ; GFX8-NEXT:    v_mac_f32_e32 v5, v1, v3
-; GFX8-NEXT:    v_cvt_f16_f32_sdwa v2, v4 clamp dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
+; GFX8-NEXT:    v_cvt_f16_f32_e64 v2, v8 clamp
 ; GFX8-NEXT:    v_cvt_f16_f32_e64 v1, v5 clamp
-; GFX8-NEXT:    v_or_b32_e32 v0, v0, v2
+; GFX8-NEXT:    v_or_b32_e32 v0, v2, v0
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX900-LABEL: three_lanes_clamp_after_fptrunc:
@@ -744,14 +744,14 @@ define <4 x half> @four_lanes_clamp_after_fptrunc(<4 x half> %x, <4 x half> %y, 
 ; GFX7-NEXT:    v_mac_f32_e32 v9, v1, v5
 ; GFX7-NEXT:    v_mac_f32_e32 v10, v2, v6
 ; GFX7-NEXT:    v_mac_f32_e32 v11, v3, v7
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v8
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v1, v9
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v2, v10
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v3, v11
-; GFX7-NEXT:    v_cvt_f32_f16_e64 v0, v0 clamp
-; GFX7-NEXT:    v_cvt_f32_f16_e64 v1, v1 clamp
-; GFX7-NEXT:    v_cvt_f32_f16_e64 v2, v2 clamp
-; GFX7-NEXT:    v_cvt_f32_f16_e64 v3, v3 clamp
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v11
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v1, v10
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v4, v9
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v5, v8
+; GFX7-NEXT:    v_cvt_f32_f16_e64 v3, v0 clamp
+; GFX7-NEXT:    v_cvt_f32_f16_e64 v2, v1 clamp
+; GFX7-NEXT:    v_cvt_f32_f16_e64 v1, v4 clamp
+; GFX7-NEXT:    v_cvt_f32_f16_e64 v0, v5 clamp
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: four_lanes_clamp_after_fptrunc:
@@ -773,47 +773,47 @@ define <4 x half> @four_lanes_clamp_after_fptrunc(<4 x half> %x, <4 x half> %y, 
 ; GFX8-NEXT:    v_mac_f32_e32 v4, v0, v2
 ; GFX8-NEXT:    v_mac_f32_e32 v11, v7, v9
 ; GFX8-NEXT:    v_mac_f32_e32 v5, v1, v3
-; GFX8-NEXT:    v_cvt_f16_f32_e64 v0, v10 clamp
-; GFX8-NEXT:    v_cvt_f16_f32_sdwa v1, v4 clamp dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
-; GFX8-NEXT:    v_cvt_f16_f32_e64 v2, v11 clamp
-; GFX8-NEXT:    v_cvt_f16_f32_sdwa v3, v5 clamp dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
-; GFX8-NEXT:    v_or_b32_e32 v0, v0, v1
-; GFX8-NEXT:    v_or_b32_e32 v1, v2, v3
+; GFX8-NEXT:    v_cvt_f16_f32_sdwa v0, v5 clamp dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
+; GFX8-NEXT:    v_cvt_f16_f32_e64 v1, v11 clamp
+; GFX8-NEXT:    v_cvt_f16_f32_sdwa v2, v4 clamp dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
+; GFX8-NEXT:    v_cvt_f16_f32_e64 v3, v10 clamp
+; GFX8-NEXT:    v_or_b32_e32 v1, v1, v0
+; GFX8-NEXT:    v_or_b32_e32 v0, v3, v2
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX900-LABEL: four_lanes_clamp_after_fptrunc:
 ; GFX900:       ; %bb.0:
 ; GFX900-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX900-NEXT:    v_mad_mixlo_f16 v6, v0, v2, v4 op_sel_hi:[1,1,1] clamp
-; GFX900-NEXT:    v_mad_mixlo_f16 v7, v1, v3, v5 op_sel_hi:[1,1,1] clamp
-; GFX900-NEXT:    v_mad_mixhi_f16 v6, v0, v2, v4 op_sel:[1,1,1] op_sel_hi:[1,1,1] clamp
-; GFX900-NEXT:    v_mad_mixhi_f16 v7, v1, v3, v5 op_sel:[1,1,1] op_sel_hi:[1,1,1] clamp
-; GFX900-NEXT:    v_mov_b32_e32 v0, v6
-; GFX900-NEXT:    v_mov_b32_e32 v1, v7
+; GFX900-NEXT:    v_mad_mixlo_f16 v6, v1, v3, v5 op_sel_hi:[1,1,1] clamp
+; GFX900-NEXT:    v_mad_mixlo_f16 v7, v0, v2, v4 op_sel_hi:[1,1,1] clamp
+; GFX900-NEXT:    v_mad_mixhi_f16 v7, v0, v2, v4 op_sel:[1,1,1] op_sel_hi:[1,1,1] clamp
+; GFX900-NEXT:    v_mad_mixhi_f16 v6, v1, v3, v5 op_sel:[1,1,1] op_sel_hi:[1,1,1] clamp
+; GFX900-NEXT:    v_mov_b32_e32 v0, v7
+; GFX900-NEXT:    v_mov_b32_e32 v1, v6
 ; GFX900-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX906-LABEL: four_lanes_clamp_after_fptrunc:
 ; GFX906:       ; %bb.0:
 ; GFX906-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX906-NEXT:    v_fma_mixlo_f16 v6, v0, v2, v4 op_sel_hi:[1,1,1] clamp
-; GFX906-NEXT:    v_fma_mixlo_f16 v7, v1, v3, v5 op_sel_hi:[1,1,1] clamp
-; GFX906-NEXT:    v_fma_mixhi_f16 v6, v0, v2, v4 op_sel:[1,1,1] op_sel_hi:[1,1,1] clamp
-; GFX906-NEXT:    v_fma_mixhi_f16 v7, v1, v3, v5 op_sel:[1,1,1] op_sel_hi:[1,1,1] clamp
-; GFX906-NEXT:    v_mov_b32_e32 v0, v6
-; GFX906-NEXT:    v_mov_b32_e32 v1, v7
+; GFX906-NEXT:    v_fma_mixlo_f16 v6, v1, v3, v5 op_sel_hi:[1,1,1] clamp
+; GFX906-NEXT:    v_fma_mixlo_f16 v7, v0, v2, v4 op_sel_hi:[1,1,1] clamp
+; GFX906-NEXT:    v_fma_mixhi_f16 v7, v0, v2, v4 op_sel:[1,1,1] op_sel_hi:[1,1,1] clamp
+; GFX906-NEXT:    v_fma_mixhi_f16 v6, v1, v3, v5 op_sel:[1,1,1] op_sel_hi:[1,1,1] clamp
+; GFX906-NEXT:    v_mov_b32_e32 v0, v7
+; GFX906-NEXT:    v_mov_b32_e32 v1, v6
 ; GFX906-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX11-LABEL: four_lanes_clamp_after_fptrunc:
 ; GFX11:       ; %bb.0:
 ; GFX11-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GFX11-NEXT:    v_fma_mixlo_f16 v6, v0, v2, v4 op_sel_hi:[1,1,1] clamp
-; GFX11-NEXT:    v_fma_mixlo_f16 v7, v1, v3, v5 op_sel_hi:[1,1,1] clamp
+; GFX11-NEXT:    v_fma_mixlo_f16 v6, v1, v3, v5 op_sel_hi:[1,1,1] clamp
+; GFX11-NEXT:    v_fma_mixlo_f16 v7, v0, v2, v4 op_sel_hi:[1,1,1] clamp
 ; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_2) | instskip(NEXT) | instid1(VALU_DEP_2)
-; GFX11-NEXT:    v_fma_mixhi_f16 v6, v0, v2, v4 op_sel:[1,1,1] op_sel_hi:[1,1,1] clamp
-; GFX11-NEXT:    v_fma_mixhi_f16 v7, v1, v3, v5 op_sel:[1,1,1] op_sel_hi:[1,1,1] clamp
+; GFX11-NEXT:    v_fma_mixhi_f16 v6, v1, v3, v5 op_sel:[1,1,1] op_sel_hi:[1,1,1] clamp
+; GFX11-NEXT:    v_fma_mixhi_f16 v7, v0, v2, v4 op_sel:[1,1,1] op_sel_hi:[1,1,1] clamp
 ; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_2) | instskip(NEXT) | instid1(VALU_DEP_2)
-; GFX11-NEXT:    v_mov_b32_e32 v0, v6
-; GFX11-NEXT:    v_mov_b32_e32 v1, v7
+; GFX11-NEXT:    v_mov_b32_e32 v1, v6
+; GFX11-NEXT:    v_mov_b32_e32 v0, v7
 ; GFX11-NEXT:    s_setpc_b64 s[30:31]
   %x.ext = fpext <4 x half> %x to <4 x float>
   %y.ext = fpext <4 x half> %y to <4 x float>
@@ -831,10 +831,10 @@ define <2 x half> @two_lanes_clamp_before_fptrunc(<2 x half> %x, <2 x half> %y, 
 ; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX7-NEXT:    v_mad_f32 v0, v0, v2, v4 clamp
 ; GFX7-NEXT:    v_mad_f32 v1, v1, v3, v5 clamp
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v0
 ; GFX7-NEXT:    v_cvt_f16_f32_e32 v1, v1
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v0
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v1
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: two_lanes_clamp_before_fptrunc:
@@ -848,8 +848,8 @@ define <2 x half> @two_lanes_clamp_before_fptrunc(<2 x half> %x, <2 x half> %y, 
 ; GFX8-NEXT:    v_cvt_f32_f16_sdwa v2, v2 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1
 ; GFX8-NEXT:    v_mad_f32 v3, v3, v4, v5 clamp
 ; GFX8-NEXT:    v_mad_f32 v0, v0, v1, v2 clamp
-; GFX8-NEXT:    v_cvt_f16_f32_e32 v1, v3
 ; GFX8-NEXT:    v_cvt_f16_f32_sdwa v0, v0 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
+; GFX8-NEXT:    v_cvt_f16_f32_e32 v1, v3
 ; GFX8-NEXT:    v_or_b32_e32 v0, v1, v0
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
@@ -858,9 +858,9 @@ define <2 x half> @two_lanes_clamp_before_fptrunc(<2 x half> %x, <2 x half> %y, 
 ; GFX900-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX900-NEXT:    v_mad_mix_f32 v3, v0, v1, v2 op_sel_hi:[1,1,1] clamp
 ; GFX900-NEXT:    v_mad_mix_f32 v0, v0, v1, v2 op_sel:[1,1,1] op_sel_hi:[1,1,1] clamp
+; GFX900-NEXT:    v_cvt_f16_f32_e32 v0, v0
 ; GFX900-NEXT:    v_cvt_f16_f32_e32 v1, v3
-; GFX900-NEXT:    v_cvt_f16_f32_sdwa v0, v0 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
-; GFX900-NEXT:    v_or_b32_sdwa v0, v1, v0 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_0 src1_sel:DWORD
+; GFX900-NEXT:    v_pack_b32_f16 v0, v1, v0
 ; GFX900-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX906-LABEL: two_lanes_clamp_before_fptrunc:
@@ -868,9 +868,9 @@ define <2 x half> @two_lanes_clamp_before_fptrunc(<2 x half> %x, <2 x half> %y, 
 ; GFX906-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX906-NEXT:    v_fma_mix_f32 v3, v0, v1, v2 op_sel_hi:[1,1,1] clamp
 ; GFX906-NEXT:    v_fma_mix_f32 v0, v0, v1, v2 op_sel:[1,1,1] op_sel_hi:[1,1,1] clamp
+; GFX906-NEXT:    v_cvt_f16_f32_e32 v0, v0
 ; GFX906-NEXT:    v_cvt_f16_f32_e32 v1, v3
-; GFX906-NEXT:    v_cvt_f16_f32_sdwa v0, v0 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
-; GFX906-NEXT:    v_or_b32_sdwa v0, v1, v0 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_0 src1_sel:DWORD
+; GFX906-NEXT:    v_pack_b32_f16 v0, v1, v0
 ; GFX906-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX11-LABEL: two_lanes_clamp_before_fptrunc:
@@ -881,11 +881,8 @@ define <2 x half> @two_lanes_clamp_before_fptrunc(<2 x half> %x, <2 x half> %y, 
 ; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_2) | instskip(NEXT) | instid1(VALU_DEP_2)
 ; GFX11-NEXT:    v_cvt_f16_f32_e32 v1, v3
 ; GFX11-NEXT:    v_cvt_f16_f32_e32 v0, v0
-; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_2) | instskip(NEXT) | instid1(VALU_DEP_2)
-; GFX11-NEXT:    v_and_b32_e32 v1, 0xffff, v1
-; GFX11-NEXT:    v_lshlrev_b32_e32 v0, 16, v0
 ; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_1)
-; GFX11-NEXT:    v_or_b32_e32 v0, v1, v0
+; GFX11-NEXT:    v_pack_b32_f16 v0, v1, v0
 ; GFX11-NEXT:    s_setpc_b64 s[30:31]
   %x.ext = fpext <2 x half> %x to <2 x float>
   %y.ext = fpext <2 x half> %y to <2 x float>
@@ -904,12 +901,12 @@ define <3 x half> @three_lanes_clamp_before_fptrunc(<3 x half> %x, <3 x half> %y
 ; GFX7-NEXT:    v_mad_f32 v0, v0, v3, v6 clamp
 ; GFX7-NEXT:    v_mad_f32 v1, v1, v4, v7 clamp
 ; GFX7-NEXT:    v_mad_f32 v2, v2, v5, v8 clamp
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v0
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v1, v1
 ; GFX7-NEXT:    v_cvt_f16_f32_e32 v2, v2
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v1
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v1, v1
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v0
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v2, v2
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v1
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: three_lanes_clamp_before_fptrunc:
@@ -926,9 +923,9 @@ define <3 x half> @three_lanes_clamp_before_fptrunc(<3 x half> %x, <3 x half> %y
 ; GFX8-NEXT:    v_cvt_f32_f16_e32 v5, v5
 ; GFX8-NEXT:    v_mad_f32 v6, v6, v7, v8 clamp
 ; GFX8-NEXT:    v_mad_f32 v0, v0, v2, v4 clamp
-; GFX8-NEXT:    v_cvt_f16_f32_e32 v2, v6
-; GFX8-NEXT:    v_mad_f32 v1, v1, v3, v5 clamp
 ; GFX8-NEXT:    v_cvt_f16_f32_sdwa v0, v0 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
+; GFX8-NEXT:    v_mad_f32 v1, v1, v3, v5 clamp
+; GFX8-NEXT:    v_cvt_f16_f32_e32 v2, v6
 ; GFX8-NEXT:    v_cvt_f16_f32_e32 v1, v1
 ; GFX8-NEXT:    v_or_b32_e32 v0, v2, v0
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
@@ -939,10 +936,10 @@ define <3 x half> @three_lanes_clamp_before_fptrunc(<3 x half> %x, <3 x half> %y
 ; GFX900-NEXT:    v_mad_mix_f32 v6, v0, v2, v4 op_sel_hi:[1,1,1] clamp
 ; GFX900-NEXT:    v_mad_mix_f32 v0, v0, v2, v4 op_sel:[1,1,1] op_sel_hi:[1,1,1] clamp
 ; GFX900-NEXT:    v_mad_mix_f32 v1, v1, v3, v5 op_sel_hi:[1,1,1] clamp
+; GFX900-NEXT:    v_cvt_f16_f32_e32 v0, v0
 ; GFX900-NEXT:    v_cvt_f16_f32_e32 v2, v6
-; GFX900-NEXT:    v_cvt_f16_f32_sdwa v0, v0 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
 ; GFX900-NEXT:    v_cvt_f16_f32_e32 v1, v1
-; GFX900-NEXT:    v_or_b32_sdwa v0, v2, v0 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_0 src1_sel:DWORD
+; GFX900-NEXT:    v_pack_b32_f16 v0, v2, v0
 ; GFX900-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX906-LABEL: three_lanes_clamp_before_fptrunc:
@@ -951,10 +948,10 @@ define <3 x half> @three_lanes_clamp_before_fptrunc(<3 x half> %x, <3 x half> %y
 ; GFX906-NEXT:    v_fma_mix_f32 v6, v0, v2, v4 op_sel_hi:[1,1,1] clamp
 ; GFX906-NEXT:    v_fma_mix_f32 v0, v0, v2, v4 op_sel:[1,1,1] op_sel_hi:[1,1,1] clamp
 ; GFX906-NEXT:    v_fma_mix_f32 v1, v1, v3, v5 op_sel_hi:[1,1,1] clamp
+; GFX906-NEXT:    v_cvt_f16_f32_e32 v0, v0
 ; GFX906-NEXT:    v_cvt_f16_f32_e32 v2, v6
-; GFX906-NEXT:    v_cvt_f16_f32_sdwa v0, v0 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
 ; GFX906-NEXT:    v_cvt_f16_f32_e32 v1, v1
-; GFX906-NEXT:    v_or_b32_sdwa v0, v2, v0 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_0 src1_sel:DWORD
+; GFX906-NEXT:    v_pack_b32_f16 v0, v2, v0
 ; GFX906-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX11-LABEL: three_lanes_clamp_before_fptrunc:
@@ -966,12 +963,9 @@ define <3 x half> @three_lanes_clamp_before_fptrunc(<3 x half> %x, <3 x half> %y
 ; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_3) | instskip(NEXT) | instid1(VALU_DEP_3)
 ; GFX11-NEXT:    v_cvt_f16_f32_e32 v2, v6
 ; GFX11-NEXT:    v_cvt_f16_f32_e32 v0, v0
-; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_3) | instskip(NEXT) | instid1(VALU_DEP_3)
+; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_3) | instskip(NEXT) | instid1(VALU_DEP_2)
 ; GFX11-NEXT:    v_cvt_f16_f32_e32 v1, v1
-; GFX11-NEXT:    v_and_b32_e32 v2, 0xffff, v2
-; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_3) | instskip(NEXT) | instid1(VALU_DEP_1)
-; GFX11-NEXT:    v_lshlrev_b32_e32 v0, 16, v0
-; GFX11-NEXT:    v_or_b32_e32 v0, v2, v0
+; GFX11-NEXT:    v_pack_b32_f16 v0, v2, v0
 ; GFX11-NEXT:    s_setpc_b64 s[30:31]
   %x.ext = fpext <3 x half> %x to <3 x float>
   %y.ext = fpext <3 x half> %y to <3 x float>
@@ -989,10 +983,10 @@ define <2 x half> @only_low_lane_clamped(<2 x half> %x, <2 x half> %y, <2 x half
 ; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX7-NEXT:    v_mac_f32_e32 v4, v0, v2
 ; GFX7-NEXT:    v_mac_f32_e32 v5, v1, v3
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v4
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v1, v5
-; GFX7-NEXT:    v_cvt_f32_f16_e64 v0, v0 clamp
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v1
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v5
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v2, v4
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v1, v0
+; GFX7-NEXT:    v_cvt_f32_f16_e64 v0, v2 clamp
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: only_low_lane_clamped:
@@ -1006,9 +1000,9 @@ define <2 x half> @only_low_lane_clamped(<2 x half> %x, <2 x half> %y, <2 x half
 ; GFX8-NEXT:    v_cvt_f32_f16_sdwa v2, v2 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1
 ; GFX8-NEXT:    v_mac_f32_e32 v5, v3, v4
 ; GFX8-NEXT:    v_mac_f32_e32 v2, v0, v1
-; GFX8-NEXT:    v_cvt_f16_f32_e64 v0, v5 clamp
-; GFX8-NEXT:    v_cvt_f16_f32_sdwa v1, v2 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
-; GFX8-NEXT:    v_or_b32_e32 v0, v0, v1
+; GFX8-NEXT:    v_cvt_f16_f32_sdwa v0, v2 dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
+; GFX8-NEXT:    v_cvt_f16_f32_e64 v1, v5 clamp
+; GFX8-NEXT:    v_or_b32_e32 v0, v1, v0
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX900-LABEL: only_low_lane_clamped:
@@ -1053,10 +1047,10 @@ define <2 x half> @only_high_lane_clamped(<2 x half> %x, <2 x half> %y, <2 x hal
 ; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX7-NEXT:    v_mac_f32_e32 v4, v0, v2
 ; GFX7-NEXT:    v_mac_f32_e32 v5, v1, v3
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v4
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v1, v5
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
-; GFX7-NEXT:    v_cvt_f32_f16_e64 v1, v1 clamp
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v5
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v2, v4
+; GFX7-NEXT:    v_cvt_f32_f16_e64 v1, v0 clamp
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v2
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX8-LABEL: only_high_lane_clamped:
@@ -1070,9 +1064,9 @@ define <2 x half> @only_high_lane_clamped(<2 x half> %x, <2 x half> %y, <2 x hal
 ; GFX8-NEXT:    v_cvt_f32_f16_sdwa v2, v2 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1
 ; GFX8-NEXT:    v_mac_f32_e32 v5, v3, v4
 ; GFX8-NEXT:    v_mac_f32_e32 v2, v0, v1
-; GFX8-NEXT:    v_cvt_f16_f32_e32 v0, v5
-; GFX8-NEXT:    v_cvt_f16_f32_sdwa v1, v2 clamp dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
-; GFX8-NEXT:    v_or_b32_e32 v0, v0, v1
+; GFX8-NEXT:    v_cvt_f16_f32_sdwa v0, v2 clamp dst_sel:WORD_1 dst_unused:UNUSED_PAD src0_sel:DWORD
+; GFX8-NEXT:    v_cvt_f16_f32_e32 v1, v5
+; GFX8-NEXT:    v_or_b32_e32 v0, v1, v0
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
 ; GFX900-LABEL: only_high_lane_clamped:
@@ -1453,8 +1447,6 @@ define half @clamp_to_other_range(half %x, half %y, float %a) #0 {
 ; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v2
 ; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
 ; GFX7-NEXT:    v_max_f32_e32 v0, 0, v0
-; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v0
-; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
 ; GFX7-NEXT:    v_min_f32_e32 v0, 2.0, v0
 ; GFX7-NEXT:    s_setpc_b64 s[30:31]
 ;

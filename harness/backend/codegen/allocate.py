@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from harness.backend.codegen import abi
 from harness.backend.codegen.liveness import live_ranges, rename
 from harness.backend.codegen.machine.mir import MFunction, MInst
-from harness.backend.codegen.machine.opcodes import OPCODES
+from harness.backend.codegen.machine.opcodes import OPCODES, Family
 from harness.backend.codegen.machine.registers import FILES, VCC, Ref, Register, alignment, in_bank
 from harness.errors import Error
 
@@ -51,7 +51,11 @@ class _Allocator:
         self.start: dict[Register, int] = dict.fromkeys(FILES.values(), 0)
         # For each register, the others that it is copied to or from, and at what distance.
         self.partners: defaultdict[Register, list[tuple[Register, int]]] = defaultdict(list)
+        # The short encodings keep their lane mask in vcc. Other masks leave it to those.
+        self.wants_vcc: set[Register] = set()
         for inst in function:
+            if _could_be_short(inst):
+                self.wants_vcc.update(r for r, _ in inst.reads() + inst.writes() if r.is_mask)
             if inst.is_copy and isinstance(source := inst.sources[0].value, Ref):
                 for own, other in ((source, inst.results[0]), (inst.results[0], source)):
                     if own.register.bank == other.register.bank:
@@ -61,7 +65,9 @@ class _Allocator:
 
     def preferences(self, register: Register) -> list[int]:
         placed = [(other, gap) for other, gap in self.partners[register] if other in self.start]
-        return [VCC.offset] * register.is_mask + [self.start[other] + gap for other, gap in placed]
+        return [VCC.offset] * (register in self.wants_vcc) + [
+            self.start[other] + gap for other, gap in placed
+        ]
 
     def place(self, register: Register, choices: Iterable[int]) -> bool:
         if register in self.start:
@@ -84,6 +90,12 @@ class _Allocator:
 
     def physical(self, ref: Ref) -> Ref:
         return Ref(FILES[ref.register.bank], self.start[ref.register] + ref.offset, ref.size)
+
+
+def _could_be_short(inst: MInst) -> bool:
+    is_plain = inst.family is Family.VOP12 and all(source.is_plain for source in inst.sources)
+    candidates = inst.sources[0 if inst.opcode.commuted else 1 : 2]
+    return is_plain and any(in_bank(source.value, "v") for source in candidates)
 
 
 def _make_move(inst: MInst) -> None:

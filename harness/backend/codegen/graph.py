@@ -37,6 +37,8 @@ TARGET_NODES = {
     "mul_high": "the high word of an unsigned product",
     "ffbh": "the number of leading zeros, but -1 for 0",
     "cvt_ubyte": "(x, n) -> byte n of x as a float",
+    "cvt_u16": "the low half of a word, unsigned, as a half",
+    "cvt_i16": "likewise, signed",
     "fmad": "a * b + c, rounded twice, with denormals flushed",
     "fmin": "the hardware's minimum, which in IEEE mode propagates signalling NaNs",
     "fmax": "likewise",

@@ -65,6 +65,11 @@ def _dependences(code: list[MInst], subtarget: Subtarget) -> list[_Node]:
                 writer[word].precedes(node, latency(writer[word].inst, subtarget))
             readers[word].append(node)
         written: list[Word | str] = [*inst.writes()]
+        # Lane masks take turns, so that each can have vcc and with it a short encoding.
+        if any(register.is_mask for register, _ in inst.reads()):
+            readers["mask"].append(node)
+        if any(result.register.is_mask for result in inst.results):
+            written.append("mask")
         if inst.opcode.is_store or inst.volatile:
             written.append("memory")
         elif inst.family in MEMORY:

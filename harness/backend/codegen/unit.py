@@ -55,6 +55,7 @@ class Unit:
     def __init__(self, function: Function, target: Target) -> None:
         self.function = function
         self.os = target.os
+        self.simplifies_ir = target.simplifies_ir
         self.attributes = target.attributes | function.attributes
         self.subtarget: Subtarget = target.subtarget(
             target.cpu_of(function), target.features_of(function)

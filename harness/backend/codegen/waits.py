@@ -31,6 +31,9 @@ def insert_waits(function: MFunction) -> None:
     owed = dict.fromkeys(_COUNTERS, 0) if convention is Convention.CALLABLE else {}
     code: list[MInst] = []
     for inst in function.entry.instructions:
+        if inst.opcode.name == "fence":  # only a comment, which reads nothing
+            code.append(inst)
+            continue
         hands_over = inst.opcode.name == "return" and (
             convention is Convention.CALLABLE or bool(inst.sources)
         )

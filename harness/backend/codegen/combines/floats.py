@@ -11,7 +11,7 @@ from harness.ir.values import Const, Inst, Undef, Value
 # These quieten NaNs and obey the denormal mode.
 _CANONICAL_RESULTS = frozenset(
     """fadd fsub fmul fmul_legacy fdiv fma fmad fmuladd rcp fract sin_hw cos_hw canonicalize
-    uitofp sitofp cvt_ubyte fpext fptrunc ldexp""".split()
+    uitofp sitofp cvt_ubyte cvt_u16 cvt_i16 fpext fptrunc ldexp""".split()
 )
 _DEPTH_LIMIT = 4
 
@@ -61,6 +61,19 @@ def conversion_round_trip(node: Inst, b: GraphBuilder) -> Value | None:
     return None
 
 
+@combine.on("fpext")
+def half_stays_float(node: Inst, b: GraphBuilder) -> Value | None:
+    """fpext (fptrunc x) -> x, when x is the minimum, floor or the like of halves held as floats."""
+    match node.operands[0]:
+        case Inst("fptrunc", [x]) as narrowed if "lossless" in narrowed.flags:
+            return x
+        case Inst("fneg" | "fabs" as op, [Inst("fptrunc", [x]) as narrowed]) if (
+            "lossless" in narrowed.flags
+        ):
+            return b.op(op, x)
+    return None
+
+
 @combine.on("fpext", "half_result")
 def half_result_unrounded(node: Inst, b: GraphBuilder) -> Value | None:
     """ret (half x) -> ret x, for an x that is held as a float: the caller rounds it."""
@@ -81,10 +94,10 @@ def canonicalize_redundant(node: Inst, b: GraphBuilder) -> Value | None:
     """canonicalize x -> x, when x comes from arithmetic, which has canonicalised it already."""
     (x,) = node.operands
     # Before legalisation, a rule may yet remove that arithmetic.
-    return x if b.legalized and _is_canonical(x, b, _DEPTH_LIMIT) else None
+    return x if b.legalized and is_canonical(x) else None
 
 
-def _is_canonical(value: Value, b: GraphBuilder, depth: int) -> bool:
+def is_canonical(value: Value, depth: int = _DEPTH_LIMIT) -> bool:
     match value:
         case Const():
             return _is_ordinary(value)
@@ -92,7 +105,7 @@ def _is_canonical(value: Value, b: GraphBuilder, depth: int) -> bool:
             return False
         case Inst("fneg" | "fabs" | "fmin" | "fmax" | "select" as op, operands) if depth:
             chosen_from = operands[1:] if op == "select" else operands
-            return all(_is_canonical(x, b, depth - 1) for x in chosen_from)
+            return all(is_canonical(x, depth - 1) for x in chosen_from)
     return isinstance(value, Inst) and value.op in _CANONICAL_RESULTS
 
 
@@ -118,3 +131,13 @@ def divide_by_reciprocal(node: Inst, b: GraphBuilder) -> Value | None:
     if isinstance(x, Const) and is_unit:
         return b.like(node, y if x.number > 0 else b.negate(y), op="rcp")
     return b.like(node, x, b.like(node, y, op="rcp"), op="fmul")
+
+
+@combine.on("minnum", "maxnum")
+def min_max_of_itself(node: Inst, b: GraphBuilder) -> Value | None:
+    """min(x, x), max(x, x) -> x. Neither has to quieten a NaN or flush a denormal.
+
+    LLVM does this on the IR, so a test that wants to see the instruction starts later.
+    """
+    x, y = node.operands
+    return x if x == y and b.unit.simplifies_ir else None

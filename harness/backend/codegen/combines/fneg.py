@@ -89,10 +89,13 @@ def fneg_makes_subtraction(node: Inst, b: GraphBuilder) -> Value | None:
 
 @combine.on("fmul", "fmul_legacy", *_MULTIPLY_ADD)
 def fneg_of_both_factors(node: Inst, b: GraphBuilder) -> Value | None:
-    """(-x) * (-y) -> x * y; (-x) * K -> x * -K, unless only K is an inline constant."""
+    """(-x) * (-y) -> x * y; (-x) * K -> x * -K, unless -K would need a register of its own.
+
+    A lone multiply has room for a literal, which takes no more space than the modifier did.
+    """
     match node.operands:
-        case [Inst("fneg", [x]), Inst("fneg") | Const() as y, *rest] if (
-            node.type.lanes == 1 and not _is_costlier_negated(y, b)
+        case [Inst("fneg", [x]), Inst("fneg") | Const() as y, *rest] if node.type.lanes == 1 and (
+            (not rest and node.type is not F64) or not _is_costlier_negated(y, b)
         ):
             return b.like(node, x, b.negate(y), *rest)
     return None

@@ -58,3 +58,12 @@ def pack_operations(node: Inst, b: GraphBuilder) -> Value | None:
     if low.op in ("fneg", "fabs") or (low.op in _PACKED_MATH and b.subtarget.packed_math):
         return b.make(low.op, V2F16, [b.pack(*pair) for pair in pairs], low.flags & high.flags)
     return None
+
+
+@combine.on("select")
+def select_whole_pair(node: Inst, b: GraphBuilder) -> Value | None:
+    """select c, (lane x, n), (lane y, n) -> lane (select c, x, y), n: one select serves both."""
+    match node.operands:
+        case [condition, Inst("lane", [x, Const(n)]), Inst("lane", [y, Const(m)])] if n == m:
+            return b.lane(b.select(condition, x, y), n)
+    return None

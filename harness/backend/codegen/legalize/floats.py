@@ -15,6 +15,8 @@ _PROMOTABLE = frozenset(
     """fadd fsub fmul fdiv minnum maxnum canonicalize clamp floor ceil round rint ftrunc sin cos
     rcp fract sin_hw cos_hw""".split()
 )
+# Of halves, these give a float that is a half already.
+_GIVE_HALVES = frozenset("minnum maxnum canonicalize clamp floor ceil round rint ftrunc".split())
 _LARGEST_HALF_BELOW_ONE = 1 - 2.0**-11
 
 
@@ -97,7 +99,8 @@ def _as_float(half: Value, b: GraphBuilder) -> Value:
 def _in_float(node: Inst, b: GraphBuilder) -> Value:
     operands = _each(node.operands, lambda x: _as_float(x, b))
     result = b.op(node.op, *operands, flags=node.flags)
-    return b.cast("fptrunc", result, F16, frozenset({"promoted"}))
+    flags = {"promoted", "lossless"} if node.op in _GIVE_HALVES else {"promoted"}
+    return b.cast("fptrunc", result, F16, frozenset(flags))
 
 
 def _round_f64(node: Inst, b: GraphBuilder) -> Value | None:

@@ -19,8 +19,8 @@ def expand(node: Inst, b: GraphBuilder) -> Value | None:
         case Inst("select", [condition, x, y]) if node.type is I1:
             return b.op("or", b.op("and", condition, x), b.op("and", b.op("xor", condition, 1), y))
         case Inst("select", [condition, x, y]) if node.type.bits == 64:
-            words = [b.select(condition, *pair) for pair in zip(b.parts(x), b.parts(y))]
-            return b.cast("bitcast", b.build(words), node.type)
+            high, low = (b.select(condition, b.part(x, n), b.part(y, n)) for n in (1, 0))
+            return b.cast("bitcast", b.build([low, high]), node.type)
     return _split(node, b) if node.type is I64 else None
 
 

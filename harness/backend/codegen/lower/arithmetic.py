@@ -86,6 +86,9 @@ def _cast(
     if op in ("fpext", "fptrunc"):
         return b.cast(op, x, held_as(result), flags)
     if op in ("uitofp", "sitofp"):
+        if result is F16 and 1 < source.bits <= 16 and b.subtarget.half_insts:
+            short = x if source.bits == 16 else extend(b, x, source.bits, op == "sitofp")
+            return b.make("cvt_i16" if op == "sitofp" else "cvt_u16", F16, [short])
         return b.cast(op, extend(b, x, source.bits, op == "sitofp"), held_as(result))
     if op in ("fptoui", "fptosi"):
         assert isinstance(source, FloatType)

@@ -20,7 +20,7 @@ from harness.backend.codegen.lower.scalars import (
 )
 from harness.backend.codegen.lower.signature import Signature
 from harness.backend.codegen.unit import Unit, Unsupported
-from harness.ir.types import F32, I32, Type, member
+from harness.ir.types import F16, F32, I32, Type, member
 from harness.ir.values import Block, Const, Constant, Inst, Undef, Value
 
 _OVERLOAD_SUFFIX = re.compile(r"(\.(v\d+)?(i|b?f)\d+)+$")
@@ -94,7 +94,9 @@ class _Lowering:
                 return [b.make(f"interp_{op[-2:]}", F32, [x for (x,) in operands])]
         if op in LANEWISE:
             lanes = zip(*(_spread(x, inst.type.lanes) for x in operands))
-            return [lower_lane(b, op, inst, list(lane)) for lane in lanes]
+            # High halves come first, so that a low one can then overwrite its operand's register.
+            order = -1 if inst.type.scalar is F16 else 1
+            return [lower_lane(b, op, inst, list(lane)) for lane in list(lanes)[::order]][::order]
         if op.startswith("asm "):
             return lower_asm(b, inst, operands)
         if dispatch_id := _DISPATCH_ID.fullmatch(op):

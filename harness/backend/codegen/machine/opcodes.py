@@ -134,6 +134,8 @@ def _add_floats() -> None:
     conversions = [("f32", source) for source in types if source != "f32"]
     conversions += [(result, "f32") for result in ("f16", "f64", "i32", "u32")]
     conversions += [pair for whole in ("i32", "u32") for pair in (("f64", whole), (whole, "f64"))]
+    conversions += [("f16", "u16"), ("f16", "i16")]
+    types |= {"u16": I32, "i16": I32}
     for result, source in conversions:
         name = f"v_cvt_{result}_{source}"
         _add(name, Family.VOP12, [types[result]], [types[source]], rate=Rate.CONVERSION)

@@ -2,13 +2,13 @@
 
 from harness.backend.codegen.graph import Graph
 from harness.backend.codegen.machine.mir import MBlock, MFunction, remove_dead_code
-from harness.backend.codegen.select import fusions, mix
+from harness.backend.codegen.select import fusions, mix, packing
 from harness.backend.codegen.select.selector import Selector, fusion
 from harness.backend.codegen.select.table import select_node
 from harness.backend.codegen.unit import Unit
 from harness.backend.rules import Switchboard
 
-__all__ = ["fusions", "mix", "select"]
+__all__ = ["fusions", "mix", "packing", "select"]
 
 
 def select(graph: Graph, unit: Unit, board: Switchboard) -> MFunction:

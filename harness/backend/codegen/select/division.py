@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from harness.backend.codegen.machine.mir import control
+from harness.backend.codegen.machine.legality import violation
+from harness.backend.codegen.machine.mir import MInst, control
+from harness.backend.codegen.machine.opcodes import OPCODES
 from harness.backend.codegen.machine.registers import VCC, Source
 from harness.backend.codegen.select.selector import Operand, Selector, Words, split
 from harness.ir.types import F32
@@ -14,7 +16,10 @@ _DENORMALS_ON = 3
 def divide(node: Inst, s: Selector) -> Words:
     suffix, one = f"f{node.type.bits}", Const.of_float(node.type, 1)
     # v_div_scale compares its sources by register, so neither may be moved on its own later.
-    top, bottom = (Source(s.gather(s.words(x), "v")) for x in node.operands)
+    top, bottom = (Source(s.gather(s.words(x))) for x in node.operands)
+    probe = MInst(OPCODES[f"v_div_scale_{suffix}"], sources=[top, bottom, top])
+    if violation(probe, s.subtarget):
+        top, bottom = (Source(s.gather(s.words(x), "v")) for x in node.operands)
     scaled_bottom = s.emit(f"v_div_scale_{suffix}", bottom, bottom, top).results[0]
     scaling = s.emit(f"v_div_scale_{suffix}", top, bottom, top)
     scaled_top, minus_bottom = Source(scaling.results[0]), Source(scaled_bottom, neg=True)

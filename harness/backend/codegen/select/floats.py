@@ -72,6 +72,13 @@ def convert_byte(node: Inst, s: Selector) -> Words:
     return s.result(f"v_cvt_f32_ubyte{byte}", s.words(x)[word : word + 1])
 
 
+def convert_short(node: Inst, s: Selector) -> Words:
+    (word,) = s.words(node.operands[0])
+    # A 32-bit constant would not be read as its low half.
+    source = Source(s.gather((word,), "v") if isinstance(word, Imm) else word)
+    return s.result(f"v_cvt_f16_{node.op[-3:]}", source)
+
+
 def sign_mask(type_: Type) -> int:
     """The sign bits in the value's last word."""
     return 0x80008000 if type_ is V2F16 else 1 << min(type_.bits, 32) - 1
@@ -127,5 +134,5 @@ def interpolate(node: Inst, s: Selector) -> Words:
     coordinate = Source(s.gather(s.words(values[-1]), "v"))
     inst = s.emit(f"v_{node.op}_f32", coordinate, *values[:-1])
     inst.text = f"attr{attribute.bits % 64}.{'xyzw'[channel.bits % 4]}"
-    inst.early_clobber = node.op == "interp_p1"  # with 16 LDS banks it reads the coordinate twice
+    inst.early_clobber = node.op == "interp_p1" and s.subtarget.interp_reads_twice
     return split(inst.results[0])

@@ -60,3 +60,14 @@ def scalar_select(node: Inst, s: Selector) -> Words | None:
             s.emit(f"s_cmp_{condition_name(comparison)}", a, b)
             return s.result("s_cselect_b32", x, y)
     return None
+
+
+@fusion.on("or")
+def shift_and_or(node: Inst, s: Selector) -> Words | None:
+    """(x << n) | y -> v_lshl_or_b32 x, n, y."""
+    match node.operands:
+        case [Inst("shl", [x, n]) as shift, y] | [y, Inst("shl", [x, n]) as shift] if (
+            s.subtarget.three_operand_logic and shift.has_one_use and not s.is_uniform(x, n)
+        ):
+            return s.result("v_lshl_or_b32", x, n, y)
+    return None

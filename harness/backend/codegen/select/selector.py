@@ -96,8 +96,10 @@ class Selector:
         )
         if len(self.code) - when >= _REUSE_DISTANCE:
             run = Register(bank, size).whole
-            for index, word in enumerate(words):
-                self.code += copies(run.word(index), word)
+            # Constants come first, from the top down, as in LLVM's descriptors.
+            order = sorted(range(size), key=lambda n: -n if isinstance(words[n], Imm) else 0)
+            for index in order:
+                self.code += copies(run.word(index), words[index])
         self._gathered[words, bank] = run, len(self.code)
         return run
 

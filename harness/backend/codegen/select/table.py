@@ -76,6 +76,7 @@ _TABLE: dict[str, Callable[[Inst, Selector], Words]] = {
     **dict.fromkeys(("canonicalize", "clamp"), floats.canonicalize),
     **dict.fromkeys(("interp_p1", "interp_p2"), floats.interpolate),
     "cvt_ubyte": floats.convert_byte,
+    **dict.fromkeys(("cvt_u16", "cvt_i16"), floats.convert_short),
     "fcmp": floats.compare,
     "fdiv": division.divide,
     "lane": floats.lane,
