@@ -7,8 +7,12 @@ from harness import __version__
 from harness.errors import Error, unknown_name
 
 COMMANDS = {
+    "init": "Start a test suite",
     "update": "Generate the CHECK lines of tests",
     "verify": "Run the compiler's output against its input",
+    "audit": "Find tests that check less than they seem to",
+    "gate": "Decide whether a change may be merged",
+    "diff": "Show what a rule or a revision changes in the output",
     "filecheck": "Check text against CHECK lines",
     "opt": "Run instcombine on LLVM IR",
     "llc": "Compile LLVM IR to AMDGPU assembly",

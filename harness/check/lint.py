@@ -37,28 +37,32 @@ class Finding(Message):
         self, name: str, problem: str, fix: str, source: Source, start: int, end: int
     ) -> None:
         super().__init__("error", f"{problem}; {fix} [{name}]", source, start, end)
-        self.name = name
+        self.name, self.problem, self.fix = name, problem, fix
 
 
 def read_with_lint(name: str, text: str, settings: Settings) -> CheckFile:
     """Like `CheckFile`, but any finding is a fault too."""
     # Unlike LLVM's diagnostics, these have the columns of the file as it was written.
-    findings = list(_lost_directives(Source(name, canonical(text, True)), settings))
+    findings = list(lost_directives(Source(name, canonical(text, True)), settings))
     try:
         checks = CheckFile(name, text, settings)
     except CheckError as error:
         # A lost directive is often the cause of the error.
         raise CheckError(*findings, *error.messages) if findings else error from None
-    findings += _perl_classes(checks.steps)
+    findings += perl_classes(checks.steps)
     if findings:
         raise CheckError(*findings)
     return checks
 
 
-def _lost_directives(source: Source, settings: Settings) -> Iterator[Finding]:
+def declared_prefixes(text: str) -> set[str]:
+    """Those that any option in the text names."""
+    return {name for names in _DECLARED.findall(text) for name in names.split(",")}
+
+
+def lost_directives(source: Source, settings: Settings) -> Iterator[Finding]:
     # `GCN-SAFE:` is no misspelling of `GCN-SAME:` if another RUN line has that prefix.
-    declared = {name for names in _DECLARED.findall(source.text) for name in names.split(",")}
-    known = {*declared, *settings.checks, *settings.comments, "CHECK"}
+    known = {*declared_prefixes(source.text), *settings.checks, *settings.comments, "CHECK"}
     prefixes = sorted(settings.checks, key=len, reverse=True)
     taken_until = 0
     for found in _CANDIDATE.finditer(source.text):
@@ -106,13 +110,13 @@ def _punctuation(found: re.Match[str], is_bare: bool) -> tuple[str, str, str] | 
     if not found["gap"] and rest[:1] not in ("", ";"):
         return None
     is_heading = is_bare and re.fullmatch("[A-Z ]*", rest)
-    if is_heading or _is_prose(rest):
+    if is_heading or is_prose(rest):
         return None
     word += found["modifiers"] or ""
     return "missing-colon", f"'{word}' has no colon, so it is no directive", f"write '{word}:'"
 
 
-def _is_prose(text: str) -> bool:
+def is_prose(text: str) -> bool:
     first, _, more = text.partition(" ")
     return bool(more and first in _SMALL_WORDS) or bool(_WORDS.match(text))
 
@@ -126,16 +130,16 @@ def _spelling(found: re.Match[str], prefixes: list[str]) -> tuple[str, str, str]
         spellings += [f"{prefix}-COUNT-{count}" for count in re.findall(r"[0-9]+$", word) or ["N"]]
         for spelling in spellings:
             # A label in the test's own code, or a remark, can be called `check:` too.
-            is_remark = spelling == prefix and (rest[:1] in ("", ";") or _is_prose(rest))
+            is_remark = spelling == prefix and (rest[:1] in ("", ";") or is_prose(rest))
             if word.upper() == spelling.upper() and not is_remark:
                 return "wrong-case", f"'{word}' is in the wrong case", f"write '{spelling}:'"
-        distance, spelling = min((_typing_distance(word, right), right) for right in spellings)
+        distance, spelling = min((typing_distance(word, right), right) for right in spellings)
         if _is_slip(word, prefix, spelling, distance):
             return "misspelt-directive", f"'{word}' is no directive", f"did you mean '{spelling}:'?"
     return None
 
 
-def _typing_distance(word: str, right: str) -> int:
+def typing_distance(word: str, right: str) -> int:
     """The edit distance, in which two letters that changed places count as one slip."""
     swaps = (word[:n] + word[n + 1] + word[n] + word[n + 2 :] for n in range(len(word) - 1))
     return 1 if right in swaps else EditDistance(right)(word.upper() if right.isupper() else word)
@@ -150,7 +154,7 @@ def _is_slip(word: str, prefix: str, spelling: str, distance: int) -> bool:
     return is_word and word.isupper() and distance == 1 and not re.search(r"[0-9]", word)
 
 
-def _perl_classes(steps: list[Step]) -> Iterator[Finding]:
+def perl_classes(steps: list[Step]) -> Iterator[Finding]:
     directives = dict.fromkeys(d for step in steps for d in (*step.preceding, step.directive))
     for regex in (regex for directive in directives for regex in directive.pattern.regexes):
         source = regex.source

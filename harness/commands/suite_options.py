@@ -14,6 +14,7 @@ from harness.suite.tools import Tools, program
 
 JOBS = Option("jobs", "How many files to work on at once (one for each core)", "N", alias="j")
 TIMEOUT = Option("timeout", f"Seconds after which a tool has failed ({DEFAULT_TIMEOUT})", "N")
+PARAMETER = Option("D", "A parameter for lit.cfg.py", "NAME=VALUE", joined=True)
 TOOL_OPTIONS = [
     Option("opt-binary", "Use this opt instead of ours", "PROGRAM"),
     Option("llc-binary", "Use this llc instead of ours", "PROGRAM"),
@@ -37,6 +38,10 @@ def tools_from(arguments: Arguments) -> Tools:
         all_rules()
         resolve(rules)
     return Tools(programs, rules, launcher_from(arguments))
+
+
+def lit_parameters(arguments: Arguments) -> dict[str, str]:
+    return dict(text.partition("=")[::2] for text in arguments.given["D"])
 
 
 def launcher_from(arguments: Arguments) -> Launcher:

@@ -6,15 +6,17 @@ Exits with 1 if a file could not be updated or, with --check, is stale.
 
 import sys
 from collections import Counter
-from functools import partial
+from dataclasses import replace
+from pathlib import Path
 
 from harness.commands.options import Option, parse
 from harness.commands.suite_options import TOOL_OPTIONS, jobs_from, show, tools_from
 from harness.errors import Error
+from harness.suite.discovery import project_tools
 from harness.suite.parallel import in_parallel
 from harness.suite.testfile import find_tests
 from harness.update.header import NEW_FILE_VERSION, VERSIONS
-from harness.update.updater import Request, State, update_file
+from harness.update.updater import Outcome, Request, State, update_file
 
 OPTIONS = [
     Option("check", "Write nothing; print a diff for each stale file"),
@@ -46,8 +48,11 @@ def main(words: list[str]) -> int:
         check=arguments.flag("check"),
         verify=not arguments.flag("no-verify"),
     )
-    paths, work = find_tests(arguments.positional), partial(update_file, request=request)
-    outcomes = list(in_parallel(work, paths, "Updating", jobs_from(arguments)))
+    jobs = [
+        (path, replace(request, tools=project_tools(path, request.tools)))
+        for path in find_tests(arguments.positional)
+    ]
+    outcomes = list(in_parallel(_update, jobs, "Updating", jobs_from(arguments)))
     for outcome in outcomes:
         show(outcome.unverified, sys.stderr)
         if outcome.state is State.FAILED:
@@ -62,3 +67,7 @@ def main(words: list[str]) -> int:
         sys.stderr,
     )
     return int(bool(counts[State.FAILED] or counts[State.STALE]))
+
+
+def _update(job: tuple[Path, Request]) -> Outcome:
+    return update_file(*job)

@@ -6,13 +6,14 @@ Exits with 1 if any differs, and with 2 if a tool failed or nothing at all could
 
 import sys
 from collections import Counter
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 
 from harness.commands.options import Arguments, Option, parse
 from harness.commands.suite_options import TOOL_OPTIONS, jobs_from, show, tools_from
 from harness.errors import Error, unknown_name
 from harness.suite.compilation import compiling_commands
+from harness.suite.discovery import project_tools
 from harness.suite.parallel import in_parallel
 from harness.suite.testfile import RunLine, TestFile, find_tests
 from harness.verify.cells import Cell, Request, verify_line
@@ -48,8 +49,11 @@ def main(words: list[str]) -> int:
     replay += request.tools.options
 
     counts, errors = Counter[Verdict](), 0
-    work = partial(_verify, request=request)
-    for outcome in in_parallel(work, _lines(arguments), "Verifying", jobs_from(arguments)):
+    jobs = [
+        (path, run, replace(request, tools=project_tools(path, request.tools)))
+        for path, run in _lines(arguments)
+    ]
+    for outcome in in_parallel(_verify, jobs, "Verifying", jobs_from(arguments)):
         if isinstance(outcome, str):
             show(outcome, sys.stderr)
             errors += 1
@@ -87,8 +91,8 @@ def _lines(arguments: Arguments) -> list[tuple[Path, RunLine]]:
     return lines
 
 
-def _verify(line: tuple[Path, RunLine], request: Request) -> list[Cell] | str:
-    path, run = line
+def _verify(job: tuple[Path, RunLine, Request]) -> list[Cell] | str:
+    path, run, request = job
     try:
         return verify_line(TestFile(path), run, request)
     except Error as error:

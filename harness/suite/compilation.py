@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from harness.files import decode
 from harness.suite.testfile import COMPILERS, Command, RunLine, TestFile
 from harness.suite.tools import Tools
 
-_FIRING = re.compile(r"^rule (\w+) fired in @(.*)", re.MULTILINE)
 _NO_CODE = ("stop-after", "stop-before", "run-pass", "x")
 
 
@@ -19,7 +17,8 @@ class Compilation:
     compiler: Command  # the last one in the pipeline
     input: bytes  # of the first one
     output: bytes
-    messages: bytes = b""
+    # With tracing tools, the rules that fired in each function, in the order of first firing.
+    fired: Mapping[str, Collection[str]]
 
 
 def compiling_commands(run: RunLine) -> list[Command]:
@@ -35,29 +34,21 @@ def compiling_commands(run: RunLine) -> list[Command]:
 
 
 def compile_line(
-    test: TestFile, run: RunLine, tools: Tools, output: bytes | None = None, *options: str
+    test: TestFile, run: RunLine, tools: Tools, output: bytes | None = None
 ) -> Compilation:
-    """With `output`, no compiler runs. The options are for each compiler that is ours."""
+    """With `output`, no compiler runs."""
     commands = compiling_commands(run)
     commands[-1] = _to_standard_output(commands[-1])
     first = next(n for n, command in enumerate(commands) if command.program in COMPILERS)
     data = tools.output(test, run, commands[:first])
-    source, messages = tools.input_of(commands[first], test.path, data), b""
-    for command in commands[first:] if output is None else ():
-        if command.program in COMPILERS and tools.is_ours(command.program):
-            command = Command((*command.words, *options), command.redirects)
-        finished = tools.succeed(test, run, command, data)
-        data, messages = finished.stdout, messages + finished.stderr
-    return Compilation(commands[-1], source, data if output is None else output, messages)
-
-
-def fired_rules(test: TestFile, run: RunLine, tools: Tools) -> dict[str, list[str]]:
-    """For each function, the rules that fire in it, in the order of their first firing."""
-    messages = compile_line(test, run, tools, None, "--trace-rules").messages
+    source = tools.input_of(commands[first], test.path, data)
     fired: dict[str, dict[str, None]] = defaultdict(dict)
-    for rule, function in _FIRING.findall(decode(messages)):
-        fired[function.strip('"')][rule] = None
-    return {function: list(rules) for function, rules in fired.items()}
+    for command in commands[first:] if output is None else ():
+        finished = tools.succeed(test, run, command, data)
+        data = finished.stdout
+        for rule, function in finished.firings:
+            fired[function][rule] = None
+    return Compilation(commands[-1], source, data if output is None else output, dict(fired))
 
 
 def _to_standard_output(command: Command) -> Command:
@@ -71,4 +62,6 @@ def _to_standard_output(command: Command) -> Command:
             next(remaining, None)
     redirects = tuple(redirect for redirect in command.redirects if redirect[0] == "<")
     names_a_file = command.program == "llc" and any(word.startswith("%") for word in words)
-    return Command((*words, *["-o", "-"] * names_a_file), redirects)
+    is_as_wanted = command.option("o") == "-" and len(words) == len(command.words) - 2
+    wanted = command.words if is_as_wanted else (*words, *["-o", "-"] * names_a_file)
+    return Command(wanted, redirects)

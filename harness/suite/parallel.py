@@ -7,10 +7,14 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from typing import TypeVar
 
 import psutil
+
+from harness.errors import Error
+from harness.suite.processes import kill_children
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,15 +26,18 @@ def in_parallel(
     """The results, in the order of the items. With `jobs` 0, every core takes part."""
     workers = min(jobs or os.cpu_count() or 1, len(items))
     if workers <= 1:
-        yield from map(work, items)
+        try:
+            yield from _with_progress(map(work, items), len(items), title)
+        except KeyboardInterrupt:
+            kill_children()
+            raise
         return
     with ProcessPoolExecutor(workers, initializer=_leave_interrupts_to_parent) as pool:
         try:
-            # The workers start here, before the bar's thread does: a fork must not copy its locks.
             results = pool.map(partial(_until_stopped, work), items)
-            yield from (
-                _with_progress(results, len(items), title) if sys.stderr.isatty() else results
-            )
+            yield from _with_progress(results, len(items), title)
+        except BrokenProcessPool:
+            raise Error("a worker process died; perhaps the machine is out of memory") from None
         except BaseException:
             for child in psutil.Process().children():
                 child.terminate()
@@ -48,13 +55,29 @@ def _until_stopped(work: Callable[[Item], Result], item: Item) -> Result:
     try:
         return work(item)
     except KeyboardInterrupt:
+        kill_children()
         os._exit(1)
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _with_progress(results: Iterator[Result], total: int, title: str) -> Iterator[Result]:
+    if total < 2 or not sys.stderr.isatty():
+        yield from results
+        return
     from rich.console import Console
-    from rich.progress import track
+    from rich.progress import Progress
 
-    yield from track(results, title, total, console=Console(stderr=True), transient=True)
+    # Without a thread of its own, it holds no lock that a fork could copy.
+    with Progress(
+        console=Console(stderr=True),
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    ) as progress:
+        task = progress.add_task(title, total=total)
+        progress.refresh()
+        for result in results:
+            progress.update(task, advance=1, refresh=True)
+            yield result

@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 import os
+import re
 import select
 import signal
 import subprocess
 import sys
 import tempfile
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import IO
 
 import psutil
+
+from harness.files import decode
 
 # Going through our own interpreter makes PATH irrelevant; -P keeps the current folder out of the
 # module path.
 PYTHON = (sys.executable, "-P", "-m")
 HARNESS = (*PYTHON, "harness")
 DEFAULT_TIMEOUT = 120
+
+_FIRING = re.compile(rb"^rule (\w+) fired in @(.*)\n", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Finished:
     stdout: bytes
     stderr: bytes
     timed_out: bool = False
+    firings: tuple[tuple[str, str], ...] = ()  # of rules, each with its function
 
 
 @dataclass(frozen=True)
@@ -38,17 +44,36 @@ class Launcher:
     spawn: bool = False  # never fork
     cwd: str | None = None
     environment: Mapping[str, str] | None = None
+    on_start: Callable[[int], None] | None = None  # hears each process's id
+    traces_rules: bool = False  # asks our compilers for their firings
+    memory: dict[object, Finished] | None = None  # what has run already, and need not again
 
     def run(self, words: Sequence[str], stdin: bytes = b"", merge_stderr: bool = False) -> Finished:
+        is_compiler = our_arguments(words)[:1] in (["opt"], ["llc"])
+        traces = self.traces_rules and is_compiler and not merge_stderr
+        memory, call = self.memory, (tuple(words), stdin, merge_stderr, traces)
+        if memory is not None and call in memory:
+            return memory[call]
+        finished = self._run([*words, *["--trace-rules"] * traces], stdin, merge_stderr)
+        if traces:
+            found = _FIRING.findall(finished.stderr)
+            firings = tuple((decode(rule), decode(name).strip('"')) for rule, name in found)
+            is_wanted = any(word.lstrip("-") == "trace-rules" for word in words)
+            stderr = finished.stderr if is_wanted else _FIRING.sub(b"", finished.stderr)
+            finished = replace(finished, stderr=stderr, firings=firings)
+        if memory is not None:
+            memory[call] = finished
+        return finished
+
+    def _run(self, words: Sequence[str], stdin: bytes, merge_stderr: bool) -> Finished:
         # Files instead of pipes: nothing can block, whoever writes how much.
         with ExitStack() as stack:
             streams = [stack.enter_context(tempfile.TemporaryFile()) for _ in range(3)]
             streams[0].write(stdin)
             streams[0].seek(0)
             used = [*streams[:2], streams[1 if merge_stderr else 2]]
-            is_ours = tuple(words[: len(HARNESS)]) == HARNESS
-            if is_ours and not self.spawn and hasattr(os, "fork"):
-                status = self._fork(list(words[len(HARNESS) :]), used)
+            if our_arguments(words) and not self.spawn and hasattr(os, "fork"):
+                status = self._fork(our_arguments(words), used)
             else:
                 status = self._spawn(words, used)
             stdout, stderr = [stream.read() for stream in streams[1:] if stream.seek(0) == 0]
@@ -62,6 +87,8 @@ class Launcher:
             words, stdin=stdin, stdout=stdout, stderr=stderr, cwd=self.cwd, env=self.environment
         ) as process:
             try:
+                if self.on_start:
+                    self.on_start(process.pid)
                 return process.wait(self.timeout)
             except subprocess.TimeoutExpired:
                 return None
@@ -82,6 +109,8 @@ class Launcher:
         os.close(alive)
         has_ended = False
         try:
+            if self.on_start:
+                self.on_start(child)
             has_ended = bool(select.select([ended], [], [], self.timeout)[0])
         finally:
             os.close(ended)
@@ -111,6 +140,16 @@ class Launcher:
             except Exception:
                 traceback.print_exc()
                 return 1
+
+
+def our_arguments(words: Sequence[str]) -> list[str]:
+    """The subcommand and its arguments, if the command is `harness`."""
+    return list(words[len(HARNESS) :]) if tuple(words[: len(HARNESS)]) == HARNESS else []
+
+
+def kill_children() -> None:
+    for child in psutil.Process().children():
+        _kill_tree(child.pid)
 
 
 def _kill_tree(pid: int) -> None:

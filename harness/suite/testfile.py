@@ -122,6 +122,8 @@ class TestFile:
     @cached_property
     def run_lines(self) -> list[RunLine]:
         """As lit reads them: `RUN:` anywhere in a line, up to a line that ends in `END.`."""
+        if re.search(r"RUN:[^\r\n]*\r[^\n]", self.text):
+            raise Error("its lines end in CR alone, which lit cannot read", self.place(1))
         runs: list[RunLine] = []
         for number, line in enumerate(self.lines, 1):
             _, found, text = line.partition("RUN:")
@@ -144,18 +146,28 @@ class TestFile:
         return f"{self.path}:{line}"
 
 
-def find_tests(paths: Iterable[str]) -> list[Path]:
-    """The files among the paths, and the .ll files in the folders. No path may yield nothing."""
+def find_tests(paths: Iterable[str], any_suffix: bool = False) -> list[Path]:
+    """The files among the paths, and the .ll files in the folders. No path may yield nothing.
+
+    With `any_suffix`, also the other files in the folders that open a comment with `RUN:`.
+    """
     tests: list[Path] = []
     for path in map(Path, paths):
         if not path.exists():
             raise Error(f"{path}: No such file or directory")
         found = [
             test
-            for test in sorted(path.rglob("*.ll"))
+            for test in sorted(path.rglob("*" if any_suffix else "*.ll"))
             if not any(p in IGNORED_FOLDERS or p[0] == "." for p in test.relative_to(path).parts)
+            and test.is_file()
+            and (test.suffix == ".ll" or _has_run_line(test))
         ]
         if path.is_dir() and not found:
-            raise Error(f"{path}: there are no .ll files in this folder")
+            raise Error(f"{path}: there are no tests in this folder")
         tests += found if path.is_dir() else [path]
     return list({test.resolve(): test for test in tests}.values())
+
+
+def _has_run_line(path: Path) -> bool:
+    is_test = path.suffix not in (".md", ".rst", ".py", ".pyc")
+    return is_test and bool(re.search(rb"^[^\w\n]*RUN:", path.read_bytes(), re.MULTILINE))

@@ -24,7 +24,6 @@ class Tools:
     programs: Mapping[str, Sequence[str]] = field(default_factory=dict)
     disabled_rules: tuple[str, ...] = ()
     launcher: Launcher = field(default_factory=Launcher)
-    memory: dict[object, Finished] | None = None  # what has run already
 
     def is_ours(self, name: str) -> bool:
         return name not in self.programs
@@ -50,7 +49,12 @@ class Tools:
 
     def remembering(self) -> Tools:
         """Tools that run no command twice, for work during which no file changes."""
-        return self if self.memory is not None else replace(self, memory={})
+        if self.launcher.memory is not None:
+            return self
+        return replace(self, launcher=replace(self.launcher, memory={}))
+
+    def tracing(self) -> Tools:
+        return replace(self, launcher=replace(self.launcher, traces_rules=True))
 
     def output(self, test: TestFile, run: RunLine, commands: Sequence[Command]) -> bytes:
         """What the commands, which are part of the RUN line, write as a pipeline."""
@@ -87,11 +91,7 @@ class Tools:
             elif (operator, target) != ("2>", "/dev/null"):
                 raise Error(f"the redirection '{operator}{target}' is not supported here")
         arguments = [_substituted(word, path) for word in command.words[1:]]
-        call = (*self.command(command.program), *arguments), stdin, merge_stderr
-        memory = {} if self.memory is None else self.memory
-        if call not in memory:
-            memory[call] = self.launcher.run(*call)
-        return memory[call]
+        return self.launcher.run([*self.command(command.program), *arguments], stdin, merge_stderr)
 
 
 def describe_failure(finished: Finished) -> str:

@@ -14,7 +14,7 @@ from harness.ir import llvm
 from harness.ir.reader import read_module
 from harness.ir.source import Source
 from harness.ir.values import Function, Module
-from harness.suite.compilation import Compilation, compile_line, fired_rules
+from harness.suite.compilation import Compilation, compile_line
 from harness.suite.testfile import RunLine, TestFile
 from harness.suite.tools import Tools
 from harness.verify.emulator.syntax import function_bodies
@@ -115,7 +115,7 @@ def _blame(test: TestFile, run: RunLine, request: Request) -> str:
             return False
         return all(j.verdict is Verdict.AGREES for _, j in _judgements(test, compilation, request))
 
-    fired = fired_rules(test, run, request.tools).get(request.function, [])
+    fired = compile_line(test, run, request.tools.tracing()).fired.get(request.function, [])
     # A rule that merely prepares the ground for the faulty one fires before it.
     if needed := [rule for rule in fired if is_cured_without([rule])]:
         *earlier, last = needed

@@ -109,6 +109,13 @@ def test_llc_refuses_to_drop_global_data(compile_text):
     assert result.stderr.startswith("in.ll:2:1: error: global data is not supported")
 
 
+def test_constants_are_made_again_when_registers_are_short(compile_text):
+    steps = [f"%v{n + 1} = fadd double %v{n}, {n % 30}.1" for n in range(60)]
+    text = "\n".join(["define double @f(double %v0) {", *steps, "ret double %v60 }"])
+    result = compile_text("llc", text, "-mcpu=tonga", "-print-after=lower")
+    assert result.returncode == 0
+
+
 def test_running_out_of_registers_is_an_error(compile_text):
     loads = [f"%v{n} = load volatile <4 x i32>, ptr addrspace(1) %p" for n in range(40)]
     stores = [f"store volatile <4 x i32> %v{n}, ptr addrspace(1) %p" for n in range(40)]

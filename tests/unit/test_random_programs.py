@@ -11,12 +11,13 @@ from programs import PROCESSORS, Program
 from harness.backend import all_rules
 
 BATCH = 25
+RULES = sorted(rule.name for rule in all_rules())
 
 
 def batch(number):
     """A test file. In every other one, some of the rules are off."""
     chance, cpu = random.Random(number), PROCESSORS[number % len(PROCESSORS)]
-    off = [rule.name for rule in all_rules() if number % 2 and chance.random() < 0.3]
+    off = [name for name in RULES if number % 2 and chance.random() < 0.3]
     options = [f"-mcpu={cpu}", *[f"--disable-rule={','.join(off)}"] * bool(off)]
     options += ["-mattr=-flat-for-global"] * (cpu in ("tonga", "gfx700"))
     seeds = range(number * BATCH, (number + 1) * BATCH)

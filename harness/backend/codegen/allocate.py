@@ -17,6 +17,10 @@ from harness.backend.codegen.machine.registers import FILES, VCC, Ref, Register,
 from harness.errors import Error
 
 
+class OutOfRegisters(Error):
+    pass
+
+
 def allocate(function: MFunction) -> None:
     block = function.entry
     allocator = _Allocator(function)
@@ -35,7 +39,7 @@ def allocate(function: MFunction) -> None:
         choices = [*allocator.preferences(register), *allocator.usable[register.bank]]
         if not allocator.place(register, choices):
             count = len(allocator.usable[register.bank])
-            raise Error(
+            raise OutOfRegisters(
                 f"ran out of registers: it needs more than {count} {register.bank.upper()}GPRs"
             )
     block.instructions = rename(block.instructions, allocator.physical)

@@ -8,9 +8,6 @@ from harness.backend.codegen.machine.mir import MFunction, MInst, copies
 from harness.backend.codegen.machine.opcodes import MASK
 from harness.backend.codegen.machine.registers import Imm, Ref, Register, in_bank
 
-# A moved operand is reused only this many instructions later, lest constants hog registers.
-_REUSE_DISTANCE = 48
-
 _Move = tuple[Ref | Imm, str, int]  # an operand, and the bank and size that it moves to
 
 
@@ -28,7 +25,7 @@ def legalize_operands(function: MFunction) -> None:
             size = (1 if subtarget.wave32 else 2) if type_ is MASK else word_count(type_)
             key = original[illegal.source], illegal.bank, size
             register, when = moved.get(key, (None, 0))
-            if register is None or len(code) - when > _REUSE_DISTANCE:
+            if register is None or len(code) - when > function.unit.reuse_distance:
                 register = Register(illegal.bank, size).whole
                 register = pending.setdefault(key, register)
             inst.sources[illegal.source] = inst.sources[illegal.source]._replace(value=register)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from harness.backend.codegen import assembly
-from harness.backend.codegen.allocate import allocate
+from harness.backend.codegen.allocate import OutOfRegisters, allocate
 from harness.backend.codegen.coalesce import coalesce
 from harness.backend.codegen.delay_alu import insert_delays
 from harness.backend.codegen.fold_operands import fold_operands
@@ -83,7 +83,10 @@ def compile_module(
     for number, function in enumerate(module.functions):
         observer.board.function = function.name
         try:
-            code = _compile(Unit(function, target), observer, verify)
+            try:
+                code = _compile(Unit(function, target), observer, verify)
+            except OutOfRegisters:
+                code = _compile(Unit(function, target, is_frugal=True), observer, verify)
         except (Unsupported, Error) as failure:
             raise _located(failure, function, source) from None
         texts.append(assembly.function_text(code, number))

@@ -36,7 +36,7 @@ class _Node:
 
 
 def schedule(function: MFunction) -> None:
-    for block in function.blocks:
+    for block in () if function.unit.is_frugal else function.blocks:
         scheduled: list[MInst] = []
         for is_fixed, group in groupby(block.instructions, _is_fixed):
             region = list(group)

@@ -52,9 +52,10 @@ class FloatMode:
 class Unit:
     """One function, with the subtarget, convention and modes that it is compiled for."""
 
-    def __init__(self, function: Function, target: Target) -> None:
+    def __init__(self, function: Function, target: Target, is_frugal: bool = False) -> None:
         self.function = function
         self.os = target.os
+        self.is_frugal = is_frugal  # it keeps no value in a register for longer than it must
         self.simplifies_ir = target.simplifies_ir
         self.attributes = target.attributes | function.attributes
         self.subtarget: Subtarget = target.subtarget(
@@ -78,6 +79,11 @@ class Unit:
         self.implied_flags = frozenset(
             {"nsz"} if self._is_set("no-signed-zeros-fp-math", default=False) else ()
         )
+
+    @property
+    def reuse_distance(self) -> int:
+        """For how many instructions a copy of an operand serves others, and so hogs a register."""
+        return 1 if self.is_frugal else 48
 
     def _is_set(self, attribute: str, default: bool) -> bool:
         return self.attributes[attribute] == "true" if attribute in self.attributes else default

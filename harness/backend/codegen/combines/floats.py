@@ -50,13 +50,16 @@ def convert_narrow_integer(node: Inst, b: GraphBuilder) -> Value | None:
 
 @combine.on("fptrunc", "fpext")
 def conversion_round_trip(node: Inst, b: GraphBuilder) -> Value | None:
-    """fptrunc (fpext x) -> x; fpext (fptrunc x) -> x, when x is a half argument held as a float."""
+    """fptrunc (fpext x) -> x; fpext (fptrunc x) -> x, when x is a half argument held as a float.
+
+    After legalisation, a conversion may be all that is left to do a canonicalize's work.
+    """
+    if b.legalized:
+        return None
     match node:
         case Inst("fptrunc", [Inst("fpext", [x])]) if x.type is node.type:
             return x
-        case Inst("fpext", [Inst("fptrunc", [x]) as narrowed]) if (
-            "exact" in narrowed.flags and not b.legalized
-        ):
+        case Inst("fpext", [Inst("fptrunc", [x]) as narrowed]) if "exact" in narrowed.flags:
             return b.cast("fpext", x, node.type)
     return None
 

@@ -31,9 +31,6 @@ from harness.ir.values import Const, Inst, Undef, Value
 Words = tuple[Ref | Imm, ...]
 Operand = Value | Words | Source | int
 
-# Gathered words are reused only this many instructions later, lest they hog registers.
-_REUSE_DISTANCE = 48
-
 
 class Signed(NamedTuple):
     """A floating-point value, with the modifiers that are to be applied to it."""
@@ -92,9 +89,9 @@ class Selector:
             if words == split(run) and first.offset % alignment(bank, size) == 0:
                 return run
         run, when = self._gathered.get(
-            (words, bank), (Register(bank, size).whole, -_REUSE_DISTANCE)
+            (words, bank), (Register(bank, size).whole, -self.unit.reuse_distance)
         )
-        if len(self.code) - when >= _REUSE_DISTANCE:
+        if len(self.code) - when >= self.unit.reuse_distance:
             run = Register(bank, size).whole
             # Constants come first, from the top down, as in LLVM's descriptors.
             order = sorted(range(size), key=lambda n: -n if isinstance(words[n], Imm) else 0)
