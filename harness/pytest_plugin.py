@@ -1,9 +1,21 @@
-"""What installing the package gives pytest: one fixture, which does nothing until it is used."""
+"""What installing the package gives pytest: a fixture and two settings, idle until used."""
 
 from collections.abc import Callable
 from typing import Any
 
 import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini("harness_lit", "Collect lit tests as items", type="bool", default=False)
+    parser.addini("harness_lit_params", "Parameters for lit.cfg.py, as NAME=VALUE", type="linelist")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if config.getini("harness_lit"):
+        from harness.suite.pytest_items import LitCollector
+
+        config.pluginmanager.register(LitCollector(config))
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from pathlib import Path
 from typing import TextIO
 
 from harness.commands.options import Arguments, Option
@@ -15,19 +16,28 @@ from harness.suite.tools import Tools, program
 JOBS = Option("jobs", "How many files to work on at once (one for each core)", "N", alias="j")
 TIMEOUT = Option("timeout", f"Seconds after which a tool has failed ({DEFAULT_TIMEOUT})", "N")
 PARAMETER = Option("D", "A parameter for lit.cfg.py", "NAME=VALUE", joined=True)
+BINARIES = [
+    Option(f"{name}-binary", f"Use this {name} instead of ours", "PROGRAM") for name in COMPILERS
+]
 TOOL_OPTIONS = [
-    Option("opt-binary", "Use this opt instead of ours", "PROGRAM"),
-    Option("llc-binary", "Use this llc instead of ours", "PROGRAM"),
+    *BINARIES,
     Option("disable-rule", "Switch rules of our backend off", "A,B"),
     TIMEOUT,
     JOBS,
 ]
 
 
+def default_paths() -> list[str]:
+    return ["tests" if Path("tests").is_dir() else "."]
+
+
+def programs_from(arguments: Arguments, side: str = "") -> dict[str, list[str]]:
+    texts = {name: arguments.value(f"{side}{name}-binary") for name in COMPILERS}
+    return {name: program(text) for name, text in texts.items() if text}
+
+
 def tools_from(arguments: Arguments) -> Tools:
-    programs = {
-        name: program(text) for name in COMPILERS if (text := arguments.value(f"{name}-binary"))
-    }
+    programs = programs_from(arguments)
     rules = tuple(arguments.items("disable-rule"))
     if rules:
         from harness.backend import all_rules
@@ -38,10 +48,6 @@ def tools_from(arguments: Arguments) -> Tools:
         all_rules()
         resolve(rules)
     return Tools(programs, rules, launcher_from(arguments))
-
-
-def lit_parameters(arguments: Arguments) -> dict[str, str]:
-    return dict(text.partition("=")[::2] for text in arguments.given["D"])
 
 
 def launcher_from(arguments: Arguments) -> Launcher:

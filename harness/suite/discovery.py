@@ -40,6 +40,9 @@ class Lit:
         )
         self._caches: tuple[dict[Any, Any], dict[Any, Any]] = {}, {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {"config": self.config, "_caches": ({}, {})}  # a worker has its test's own
+
     def tests_in(self, path: Path) -> list[LitTest]:
         from lit import discovery
 

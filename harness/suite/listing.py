@@ -34,6 +34,11 @@ def listings(compiler: str, output: str) -> dict[str, Listing]:
     return found
 
 
+def function_spans(compiler: str, output: str) -> dict[str, slice]:
+    pattern = _IR_FUNCTION if compiler == "opt" else _ASM_FUNCTION
+    return {found[2].strip('"'): slice(*found.span()) for found in pattern.finditer(output)}
+
+
 def _evened(line: str) -> str:
     text = _INNER_BLANKS.sub(" ", line.strip(" \t"))
     return f"  {text}" if text and line[0] in " \t" else text

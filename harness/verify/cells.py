@@ -42,19 +42,18 @@ class Cell:
     detail: str = ""
     blame: str = ""  # which of our rules is at fault
 
+    def replay(self, options: Sequence[str]) -> str:
+        """The options are those that it must repeat."""
+        cell = [str(self.path), f"--function={self.function}", f"--run-line={self.run.lines[0]}"]
+        return shlex.join(["harness", "verify", *cell, *options])
+
     def report(self, options: Sequence[str] = ()) -> str:
-        """The options are those that a replay must repeat."""
         what, *values = self.detail.split("\n")
         where = f"{self.path}:{self.line}: {self.verdict.value}: @{self.function}"
         lines = [f"{where} (RUN line {self.run.lines[0]})" + f": {what}" * bool(what), *values]
         if self.verdict is Verdict.DIFFERS:
-            cell = [
-                str(self.path),
-                f"--function={self.function}",
-                f"--run-line={self.run.lines[0]}",
-            ]
             lines += [f"  {self.blame}"] * bool(self.blame)
-            lines.append(f"  replay: harness verify {shlex.join([*cell, *options])}")
+            lines.append(f"  replay: {self.replay(options)}")
         return "".join(f"{line}\n" for line in lines)
 
 

@@ -1,0 +1,1 @@
+"""The merge gate: every check on every test, one verdict, and its reports."""

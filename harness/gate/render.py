@@ -1,0 +1,137 @@
+"""A report for people and for CI systems. Whatever a test printed stays text in each."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from xml.etree import ElementTree
+
+from harness.gate.report import Problem, Report
+
+_SHOWN_PROBLEMS, _SHOWN_LINES = 20, 30
+_SHOWN_CHARACTERS = 300  # of a line
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def terminal(report: Report) -> str:
+    problems, lines = report.problems, []
+    for problem in problems[:_SHOWN_PROBLEMS]:
+        lines.append(f"{problem.place}: error: {problem.message} [{problem.name}]")
+        # On GitHub, a line that starts with :: would be a command, indented or not.
+        lines += (f"  | {line}" for line in _excerpt(problem))
+        lines += [f"  $ {problem.command}"] * bool(problem.command) + [""]
+    lines += [f"{_omitted(problems)}\n"] * (len(problems) > _SHOWN_PROBLEMS)
+    lines += (
+        f"{stage:9}{outcome}{f'  ({time})' * bool(time)}"
+        for stage, outcome, time in _stages(report)
+    )
+    return _printable("\n".join([*lines, _verdict(report), ""]))
+
+
+def markdown(report: Report) -> str:
+    problems = report.problems
+    lines = [f"## {_verdict(report)}", "", "| Stage | Result | Time |", "|---|---|---|"]
+    lines += (f"| {' | '.join(row)} |" for row in _stages(report))
+    for problem in problems[:_SHOWN_PROBLEMS]:
+        text = [
+            problem.message,
+            *_excerpt(problem),
+            *[f"$ {problem.command}"] * bool(problem.command),
+        ]
+        body, place = "\n".join(text), " ".join(problem.place.splitlines())
+        ticks = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", body + place)))
+        language = "diff" * (problem.name in ("mismatch", "stale"))
+        lines += ["", f"### {ticks} {place} {ticks}: {problem.name}", ticks + language, body, ticks]
+    lines += ["", _omitted(problems)] * (len(problems) > _SHOWN_PROBLEMS)
+    return _printable("\n".join([*lines, ""]))
+
+
+def junit(report: Report) -> str:
+    """A case for each test, and one for the problems that belong to none."""
+    own = {problem for test in report.tests for problem in test.problems}
+    cases = [
+        (test.name, test.result, sum(test.seconds.values()), test.problems) for test in report.tests
+    ]
+    if rest := [problem for problem in report.problems if problem not in own]:
+        cases.append(("harness gate :: suite", "", 0, rest))
+    root = ElementTree.Element("testsuites")
+    suite = ElementTree.SubElement(root, "testsuite", name="harness gate", tests=str(len(cases)))
+    for full_name, result, seconds, problems in cases:
+        group, _, name = _printable(full_name).partition(" :: ")
+        case = ElementTree.SubElement(
+            suite, "testcase", classname=group, name=name, time=f"{seconds:.3f}"
+        )
+        if problems:
+            failure = ElementTree.SubElement(
+                case, "failure", message=_printable(problems[0].message)
+            )
+            parts = ((f"{p.place}: {p.message} [{p.name}]", p.detail, p.command) for p in problems)
+            failure.text = _printable("\n\n".join("\n".join(filter(None, part)) for part in parts))
+        elif result in ("UNSUPPORTED", "XFAIL"):
+            ElementTree.SubElement(case, "skipped", message=result)
+    for attribute, tag in (("failures", "failure"), ("skipped", "skipped")):
+        suite.set(attribute, str(len(suite.findall(f"*/{tag}"))))
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
+
+
+def github_annotations(report: Report) -> str:
+    def escaped(text: str, special: str = "") -> str:
+        return re.sub(f"[%\n{special}]", lambda found: f"%{ord(found[0]):02X}", _printable(text))
+
+    lines = []
+    for problem in report.problems:
+        fields = {"file": problem.path, "line": str(problem.line or ""), "title": problem.name}
+        place = ",".join(f"{key}={escaped(value, ':,')}" for key, value in fields.items() if value)
+        text = "\n".join([problem.message, *_excerpt(problem), problem.command]).rstrip()
+        lines.append(f"::error {place}::{escaped(text)}\n")
+    return "".join(lines)
+
+
+def _stages(report: Report) -> list[tuple[str, str, str]]:
+    """Each stage's outcome, and its time summed over all cores."""
+    tests, coverage = report.tests, report.coverage
+    problems = Counter(problem.stage for problem in report.problems)
+    cells = sum((Counter(test.cells) for test in tests), Counter[str]())
+    outcomes = {
+        "lit": report.results or "no tests",
+        "audit": _counted(problems["audit"], "finding"),
+        "update": f"{problems['update']} stale",
+        "verify": f"{cells['agrees']} agree, {cells['differs']} differ, {cells['not checked']} not checked",
+    }
+    rows = []
+    for stage, outcome in outcomes.items():
+        times = [test.seconds[stage] for test in tests if stage in test.seconds]
+        rows.append((stage, outcome, f"{sum(times):.1f} s") if times else (stage, "not run", ""))
+    if coverage and report.judges_coverage:
+        outcome = f"{len(coverage.needed)} of {len(coverage.rules)} rules are needed by a test"
+        rows.append(("coverage", outcome, f"{coverage.seconds:.1f} s"))
+    elif coverage:
+        rows.append(("coverage", "not judged until all tests have run and pass", ""))
+    return rows
+
+
+def _verdict(report: Report) -> str:
+    subject = f"Shard {report.shard}" if report.shard else "The gate"
+    count = len(report.problems)
+    return f"{subject} is red: {_counted(count, 'problem')}" if count else f"{subject} is green"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _omitted(problems: list[Problem]) -> str:
+    return (
+        f"{len(problems) - _SHOWN_PROBLEMS} more are not shown; --json and --junit have them all."
+    )
+
+
+def _excerpt(problem: Problem) -> list[str]:
+    lines = [line[:_SHOWN_CHARACTERS] for line in problem.detail.split("\n") if problem.detail]
+    return lines[:_SHOWN_LINES] + ["..."] * (len(lines) > _SHOWN_LINES)
+
+
+def _printable(text: str) -> str:
+    """Control characters and bytes that are not UTF-8 as escapes."""
+    return _UNPRINTABLE.sub(lambda found: f"\\x{ord(found[0]) & 0xFF:02x}", text)

@@ -1,0 +1,139 @@
+"""What a run of the gate found, as values and as JSON. The verdict follows from these alone."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from harness.errors import Error
+
+FORMAT_VERSION = 1
+PASSING = ("PASS", "FLAKYPASS")
+
+
+@dataclass(frozen=True)
+class Problem:
+    stage: str  # lit, audit, update, verify, coverage or gate
+    name: str
+    message: str
+    path: str = ""
+    line: int = 0
+    detail: str = ""  # a diff, a counterexample or a tool's output
+    command: str = ""  # that repeats or repairs it
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else self.path or "harness gate"
+
+
+@dataclass
+class TestReport:
+    __test__ = False  # whatever pytest makes of its name
+
+    name: str  # lit's
+    path: str
+    result: str = ""  # lit's: PASS, FAIL, UNSUPPORTED and so on
+    problems: list[Problem] = field(default_factory=list)
+    cells: dict[str, int] = field(default_factory=dict)  # by verify's verdict
+    seconds: dict[str, float] = field(default_factory=dict)  # by stage
+
+
+@dataclass
+class Coverage:
+    rules: list[str]
+    fired: list[str]
+    needed: list[str]  # a test fails without them
+    seconds: float = 0
+
+
+@dataclass
+class Report:
+    suite: list[str]  # the names of all tests, whichever shard they belong to
+    tests: list[TestReport]
+    coverage: Coverage | None = None  # None if the run is not one of our backend's whole suite
+    shard: str = ""  # K/N, if this is only a part
+    merge_problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def problems(self) -> list[Problem]:
+        found = [*self.merge_problems, *(each for test in self.tests for each in test.problems)]
+        if not found and not any(test.result in PASSING for test in self.tests):
+            message = f"nothing was checked: no test passed ({self.results or 'there are none'})"
+            found.append(Problem("gate", "nothing-checked", message))
+        return found + self._uncovered()
+
+    @property
+    def status(self) -> int:
+        return int(bool(self.problems))
+
+    @property
+    def results(self) -> str:
+        counts = Counter(test.result for test in self.tests)
+        return ", ".join(f"{count} {result}" for result, count in counts.most_common())
+
+    @property
+    def judges_coverage(self) -> bool:
+        """Another shard may need a rule, and so may a test that has failed."""
+        has_failure = any(each.stage == "lit" for test in self.tests for each in test.problems)
+        return bool(self.coverage and not (self.shard or self.merge_problems or has_failure))
+
+    def _uncovered(self) -> list[Problem]:
+        if not (self.coverage and self.judges_coverage):
+            return []
+        found = []
+        for rule in sorted(set(self.coverage.rules) - set(self.coverage.needed)):
+            if rule in self.coverage.fired:
+                name, message = "rule-not-needed", f"every test stays green without the rule {rule}"
+                command = f"harness diff --disable-rule={rule}"
+            else:
+                name, message = "rule-never-fires", f"no test fires the rule {rule}"
+                command = f"harness rules {rule}"
+            found.append(Problem("coverage", name, message, command=command))
+        return found
+
+    def to_json(self) -> str:
+        problems = list(map(asdict, self.problems))
+        whole = {"format_version": FORMAT_VERSION, "status": self.status, "problems": problems}
+        return json.dumps(whole | asdict(self), indent=1) + "\n"
+
+
+def read_report(path: Path) -> Report:
+    try:
+        data = json.loads(path.read_bytes())
+        if (version := data["format_version"]) != FORMAT_VERSION:
+            raise Error(f"this harness reads format {FORMAT_VERSION}, not {version}", str(path))
+        tests = [
+            TestReport(**test | {"problems": [Problem(**each) for each in test["problems"]]})
+            for test in data["tests"]
+        ]
+        coverage = data["coverage"] and Coverage(**data["coverage"])
+        earlier = [Problem(**each) for each in data["merge_problems"]]
+        return Report(data["suite"], tests, coverage, data["shard"], earlier)
+    except (ValueError, KeyError, TypeError) as error:
+        raise Error(f"not a report of `harness gate --json`: {error!r}", str(path)) from None
+
+
+def merged(shards: Sequence[Report]) -> Report:
+    """The report of one whole run, if the shards add up to one."""
+    suite = sorted({name for shard in shards for name in shard.suite})
+    tests = sorted((test for shard in shards for test in shard.tests), key=lambda test: test.name)
+    runs, problems = Counter(test.name for test in tests), []
+    if any(shard.suite != shards[0].suite for shard in shards):
+        problems.append(Problem("gate", "shards-disagree", "the shards saw different tests"))
+    for name in suite:
+        if not runs[name]:
+            problems.append(Problem("gate", "test-missing", f"no shard ran {name}"))
+        elif runs[name] > 1:
+            problems.append(Problem("gate", "test-ran-twice", f"{name} ran {runs[name]} times"))
+    coverage = None
+    if parts := [shard.coverage for shard in shards if shard.coverage]:
+        coverage = Coverage(
+            sorted({rule for part in parts for rule in part.rules}),
+            sorted({rule for part in parts for rule in part.fired}),
+            sorted({rule for part in parts for rule in part.needed}),
+            sum(part.seconds for part in parts),
+        )
+    return Report(suite, tests, coverage, merge_problems=problems)
