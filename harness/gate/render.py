@@ -97,7 +97,8 @@ def _stages(report: Report) -> list[tuple[str, str, str]]:
         "lit": report.results or "no tests",
         "audit": _counted(problems["audit"], "finding"),
         "update": f"{problems['update']} stale",
-        "verify": f"{cells['agrees']} agree, {cells['differs']} differ, {cells['not checked']} not checked",
+        "verify": f"{cells['agrees']} agree, {cells['differs']} differ, "
+        f"{cells['not checked']} not checked",
     }
     rows = []
     for stage, outcome in outcomes.items():

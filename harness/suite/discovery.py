@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 import traceback
 from collections.abc import Iterable, Mapping
 from contextlib import redirect_stderr
@@ -78,6 +79,11 @@ class Lit:
             result = test.config.test_format.execute(test, self.config)
         except Exception:
             result = Test.Result(Test.UNRESOLVED, traceback.format_exc())
+        except KeyboardInterrupt:
+            for thread in threading.enumerate():  # lit's timer would keep us alive until it rings
+                if isinstance(thread, threading.Timer):
+                    thread.cancel()
+            raise
         test.result = None
         test.setResult(Test.Result(*result) if isinstance(result, tuple) else result)
         return test.result

@@ -35,6 +35,7 @@ class Finished:
     stdout: bytes
     stderr: bytes
     timed_out: bool = False
+    consumed: int = 0  # how much of its input it read
     firings: tuple[tuple[str, str], ...] = ()  # of rules, each with its function
 
 
@@ -76,9 +77,11 @@ class Launcher:
                 status = self._fork(our_arguments(words), used)
             else:
                 status = self._spawn(words, used)
+            consumed = os.lseek(streams[0].fileno(), 0, os.SEEK_CUR)
             stdout, stderr = [stream.read() for stream in streams[1:] if stream.seek(0) == 0]
+        timed_out = status is None
         return Finished(
-            -signal.SIGTERM if status is None else status, stdout, stderr, status is None
+            -signal.SIGTERM if status is None else status, stdout, stderr, timed_out, consumed
         )
 
     def _spawn(self, words: Sequence[str], streams: Sequence[IO[bytes]]) -> int | None:

@@ -64,10 +64,12 @@ def _execute(
         if ("<",) in redirects:
             data = Path(env.cwd, redirects["<",]).read_bytes()
         finished = launcher.run(words, data, merge_stderr=(">&", 2) in redirects)
+        if command is not node.commands[0] and ("<",) not in redirects:
+            results[-1].stdout = _as_text(data[finished.consumed :])  # lit shows what nobody read
         data, own = finished.stdout, finished.status
         if words != command.args:
             own = int(own <= 0)  # a crash is not the failure that `not` expects
-        shown = _as_text(data if command is node.commands[-1] else b""), _as_text(finished.stderr)
+        shown = _as_text(data), _as_text(finished.stderr)
         results.append(TestRunner.ShellCommandResult(command, *shown, own, timer.timeoutReached()))
         status = own or (status if node.pipe_err else 0)
     return status

@@ -777,3 +777,37 @@ define half @lane_through_an_integer(half %x, half %y) {
 }
 
 attributes #0 = { "denormal-fp-math-f32"="preserve-sign,preserve-sign" }
+
+define float @signs_that_cancel(float %a) {
+; GCN-LABEL: signs_that_cancel:
+; GCN:       ; %bb.0:
+; GCN-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; GCN-NEXT:    s_setpc_b64 s[30:31]
+  %once = fneg float %a
+  %twice = fneg float %once
+  ret float %twice
+}
+
+define float @minus_one_in_disguise(float %a) {
+; GCN-LABEL: minus_one_in_disguise:
+; GCN:       ; %bb.0:
+; GCN-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; GCN-NEXT:    v_xor_b32_e32 v0, 0x80000000, v0
+; GCN-NEXT:    s_setpc_b64 s[30:31]
+  %factor = bitcast i32 -1082130432 to float
+  %result = fmul float %a, %factor
+  ret float %result
+}
+
+define double @negation_through_its_words(double %a, double %b) {
+; GCN-LABEL: negation_through_its_words:
+; GCN:       ; %bb.0:
+; GCN-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; GCN-NEXT:    v_mul_f64 v[0:1], -v[0:1], v[2:3]
+; GCN-NEXT:    s_setpc_b64 s[30:31]
+  %a.neg = fneg double %a
+  %words = bitcast double %a.neg to <2 x i32>
+  %whole = bitcast <2 x i32> %words to double
+  %result = fmul double %whole, %b
+  ret double %result
+}

@@ -882,48 +882,85 @@ define i32 @uniform_shift_and_or(i32 inreg %a, i32 %b) {
   ret i32 %result
 }
 
-define i64 @sext_with_clear_sign(i32 %a) {
-; GCN-LABEL: sext_with_clear_sign:
-; GCN:       ; %bb.0:
-; GCN-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; GCN-NEXT:    v_lshrrev_b32_e32 v0, 1, v0
-; GCN-NEXT:    v_mov_b32_e32 v1, 0
-; GCN-NEXT:    s_setpc_b64 s[30:31]
+define i32 @ashr_with_clear_sign(i32 %a, i32 %n) {
+; GFX6-LABEL: ashr_with_clear_sign:
+; GFX6:       ; %bb.0:
+; GFX6-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; GFX6-NEXT:    v_lshrrev_b32_e32 v0, 1, v0
+; GFX6-NEXT:    v_lshrrev_b32_e32 v0, v1, v0
+; GFX6-NEXT:    s_setpc_b64 s[30:31]
+;
+; GFX8-LABEL: ashr_with_clear_sign:
+; GFX8:       ; %bb.0:
+; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; GFX8-NEXT:    v_lshrrev_b32_e32 v0, 1, v0
+; GFX8-NEXT:    v_lshrrev_b32_e32 v0, v1, v0
+; GFX8-NEXT:    s_setpc_b64 s[30:31]
+;
+; GFX9-LABEL: ashr_with_clear_sign:
+; GFX9:       ; %bb.0:
+; GFX9-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; GFX9-NEXT:    v_lshrrev_b32_e32 v0, 1, v0
+; GFX9-NEXT:    v_lshrrev_b32_e32 v0, v1, v0
+; GFX9-NEXT:    s_setpc_b64 s[30:31]
+;
+; GFX11-LABEL: ashr_with_clear_sign:
+; GFX11:       ; %bb.0:
+; GFX11-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; GFX11-NEXT:    v_lshrrev_b32_e32 v0, 1, v0
+; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_1)
+; GFX11-NEXT:    v_lshrrev_b32_e32 v0, v1, v0
+; GFX11-NEXT:    s_setpc_b64 s[30:31]
   %positive = lshr i32 %a, 1
-  %wide = sext i32 %positive to i64
-  ret i64 %wide
+  %result = ashr i32 %positive, %n
+  ret i32 %result
 }
 
-define i64 @sext_with_unknown_sign(i32 %a) {
-; GFX6-LABEL: sext_with_unknown_sign:
+define i32 @ashr_with_unknown_sign(i32 %a, i32 %n) {
+; GFX6-LABEL: ashr_with_unknown_sign:
 ; GFX6:       ; %bb.0:
 ; GFX6-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX6-NEXT:    v_and_b32_e32 v0, -2, v0
-; GFX6-NEXT:    v_ashrrev_i32_e32 v1, 31, v0
+; GFX6-NEXT:    v_ashrrev_i32_e32 v0, v1, v0
 ; GFX6-NEXT:    s_setpc_b64 s[30:31]
 ;
-; GFX8-LABEL: sext_with_unknown_sign:
+; GFX8-LABEL: ashr_with_unknown_sign:
 ; GFX8:       ; %bb.0:
 ; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX8-NEXT:    v_and_b32_e32 v0, -2, v0
-; GFX8-NEXT:    v_ashrrev_i32_e32 v1, 31, v0
+; GFX8-NEXT:    v_ashrrev_i32_e32 v0, v1, v0
 ; GFX8-NEXT:    s_setpc_b64 s[30:31]
 ;
-; GFX9-LABEL: sext_with_unknown_sign:
+; GFX9-LABEL: ashr_with_unknown_sign:
 ; GFX9:       ; %bb.0:
 ; GFX9-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX9-NEXT:    v_and_b32_e32 v0, -2, v0
-; GFX9-NEXT:    v_ashrrev_i32_e32 v1, 31, v0
+; GFX9-NEXT:    v_ashrrev_i32_e32 v0, v1, v0
 ; GFX9-NEXT:    s_setpc_b64 s[30:31]
 ;
-; GFX11-LABEL: sext_with_unknown_sign:
+; GFX11-LABEL: ashr_with_unknown_sign:
 ; GFX11:       ; %bb.0:
 ; GFX11-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 ; GFX11-NEXT:    v_and_b32_e32 v0, -2, v0
 ; GFX11-NEXT:    s_delay_alu instid0(VALU_DEP_1)
-; GFX11-NEXT:    v_ashrrev_i32_e32 v1, 31, v0
+; GFX11-NEXT:    v_ashrrev_i32_e32 v0, v1, v0
 ; GFX11-NEXT:    s_setpc_b64 s[30:31]
   %even = and i32 %a, -2
-  %wide = sext i32 %even to i64
-  ret i64 %wide
+  %result = ashr i32 %even, %n
+  ret i32 %result
+}
+
+define i32 @field_through_a_pair_of_words(i32 %a, i32 %b) {
+; GCN-LABEL: field_through_a_pair_of_words:
+; GCN:       ; %bb.0:
+; GCN-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; GCN-NEXT:    v_bfe_u32 v0, v0, 5, 3
+; GCN-NEXT:    s_setpc_b64 s[30:31]
+  %shifted = lshr i32 %a, 5
+  %low = insertelement <2 x i32> poison, i32 %shifted, i32 0
+  %both = insertelement <2 x i32> %low, i32 %b, i32 1
+  %wide = bitcast <2 x i32> %both to i64
+  %word = trunc i64 %wide to i32
+  %field = and i32 %word, 7
+  ret i32 %field
 }

@@ -25,6 +25,11 @@ def llvm():
 
 
 @pytest.fixture(scope="session")
+def actionlint():
+    return shutil.which("actionlint") or missing("needs actionlint")
+
+
+@pytest.fixture(scope="session")
 def cases():
     """LLVM's own test files, which are not part of this repository."""
     return Path(os.environ.get("HARNESS_CASES") or missing("needs HARNESS_CASES")).resolve()

@@ -97,15 +97,6 @@ def narrow_to_one_word(node: Inst, b: GraphBuilder) -> Value | None:
     return b.build([b.op(node.op, b.part(x, 0), b.part(y, 0)), Const(I32, 0)])
 
 
-@combine.on("part")
-def word_of_extension(node: Inst, b: GraphBuilder) -> Value | None:
-    """part (zext x), 0 -> x."""
-    match node.operands:
-        case [Inst("zext" | "sext", [x]), Const(0)]:
-            return x
-    return None
-
-
 @combine.on("and", "shl", "lshr", "sext_inreg", "bitcast", "store")
 def undemanded_bits(node: Inst, b: GraphBuilder) -> Value | None:
     """f(x & K) -> f(x), when f reads no bit that K clears; likewise for or and sign extension."""

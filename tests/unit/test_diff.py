@@ -1,0 +1,57 @@
+"""`harness diff`: what a rule changes, and whether a revision changes anything."""
+
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def suite(harness):
+    harness("init", "tests")
+
+
+def git(*words):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    return subprocess.run(["git", *identity, *words], check=True, capture_output=True).stdout
+
+
+def test_what_a_rule_changes(harness):
+    result = harness("diff", "--disable-rule=fneg_into_fmul")
+    lines = result.stdout.splitlines()
+    assert lines[0] == "tests/first.ll:4: @negated_product (RUN line 2): 4 -> 3 instructions"
+    assert "+  v_mul_f32_e64 v0, v0, -v1" in lines
+    assert result.returncode == 0
+    assert harness("diff", "--disable-rule=fneg_into_fmul", "--expect-same").returncode == 1
+    assert harness("diff", "--disable-rule=d16_load", "--expect-same").returncode == 0
+
+
+def test_two_binaries(harness):
+    ours = shlex.join([sys.executable, "-m", "harness", "llc"])
+    same = harness("diff", "--base-llc-binary", ours, "--llc-binary", ours, "--expect-same")
+    assert (same.returncode, same.stdout) == (0, "0 changed, 1 the same; 3 -> 3 instructions\n")
+    broken = harness("diff", "--base-llc-binary=false", "--expect-same")
+    assert (broken.returncode, "fails only before the change" in broken.stdout) == (1, True)
+    assert harness("diff", "--base-llc-binary=false", "--llc-binary=false").returncode == 2
+
+
+def test_against_a_revision(harness, root):
+    shutil.copytree(root / "harness", "harness", ignore=shutil.ignore_patterns("__pycache__"))
+    Path(".gitignore").write_text("__pycache__\n")
+    for words in (["init"], ["add", "."], ["commit", "-m", "Base"]):
+        git(*words)
+    assert harness("diff", "--base=HEAD", "--expect-same").returncode == 0
+    rules = Path("harness/backend/codegen/combines/fneg.py")
+    rules.write_text(rules.read_text().replace('@combine.on("fneg")\n', ""))
+    before = git("status", "--porcelain")
+    result = harness("diff", "--base=HEAD", "--expect-same")
+    assert (result.returncode, "3 -> 4 instructions" in result.stdout) == (1, True)
+    assert git("status", "--porcelain") == before
+    assert harness("diff", "--base=no-such-revision").returncode == 2
+
+
+def test_it_needs_something_to_compare_with(harness):
+    assert harness("diff").returncode == 2

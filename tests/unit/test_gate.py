@@ -1,0 +1,216 @@
+"""`harness gate`: what turns it red, its shards, and its reports."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from xml.etree import ElementTree
+
+import psutil
+import pytest
+from test_audit import FAULTS, RUN, F
+from unsound_rules import fneg_into_any_fadd, registered
+
+from harness.backend import all_rules
+
+PYTHON = sys.executable
+HANG = f"; RUN: {PYTHON} -c 'import time; time.sleep(600)' %s\n"
+CRASH = f"; RUN: {PYTHON} -c 'import os; os.abort()' | FileCheck %s\n"
+RED = {
+    **FAULTS,
+    "unknown-feature/ours": RUN + "; REQUIRES: harness-bakend\n" + F,
+    "xfail-hides-crash": CRASH + "; XFAIL: *\n" + F,
+    "xfail-hides-missing-tool": "; RUN: lcc < %s | FileCheck %s\n; XFAIL: *\n" + F,
+    "xpass": RUN + "; XFAIL: *\n" + F,
+    "crash": CRASH + F,
+    "missing-tool": "; RUN: lcc < %s | FileCheck %s\n" + F,
+    "mismatch": RUN + F.replace("v_xor", "v_and"),
+}
+
+
+@pytest.fixture
+def gate(harness):
+    """Runs the gate in a new suite, and gives the JSON report as `report`."""
+    assert harness("init", "tests").returncode == 0
+
+    def run(*words):
+        result = harness("gate", "--json=report.json", *words)
+        result.report = json.loads(Path("report.json").read_text()) if result.returncode < 2 else {}
+        result.names = [problem["name"] for problem in result.report.get("problems", ())]
+        return result
+
+    return run
+
+
+def write(name, text):
+    Path("tests", name).write_text(text)
+
+
+def test_a_new_suite_is_green(gate):
+    result = gate()
+    assert (result.returncode, result.report["format_version"]) == (0, 1)
+    assert "verify   1 agree" in result.stdout
+
+
+@pytest.mark.parametrize("case", RED)
+def test_fault_turns_it_red_by_name(gate, case):
+    write("bad.ll", RED[case])
+    result, name = gate("-j1"), case.partition("/")[0]
+    assert (result.returncode, name in result.names) == (1, True), result.stdout
+    assert f"[{name}]" in result.stdout
+
+
+def test_an_honest_xfail_is_green(gate):
+    write("known.ll", RED["mismatch"] + "; XFAIL: *\n")
+    assert gate().returncode == 0
+
+
+def test_a_mismatch_is_shown_by_function(gate):
+    first = Path("tests/first.ll")
+    first.write_text(first.read_text().replace("fmul float", "fadd float"))
+    lines = gate().stdout.splitlines()
+    assert lines[0].startswith("tests/first.ll:4: error: @negated_product does not match")
+    assert "  | - v_mul_f32_e64 v0, v0, -v1" in lines
+    assert "  $ harness update tests/first.ll" in lines
+
+
+def test_checks_that_pass_may_still_be_stale(gate):
+    first = Path("tests/first.ll")
+    first.write_text(first.read_text().replace("v0, v0, -v1", "v0, v0"))
+    assert gate().names == ["stale"]
+
+
+def test_a_miscompile_recorded_as_expected(gate, harness):
+    with registered(fneg_into_any_fadd) as text:
+        write("fneg.ll", text)
+        assert harness("update", "--no-verify", "tests").returncode == 0
+        result = gate()
+    assert result.names == ["differs"]
+    assert "the rule fneg_into_any_fadd is at fault" in result.stdout
+
+
+def test_nothing_checked_is_red(gate):
+    write("first.ll", RUN + "; REQUIRES: llvm-backend\n" + F)
+    result = gate()
+    assert (result.returncode, result.names) == (1, ["nothing-checked"])
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["tests", "tsets"], "tsets: No such file"),
+        (["tests", "empty"], "no lit.cfg.py"),
+        (["--shard=4/3"], "K from 1 to N"),
+        (["-Dlvm=x"], "unknown parameter -Dlvm"),
+        (["--merge", "tests/first.ll"], "not a report"),
+    ],
+)
+def test_what_cannot_run_has_status_2(gate, words, message):
+    Path("empty").mkdir()
+    result = gate(*words)
+    assert (result.returncode, message in result.stderr) == (2, True), result.stderr
+
+
+def test_a_hung_tool_fails_only_its_own_test(gate):
+    write("a.ll", HANG)
+    result = gate("--timeout=2")
+    assert result.names == ["timeout"]
+    assert [test["result"] for test in result.report["tests"]] == ["TIMEOUT", "PASS"]
+
+
+@pytest.mark.parametrize(
+    ("jobs", "stop"), [(1, signal.SIGINT), (2, signal.SIGINT), (2, signal.SIGTERM)]
+)
+def test_an_interrupt_leaves_nothing_behind(gate, jobs, stop):
+    write("a.ll", HANG)
+    process = psutil.Popen([PYTHON, "-m", "harness", "gate", f"-j{jobs}", "--json=report.json"])
+    while not any("time.sleep" in " ".join(_words(each)) for each in process.children(True)):
+        assert process.poll() is None
+        time.sleep(0.05)
+    children = process.children(recursive=True)
+    process.send_signal(stop)
+    assert process.wait(60) == 130
+    time.sleep(0.2)
+    assert [words for each in children if (words := _words(each))] == []
+    assert os.listdir() == ["tests"]
+
+
+def _words(process):
+    try:
+        return process.cmdline()
+    except psutil.Error:
+        return []
+
+
+@pytest.fixture
+def shards(gate, harness):
+    """Three reports, of a suite with one failure and a shard that has nothing to check."""
+    write("bad.ll", RED["mismatch"])
+    write("good.ll", RUN + F)
+    write("unsupported.ll", RUN + "; REQUIRES: llvm-backend\n" + F)
+    Path("tests/first.ll").unlink()
+    for index in (1, 2, 3):
+        harness("gate", f"--shard={index}/3", f"--json={index}.json")
+    return ["1.json", "2.json", "3.json"]
+
+
+def test_merged_shards_give_the_verdict_of_one_run(gate, shards):
+    assert gate("--merge", *shards).report["problems"] == gate().report["problems"] != []
+
+
+def test_shards_must_add_up(gate, shards):
+    assert gate("--merge", "2.json", "3.json").names == ["test-missing"]
+    assert "test-ran-twice" in gate("--merge", *shards, "2.json").names
+
+
+def test_a_report_of_format_1_still_merges(gate, root):
+    assert gate("--merge", root / "tests/unit/Inputs/report-1.json").names == ["mismatch"]
+
+
+def test_output_stays_text_in_every_report(gate, monkeypatch):
+    nasty = "::error ``` </failure> ]]> 100%"
+    Path("tests/a,b&`.ll").write_bytes(f"{RUN}{F}; CHECK: {nasty} \x1b[2J".encode() + b"\xff\n")
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    result = gate("--junit=junit.xml", "--markdown=summary.md")
+    assert nasty in ElementTree.parse("junit.xml").find(".//failure").text
+    assert nasty in Path("summary.md").read_text().split("\n````")[1]
+    (annotation,) = (line for line in result.stdout.split("\n") if line.lstrip().startswith("::"))
+    assert annotation.startswith("::error file=tests/a%2Cb&`.ll,line=3,title=mismatch::")
+    assert "100%25" in annotation
+    assert "\x1b" not in result.stdout
+
+
+def test_rule_coverage(gate, harness):
+    """A suite beside the backend's source must need every rule."""
+    Path("harness/backend").mkdir(parents=True)
+    Path("tests/lit.cfg.py").rename("lit.cfg.py")
+    write("loose.ll", RUN + F.replace("v_xor_b32", "s_setpc_b64"))
+    whole = gate()
+    messages = [problem["message"] for problem in whole.report["problems"]]
+    assert "every test stays green without the rule short_encoding" in messages
+    assert "no test fires the rule d16_load" in messages
+    assert whole.report["coverage"]["needed"] == ["fneg_into_fmul", "fneg_source_modifier"]
+    assert len(messages) == len(all_rules()) - 2
+    for index in (1, 2):
+        assert harness("gate", f"--shard={index}/2", f"--json={index}.json").returncode == 0
+    assert gate("--merge", "1.json", "2.json").report["problems"] == whole.report["problems"]
+    assert gate("tests/first.ll").returncode == 0
+
+
+def test_a_suite_that_does_not_use_our_configuration(harness):
+    Path("lit.cfg.py").write_text(
+        "import lit.formats\nconfig.name = 'other'\nconfig.suffixes = ['.test']\n"
+        "config.test_format = lit.formats.ShTest()\n"
+    )
+    Path("a.test").write_text("RUN: true\n")
+    assert "verify   not run" in harness("gate").stdout
+    Path("b.test").write_text("RUN: false\n")
+    assert harness("gate").returncode == 1
+
+
+def test_the_workflow_is_valid(root, actionlint):
+    result = subprocess.run([actionlint, *root.glob(".github/workflows/*")], capture_output=True)
+    assert (result.returncode, result.stdout) == (0, b"")
