@@ -14,6 +14,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
+from pathlib import Path
 from typing import IO
 
 import psutil
@@ -125,6 +126,7 @@ class Launcher:
     def _in_child(self, arguments: list[str], streams: Sequence[IO[bytes]]) -> int:
         """Become what a fresh `python -m harness` would be."""
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+        sys.argv = [str(Path(__file__).parents[1] / "__main__.py"), *arguments]
         for number, stream in enumerate(streams):
             os.dup2(stream.fileno(), number)
         with (

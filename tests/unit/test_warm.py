@@ -18,7 +18,7 @@ TESTS = {
     "unexpected_success": f"; RUN: not {LLC} < %s\n{F}",
     "temporary_file": f"; RUN: {LLC} %s -o %t && FileCheck %s < %t\n{F}",
     "other_program": f"; RUN: {LLC} < %s | sed s/xor/and/ | FileCheck %s\n{F}",
-    "missing_input": f"; RUN: {LLC} < %s.none\n",
+    "missing_input": f"; RUN: {LLC} %s.none\n",
     "environment": f"; RUN: export FILECHECK_OPTS=-v\n{RUN}{F}",
     "retried": "; ALLOW_RETRIES: 2\n" + RUN + F.replace("v_xor", "v_and"),
     "reader_aborts": RUN + MALFORMED,
