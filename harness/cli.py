@@ -1,5 +1,6 @@
 """The `harness` command: a table of subcommands, each imported on demand."""
 
+import gc
 import os
 import sys
 
@@ -68,13 +69,27 @@ def _usage() -> str:
     return f"usage: harness COMMAND [ARGUMENT...]\n\n{rows}\nEvery command takes --help."
 
 
+def _as_process(name: str, arguments: list[str]) -> int:
+    """A compiler or FileCheck makes little garbage, and need not take its objects apart to end."""
+    gc.disable()
+    status = run(name, arguments)
+    sys.stderr.flush()
+    os._exit(status)
+
+
+def script() -> int:
+    if sys.argv[1:2] in (["opt"], ["llc"], ["filecheck"]):
+        return _as_process(sys.argv[1], sys.argv[2:])
+    return main()
+
+
 def opt() -> int:
-    return run("opt", sys.argv[1:])
+    return _as_process("opt", sys.argv[1:])
 
 
 def llc() -> int:
-    return run("llc", sys.argv[1:])
+    return _as_process("llc", sys.argv[1:])
 
 
 def filecheck() -> int:
-    return run("filecheck", sys.argv[1:])
+    return _as_process("filecheck", sys.argv[1:])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from harness.check import wildcards
 from harness.check.pattern import Pattern
 from harness.check.settings import Settings
 from harness.check.source import CheckError, Message, Source, Span
@@ -28,13 +29,29 @@ _MAX_COUNT = 2**31 - 1
 class Directive:
     """`kind` is a suffix, "PLAIN" (also with a count), or "EOF" for the end of the input."""
 
-    def __init__(self, prefix: str, kind: str, pattern: Pattern, count: int = 1) -> None:
+    count = 1
+    is_literal = False
+    ordinal = 0  # which --implicit-check-not it is, from 1 on
+
+    def __init__(
+        self, prefix: str, kind: str, span: Span, line: int | None, settings: Settings
+    ) -> None:
         self.prefix = prefix
         self.kind = kind
-        self.pattern = pattern
-        self.count = count
-        self.is_literal = False
-        self.ordinal = 0  # which --implicit-check-not it is, from 1 on
+        self.span = span
+        self.line = line
+        self.settings = settings
+        self.shortcut: list[str] | None = None  # the pieces, if `wildcards` can match it
+        self._pattern: Pattern | None = None
+
+    @property
+    def pattern(self) -> Pattern:
+        """With a shortcut, only a report needs this."""
+        if self._pattern is None:
+            self._pattern = Pattern(self.span, self.line, self.settings)
+            if self.shortcut and len(self.shortcut) > 1:
+                self._pattern.parse(Variables(), False, self.settings.strict_whitespace)
+        return self._pattern
 
     @property
     def description(self) -> str:
@@ -44,7 +61,7 @@ class Directive:
         return self.prefix + suffix + "{LITERAL}" * self.is_literal
 
     def message(self, severity: str, text: str) -> Message:
-        return Message(severity, text, self.pattern.span.source, self.pattern.span.start)
+        return Message(severity, text, self.span.source, self.span.start)
 
 
 class Step:
@@ -87,14 +104,8 @@ def read_steps(source: Source, settings: Settings, variables: Variables) -> list
             steps += [Step(directive, preceding)] if preceding else []
             break
         unused.discard(directive.prefix)
-        name = f"{directive.prefix}-{directive.kind}"
-        pattern, complaint = directive.pattern, ""
-        if directive.kind == "LABEL" and (pattern.substitutions or pattern.string_groups):
-            complaint = f"found '{name}:' with variable definition or use"
-        elif directive.kind in ("NEXT", "SAME", "EMPTY") and not steps:
-            complaint = f"found '{name}' without previous '{directive.prefix}: line"
-        if complaint:
-            raise CheckError(Message("error", complaint, source, at))
+        if directive.kind == "LABEL" or not steps:
+            _check_placement(directive, bool(steps), at)
         if directive.kind in ("DAG", "NOT"):
             preceding.append(directive)
         else:
@@ -107,6 +118,17 @@ def read_steps(source: Source, settings: Settings, variables: Variables) -> list
         plural = "es" * (len(unused) > 1)
         raise CheckError(Message("error", f"no check strings found with prefix{plural} {names}"))
     return steps
+
+
+def _check_placement(directive: Directive, follows_a_match: bool, at: int) -> None:
+    name, complaint = f"{directive.prefix}-{directive.kind}", ""
+    if directive.kind == "LABEL" and "[[" in directive.span.text:
+        if directive.pattern.substitutions or directive.pattern.string_groups:
+            complaint = f"found '{name}:' with variable definition or use"
+    elif directive.kind in ("NEXT", "SAME", "EMPTY") and not follows_a_match:
+        complaint = f"found '{name}' without previous '{directive.prefix}: line"
+    if complaint:
+        raise CheckError(Message("error", complaint, directive.span.source, at))
 
 
 def prefix_pattern(settings: Settings) -> re.Pattern[str]:
@@ -136,15 +158,17 @@ def _directives(
         # At the very end of a file, LLVM takes the suffix itself for the pattern.
         start = suffix.end() if suffix.end() < len(text) else position
         position = source.line_end(start)
-        pattern = Pattern(Span(source, start, position), line, settings)
-        directive = Directive(prefix, suffix["kind"] or "PLAIN", pattern, int(suffix["count"] or 1))
-        directive.is_literal = bool(suffix["modifiers"])
+        span = Span(source, start, position)
+        directive = Directive(prefix, suffix["kind"] or "PLAIN", span, line, settings)
+        if suffix["count"] or suffix["modifiers"]:
+            directive.count = int(suffix["count"] or 1)
+            directive.is_literal = bool(suffix["modifiers"])
         if not (settings.strict_whitespace and settings.match_full_lines):
-            pattern.span.skip_blanks()
+            span.skip_blanks()
         _parse_pattern(directive, settings, variables)
         yield directive, found.start()
-    end = Pattern(Span(source, position, position), None, settings)
-    yield Directive(settings.checks[0], "EOF", end), position
+    end = Span(source, position, position)
+    yield Directive(settings.checks[0], "EOF", end, None, settings), position
 
 
 def _suffix(source: Source, prefix: re.Match[str]) -> re.Match[str] | None:
@@ -175,7 +199,7 @@ def _suffix(source: Source, prefix: re.Match[str]) -> re.Match[str] | None:
 
 
 def _parse_pattern(directive: Directive, settings: Settings, variables: Variables) -> None:
-    span, prefix = directive.pattern.span, directive.prefix
+    span, prefix = directive.span, directive.prefix
     if not (settings.strict_whitespace and settings.match_full_lines):
         span.drop_trailing_blanks()
     if directive.kind == "EMPTY":
@@ -186,13 +210,18 @@ def _parse_pattern(directive: Directive, settings: Settings, variables: Variable
         raise span.error(f"found empty check string with prefix '{prefix}:'")
     elif not directive.is_literal:
         whole_line = settings.match_full_lines and directive.kind != "NOT"
-        directive.pattern.parse(variables, whole_line, settings.strict_whitespace)
+        # The shortcut keeps no record of its captures, which reports of a match show.
+        is_reported = settings.verbosity or directive.kind == "NOT"
+        if not (whole_line or settings.ignore_case or is_reported):
+            directive.shortcut = wildcards.split(span.text, variables)
+        if not directive.shortcut:
+            directive.pattern.parse(variables, whole_line, settings.strict_whitespace)
 
 
 def _implicit_not(text: str, settings: Settings, variables: Variables) -> Directive:
     option = "-implicit-check-not='"
     source = Source("command line", f"{option}{text}'")
-    pattern = Pattern(Span(source, len(option), len(option) + len(text)), None, settings)
-    directive = Directive("IMPLICIT-CHECK", "NOT", pattern)
+    span = Span(source, len(option), len(option) + len(text))
+    directive = Directive("IMPLICIT-CHECK", "NOT", span, None, settings)
     _parse_pattern(directive, settings, variables)
     return directive

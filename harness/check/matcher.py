@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from itertools import groupby
 
+from harness.check import wildcards
 from harness.check.directives import Directive, Step
 from harness.check.pattern import Match, Subject
 from harness.check.report import Report
@@ -77,8 +78,9 @@ class Matcher:
 
     def _step(self, step: Step, start: int, end: int) -> int:
         """Returns where the step's match ends."""
-        directive, excluded = step.directive, list[Directive]()
-        for is_dag, group in groupby(step.preceding, lambda other: other.kind == "DAG"):
+        directive = step.directive
+        excluded: list[Directive] = []
+        for is_dag, group in groupby(step.preceding, _is_dag) if step.preceding else ():
             if is_dag:
                 first, last = self._dag_group(list(group), start, end)
                 self._exclude(excluded, start, first)
@@ -90,7 +92,8 @@ class Matcher:
             match = self._expect(directive, match.end, end, number)
         if directive.kind in ("NEXT", "EMPTY", "SAME"):
             self._check_line(directive, start, first_match)
-        self._exclude(excluded, start, first_match.start)
+        if excluded:
+            self._exclude(excluded, start, first_match.start)
         return match.end
 
     def _search(self, directive: Directive, start: int, end: int) -> Match | None:
@@ -109,10 +112,14 @@ class Matcher:
 
     def _expect(self, directive: Directive, start: int, end: int, number: int = 1) -> Match:
         match = self._require(directive, start, end, number)
-        self.report.found(directive, match, number)
+        if self.settings.verbosity:
+            self.report.found(directive, match, number)
         return match
 
     def _check_line(self, directive: Directive, previous_end: int, match: Match) -> None:
+        gap = self.subject.text[previous_end : match.start]
+        if "\r" not in gap and gap.count("\n") == (directive.kind != "SAME"):
+            return
         breaks = _LINE_BREAK.finditer(self.subject.text, previous_end, match.start)
         first, second = next(breaks, None), next(breaks, None)
         if second or bool(first) == (directive.kind == "SAME"):
@@ -140,8 +147,12 @@ class Matcher:
         """Matches in any order, but without overlap. Returns the extent of all the matches."""
         taken: list[Match] = []
         shows_attempts = self.settings.verbosity > 1
+        # For each pattern, how far its matches are known to lie within those already taken.
+        exhausted: dict[tuple[str, bool], int] = {}
         for directive in directives:
-            position, index = start, 0
+            key = directive.span.text, directive.is_literal
+            is_constant = not shows_attempts and "[[" not in key[0]
+            position, index = exhausted.get(key, start), 0
             while True:
                 match = self._require(directive, position, end)
                 if shows_attempts:
@@ -153,7 +164,10 @@ class Matcher:
                     break
                 if shows_attempts:
                     self.report.discarded(directive, taken[index])
+                is_constant &= taken[index].start <= match.start < match.end <= taken[index].end
                 position, index = taken[index].end, index + 1
+                if is_constant:
+                    exhausted[key] = position
             taken.insert(index, match)
             if not shows_attempts:
                 self.report.found(directive, match)
@@ -162,10 +176,18 @@ class Matcher:
         return taken[0].start, taken[-1].end
 
 
+def _is_dag(directive: Directive) -> bool:
+    return directive.kind == "DAG"
+
+
 def find(
     directive: Directive, subject: Subject, start: int, end: int, variables: Variables
 ) -> Match | None:
     """The directive's first match between the offsets, on whatever line."""
+    if directive.shortcut and (
+        found := wildcards.find(directive.shortcut, subject.text, start, end, variables.strings)
+    ):
+        return Match(*found)
     if directive.kind == "EOF":
         return Match(end, end)
     if directive.kind != "EMPTY":

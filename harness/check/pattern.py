@@ -15,7 +15,7 @@ from harness.check.variables import Variables, take_name
 
 _BLOCK_START = re.compile(r"\{\{|\[\[(?!\[)")
 _BRACKETS = re.compile(r"\\.|\[|\]", re.S)
-_METACHARACTER = re.compile(r"[()^$|*+?.\[\]\\{}]")
+_ESCAPED = {ord(character): f"\\{character}" for character in "()^$|*+?.[]\\{}"}
 _MAX_BACK_REFERENCE = 9
 
 
@@ -30,6 +30,8 @@ class Subject:
 
 class Substitution:
     """A block that stands for a value which is only known when the pattern is matched."""
+
+    __slots__ = ("expression", "format", "span")
 
     def __init__(
         self, span: Span, format_: Format | None = None, expression: Expression | None = None
@@ -130,7 +132,7 @@ class Pattern:
 
     def _add_literal(self, text: str) -> None:
         self.parts += parser.literal(text, self.ignore_case)
-        self.as_regex += _METACHARACTER.sub(r"\\\g<0>", text)
+        self.as_regex += text.translate(_ESCAPED)
 
     def _add_regex(self, text: str, place: Span) -> None:
         try:

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 
-_BLANK_RUN = re.compile(r"\t[ \t]*| [ \t]+")
-_LINE_END = re.compile(r"[\r\n]|\Z")
+_BLANK_RUN = re.compile("  +")
 
 BOLD, RESET = "\x1b[1m", "\x1b[0m"
 _SEVERITY_COLOURS = {"error": 31, "note": 30, "remark": 34}
@@ -19,7 +18,7 @@ def paint(text: str, colour: int) -> str:
 def canonical(text: str, strict_whitespace: bool) -> str:
     """CRLF as LF and, unless whitespace is strict, each run of blanks as one space."""
     text = text.replace("\r\n", "\n")
-    return text if strict_whitespace else _BLANK_RUN.sub(" ", text)
+    return text if strict_whitespace else _BLANK_RUN.sub(" ", text.replace("\t", " "))
 
 
 class Source:
@@ -33,8 +32,9 @@ class Source:
         return self.text.rfind("\r", start, offset) + 1 or start
 
     def line_end(self, offset: int) -> int:
-        found = _LINE_END.search(self.text, offset)
-        return found.start() if found else offset
+        end = self.text.find("\n", offset)
+        end = max(len(self.text), offset) if end < 0 else end
+        return end if (earlier := self.text.find("\r", offset, end)) < 0 else earlier
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and the column, both counted from 1."""
@@ -91,6 +91,8 @@ class CheckError(Exception):
 class Span:
     """A stretch of a source that a parser consumes from the front."""
 
+    __slots__ = ("end", "source", "start")
+
     def __init__(self, source: Source, start: int, end: int) -> None:
         self.source = source
         self.start = start
@@ -128,12 +130,12 @@ class Span:
         return taken
 
     def skip_blanks(self) -> Span:
-        while self and self.source.text[self.start] in " \t":
+        while self.start < self.end and self.source.text[self.start] in " \t":
             self.start += 1
         return self
 
     def drop_trailing_blanks(self) -> Span:
-        while self and self.source.text[self.end - 1] in " \t":
+        while self.start < self.end and self.source.text[self.end - 1] in " \t":
             self.end -= 1
         return self
 

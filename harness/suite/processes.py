@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import re
 import select
@@ -125,6 +126,7 @@ class Launcher:
 
     def _in_child(self, arguments: list[str], streams: Sequence[IO[bytes]]) -> int:
         """Become what a fresh `python -m harness` would be."""
+        gc.disable()  # a collection would touch, and so copy, all of the parent's pages
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         sys.argv = [str(Path(__file__).parents[1] / "__main__.py"), *arguments]
         for number, stream in enumerate(streams):

@@ -68,6 +68,8 @@ def fold_case(text: str) -> str:
 
 def literal(text: str, ignore_case: bool) -> list[Node]:
     """The parts that match just this text."""
+    if "\n" not in text:
+        return [Literal(fold_case(text) if ignore_case else text)] if text else []
     first, *others = (fold_case(text) if ignore_case else text).split("\n")
     parts: list[Node] = [Literal(first)]
     for line in others:
