@@ -17,6 +17,7 @@ from harness.ir.source import Source
 
 # Otherwise an invalid module with debug information ends the process.
 binding.set_option("harness", "-disable-auto-upgrade-debug-info")
+binding.initialize_all_targets()  # for their data layouts
 
 _TRIPLE = re.compile(r'^[ \t]*target\s+triple\s*=\s*"([^"]*)"', re.M)
 _PARSE_ERROR = re.compile(r"<string>:(\d+):(\d+): error: (.*)")
@@ -95,7 +96,6 @@ def _located(report: str, source: Source, prelude_length: int) -> Error:
 
 
 def _data_layout(triple: str) -> str:
-    binding.initialize_all_targets()
     try:
         target = binding.Target.from_triple(_normalized(triple))
     except RuntimeError:

@@ -5,7 +5,7 @@ import pytest
 from harness.backend.codegen.machine.mir import MBlock, MFunction, MInst
 from harness.backend.codegen.machine.opcodes import OPCODES
 from harness.backend.codegen.machine.registers import SGPRS, VGPRS, Imm, Ref, Register, Source
-from harness.backend.codegen.machine.verifier import Form, problems
+from harness.backend.codegen.machine.verifier import Form, Verifier
 from harness.backend.codegen.unit import Unit
 from harness.backend.target import Target
 from harness.ir.reader import read_module
@@ -24,7 +24,7 @@ def complaints(cpu, name, result, *sources, **properties):
     sources = [x if isinstance(x, Source) else Source(x) for x in sources]
     inst = MInst(OPCODES[name], [result], sources, **properties)
     code = MFunction(Unit(function, Target("amdgcn", cpu)), [MBlock("", [inst])])
-    return [message for _, message in problems(code, Form.ALLOCATED)]
+    return [message for _, message in Verifier(code).problems(Form.ALLOCATED)]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cache
 from itertools import chain
 
 from harness.backend.codegen.unit import Convention, Unit, Unsupported
@@ -77,13 +78,18 @@ def kernel_argument_offsets(unit: Unit) -> list[int]:
     return [start + offset for offset in (*offsets, end)]
 
 
-def allocatable(unit: Unit, bank: str) -> list[int]:
-    """The registers that the function may overwrite. We never save a callee-saved one."""
+def allocatable(unit: Unit, bank: str) -> Collection[int]:
+    """The registers that the function may overwrite, in order. We never save a callee-saved one."""
     count = 256 if bank == "v" else unit.subtarget.scalar_registers
     if unit.convention is not Convention.CALLABLE:
-        return list(range(count))
-    # Above the argument registers, runs of eight belong to caller and callee in turn.
+        return range(count)
+    return _caller_saved(bank, 0 if unit.subtarget.architected_scratch else 4, count)
+
+
+@cache
+def _caller_saved(bank: str, first_sgpr: int, count: int) -> Collection[int]:
+    """Above the argument registers, runs of eight belong to caller and callee in turn."""
     if bank == "v":
-        return [n for n in range(count) if n < 40 or n // 8 % 2 == 0]
-    first = 0 if unit.subtarget.architected_scratch else 4
-    return [n for n in range(first, count) if n < RETURN_ADDRESS or (40 <= n < 96 and n // 8 % 2)]
+        return dict.fromkeys(n for n in range(count) if n < 40 or n // 8 % 2 == 0)
+    sgprs = range(first_sgpr, count)
+    return dict.fromkeys(n for n in sgprs if n < RETURN_ADDRESS or (40 <= n < 96 and n // 8 % 2))

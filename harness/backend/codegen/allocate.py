@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 
 from harness.backend.codegen import abi
 from harness.backend.codegen.liveness import live_ranges, rename
@@ -36,7 +37,7 @@ def allocate(function: MFunction) -> None:
     for register in registers:
         allocator.place(register, allocator.preferences(register))
     for register in registers:
-        choices = [*allocator.preferences(register), *allocator.usable[register.bank]]
+        choices = chain(allocator.preferences(register), allocator.usable[register.bank])
         if not allocator.place(register, choices):
             count = len(allocator.usable[register.bank])
             raise OutOfRegisters(
@@ -51,7 +52,7 @@ def allocate(function: MFunction) -> None:
 class _Allocator:
     def __init__(self, function: MFunction) -> None:
         self.ranges = live_ranges(function.entry.instructions)
-        self.usable = {bank: dict.fromkeys(abi.allocatable(function.unit, bank)) for bank in FILES}
+        self.usable = {bank: abi.allocatable(function.unit, bank) for bank in FILES}
         self.start: dict[Register, int] = dict.fromkeys(FILES.values(), 0)
         # For each register, the others that it is copied to or from, and at what distance.
         self.partners: defaultdict[Register, list[tuple[Register, int]]] = defaultdict(list)

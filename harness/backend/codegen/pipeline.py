@@ -17,7 +17,7 @@ from harness.backend.codegen.legalize import legalize
 from harness.backend.codegen.lower import lower
 from harness.backend.codegen.machine.mir import MFunction
 from harness.backend.codegen.machine.printer import Printer
-from harness.backend.codegen.machine.verifier import Form, problems
+from harness.backend.codegen.machine.verifier import Form, Verifier
 from harness.backend.codegen.operands import legalize_operands, tie_operands
 from harness.backend.codegen.schedule import schedule
 from harness.backend.codegen.select import select
@@ -103,10 +103,11 @@ def _compile(unit: Unit, observer: Observer, verify: bool) -> MFunction:
         observer.after(name, dump_graph)
 
     code = select(graph, unit, board)
+    verifier = Verifier(code)
 
     def finish(name: str, form: Form) -> None:
         observer.after(name, partial(assembly.instructions, code))
-        for inst, problem in problems(code, form) if verify else ():
+        for inst, problem in verifier.problems(form) if verify else ():
             text = Printer(unit).instruction(inst)
             raise Error(f"bad machine code after {name}: {problem}: {text}")
 

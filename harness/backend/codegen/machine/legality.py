@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from harness.backend.codegen.machine.constants import is_inline
@@ -26,11 +25,11 @@ def violation(inst: MInst, subtarget: Subtarget) -> Violation | None:
         if bank == "k" and not isinstance(source.value, Imm):
             return Violation("must be a constant", index)
     if inst.family in VECTOR_ALU:
-        return (
-            _encoding(inst, subtarget)
-            or _literals(inst, subtarget)
-            or _constant_bus(inst, subtarget)
-        )
+        if illegal := _encoding(inst, subtarget):
+            return illegal
+        if all(in_bank(source.value, "v") for source in inst.sources):
+            return None
+        return _literals(inst, subtarget) or _constant_bus(inst, subtarget)
     if inst.family is Family.SALU:
         if any(in_bank(source.value, "v") or not source.is_plain for source in inst.sources):
             return Violation("the scalar unit reads neither VGPRs nor modifiers")
@@ -40,10 +39,11 @@ def violation(inst: MInst, subtarget: Subtarget) -> Violation | None:
 
 def attempt(inst: MInst, subtarget: Subtarget, **changes: Any) -> bool:
     """Make the changes if the instruction is legal with them."""
-    if violation(replace(inst, **changes), subtarget):
-        return False
+    before = vars(inst).copy()
     vars(inst).update(changes)
-    return True
+    if illegal := violation(inst, subtarget):
+        vars(inst).update(before)
+    return not illegal
 
 
 def has_short_encoding(inst: MInst, subtarget: Subtarget) -> bool:

@@ -39,11 +39,19 @@ class MInst:
         return data
 
     def reads(self) -> list[Word]:
-        refs = [source.value for source in self.sources if isinstance(source.value, Ref)]
-        return [word for ref in (*refs, *self.opcode.reads) for word in ref.words]
+        words = []
+        for source in self.sources:
+            if isinstance(source.value, Ref):
+                words += source.value.words
+        for ref in self.opcode.reads:
+            words += ref.words
+        return words
 
     def writes(self) -> list[Word]:
-        return [word for ref in (*self.results, *self.opcode.writes) for word in ref.words]
+        words = []
+        for ref in (*self.results, *self.opcode.writes):
+            words += ref.words
+        return words
 
 
 _COPY = OPCODES["copy"]

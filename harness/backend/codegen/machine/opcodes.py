@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from typing import Any
 
 from harness.backend.codegen.graph import V2F16, words_type
@@ -14,7 +14,7 @@ from harness.ir.types import F16, F32, F64, I1, I32, I64, Type
 MASK = I1
 
 
-class Family(Enum):
+class Family(IntEnum):
     VOP12 = auto()  # has a short (e32) and a long (e64) encoding; VOPC is counted here too
     VOP3 = auto()  # only the long one
     MIX = auto()

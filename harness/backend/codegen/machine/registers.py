@@ -31,7 +31,8 @@ class Ref(NamedTuple):
 
     @property
     def words(self) -> list[Word]:
-        return [(self.register, self.offset + index) for index in range(self.size)]
+        register, offset, size = self
+        return [(register, offset)] if size == 1 else [(register, offset + n) for n in range(size)]
 
     def word(self, index: int) -> Ref:
         return Ref(self.register, self.offset + index)

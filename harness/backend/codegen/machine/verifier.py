@@ -10,7 +10,7 @@ from harness.backend.codegen.graph import word_count
 from harness.backend.codegen.machine.legality import violation
 from harness.backend.codegen.machine.mir import MFunction, MInst
 from harness.backend.codegen.machine.opcodes import MASK, Family
-from harness.backend.codegen.machine.registers import VCC, Ref, Register, alignment
+from harness.backend.codegen.machine.registers import SGPRS, VCC, VGPRS, Ref, alignment
 
 
 class Form(IntEnum):
@@ -22,29 +22,46 @@ class Form(IntEnum):
     ALLOCATED = 4  # registers are physical, and the function's to overwrite
 
 
-def problems(function: MFunction, form: Form) -> Iterator[tuple[MInst, str]]:
-    unit = function.unit
-    owned = {bank: set(abi.allocatable(unit, bank)) for bank in "vs"}
-    written: set[Register] = set()
-    for inst in function:
-        messages = list(_shape(inst, mask_size=1 if unit.subtarget.wave32 else 2))
-        for register, _ in inst.reads():
-            if not (register.is_physical or register.is_undefined or register in written):
-                messages.append("a register is read before it is written")
-        written.update(register for register, _ in inst.writes())
-        if form >= Form.LEGAL and (illegal := violation(inst, unit.subtarget)):
-            messages.append(illegal.message)
+class Verifier:
+    """Checks one function again and again. Most passes leave most instructions as they were."""
+
+    def __init__(self, function: MFunction) -> None:
+        self.function = function
+        self.subtarget = function.unit.subtarget
+        self.owned = {bank: abi.allocatable(function.unit, bank) for bank in "vs"}
+        self.sound: dict[object, Form] = {}  # the form up to which each has been checked
+
+    def problems(self, form: Form) -> Iterator[tuple[MInst, str]]:
+        written = {VGPRS, SGPRS}
+        for inst in self.function:
+            key = inst.opcode, inst.encoding, inst.clamp, *inst.results, None, *inst.sources
+            if (checked := self.sound.get(key, 0)) < form:
+                for message in self._faults(inst, checked, form):
+                    yield inst, message
+                self.sound[key] = form
+            for value, _, _, _ in inst.sources:
+                if isinstance(value, Ref) and not (
+                    value.register in written or value.register.is_undefined
+                ):
+                    yield inst, "a register is read before it is written"
+            for result in inst.results:
+                written.add(result.register)
+
+    def _faults(self, inst: MInst, checked: int, form: Form) -> Iterator[str]:
+        if checked < Form.SELECTED:
+            yield from _shape(inst, mask_size=1 if self.subtarget.wave32 else 2)
+        if checked < Form.LEGAL <= form and (illegal := violation(inst, self.subtarget)):
+            yield illegal.message
         tied = inst.opcode.tied
         if form >= Form.TIED and tied is not None and inst.sources[tied].value != inst.results[0]:
-            messages.append("a tied source differs from the result")
+            yield "a tied source differs from the result"
         if form >= Form.ALLOCATED:
             if not all(register.is_physical for register, _ in inst.reads() + inst.writes()):
-                messages.append("a virtual register is left")
+                yield "a virtual register is left"
             for register, offset in inst.writes():
                 is_special = register.bank == "s" and offset >= VCC.offset
-                if register.is_physical and not is_special and offset not in owned[register.bank]:
-                    messages.append(f"{register.bank}{offset} is not the function's to overwrite")
-        yield from ((inst, message) for message in messages)
+                if register.is_physical and not (is_special or offset in self.owned[register.bank]):
+                    yield f"{register.bank}{offset} is not the function's to overwrite"
 
 
 def _shape(inst: MInst, mask_size: int) -> Iterator[str]:
