@@ -25,11 +25,12 @@ def main(arguments: list[str] | None = None) -> int:
     name, *rest = (sys.argv[1:] if arguments is None else arguments) or [""]
     if name in COMMANDS:
         return run(name, rest)
-    if name in ("--version", "-version"):
-        print(f"harness {__version__}")
-        return 0
-    if name in ("-h", "--help", "-help"):
-        print(_usage())
+    if name in ("--version", "-version", "-h", "--help", "-help"):
+        try:
+            print(f"harness {__version__}" if "version" in name else _usage(), flush=True)
+        except OSError as error:
+            _report_os_error("harness", error)
+            return 1
         return 0
     problem = unknown_name("command", name, list(COMMANDS)).render("harness") if name else ""
     print(problem + _usage(), file=sys.stderr)
@@ -49,15 +50,15 @@ def run(name: str, arguments: list[str]) -> int:
     except Error as error:
         sys.stderr.write(error.render(f"harness {name}"))
     except OSError as error:
-        if not isinstance(error, BrokenPipeError):
-            subject = f"{error.filename}: " if error.filename else ""
-            sys.stderr.write(f"harness {name}: error: {subject}{error.strerror}\n")
-        _flush_or_drop_output()
+        _report_os_error(f"harness {name}", error)
     return getattr(command, "ERROR_STATUS", 1)  # some commands keep 1 for their findings
 
 
-def _flush_or_drop_output() -> None:
-    """Python flushes once more on exit, and would report a full disk a second time."""
+def _report_os_error(program: str, error: OSError) -> None:
+    if not isinstance(error, BrokenPipeError):
+        subject = f"{error.filename}: " if error.filename else ""
+        sys.stderr.write(f"{program}: error: {subject}{error.strerror}\n")
+    # Python flushes once more on exit, and would report a full disk a second time.
     try:
         sys.stdout.flush()
     except OSError:

@@ -52,7 +52,9 @@ def main(words: list[str]) -> int:
         target.attributes["no-signed-zeros-fp-math"] = "true"
     source = compiler.read_source(arguments)
 
-    module = read_module(llvm.load(source, arguments.value("mtriple"), fallback_triple="amdgcn"))
+    module = read_module(
+        llvm.load(source, arguments.value("mtriple"), fallback_triple="amdgcn"), source
+    )
     target.triple = module.triple
     if arguments.value("march"):
         target.triple = "amdgcn" + re.sub("^[^-]*", "", target.triple)

@@ -38,7 +38,7 @@ def main(words: list[str]) -> int:
 
     text = original = llvm.load(source, arguments.value("mtriple"))
     if "instcombine" in passes:
-        module = read_module(text)
+        module = read_module(text, source)
         target.triple = module.triple
         if run_instcombine(module, target, observer):
             text = llvm.reprint(write_module(module), source.name)

@@ -99,10 +99,10 @@ def parse(usage: str, options: list[Option], words: list[str]) -> Arguments:
             _check_value(option, value)
             arguments.given[option.name].append(value)
     if arguments.flag("help") or arguments.flag("help-list"):
-        print(_help(usage, options))
+        print(_help(usage, options), flush=True)
         raise SystemExit(0)
     if tells_version and arguments.flag("version"):
-        print(f"harness {__version__}")
+        print(f"harness {__version__}", flush=True)
         raise SystemExit(0)
     return arguments
 

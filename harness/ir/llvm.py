@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import faulthandler
 import os
 import pickle
 import re
@@ -133,6 +134,7 @@ def _apart(work: Callable[[], str], source: Source) -> str:
     child = os.fork()
     if not child:
         try:
+            faulthandler.disable()  # pytest's would report the crash that we expect
             os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
             try:
                 outcome: str | Exception = work()
@@ -148,7 +150,8 @@ def _apart(work: Callable[[], str], source: Source) -> str:
     os.waitpid(child, 0)
     if not data:
         raise Error(
-            "LLVM's reader crashed on this module; look for an intrinsic with the wrong signature",
+            "LLVM's reader crashed on this module; look for an intrinsic with the wrong signature, "
+            "or for nesting that is thousands deep",
             source.name,
         )
     received: str | Exception = pickle.loads(data)

@@ -8,7 +8,9 @@ from __future__ import annotations
 
 import re
 
+from harness.errors import Error
 from harness.ir import ops, types
+from harness.ir.source import Source
 from harness.ir.tokens import Structs, Tokens, unquote
 from harness.ir.types import I1, LABEL, VOID, Type, VectorType
 from harness.ir.values import Argument, Block, Call, Function, Inst, Local, Module, Value
@@ -33,13 +35,18 @@ _ARGUMENT_ATTRIBUTES = frozenset(
 )
 
 
-def read_module(text: str) -> Module:
+def read_module(text: str, source: Source | None = None) -> Module:
+    """`source` is where the text came from, for the place of a type that is beyond our limits."""
     structs = Structs(dict(_STRUCT.findall(text)))
     groups = attribute_groups(text)
-    parts = [
-        _read_function(part, structs, groups) if index % 2 else part
-        for index, part in enumerate(_DEFINITION.split(text))
-    ]
+    parts: list[str | Function] = []
+    for index, part in enumerate(_DEFINITION.split(text)):
+        try:
+            parts.append(_read_function(part, structs, groups) if index % 2 else part)
+        except Error as error:
+            name = re.findall(rf"@({NAME})", part)[0]
+            message = f"in function @{name}: {error.message}"
+            raise source.error_in(name, "define", message) if source else error from None
     triple = _TRIPLE.search(text)
     return Module(parts, triple[1] if triple else "")
 

@@ -9,6 +9,7 @@ from harness.errors import Error
 from harness.files import decode
 from harness.ir.tokens import unquote
 
+_COMPARED = 300  # characters of a statement
 _BITCODE_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 _DEFINE = re.compile(r'^[ \t]*(define)\b[^@]*@("[^"]*"|[-\w.$]+)', re.M)
 _COMMENT = re.compile(r'("[^"\n]*")|;.*')
@@ -56,6 +57,7 @@ class Source:
         result = instruction.partition(" = ")[0]
         defining = [s for s in statements if s[0].partition("=")[0].strip() == result]
         likeliest = max(
-            defining or statements, key=lambda s: SequenceMatcher(None, s[0], instruction).ratio()
+            defining or statements,
+            key=lambda s: SequenceMatcher(None, s[0][:_COMPARED], instruction[:_COMPARED]).ratio(),
         )
         return self.error_at(likeliest.start(), message)

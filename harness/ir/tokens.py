@@ -7,9 +7,12 @@ from __future__ import annotations
 
 import re
 
+from harness.errors import Error
 from harness.ir import floats, types
 from harness.ir.types import F16, F32, F64, FloatType, IntType, StructType, Type, VectorType
 from harness.ir.values import Aggregate, Const, Undef, Value, Verbatim
+
+MAX_DEPTH, MAX_LANES = 100, 65536
 
 _TOKEN = re.compile(r'[%@!c]?"[^"]*"|[%@!#]?[-+\w.$\\]+|/\*.*?\*/|\S')
 _OPENING, _CLOSING = frozenset("([{<"), frozenset(")]}>")
@@ -36,6 +39,7 @@ class Structs:
 
     def __init__(self, bodies: dict[str, str]) -> None:
         self.bodies = bodies
+        self.open_types = 0  # how many are being read, one within the other
         self._types: dict[str, Type] = {}
 
     def __getitem__(self, name: str) -> Type:
@@ -96,11 +100,23 @@ class Tokens:
             self.skip()
 
     def type(self) -> Type:
-        start, word = self.position, self.take()
+        word = self.take()
         if word in _NAMED_TYPES:
             return _NAMED_TYPES[word]
         if word[0] == "i":
             return types.integer(int(word[1:]))
+        # A named struct is two steps down: its name, then its body.
+        self.structs.open_types += 1
+        found = self._compound_type(word) if self.structs.open_types < 2 * MAX_DEPTH + 3 else None
+        self.structs.open_types -= 1
+        if found is None or found.depth > MAX_DEPTH:
+            raise Error(f"a type is nested more than {MAX_DEPTH} deep")
+        if found.lanes > MAX_LANES:
+            raise Error(f"a vector has more than {MAX_LANES} lanes")
+        return found
+
+    def _compound_type(self, word: str) -> Type:
+        start = self.position - 1
         if word == "ptr":
             if not self.accept("addrspace"):
                 return types.pointer(0)

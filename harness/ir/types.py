@@ -13,6 +13,8 @@ class Type:
         self.bits = bits  # of a value in registers; 0 where that has no meaning
         self.scalar: Type = self  # the type of one lane
         self.lanes = 1
+        self.scalars = 1  # in a value, however deep they lie
+        self.depth = 0  # of the structs and arrays within each other
 
     def __repr__(self) -> str:
         return self.text
@@ -51,7 +53,7 @@ class VectorType(Type):
     def __init__(self, scalar: Type, lanes: int) -> None:
         super().__init__(f"<{lanes} x {scalar}>", scalar.bits * lanes)
         self.scalar = scalar
-        self.lanes = lanes
+        self.lanes = self.scalars = lanes
 
     def with_scalar(self, scalar: Type) -> Type:
         return vector(scalar, self.lanes)
@@ -62,6 +64,8 @@ class ArrayType(Type):
         super().__init__(f"[{length} x {element}]")
         self.element = element
         self.length = length
+        self.scalars = length * max(element.scalars, 1)
+        self.depth = element.depth + 1
 
 
 class StructType(Type):
@@ -69,6 +73,8 @@ class StructType(Type):
         super().__init__(text)
         self.fields = fields
         self.packed = packed
+        self.scalars = sum(max(field.scalars, 1) for field in fields)
+        self.depth = max((field.depth for field in fields), default=0) + 1
 
 
 @cache

@@ -45,7 +45,7 @@ class _Aligner:
         self.source = source
         self.machine = machine
         self.returns = returns
-        self.has_plain_stores = any(store not in source.trace for store in source.stores)
+        self.has_plain_stores = not set(source.stores) <= set(source.trace)
         # The most telling failure is the furthest one, and one with values rather than without.
         self.fault: tuple[tuple[int, bool], Differs] = ((-1, False), Differs(""))
 

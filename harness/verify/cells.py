@@ -101,7 +101,7 @@ def _name(function: Function) -> str:
 @lru_cache(maxsize=4)
 def _read(source: Source, triple: str) -> tuple[Module, str]:
     text = llvm.load(source, triple)
-    return read_module(text), text
+    return read_module(text, source), text
 
 
 def _blame(test: TestFile, run: RunLine, request: Request) -> str:

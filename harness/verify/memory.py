@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -25,34 +26,66 @@ class Piece(NamedTuple):
     active: Mask
 
 
+class Pieces:
+    """Pieces in their order. Most lie at fixed distances from others, which makes them findable."""
+
+    def __init__(self, pieces: Iterable[Piece] = ()) -> None:
+        self._count = 0
+        # For each family, its base address, and its members by their word's distance from that.
+        self._families: dict[bytes, tuple[Bits, dict[int, list[tuple[int, Piece]]]]] = {}
+        for piece in pieces:
+            self.add(piece)
+
+    def add(self, piece: Piece) -> None:
+        key = (piece.address - piece.address[0]).tobytes()
+        base, members = self._families.setdefault(key, (piece.address, defaultdict(list)))
+        members[int((piece.address - base).view(np.int64)[0]) >> 3].append((self._count, piece))
+        self._count += 1
+
+    def near(self, address: Bits) -> list[Piece]:
+        """All that may overlap the eight bytes at the address."""
+        found = []
+        for base, members in self._families.values():
+            words = set(members) if len(members) < 4 else _words_around(address - base)
+            found += [member for word in words for member in members.get(word, ())]
+        return [piece for _, piece in sorted(found, key=lambda member: member[0])]
+
+
+def _words_around(distances: Bits) -> set[int]:
+    words = np.unique(distances.view(np.int64) >> 3)
+    return {*(words - 1).tolist(), *words.tolist(), *(words + 1).tolist()}
+
+
 class InitialMemory:
     """What memory holds on entry: a new input wherever the IR first loads one, and else noise."""
 
     def __init__(self, inputs: Inputs) -> None:
         self._inputs = inputs
-        self._planted: list[Piece] = []  # the first to cover a byte comes last
+        self._planted = Pieces()
 
     def plant(self, name: str, address: Bits, scalar: Type, active: Mask) -> None:
         size = scalars.size(scalar)
-        if (active & (covered(self._planted, address, size) != ones(8 * size))).any():
+        if (active & (covered(self._planted.near(address), address, size) != ones(8 * size))).any():
             value = Choices.exactly(self._inputs.draw(name, scalar))
-            self._planted.insert(0, Piece(address, size, value, active))
+            self._planted.add(Piece(address, size, value, active))
 
     def read(self, address: Bits, size: int) -> Choices:
         bits = bytes_from(lambda word: self._inputs.noise("memory", word), address, size)
-        return overlaid(Choices.exactly(bits), address, size, self._planted)
+        first_on_top = reversed(self._planted.near(address))
+        return overlaid(Choices.exactly(bits), address, size, first_on_top)
 
 
 class Memory:
     def __init__(self, initial: InitialMemory, stores: Iterable[Event] = ()) -> None:
         self.initial = initial
-        self.written = [piece for store in stores for piece in pieces(store)]
+        self.written = Pieces(piece for store in stores for piece in pieces(store))
 
     def write(self, store: Event) -> None:
-        self.written += pieces(store)
+        for piece in pieces(store):
+            self.written.add(piece)
 
     def read(self, address: Bits, size: int) -> Choices:
-        return overlaid(self.initial.read(address, size), address, size, self.written)
+        return overlaid(self.initial.read(address, size), address, size, self.written.near(address))
 
 
 def pieces(store: Event) -> Iterator[Piece]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -82,7 +83,9 @@ class Comparison:
         expected, actual = Memory(self.initial, source), Memory(self.initial, target)
         for store in target:
             for address, size, _, active in pieces(store):
-                is_stray = active & (covered(expected.written, address, size) != ones(8 * size))
+                is_stray = active & (
+                    covered(expected.written.near(address), address, size) != ones(8 * size)
+                )
                 self._complain(is_stray, f"'{store.text}' writes where the IR does not")
         for store in source:
             for seen, (address, size, _, active) in zip(store.values, pieces(store)):
@@ -95,18 +98,20 @@ class Comparison:
 
     def _traces(self, source: list[Event], target: list[Event]) -> None:
         """Each input has its own path, so the n-th event is another one from input to input."""
-        later = list(self._numbered(target))
+        unmatched = deque(self._numbered(target))
         for expected, number in self._numbered(source):
             is_missing = expected.active
-            for actual, own_number in later:
+            for actual, own_number in unmatched:
                 if (inputs := is_missing & (number == own_number)).any():
                     self.events(expected, actual, inputs)
+                    own_number[inputs] = -1
                     if not (is_missing := is_missing & ~inputs).any():
                         break
             self._complain(is_missing, f"'{expected.text}' does not happen")
-        total = sum((event.active * 1 for event in source), np.zeros(len(self.judged), int))
-        for actual, number in later:
-            self._complain(number >= total, f"'{actual.text}' happens, but not in the input")
+            while unmatched and (unmatched[0][1] < 0).all():
+                unmatched.popleft()
+        for actual, number in unmatched:
+            self._complain(number >= 0, f"'{actual.text}' happens, but not in the input")
 
     def _numbered(self, trace: list[Event]) -> Iterator[tuple[Event, Numbers]]:
         """With -1 for the inputs that an event does not happen for."""

@@ -12,6 +12,8 @@ from harness.verify.behaviour import NotChecked
 from harness.verify.choices import Choices, joined
 from harness.verify.ieee import format_of
 
+_MAX_SCALARS = 1024
+
 
 @cache
 def width(scalar: Type) -> int:
@@ -30,6 +32,8 @@ def size(scalar: Type) -> int:
 @cache
 def members(type_: Type) -> Sequence[tuple[Type, int]]:
     """The scalars and vectors that a value consists of, with their offsets in memory."""
+    if type_.scalars > _MAX_SCALARS:
+        raise NotChecked(f"cannot model a value of more than {_MAX_SCALARS} scalars")
     if not isinstance(type_, StructType | ArrayType):
         return [] if type_.text == "void" else [(type_, 0)]
     count = len(type_.fields) if isinstance(type_, StructType) else type_.length

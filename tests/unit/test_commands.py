@@ -109,6 +109,21 @@ def test_llc_refuses_to_drop_global_data(compile_text):
     assert result.stderr.startswith("in.ll:2:1: error: global data is not supported")
 
 
+@pytest.mark.parametrize(
+    ("tool", "type_", "message"),
+    [
+        ("opt", "{ " * 2000 + "i32" + " }" * 2000, "a type is nested more than 100 deep"),
+        ("opt", "<100000 x i32>", "a vector has more than 65536 lanes"),
+        ("llc", "[99 x [99 x i32]]", "a value of more than 1024 scalars"),
+    ],
+    ids=["nesting", "lanes", "scalars"],
+)
+def test_a_type_beyond_the_limits_is_refused(compile_text, tool, type_, message):
+    text = f"\ndefine {type_} @f() {{\n  ret {type_} zeroinitializer\n}}\n"
+    result = compile_text(tool, text, *["-passes=instcombine"] * (tool == "opt"))
+    assert (result.returncode, result.stderr[:6], message in result.stderr) == (1, "in.ll:", True)
+
+
 def test_constants_are_made_again_when_registers_are_short(compile_text):
     steps = [f"%v{n + 1} = fadd double %v{n}, {n % 30}.1" for n in range(60)]
     text = "\n".join(["define double @f(double %v0) {", *steps, "ret double %v60 }"])

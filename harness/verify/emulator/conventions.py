@@ -195,7 +195,7 @@ class Convention:
             for (scalar, at), bits in zip(places, wave.inputs.arguments[argument]):
                 address, everywhere = segment + start + offset + at, np.ones(wave.count, bool)
                 piece = Piece(address, scalars.size(scalar), Choices.exactly(bits), everywhere)
-                wave.memory.written.append(piece)
+                wave.memory.written.add(piece)
             offset += layout.allocation_size(argument.type)
 
     def _wants(self, name: str) -> bool:

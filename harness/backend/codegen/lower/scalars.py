@@ -31,10 +31,10 @@ _MAX_SCALARS = 1024
 
 def members(type_: Type, offset: int = 0) -> Iterator[tuple[Type, int]]:
     """The scalars and vectors in a type, with their offsets in memory."""
+    if type_.scalars > _MAX_SCALARS:
+        raise Unsupported(f"a value of more than {_MAX_SCALARS} scalars, such as '{type_}'")
     if isinstance(type_, StructType | ArrayType):
         count = len(type_.fields) if isinstance(type_, StructType) else type_.length
-        if count > _MAX_SCALARS:
-            raise Unsupported(f"a value as large as '{type_}'")
         for index in range(count):
             yield from members(member(type_, index), offset + layout.member_offset(type_, index))
     elif type_ is not VOID:
