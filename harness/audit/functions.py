@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from harness.audit.directives import SUFFIX
 from harness.audit.findings import Finding
+from harness.ir.tokens import unquote
 from harness.suite.testfile import RunLine, TestFile
 
 _NAME = re.compile(r'"[^"]*"|[-\w.$]+')
@@ -48,11 +49,10 @@ def unchecked(test: TestFile) -> Iterator[Finding]:
     layout = _Layout(test)
     coverage = {run: _coverage(test, layout, run) for run in runs}
     # A test of a whole module, such as of its metadata, need not mention any function.
-    is_by_function = any(labelled or inside for labelled, _, inside in coverage.values())
-    if not is_by_function:
+    if all(checked and not (labelled or inside) for labelled, checked, inside in coverage.values()):
         return
     code = "".join(line.partition(";")[0] for line in test.lines)
-    mentions = Counter(name.strip('"') for name in re.findall(rf"@({_NAME.pattern})", code))
+    mentions = Counter(unquote(name) for name in re.findall(rf"@({_NAME.pattern})", code))
     for name, line in test.functions.items():
         bare = [run for run, (_, checked, _) in coverage.items() if name not in checked]
         has_label = any(name in coverage[run][0] for run in bare)
@@ -77,7 +77,7 @@ def _coverage(test: TestFile, layout: _Layout, run: RunLine) -> tuple[set[str], 
         if not found or re.search("RUN:|COM:", line[: found.start()]):
             continue
         suffix, pattern = found.groups()
-        named = [n for word in _NAME.findall(pattern) if (n := word.strip('"')) in layout.starts]
+        named = [n for word in _NAME.findall(pattern) if (n := unquote(word)) in layout.starts]
         if suffix == "LABEL":
             # A LABEL may also mark a block, or name its function with a regular expression.
             near = layout.near(number)

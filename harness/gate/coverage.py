@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from harness.errors import Error
 from harness.files import decode, encode
+from harness.ir.tokens import unquote
 from harness.suite.compilation import compile_line, compiling_commands
 from harness.suite.listing import function_spans
 from harness.suite.testfile import COMPILERS, Command, RunLine, TestFile
@@ -78,7 +79,7 @@ def _with_only(functions: Collection[str], module: str) -> str:
 
     def kept(found: re.Match[str]) -> str:
         is_mentioned = len(re.findall(rf"@{re.escape(found[1])}(?![-\w.$])", code)) > 1
-        return found[0] if found[1].strip('"') in functions or is_mentioned else ""
+        return found[0] if unquote(found[1]) in functions or is_mentioned else ""
 
     return re.sub(r'(?m)^define [^@\n]*@("[^"]*"|[-\w.$]+)\(.*\{\s*\n(?:.*\n)*?\}', kept, code)
 

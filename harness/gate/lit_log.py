@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from harness.gate.report import Problem
+from harness.ir.tokens import unquote
 from harness.suite.testfile import TestFile
 from harness.update.header import is_generated
 
@@ -95,7 +96,8 @@ def _by_function(test: TestFile, failure: _Failure, command: str) -> Iterator[Pr
         return
     hunks = re.findall(r"^@@ .*? @@(.*)\n((?:[-+ ].*\n)*)", f"{failure.output}\n", re.MULTILINE)
     for label, group in groupby(hunks, key=lambda hunk: hunk[0].strip()):
-        names = [word for word in re.findall(r"[-\w.$]+", label) if word in test.functions]
+        words = map(unquote, re.findall(r'"[^"]*"|[-\w.$]+', label))
+        names = [word for word in words if word in test.functions]
         subject = f"@{names[-1]}" if names else label or "the output"
         line = test.functions[names[-1]] if names else failure.line
         message = f"{subject} does not match its checks under RUN line {failure.line}"

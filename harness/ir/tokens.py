@@ -29,7 +29,9 @@ def unquote(name: str) -> str:
         return name
     escaped = name[1:-1].encode("utf-8", "surrogateescape")
     data = re.sub(
-        rb"\\(\\|..)", lambda m: b"\\" if m[1] == b"\\" else bytes([int(m[1], 16)]), escaped
+        rb"\\(\\|[0-9A-Fa-f]{2})",
+        lambda m: b"\\" if m[1] == b"\\" else bytes([int(m[1], 16)]),
+        escaped,
     )
     return data.decode("utf-8", "surrogateescape")
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from harness.ir.tokens import unquote
+
 _IR_FUNCTION = re.compile(
     r'^(define [^@\n]*@("[^"]*"|[-\w.$]+)\(.*\{)\n((?:.*\n)*?)\}$', re.MULTILINE
 )
@@ -30,13 +32,13 @@ def listings(compiler: str, output: str) -> dict[str, Listing]:
         lines = body.split("\n")[:-1]
         if is_ir:
             lines = [_IR_COMMENT.sub(lambda match: match[1] or "", line) for line in lines]
-        found[name.strip('"')] = Listing(header, tuple(map(_evened, lines)))
+        found[unquote(name)] = Listing(header, tuple(map(_evened, lines)))
     return found
 
 
 def function_spans(compiler: str, output: str) -> dict[str, slice]:
     pattern = _IR_FUNCTION if compiler == "opt" else _ASM_FUNCTION
-    return {found[2].strip('"'): slice(*found.span()) for found in pattern.finditer(output)}
+    return {unquote(found[2]): slice(*found.span()) for found in pattern.finditer(output)}
 
 
 def _evened(line: str) -> str:

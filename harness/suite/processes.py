@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import faulthandler
 import gc
 import os
 import re
@@ -14,6 +15,7 @@ import traceback
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import IO
@@ -21,6 +23,7 @@ from typing import IO
 import psutil
 
 from harness.files import decode
+from harness.ir.tokens import unquote
 
 # Going through our own interpreter makes PATH irrelevant; -P keeps the current folder out of the
 # module path.
@@ -57,10 +60,15 @@ class Launcher:
         memory, call = self.memory, (tuple(words), stdin, merge_stderr, traces)
         if memory is not None and call in memory:
             return memory[call]
-        finished = self._run([*words, *["--trace-rules"] * traces], stdin, merge_stderr)
+        run = partial(self._run, [*words, *["--trace-rules"] * traces], stdin, merge_stderr)
+        # A compiler forks once more to survive LLVM's reader. A child of ours can do without that,
+        # until it turns out to be needed.
+        finished = run(is_careful=False)
+        if is_compiler and finished.status in (-signal.SIGABRT, -signal.SIGSEGV):
+            finished = run(is_careful=True)
         if traces:
             found = _FIRING.findall(finished.stderr)
-            firings = tuple((decode(rule), decode(name).strip('"')) for rule, name in found)
+            firings = tuple((decode(rule), unquote(decode(name))) for rule, name in found)
             is_wanted = any(word.lstrip("-") == "trace-rules" for word in words)
             stderr = finished.stderr if is_wanted else _FIRING.sub(b"", finished.stderr)
             finished = replace(finished, stderr=stderr, firings=firings)
@@ -68,7 +76,9 @@ class Launcher:
             memory[call] = finished
         return finished
 
-    def _run(self, words: Sequence[str], stdin: bytes, merge_stderr: bool) -> Finished:
+    def _run(
+        self, words: Sequence[str], stdin: bytes, merge_stderr: bool, is_careful: bool
+    ) -> Finished:
         # Files instead of pipes: nothing can block, whoever writes how much.
         with ExitStack() as stack:
             streams = [stack.enter_context(tempfile.TemporaryFile()) for _ in range(3)]
@@ -76,7 +86,7 @@ class Launcher:
             streams[0].seek(0)
             used = [*streams[:2], streams[1 if merge_stderr else 2]]
             if our_arguments(words) and not self.spawn and hasattr(os, "fork"):
-                status = self._fork(our_arguments(words), used)
+                status = self._fork(our_arguments(words), used, is_careful)
             else:
                 status = self._spawn(words, used)
             consumed = os.lseek(streams[0].fileno(), 0, os.SEEK_CUR)
@@ -101,13 +111,18 @@ class Launcher:
                 if process.poll() is None:
                     _kill_tree(process.pid)
 
-    def _fork(self, arguments: list[str], streams: Sequence[IO[bytes]]) -> int | None:
+    def _fork(
+        self, arguments: list[str], streams: Sequence[IO[bytes]], is_careful: bool
+    ) -> int | None:
         import_module(f"harness.commands.{arguments[0]}")  # so that the next child finds it loaded
         # The pipe reads as closed once the child has ended, however it does.
         ended, alive = os.pipe()
         child = os.fork()
         if not child:
             try:
+                faulthandler.disable()
+                if reader := sys.modules.get("harness.ir.llvm"):
+                    vars(reader)["parses_apart"] = is_careful
                 os._exit(self._in_child(arguments, streams))
             finally:
                 os._exit(1)

@@ -12,6 +12,7 @@ from lit import ShUtil
 
 from harness.errors import Error
 from harness.files import decode
+from harness.ir.tokens import unquote
 
 COMPILERS = ("opt", "llc")
 IGNORED_FOLDERS = ("Inputs", "Output", "build", "venv", ".venv")
@@ -140,7 +141,7 @@ class TestFile:
     def functions(self) -> dict[str, int]:
         """The line number of each definition."""
         found = (_FUNCTION.match(line.removeprefix("\ufeff")) for line in self.lines)
-        return {match[1].strip('"'): number for number, match in enumerate(found, 1) if match}
+        return {unquote(match[1]): number for number, match in enumerate(found, 1) if match}
 
     def place(self, line: int) -> str:
         return f"{self.path}:{line}"

@@ -13,6 +13,7 @@ from harness.files import decode
 from harness.ir import llvm
 from harness.ir.reader import read_module
 from harness.ir.source import Source
+from harness.ir.tokens import unquote
 from harness.ir.values import Function, Module
 from harness.suite.compilation import Compilation, compile_line
 from harness.suite.testfile import RunLine, TestFile
@@ -95,7 +96,7 @@ def _judgements(
 
 
 def _name(function: Function) -> str:
-    return function.name.strip('"')
+    return unquote(function.name)
 
 
 @lru_cache(maxsize=4)

@@ -34,6 +34,7 @@ FAULTS = {
     "label-only/signature": RUN + F + "\n; CHECK-LABEL: g\n; CHECK-SAME: :" + G.replace("{", "{  "),
     "unchecked-function": RUN + F + G.replace("{", "{  "),
     "unchecked-function/one-processor": TWO_RUNS + F.replace("{\n", "{  \n"),
+    "unchecked-function/vacuous": RUN + G.replace("{", "{  ") + "; CHECK: {{.*}}\n",
     "run-without-check": RUN + "; RUN: llc -mtriple=amdgcn < %s  \n" + F,
     "run-without-check/unread": RUN + "; RUN: llc -mtriple=amdgcn %s -o %t.s  \n" + F,
     "ignored-status": RUN.replace("\n", " || true  \n") + F,

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
+from harness.ir.tokens import unquote
 from harness.verify.behaviour import NotChecked
 
 VCC, M0, NULL, EXEC = 106, 124, 125, 126  # among the scalar registers
@@ -66,7 +67,7 @@ def function_bodies(assembly: str) -> dict[str, str]:
     labels = [found for found in _LABEL.finditer(assembly) if not found[1].startswith((".", "BB"))]
     ends = [found.start() for found in labels[1:]] + [len(assembly)]
     return {
-        (found[2] or found[1]).strip().strip('"'): re.split(
+        unquote((found[2] or found[1]).strip()): re.split(
             r"\n\.?Lfunc_end\d+:", assembly[found.end() : end]
         )[0]
         for found, end in zip(labels, ends)
