@@ -41,7 +41,7 @@ class Switchboard:
 
 @dataclass
 class RuleSet(Generic[Subject, Context, Result]):
-    """The rules of one stage. For each op they are tried in the order of their definition."""
+    """The rules of one stage. Those for any op are tried first, then all in their order."""
 
     stage: str
     _by_op: dict[str, list[Fold[Subject, Context, Result]]] = field(default_factory=dict)
@@ -56,7 +56,10 @@ class RuleSet(Generic[Subject, Context, Result]):
             identity = (rule.__doc__ or "").partition("\n")[0]
             REGISTRY[rule.__name__] = Rule(rule.__name__, self.stage, identity)
             for op in ops:
-                self._by_op.setdefault(op, []).append(rule)
+                self._by_op.setdefault(op, list(self._by_op.get(ANY_OP, ()))).append(rule)
+            for op, rules in self._by_op.items():
+                if ANY_OP in ops and op != ANY_OP:
+                    rules.insert(len(self._by_op[ANY_OP]) - 1, rule)
             return rule
 
         return register
@@ -65,11 +68,10 @@ class RuleSet(Generic[Subject, Context, Result]):
         self, op: str, subject: Subject, context: Context, board: Switchboard
     ) -> Result | None:
         """The result of the first rule that fires. A rule that declines must change nothing."""
-        for rules in (self._by_op.get(ANY_OP, ()), self._by_op.get(op, ())):
-            for rule in rules:
-                if rule.__name__ not in board.disabled and (result := rule(subject, context)):
-                    board.on_fire(rule.__name__, board.function)
-                    return result
+        for rule in self._by_op.get(op if op in self._by_op else ANY_OP, ()):
+            if rule.__name__ not in board.disabled and (result := rule(subject, context)):
+                board.on_fire(rule.__name__, board.function)
+                return result
         return None
 
 

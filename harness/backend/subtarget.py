@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from harness.errors import Error, unknown_name
@@ -174,7 +174,8 @@ _FEATURES = {
 _PREFERENCES = ("fast_fma_f32", "flat_for_global")
 
 
-def subtarget(cpu: str, features: Iterable[str], *, hsa: bool = False) -> Subtarget:
+@cache
+def subtarget(cpu: str, features: tuple[str, ...], *, hsa: bool = False) -> Subtarget:
     """The row for a processor, adjusted by `+feature` and `-feature`."""
     if cpu in ("", "generic") and hsa:
         cpu = "gfx700"  # HSA needs flat addressing

@@ -35,7 +35,7 @@ class Target:
         return [*filter(None, own), *self.features]
 
     def subtarget(self, cpu: str, features: list[str]) -> Subtarget:
-        return subtarget(cpu, features, hsa=self.os == "amdhsa")
+        return subtarget(cpu, tuple(features), hsa=self.os == "amdhsa")
 
 
 @dataclass

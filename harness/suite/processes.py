@@ -81,7 +81,7 @@ class Launcher:
     ) -> Finished:
         # Files instead of pipes: nothing can block, whoever writes how much.
         with ExitStack() as stack:
-            streams = [stack.enter_context(tempfile.TemporaryFile()) for _ in range(3)]
+            streams = [stack.enter_context(_scratch_file()) for _ in range(3)]
             streams[0].write(stdin)
             streams[0].seek(0)
             used = [*streams[:2], streams[1 if merge_stderr else 2]]
@@ -162,6 +162,12 @@ class Launcher:
             except Exception:
                 traceback.print_exc()
                 return 1
+
+
+def _scratch_file() -> IO[bytes]:
+    if hasattr(os, "memfd_create"):
+        return open(os.memfd_create("stream"), "w+b")
+    return tempfile.TemporaryFile()
 
 
 def our_arguments(words: Sequence[str]) -> list[str]:

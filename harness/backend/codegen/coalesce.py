@@ -11,6 +11,8 @@ from harness.backend.codegen.machine.registers import Ref, Register, Word, align
 
 def coalesce(function: MFunction) -> None:
     block = function.entry
+    if not any(map(_is_virtual_copy, block.instructions)):
+        return
     ranges = live_ranges(block.instructions)
     homes: dict[Register, Ref] = {}  # the slice of another register that one was merged into
 
@@ -46,6 +48,12 @@ def coalesce(function: MFunction) -> None:
                 ranges[shared] |= ranges.pop(own, 0)
                 contents[shared] |= contents.pop(own, set())
     block.instructions = rename(block.instructions, resolved)
+
+
+def _is_virtual_copy(inst: MInst) -> bool:
+    if not inst.is_copy or not isinstance(source := inst.sources[0].value, Ref):
+        return False
+    return not (source.register.is_physical or inst.results[0].register.is_physical)
 
 
 def _contents(code: list[MInst]) -> defaultdict[Word, set[object]]:

@@ -20,7 +20,8 @@ def pad_hazards(function: MFunction) -> None:
     scalar_reads = _ScalarReads()
     recent_vector: list[MInst] = []
     for inst in function.entry.instructions:
-        recent = [other for other in code[-4 * _LONGEST_WAIT :] if other.opcode.name != "fence"]
+        earlier = [] if subtarget.interlocks else code[-4 * _LONGEST_WAIT :]
+        recent = [other for other in earlier if other.opcode.name != "fence"]
         states = max(
             (
                 _wait_states(other, inst, subtarget) - distance
@@ -45,8 +46,6 @@ def pad_hazards(function: MFunction) -> None:
 
 def _wait_states(first: MInst, second: MInst, subtarget: Subtarget) -> int:
     """How many instructions must stand between the two."""
-    if subtarget.interlocks:
-        return 0
     if first.text.startswith("s_setreg") and second.text.startswith("s_setreg"):
         return 2
     if first.opcode.is_store and first.stored_data.size > 2:

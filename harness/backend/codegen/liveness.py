@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from harness.backend.codegen.machine.mir import MInst
-from harness.backend.codegen.machine.registers import Ref, Word
+from harness.backend.codegen.machine.registers import Ref, Source, Word
 
 # A set of program points as an integer. Bit n is the point just before instruction n.
 LiveRange = int
@@ -36,10 +36,8 @@ def rename(code: Sequence[MInst], renamed: Callable[[Ref], Ref]) -> list[MInst]:
     for inst in code:
         inst.results = list(map(renamed, inst.results))
         inst.sources = [
-            source._replace(value=renamed(source.value))
-            if isinstance(source.value, Ref)
-            else source
-            for source in inst.sources
+            Source(renamed(value) if isinstance(value, Ref) else value, neg, absolute, select)
+            for value, neg, absolute, select in inst.sources
         ]
     return [
         inst for inst in code if not (inst.is_copy and inst.results[0] == inst.sources[0].value)

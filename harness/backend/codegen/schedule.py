@@ -42,7 +42,11 @@ def schedule(function: MFunction) -> None:
             region = list(group)
             for start in range(0, len(region), _WINDOW):
                 window = region[start : start + _WINDOW]
-                scheduled += window if is_fixed else _order(window, function.unit.subtarget)
+                scheduled += (
+                    window
+                    if is_fixed or len(window) == 1
+                    else _order(window, function.unit.subtarget)
+                )
         block.instructions = scheduled
 
 

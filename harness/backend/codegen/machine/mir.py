@@ -40,9 +40,9 @@ class MInst:
 
     def reads(self) -> list[Word]:
         words = []
-        for source in self.sources:
-            if isinstance(source.value, Ref):
-                words += source.value.words
+        for value, _, _, _ in self.sources:
+            if isinstance(value, Ref):
+                words += [value[:2]] if value.size == 1 else value.words
         for ref in self.opcode.reads:
             words += ref.words
         return words
@@ -50,7 +50,7 @@ class MInst:
     def writes(self) -> list[Word]:
         words = []
         for ref in (*self.results, *self.opcode.writes):
-            words += ref.words
+            words += [ref[:2]] if ref.size == 1 else ref.words
         return words
 
 
