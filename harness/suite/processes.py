@@ -53,12 +53,13 @@ class Launcher:
     on_start: Callable[[int], None] | None = None  # hears each process's id
     traces_rules: bool = False  # asks our compilers for their firings
     memory: dict[object, Finished] | None = None  # what has run already, and need not again
+    recalls: bool = True  # without this it only fills the memory, because files may be changing
 
     def run(self, words: Sequence[str], stdin: bytes = b"", merge_stderr: bool = False) -> Finished:
         is_compiler = our_arguments(words)[:1] in (["opt"], ["llc"])
         traces = self.traces_rules and is_compiler and not merge_stderr
         memory, call = self.memory, (tuple(words), stdin, merge_stderr, traces)
-        if memory is not None and call in memory:
+        if self.recalls and memory is not None and call in memory:
             return memory[call]
         run = partial(self._run, [*words, *["--trace-rules"] * traces], stdin, merge_stderr)
         # A compiler forks once more to survive LLVM's reader. A child of ours can do without that,

@@ -53,6 +53,7 @@ def _execute(
     launcher = replace(
         launcher,
         timeout=None,
+        recalls=False,
         cwd=env.cwd,
         environment=env.env,
         on_start=lambda pid: timer.addProcess(SimpleNamespace(pid=pid)),

@@ -63,6 +63,17 @@ def test_fault_turns_it_red_by_name(gate, case):
     assert f"[{name}]" in result.stdout
 
 
+def test_a_repeated_command_sees_a_changed_file(gate):
+    line = "; RUN: llc {} %s -o %t\n; RUN: FileCheck %s --input-file=%t\n"
+    write(
+        "twice.ll",
+        line.format("")
+        + line.format("-disable-rule=short_encoding")
+        + F.replace("v_xor_b32", "v_xor_b32_e32"),
+    )
+    assert gate().names == ["mismatch"]
+
+
 def test_an_honest_xfail_is_green(gate):
     write("known.ll", RED["mismatch"] + "; XFAIL: *\n")
     assert gate().returncode == 0
