@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import replace
 from xml.etree import ElementTree
 
 from harness.gate.report import Problem, Report
@@ -14,7 +15,7 @@ _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
 
 
 def terminal(report: Report) -> str:
-    problems, lines = report.problems, []
+    problems, lines = _grouped(report.problems), []
     for problem in problems[:_SHOWN_PROBLEMS]:
         lines.append(f"{problem.place}: error: {problem.message} [{problem.name}]")
         # On GitHub, a line that starts with :: would be a command, indented or not.
@@ -29,7 +30,7 @@ def terminal(report: Report) -> str:
 
 
 def markdown(report: Report) -> str:
-    problems = report.problems
+    problems = _grouped(report.problems)
     lines = [f"## {_verdict(report)}", "", "| Stage | Result | Time |", "|---|---|---|"]
     lines += (f"| {' | '.join(row)} |" for row in _stages(report))
     for problem in problems[:_SHOWN_PROBLEMS]:
@@ -86,6 +87,19 @@ def github_annotations(report: Report) -> str:
         text = "\n".join([problem.message, *_excerpt(problem), problem.command]).rstrip()
         lines.append(f"::error {place}::{escaped(text)}\n")
     return "".join(lines)
+
+
+def _grouped(problems: list[Problem]) -> list[Problem]:
+    """A function that is wrong under several RUN lines is shown once."""
+    groups: dict[object, list[Problem]] = defaultdict(list)
+    for problem in problems:
+        groups[(problem.place, problem.name) if problem.stage == "verify" else problem].append(
+            problem
+        )
+    return [
+        replace(first, message=f"{first.message} (and under {len(rest)} more)") if rest else first
+        for first, *rest in groups.values()
+    ]
 
 
 def _stages(report: Report) -> list[tuple[str, str, str]]:

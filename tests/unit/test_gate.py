@@ -96,11 +96,12 @@ def test_checks_that_pass_may_still_be_stale(gate):
 
 def test_a_miscompile_recorded_as_expected(gate, harness):
     with registered(fneg_into_any_fadd) as text:
-        write("fneg.ll", text)
+        write("fneg.ll", RUN + text)
         assert harness("update", "--no-verify", "tests").returncode == 0
         result = gate()
-    assert result.names == ["differs"]
-    assert "the rule fneg_into_any_fadd is at fault" in result.stdout
+    assert result.names == ["differs", "differs"]
+    assert result.stdout.count("the rule fneg_into_any_fadd is at fault") == 1
+    assert "(and under 1 more) [differs]" in result.stdout
 
 
 def test_nothing_checked_is_red(gate):
