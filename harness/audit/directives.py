@@ -52,6 +52,8 @@ def lost(test: TestFile) -> Iterator[Finding]:
 
 
 def unused_prefixes(test: TestFile) -> Iterator[Finding]:
+    if re.search(r"-check-prefix(es)?[= ]\S*%", test.text):
+        return  # a substitution says which are used
     used, lines, certain = used_prefixes(test), defaultdict(list), set()
     names = "|".join(map(re.escape, ("RUN", "COM", *used)))
     is_read = re.compile(rf"(?<![\w-])(?:{names}){SUFFIX}{SUFFIX}:")
@@ -64,7 +66,11 @@ def unused_prefixes(test: TestFile) -> Iterator[Finding]:
             continue
         lines[prefix].append(number)
         # A heading in capitals is no directive, unless it looks like one or like its neighbours.
-        is_related = any(_stem(prefix) == _stem(other) for other in used | {"CHECK"})
+        is_related = any(
+            _stem(prefix) == _stem(other)
+            or (len(other) > 2 and lint.typing_distance(prefix, other) == 1)
+            for other in used | {"CHECK"}
+        )
         if suffix or _CODE.search(pattern) or (is_related and pattern.strip()):
             certain.add(prefix)
     for prefix in certain:

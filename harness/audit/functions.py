@@ -9,7 +9,9 @@ from collections.abc import Iterator
 
 from harness.audit.directives import SUFFIX
 from harness.audit.findings import Finding
+from harness.audit.runs import destination
 from harness.ir.tokens import unquote
+from harness.suite.compilation import compiling_commands
 from harness.suite.testfile import RunLine, TestFile
 
 _NAME = re.compile(r'"[^"]*"|[-\w.$]+')
@@ -42,8 +44,23 @@ def _end(test: TestFile, start: int) -> int:
     return start
 
 
+def _checks_code(test: TestFile, run: RunLine) -> bool:
+    """Whether it checks a compiler's output against this file, through a pipe or a temporary."""
+    checker = run.commands[-1] if run.commands else None
+    if not checker or checker.program != "FileCheck" or "%s" not in checker.words:
+        return False
+    if checker.option("implicit-check-not"):  # which covers every function
+        return False
+    compilers = (commands[-1] for each in test.run_lines if (commands := compiling_commands(each)))
+    written = set(map(destination, compilers))
+    read = (*checker.words, *(target for _, target in checker.redirects))
+    return bool(run.compiler) or any(
+        word.rpartition("=")[2] in written - {"", "-"} for word in read
+    )
+
+
 def unchecked(test: TestFile) -> Iterator[Finding]:
-    runs = [run for run in test.run_lines if run.compiler and "%s" in run.commands[-1].words]
+    runs = [run for run in test.run_lines if _checks_code(test, run)]
     if not runs or not test.functions:
         return
     layout = _Layout(test)

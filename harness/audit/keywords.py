@@ -76,7 +76,7 @@ def unknown_features(test: TestFile, features: Collection[str] | None) -> Iterat
             if name in candidates or "{{" in name or ("=" in name and not is_never_met):
                 continue
             distance, nearest = min((typing_distance(name, each), each) for each in known)
-            if 0 < distance <= (2 if len(name) > 8 else len(name) > 4):
+            if name not in known and distance <= (2 if len(name) > 8 else len(name) > 4):
                 yield Finding(
                     number,
                     "unknown-feature",

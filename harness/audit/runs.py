@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from fnmatch import fnmatch
 
 from harness.audit.findings import Finding
-from harness.suite.testfile import COMPILERS, Command, TestFile
+from harness.suite.testfile import COMPILERS, Command, RunLine, TestFile
 
 # Those of LLVM 22. For any other, its tools only warn, and compile for a generic one.
 AMDGCN_PROCESSORS = """generic generic-hsa tahiti pitcairn verde oland hainan kaveri hawaii kabini
@@ -28,14 +28,17 @@ _TEMPORARY = re.compile(r"%t[^\s|;&<>]*")
 def unchecked(test: TestFile, own_tools: Collection[str]) -> Iterator[Finding]:
     texts = " ".join(run.text for run in test.run_lines)
     for run in test.run_lines:
-        if re.search(r"\bFileCheck\b[^|;]*(\|\|\s*(true|:)\s*$|;\s*(true|:)\s*$)", run.text):
+        if _ignores_filecheck(run):
             problem = "this line succeeds even if FileCheck fails"
             yield Finding(run.lines[0], "ignored-status", problem, "remove what follows FileCheck")
+        if run.compiler and run.commands[-1].option("input-file") not in (None, "-"):
+            problem = f"FileCheck reads its --input-file, not what {run.compiler.program} writes"
+            yield Finding(run.lines[0], "run-without-check", problem, "remove that option")
         for pipeline in run.pipelines:
             producer = next((c for c in reversed(pipeline) if c.program not in _FILTERS), None)
             if producer is None or producer.program not in (*_PRODUCERS, *own_tools):
                 continue
-            target = _destination(pipeline[-1])
+            target = destination(pipeline[-1])
             is_read_later = _TEMPORARY.fullmatch(target) and _is_mentioned_again(target, texts)
             if target in ("", "-") or (_TEMPORARY.fullmatch(target) and not is_read_later):
                 problem = f"nothing checks what {producer.program} writes on this RUN line"
@@ -43,7 +46,12 @@ def unchecked(test: TestFile, own_tools: Collection[str]) -> Iterator[Finding]:
                 yield Finding(run.lines[0], "run-without-check", problem, fix)
 
 
-def _destination(command: Command) -> str:
+def _ignores_filecheck(run: RunLine) -> bool:
+    unquoted = re.sub(r"""'[^']*'|"[^"]*\"""", "", run.text)
+    return bool(re.search(r"\bFileCheck\b[^|;&]*(\|\||;)\s*(?!false\b|exit\b)\S", unquoted))
+
+
+def destination(command: Command) -> str:
     if any(word in _NO_OUTPUT for word in command.words):
         return "/dev/null"
     files = [

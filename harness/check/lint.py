@@ -14,7 +14,7 @@ from harness.check.source import CheckError, Message, Source, canonical
 # A word at the start of a line, or of the comment that the line consists of or ends in.
 _CANDIDATE = re.compile(
     rf"""(?P<leader> ^[^\w\n]* | (?:;|//|\#)[ \t]* )
-    (?P<word> [A-Za-z][\w-]* (?:[ \t](?:{"|".join(SUFFIXES)})(?=:))? ) (?P<modifiers>\{{\w*\}})?
+    (?P<word> [A-Za-z][\w-]* (?:[ \t.](?:{"|".join(SUFFIXES)})(?=:))? ) (?P<modifiers>\{{\w*\}})?
     (?P<gap> [ \t]* ) (?P<colon> :? ) (?=(?P<rest> .* ))""",
     re.MULTILINE | re.VERBOSE | re.ASCII,
 )

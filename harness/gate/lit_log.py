@@ -14,7 +14,11 @@ from harness.suite.testfile import TestFile
 from harness.update.header import is_generated
 
 _CRASH_REPORTS = ("Traceback (most recent call last)", "PLEASE submit a bug report", "Stack dump:")
-_NOT_FOUND, _SIGNALLED = 127, 128
+_REFUSAL = re.compile(
+    r"Unknown command line argument|error: unknown (option|pass)"
+    r"|:\d+:\d+: error: (?!in function|global data)"
+)
+_BAD_CHECKS, _NOT_FOUND, _SIGNALLED = 2, 127, 128
 
 
 class _Failure(NamedTuple):
@@ -32,6 +36,13 @@ class _Failure(NamedTuple):
         return "crash" if is_signal or any(text in self.output for text in _CRASH_REPORTS) else ""
 
     @property
+    def is_malformed(self) -> bool:
+        """Whether the tool refused its options or its input, as opposed to a function in it."""
+        if self.tool.lower().startswith("filecheck"):
+            return self.status == _BAD_CHECKS
+        return bool(_REFUSAL.search(self.output))
+
+    @property
     def tool(self) -> str:
         words = self.command.partition(" -m harness ")[2] or self.command
         return words.split()[0].rpartition("/")[2]
@@ -41,22 +52,9 @@ def problems(test: TestFile, result: Any) -> list[Problem]:
     path, code, failures = str(test.path), result.code.name, list(_failures(result.output))
     repeat = f"lit -v {shlex.quote(path)}"
     if code == "XFAIL":
-        said = {
-            "crash": "XFAIL hides a crash of {}",
-            "missing-tool": "XFAIL hides that {} is missing",
-        }
         return [
-            Problem(
-                "lit",
-                f"xfail-hides-{each.cause}",
-                said[each.cause].format(each.tool),
-                path,
-                each.line,
-                each.output,
-                repeat,
-            )
-            for each in failures
-            if each.cause
+            Problem("lit", f"xfail-hides-{cause}", message, path, each.line, each.output, repeat)
+            for cause, message, each in _hidden(failures)
         ]
     if not result.code.isFailure:
         return []
@@ -75,6 +73,17 @@ def problems(test: TestFile, result: Any) -> list[Problem]:
     what = {"crash": "crashed", "missing-tool": "is missing"}.get(first.cause)
     message = f"{first.tool} {what or f'failed with status {first.status}'}"
     return [Problem("lit", first.cause or "fail", message, path, first.line, first.output, repeat)]
+
+
+def _hidden(failures: list[_Failure]) -> Iterator[tuple[str, str, _Failure]]:
+    """The failures that XFAIL cannot have been meant for."""
+    for each in failures:
+        if each.cause == "crash":
+            yield each.cause, f"XFAIL hides a crash of {each.tool}", each
+        elif each.cause:
+            yield each.cause, f"XFAIL hides that {each.tool} is missing", each
+        elif each is failures[0] and each.is_malformed:
+            yield "bad-test", f"XFAIL hides that {each.tool} cannot read this test", each
 
 
 def _failures(log: str) -> Iterator[_Failure]:

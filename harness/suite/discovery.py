@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.errors import Error
+from harness.suite.testfile import COMPILERS
 from harness.suite.tools import Tools
 
 LitTest = Any
@@ -129,4 +130,6 @@ def project_tools(path: Path, tools: Tools) -> Tools:
     """The tools, with the programs that the file's suite has for the names that they leave open."""
     config = project_config(path)
     own = tools_of(config) if config else None
+    if own and tools.disabled_rules and own.programs.keys() & set(COMPILERS):
+        raise Error("--disable-rule is for our backend, but this suite has another", str(path))
     return replace(tools, programs={**own.programs, **tools.programs}) if own else tools

@@ -5,13 +5,14 @@ Each value is made when it is first asked for, and both runs then get the same o
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
 
 from harness.ir.types import F16, F32, I32, PointerType, Type
-from harness.ir.values import Argument, Const, Function, lanes_of
+from harness.ir.values import Argument, Const, Function, Inst, lanes_of
 from harness.verify import samples, scalars
 from harness.verify.arrays import WORD, Bits, ones, scramble, token
 from harness.verify.behaviour import Seen
@@ -27,6 +28,7 @@ GENERIC_POINTER = 1 << 46  # set in the addresses of flat pointers, which might 
 # After the tables' themes come three that we make up from the function.
 _OWN_CONSTANTS, _ECHO, _MIXED = range(len(Theme), len(Theme) + 3)
 _THEMES = np.array([*Theme, Theme.TIES, _OWN_CONSTANTS, _ECHO, _MIXED, _MIXED])
+_ALIAS_METADATA = re.compile(r"!(tbaa|alias\.scope|noalias) ")
 _SHARING = {"noalias", "readonly", "readnone"}
 
 
@@ -50,6 +52,7 @@ class Inputs:
         self._constants = _constants(function)
         self._last: dict[int, Bits] = {}  # by width
         self._shared_address = self._address()
+        self._may_alias = not any(_ALIAS_METADATA.search(inst.metadata) for inst in function)
         self.arguments = {
             argument: self._argument(argument, number)
             for number, argument in enumerate(function.arguments)
@@ -96,7 +99,7 @@ class Inputs:
             elif isinstance(scalar, PointerType):
                 # Now and then all pointers are the same, to catch a load moved past a store.
                 may_alias = scalar.address_space in (0, 1) and not argument.attributes & _SHARING
-                is_shared = (np.arange(self.count) % 7 == 6) & may_alias
+                is_shared = (np.arange(self.count) % 7 == 6) & may_alias & self._may_alias
                 address = np.where(is_shared, self._shared_address, self._address())
                 bits = self._pointer(scalar, address)
                 self.drawn.append(Seen(name, scalar, Choices.exactly(bits)))
@@ -165,4 +168,12 @@ def _constants(function: Function) -> dict[Type, set[int]]:
             for lane in lanes_of(operand) or ():
                 if isinstance(lane, Const) and lane.type.bits <= 64:
                     found[lane.type].add(lane.bits)
+    # In `x + 1000 == 5000`, what matters is 4000.
+    for inst in function:
+        match inst:
+            case Inst(
+                "icmp", [Inst("add" | "sub" | "xor" as op, [_, Const(step)]), Const(goal) as k]
+            ):
+                undone = {"add": goal - step, "sub": goal + step, "xor": goal ^ step}[op]
+                found[k.type].add(undone & ones(min(k.type.bits, 64)))
     return found

@@ -19,6 +19,7 @@ define float @f(float %a) {
 """
 G = "\ndefine void @g() {\n  ret void\n}\n"
 TWO_RUNS = RUN + RUN.replace("FileCheck", "FileCheck --check-prefix=OTHER")
+THROUGH_A_FILE = "; RUN: llc %s -o %t\n; RUN: FileCheck %s < %t\n"
 OTHER = "; OTHER-LABEL: f:\n; OTHER: v_xor_b32\n"
 
 # Each has its finding on the line that is marked with two spaces at its end.
@@ -37,6 +38,13 @@ FAULTS = {
     "unchecked-function/vacuous": RUN + G.replace("{", "{  ") + "; CHECK: {{.*}}\n",
     "run-without-check": RUN + "; RUN: llc -mtriple=amdgcn < %s  \n" + F,
     "run-without-check/unread": RUN + "; RUN: llc -mtriple=amdgcn %s -o %t.s  \n" + F,
+    "run-without-check/own-text": RUN.replace("\n", " --input-file %s  \n") + F,
+    "unchecked-function/through-a-file": THROUGH_A_FILE + F + G.replace("{", "{  "),
+    "misspelt-directive/transposed": TWO_RUNS
+    + F.replace("{\n", "{\n" + OTHER)
+    + "; OHTER: fmul a  \n",
+    "misspelt-directive/dot": RUN + F + "; CHECK.NEXT: s_setpc_b64  \n",
+    "ignored-status/echo": RUN.replace("\n", " || echo failed  \n") + F,
     "ignored-status": RUN.replace("\n", " || true  \n") + F,
     "lost-keyword": RUN + RUN.replace("RUN:", "RUN").replace("\n", "  \n") + F,
     "lost-keyword/spelling": RUN + RUN.replace("RUN", "RNU").replace("\n", "  \n") + F,
@@ -51,12 +59,14 @@ FINE = {
     "two_prefixes": TWO_RUNS + F.replace("{\n", "{\n" + OTHER),
     "checks_before_the_function": RUN + F + "\n; CHECK-LABEL: {{^}}g:\n; CHECK-NOT: v_" + G,
     "crash_test": "; RUN: llc < %s -o /dev/null\n; RUN: opt -disable-output %s\n" + G,
-    "through_a_file": "; RUN: llc %s -o %t\n; RUN: FileCheck %s < %t\n" + F,
+    "through_a_file": THROUGH_A_FILE + F,
     "error_test": "; RUN: not llc -mcpu=gfx9000 < %s 2>&1 | FileCheck %s\n; CHECK: error\n" + G,
     "another_target": RUN.replace("amdgcn", "x86_64").replace("gfx900", "znver9") + F,
     "remarks": RUN + "; TODO: v_xor_b32\n; NOTE: x\n; Run this with care.\n; ABI: stable\n" + F,
     "helper": RUN + F.replace("  %r", "  call void @g()\n  %r", 1) + G,
     "feature_of_another_suite": RUN + "; REQUIRES: our-own-feature\n" + F,
+    "implicit_checks": RUN.replace("\n", " --implicit-check-not=v_\n") + "; CHECK-LABEL: g:" + G,
+    "prefix_from_a_substitution": RUN.replace("\n", " --check-prefix=%{p}\n") + OTHER,
     "waived": RUN + F + "\n; audit-waive: unchecked-function: it only must not crash" + G,
 }
 
@@ -79,6 +89,13 @@ def test_fault_is_found_on_its_line(harness, case):
 @pytest.mark.parametrize("case", FINE)
 def test_look_alike_is_left_alone(harness, case):
     assert findings(harness, FINE[case]) == []
+
+
+def test_a_short_prefix_with_two_letters_swapped(harness):
+    text = (
+        RUN.replace("\n", " --check-prefix=GCN\n") + F.replace("CHECK", "GCN") + "; GNC: fmul a\n"
+    )
+    assert [name for _, name in findings(harness, text)] == ["unused-prefix"]
 
 
 def test_a_waiver_needs_a_reason(harness):

@@ -24,6 +24,9 @@ RED = {
     "unknown-feature/ours": RUN + "; REQUIRES: harness-bakend\n" + F,
     "xfail-hides-crash": CRASH + "; XFAIL: *\n" + F,
     "xfail-hides-missing-tool": "; RUN: lcc < %s | FileCheck %s\n; XFAIL: *\n" + F,
+    "xfail-hides-bad-test/option": RUN.replace("-mcpu", "-mcup") + "; XFAIL: *\n" + F,
+    "xfail-hides-bad-test/ir": RUN + "; XFAIL: *\n" + F.replace("fneg", "fnge"),
+    "xfail-hides-bad-test/checks": RUN + "; XFAIL: *\n" + F + "; CHECK: {{(}}\n",
     "xpass": RUN + "; XFAIL: *\n" + F,
     "crash": CRASH + F,
     "missing-tool": "; RUN: lcc < %s | FileCheck %s\n" + F,
@@ -76,6 +79,7 @@ def test_a_repeated_command_sees_a_changed_file(gate):
 
 def test_an_honest_xfail_is_green(gate):
     write("known.ll", RED["mismatch"] + "; XFAIL: *\n")
+    write("unsupported.ll", RUN + "; XFAIL: *\n" + F.replace("fneg float %a", "frem float %a, %a"))
     assert gate().returncode == 0
 
 

@@ -39,6 +39,7 @@ def test_every_command_uses_the_projects_compiler(harness, lit):
     assert harness("update", "tests").returncode == 0
     assert "v_xor_b32" in Path("tests/first.ll").read_text()
     assert harness("gate").returncode == 0
+    assert harness("diff", "--disable-rule=fneg_*", "--expect-same").returncode == 2
 
 
 def test_pytest_collects_lit_tests_only_when_asked():

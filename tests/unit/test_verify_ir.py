@@ -50,6 +50,18 @@ CASES = {
     "signed_zero": (DIFFERS, FLOATS, "%s = fadd float %a, %b; %r = fneg float %s", NEGATED_TERMS),
     "nsz": (AGREES, FLOATS, "%s = fadd nsz float %a, %b; %r = fneg float %s", NEGATED_TERMS),
     "new_nsz": (DIFFERS, FLOATS, "%r = fadd float %a, %b", "%r = fadd nsz float %a, %b"),
+    "nsz_frees_only_zeros": (
+        DIFFERS,
+        FLOATS,
+        "%r = call nsz float @llvm.fabs(float %a)",
+        "%r = freeze float %a",
+    ),
+    "constant_behind_an_addition": (
+        DIFFERS,
+        INTEGERS,
+        "%s = add i32 %a, 1000; %x = icmp eq i32 %s, 77777; %r = zext i1 %x to i32",
+        "%r = and i32 %a, 0",
+    ),
     "new_nnan": (DIFFERS, FLOATS, "%r = fadd float %a, %b", "%r = fadd nnan float %a, %b"),
     "nnan": (AGREES, FLOATS, "%r = fsub nnan float %a, %a", "%r = fneg float -0.0"),
     "no_nnan": (DIFFERS, FLOATS, "%r = fsub float %a, %a", "%r = fneg float -0.0"),
@@ -221,6 +233,13 @@ def test_verdict(verdict, header, source, target):
         function(header, source), function(header, source if target is None else target)
     )
     assert judgement.verdict.value == verdict, judgement.detail
+
+
+def test_alias_metadata_keeps_pointers_apart():
+    stores = STORE_A.format("", "%p, !alias.scope !2"), STORE_B.format("", "%q, !noalias !2")
+    scopes = "\n!0 = distinct !{!0}\n!1 = distinct !{!1, !0}\n!2 = !{!1}"
+    source, target = (function(POINTERS, ";".join(stores[::way])) + scopes for way in (1, -1))
+    assert refines(source, target).verdict.value == AGREES
 
 
 @pytest.mark.parametrize(

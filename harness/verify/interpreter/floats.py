@@ -71,7 +71,8 @@ def _fence(state: State, inst: Inst, a: Choices) -> Choices:
 @lanewise("llvm.fabs", "llvm.copysign")
 def _with_sign(state: State, inst: Inst, a: Choices, sign: Choices | None = None) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
-    a, sign = combinations(*map(arithmetic.under_flags, (a, sign or state.constant(0))))
+    sign = arithmetic.under_flags(sign) if sign else state.constant(0)
+    a, sign = combinations(arithmetic.under_flags(a), sign)
     top, magnitude = arithmetic.format.sign, arithmetic.format.magnitude
     result = a.with_bits(magnitude(a.bits) | sign.bits & top, magnitude(a.loose) | sign.loose & top)
     return arithmetic.under_flags(result).distinct()
