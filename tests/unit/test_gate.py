@@ -142,7 +142,9 @@ def test_a_hung_tool_fails_only_its_own_test(gate):
 )
 def test_an_interrupt_leaves_nothing_behind(gate, jobs, stop):
     write("a.ll", HANG)
-    process = psutil.Popen([PYTHON, "-m", "harness", "gate", f"-j{jobs}", "--json=report.json"])
+    command = [PYTHON, "-m", "harness", "gate", f"-j{jobs}", "--json=report.json"]
+    # A job in the background, as in CI, inherits that it is to ignore Ctrl-C.
+    process = psutil.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     while not any("time.sleep" in " ".join(_words(each)) for each in process.children(True)):
         assert process.poll() is None
         time.sleep(0.05)
