@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from harness.audit.directives import SUFFIX
 from harness.audit.findings import Finding
 from harness.audit.runs import destination
+from harness.ir.reader import NAME
 from harness.ir.tokens import unquote
 from harness.suite.compilation import compiling_commands
 from harness.suite.testfile import RunLine, TestFile
 
-_NAME = re.compile(r'"[^"]*"|[-\w.$]+')
 _ANYTHING = re.compile(r"\s*\{\{\.\*\}\}\s*")
 
 
@@ -69,7 +69,7 @@ def unchecked(test: TestFile) -> Iterator[Finding]:
     if all(checked and not (labelled or inside) for labelled, checked, inside in coverage.values()):
         return
     code = "".join(line.partition(";")[0] for line in test.lines)
-    mentions = Counter(unquote(name) for name in re.findall(rf"@({_NAME.pattern})", code))
+    mentions = Counter(unquote(name) for name in re.findall(rf"@({NAME})", code))
     for name, line in test.functions.items():
         bare = [run for run, (_, checked, _) in coverage.items() if name not in checked]
         has_label = any(name in coverage[run][0] for run in bare)
@@ -94,7 +94,7 @@ def _coverage(test: TestFile, layout: _Layout, run: RunLine) -> tuple[set[str], 
         if not found or re.search("RUN:|COM:", line[: found.start()]):
             continue
         suffix, pattern = found.groups()
-        named = [n for word in _NAME.findall(pattern) if (n := unquote(word)) in layout.starts]
+        named = [n for word in re.findall(NAME, pattern) if (n := unquote(word)) in layout.starts]
         if suffix == "LABEL":
             # A LABEL may also mark a block, or name its function with a regular expression.
             near = layout.near(number)

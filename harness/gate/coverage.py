@@ -11,9 +11,9 @@ from typing import NamedTuple
 from harness.errors import Error
 from harness.files import decode, encode
 from harness.ir.tokens import unquote
-from harness.suite.compilation import compile_line, compiling_commands
+from harness.suite.compilation import compile_line, compiling_commands, first_compiler
 from harness.suite.listing import function_spans
-from harness.suite.testfile import COMPILERS, Command, RunLine, TestFile
+from harness.suite.testfile import Command, RunLine, TestFile
 from harness.suite.tools import Tools
 
 
@@ -22,7 +22,8 @@ class Site(NamedTuple):
 
     path: Path
     run: RunLine
-    output: str  # of its compiler
+    input: str  # of its first compiler
+    output: str  # of its last
     functions: dict[str, list[str]]  # those that each rule fired in
 
 
@@ -37,7 +38,8 @@ def sites(test: TestFile, tools: Tools) -> Iterator[Site]:
             for function, rules in compilation.fired.items():
                 for rule in rules:
                     functions[rule].append(function)
-            yield Site(test.path, run, decode(compilation.output), dict(functions))
+            source, output = decode(compilation.input), decode(compilation.output)
+            yield Site(test.path, run, source, output, dict(functions))
 
 
 def is_needed(rule: str, candidates: Sequence[Site], tools: Tools) -> bool:
@@ -55,9 +57,9 @@ def is_needed(rule: str, candidates: Sequence[Site], tools: Tools) -> bool:
 def _is_green(test: TestFile, site: Site, functions: Collection[str], tools: Tools) -> bool:
     """Whether the RUN line passes with just these functions compiled anew."""
     commands = compiling_commands(site.run)
-    first = next(n for n, command in enumerate(commands) if command.program in COMPILERS)
+    first = first_compiler(commands)
     try:
-        data = encode(_with_only(functions, decode(compile_line(test, site.run, tools, b"").input)))
+        data = encode(_with_only(functions, site.input))
         for command in (_reading_standard_input(commands[first]), *commands[first + 1 :]):
             data = tools.succeed(test, site.run, command, data).stdout
         data = encode(_spliced(commands[-1].program, site.output, decode(data)))

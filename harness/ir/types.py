@@ -116,7 +116,7 @@ def member(aggregate: Type, index: int) -> Type:
 
 
 VOID, LABEL, METADATA = other("void"), other("label"), other("metadata")
-I1, I8, I16, I32, I64 = map(integer, (1, 8, 16, 32, 64))
+I1, I16, I32, I64 = map(integer, (1, 16, 32, 64))
 F16 = FloatType("half", 16, 10)
 F32 = FloatType("float", 32, 23)
 F64 = FloatType("double", 64, 52)

@@ -33,13 +33,17 @@ def compiling_commands(run: RunLine) -> list[Command]:
     return []
 
 
+def first_compiler(commands: list[Command]) -> int:
+    return next(n for n, command in enumerate(commands) if command.program in COMPILERS)
+
+
 def compile_line(
     test: TestFile, run: RunLine, tools: Tools, output: bytes | None = None
 ) -> Compilation:
     """With `output`, no compiler runs."""
     commands = compiling_commands(run)
     commands[-1] = _to_standard_output(commands[-1])
-    first = next(n for n, command in enumerate(commands) if command.program in COMPILERS)
+    first = first_compiler(commands)
     data = tools.output(test, run, commands[:first])
     source = tools.input_of(commands[first], test.path, data)
     fired: dict[str, dict[str, None]] = defaultdict(dict)

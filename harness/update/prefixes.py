@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Mapping, Sequence
 
+from harness.check.directives import SUFFIXES
 from harness.suite.testfile import RunLine, TestFile
 
 # For each RUN line: its prefixes, and what it printed for one function (None for nothing).
 PrefixLists = Sequence[Sequence[str]]
 Outputs = Sequence[Hashable | None]
 _PREFIX_OPTION = re.compile(r"(?<=\s)(--?check-prefix)(?:es)?(=|\s+)(['\"]?[\w,-]+)")
-_DIRECTIVE_SUFFIX = re.compile(r"-(NEXT|SAME|EMPTY|NOT|DAG|LABEL|COUNT)\b")
+_DIRECTIVE_SUFFIX = re.compile(rf"-({'|'.join(SUFFIXES)}|COUNT)\b")
 
 
 def users(prefix: str, lists: PrefixLists) -> list[int]:

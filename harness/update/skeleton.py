@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
+from harness.check.directives import SUFFIXES
 from harness.errors import Error
 from harness.suite.testfile import TestFile
 from harness.update.header import has_note
@@ -15,7 +16,7 @@ UNUSED_NOTE = (
     "Do not add tests below this line:"
 )
 METADATA_RULE = ";."
-_SUFFIX = r"(?:-(?:NEXT|SAME|EMPTY|NOT|DAG|LABEL|COUNT-\d+))?(?:\{LITERAL\})?"
+_SUFFIX = rf"(?:-(?:{'|'.join(SUFFIXES)}|COUNT-\d+))?(?:\{{LITERAL\}})?"
 _SWITCH = re.compile(r"\s*;.*UTC_ARGS:(.*)")
 
 

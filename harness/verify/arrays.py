@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import zlib
 from typing import Any
 
@@ -15,6 +16,7 @@ Numbers = NDArray[Any]  # float64 or int64
 Mask = NDArray[Any]  # bool
 
 WORD = np.uint64
+RELATIONS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
 
 
 def ones(width: int) -> int:

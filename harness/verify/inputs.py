@@ -30,6 +30,7 @@ _OWN_CONSTANTS, _ECHO, _MIXED = range(len(Theme), len(Theme) + 3)
 _THEMES = np.array([*Theme, Theme.TIES, _OWN_CONSTANTS, _ECHO, _MIXED, _MIXED])
 _ALIAS_METADATA = re.compile(r"!(tbaa|alias\.scope|noalias) ")
 _SHARING = {"noalias", "readonly", "readnone"}
+_THEME_OF_KEY = np.array([*Theme, *[Theme.MODERATE, Theme.SHORT] * 3 + [Theme.RANDOM] * 4])
 
 
 class Inputs:
@@ -139,9 +140,7 @@ class Inputs:
 
 def look_up(scalar: Type, key: Bits) -> Bits:
     """A value that depends only on the key. Few are special, so that most keys give their own."""
-    table = _table(scalar)
-    themes = np.array([*Theme, *[Theme.MODERATE, Theme.SHORT] * 3 + [Theme.RANDOM] * 4])
-    return table[themes[key >> 60], key % samples.COLUMNS]
+    return _table(scalar)[_THEME_OF_KEY[key >> 60], key % samples.COLUMNS]
 
 
 def _table(scalar: Type) -> Bits:

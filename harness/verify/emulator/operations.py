@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from harness.verify import arrays, ieee
-from harness.verify.arrays import Bits, Mask, Numbers, ones, unsigned
+from harness.verify.arrays import RELATIONS, Bits, Mask, Numbers, ones, unsigned
 from harness.verify.emulator.wave import FORMATS
 from harness.verify.ieee import SINGLE, Format
 
@@ -32,8 +32,7 @@ class Operation:
 
 OPERATIONS: dict[str, Operation] = {}
 
-_RELATIONS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
-_FLOAT_RELATIONS = {name: _RELATIONS[name] for name in ("eq", "lt", "le", "gt", "ge")} | {
+_FLOAT_RELATIONS = {name: RELATIONS[name] for name in ("eq", "lt", "le", "gt", "ge")} | {
     "lg": lambda a, b: (a < b) | (a > b),
     "o": lambda a, b: ~(np.isnan(a) | np.isnan(b)),
 }
@@ -117,7 +116,7 @@ def _add_floats(f: str, format_: Format) -> None:
 def _add_integers(n: int) -> None:
     u, i, mask = f"u{n}", f"i{n}", n - 1
     for kind in (u, i):
-        for name, holds in _RELATIONS.items():
+        for name, holds in RELATIONS.items():
             _add(f"cmp_{name}_{kind}", f"mask {kind} {kind}", holds)
         _add(f"min_{kind}", f"{kind} " * 3, np.minimum)
         _add(f"max_{kind}", f"{kind} " * 3, np.maximum)

@@ -14,7 +14,7 @@ import numpy as np
 from harness.ir.types import Type
 from harness.ir.values import Inst
 from harness.verify import ieee
-from harness.verify.arrays import Numbers, signed, unsigned
+from harness.verify.arrays import RELATIONS, Numbers, signed, unsigned
 from harness.verify.choices import (
     BETWEEN,
     POISON,
@@ -48,7 +48,6 @@ _EXACT: dict[str, Callable[..., Numbers]] = {
     "llvm.maximumnum": ieee.maximum,
     "llvm.amdgcn.fmul.legacy": lambda a, b: np.where((a == 0) | (b == 0), 0.0, a * b),
 }
-_RELATIONS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
 
 
 def under_flags(state: State, inst: Inst, scalar: Type, value: Choices) -> Choices:
@@ -193,8 +192,8 @@ def _compare(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     a, b = arithmetic.read(a, b)
     x, y = arithmetic.format.decode(a.bits), arithmetic.format.decode(b.bits)
     is_unordered = np.isnan(x) | np.isnan(y)
-    if predicate[1:] in _RELATIONS:
-        if_ordered = _RELATIONS[predicate[1:]](x, y)
+    if predicate[1:] in RELATIONS:
+        if_ordered = RELATIONS[predicate[1:]](x, y)
     else:
         if_ordered = predicate in ("ord", "true")
     holds = np.where(is_unordered, predicate[0] == "u" or predicate == "true", if_ordered)

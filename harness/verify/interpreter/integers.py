@@ -9,7 +9,7 @@ import numpy as np
 
 from harness.ir.values import Inst
 from harness.verify import arrays
-from harness.verify.arrays import Bits, Mask, Numbers, ones, signed, unsigned
+from harness.verify.arrays import RELATIONS, Bits, Mask, Numbers, ones, signed, unsigned
 from harness.verify.behaviour import NotChecked
 from harness.verify.choices import (
     POISON,
@@ -22,7 +22,6 @@ from harness.verify.interpreter.state import Scalars, State, lanewise, means, op
 from harness.verify.scalars import width
 
 _ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
-_RELATIONS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
 _COUNTS: dict[str, Callable[[Bits, int], Bits]] = {
     "llvm.ctpop": lambda bits, _: unsigned(np.bitwise_count(bits), 8),
     "llvm.ctlz": arrays.leading_zeros,
@@ -133,7 +132,7 @@ def _funnel_shift(state: State, inst: Inst, *operands: Choices) -> Choices:
 def _compare(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     n, (a, b) = width(inst.operands[0].type.scalar), exact_combinations(a, b)
     x, y = (signed(each.bits, n) if inst.predicate[0] == "s" else each.bits for each in (a, b))
-    result = a.with_bits(unsigned(_RELATIONS[inst.predicate[-2:]](x, y), 1))
+    result = a.with_bits(unsigned(RELATIONS[inst.predicate[-2:]](x, y), 1))
     if "samesign" in inst.flags:
         result = result.marked_for(POISON, (a.bits ^ b.bits) >> n - 1 != 0)
     return result.distinct()
