@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from harness.audit.findings import Finding
-from harness.check import lint
-from harness.check.directives import SUFFIXES
-from harness.check.run import CheckFile
-from harness.check.settings import Settings
-from harness.check.source import CheckError, Source, canonical
+from harness.filecheck import lint
+from harness.filecheck.directives import SUFFIXES
+from harness.filecheck.run import CheckFile
+from harness.filecheck.settings import Settings
+from harness.filecheck.source import CheckError, Source, canonical
 from harness.files import encode
 from harness.suite.testfile import TestFile
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 
 from harness.audit.directives import used_prefixes
 from harness.audit.findings import Finding
-from harness.check.lint import is_prose, typing_distance
+from harness.filecheck.lint import is_prose, typing_distance
 from harness.suite.testfile import TestFile
 
 _KEYWORDS = ("RUN", "REQUIRES", "UNSUPPORTED", "XFAIL")

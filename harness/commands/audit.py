@@ -8,9 +8,9 @@ Exits with 1 if there is a finding, and with 2 if it could not run.
 import sys
 
 from harness.audit import audit
-from harness.commands.options import parse
 from harness.commands.suite_options import show
 from harness.errors import Error
+from harness.options import parse
 from harness.suite.discovery import project_config
 from harness.suite.testfile import TestFile, find_tests
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from harness.backend import all_rules
 from harness.backend.rules import Switchboard, resolve
 from harness.backend.target import Observer, Target
-from harness.commands.options import Arguments, Option
 from harness.errors import Error, unknown_name
 from harness.files import write_atomically
 from harness.ir.source import Source
+from harness.options import Arguments, Option
 
 OPTIONS = [
     Option("o", "Write to this file; `-` is standard output", "FILE"),

@@ -10,7 +10,6 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from harness.commands.options import Arguments, Option, parse
 from harness.commands.suite_options import (
     TOOL_OPTIONS,
     default_paths,
@@ -22,6 +21,7 @@ from harness.commands.suite_options import (
 from harness.errors import Error
 from harness.gate import difference
 from harness.gate.difference import Change
+from harness.options import Arguments, Option, parse
 from harness.suite.compilation import compiling_commands
 from harness.suite.discovery import project_tools
 from harness.suite.parallel import in_parallel

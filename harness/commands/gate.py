@@ -10,7 +10,6 @@ import re
 import signal
 from pathlib import Path
 
-from harness.commands.options import Arguments, Option, parse
 from harness.commands.suite_options import (
     BINARIES,
     JOBS,
@@ -27,6 +26,7 @@ from harness.gate import render
 from harness.gate.report import Report, merged, read_report
 from harness.gate.run import run_gate
 from harness.gate.stages import Settings
+from harness.options import Arguments, Option, parse
 from harness.suite.discovery import Lit, tools_of
 from harness.suite.processes import DEFAULT_TIMEOUT
 from harness.suite.tools import Tools

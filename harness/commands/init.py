@@ -6,10 +6,10 @@ Start a test suite: write a lit.cfg.py and a first test that passes. Nothing is 
 import shlex
 from pathlib import Path
 
-from harness.commands.options import parse
 from harness.commands.suite_options import show
 from harness.errors import Error
 from harness.files import encode, write_atomically
+from harness.options import parse
 from harness.update.updater import Request, State, update_file
 
 _CONFIG = """from harness.litconfig import configure

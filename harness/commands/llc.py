@@ -8,11 +8,11 @@ import re
 
 from harness.backend.codegen import PASSES, compile_module
 from harness.commands import compiler
-from harness.commands.options import Option, parse
 from harness.errors import Error
 from harness.files import encode
 from harness.ir import llvm
 from harness.ir.reader import read_module
+from harness.options import Option, parse
 
 # LLVM's passes up to selection. Starting at any of them skips the simplification of the IR.
 _START_POINTS = (

@@ -7,13 +7,13 @@ import sys
 
 from harness.backend.instcombine import run_instcombine
 from harness.commands import compiler
-from harness.commands.options import Option, parse
 from harness.errors import Error, unknown_name
 from harness.files import encode
 from harness.ir import llvm
 from harness.ir.attributes import add_target_attributes, function_names
 from harness.ir.reader import read_module
 from harness.ir.writer import write_module
+from harness.options import Option, parse
 
 PASSES = ["instcombine", "verify"]
 OPTIONS = [

@@ -5,7 +5,7 @@ List the backend's rules, stage by stage, each with its identity.
 
 from harness.backend import all_rules
 from harness.backend.rules import resolve
-from harness.commands.options import parse
+from harness.options import parse
 
 
 def main(words: list[str]) -> int:

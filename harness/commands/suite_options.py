@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 from typing import TextIO
 
-from harness.commands.options import Arguments, Option
 from harness.errors import Error
 from harness.files import encode
+from harness.options import Arguments, Option
 from harness.suite.processes import DEFAULT_TIMEOUT, Launcher
 from harness.suite.testfile import COMPILERS
 from harness.suite.tools import Tools, program

@@ -9,9 +9,9 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from harness.commands.options import Option, parse
 from harness.commands.suite_options import TOOL_OPTIONS, jobs_from, show, tools_from
 from harness.errors import Error
+from harness.options import Option, parse
 from harness.suite.discovery import project_tools
 from harness.suite.parallel import in_parallel
 from harness.suite.testfile import find_tests

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Mapping, Sequence
 
-from harness.check.directives import SUFFIXES
+from harness.filecheck.directives import SUFFIXES
 from harness.suite.testfile import RunLine, TestFile
 
 # For each RUN line: its prefixes, and what it printed for one function (None for nothing).

@@ -6,8 +6,8 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from harness.check.directives import SUFFIXES
 from harness.errors import Error
+from harness.filecheck.directives import SUFFIXES
 from harness.suite.testfile import TestFile
 from harness.update.header import has_note
 

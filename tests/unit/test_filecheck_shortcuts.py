@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from harness.check import wildcards
-from harness.check.pattern import Pattern, Subject
-from harness.check.settings import Settings
-from harness.check.source import CheckError, Source, Span
-from harness.check.variables import Variables
+from harness.filecheck import wildcards
+from harness.filecheck.pattern import Pattern, Subject
+from harness.filecheck.settings import Settings
+from harness.filecheck.source import CheckError, Source, Span
+from harness.filecheck.variables import Variables
 
 PIECES = ["a", "b", "ab", "%", " ", "[", "]", "{", "}", "|", "{{.*}}", "[[X:.*]]", "[[Y:%.*]]"]
 PIECES += ["[[Z:a.*]]", "[[X]]", "[[Y]]", "[[EMPTY]]", "[[LINES]]"]

@@ -6,13 +6,13 @@ import re
 from bisect import bisect_right
 from itertools import groupby
 
-from harness.check import wildcards
-from harness.check.directives import Directive, Step
-from harness.check.pattern import Match, Subject
-from harness.check.report import Report
-from harness.check.settings import Settings
-from harness.check.source import CheckError
-from harness.check.variables import Variables
+from harness.filecheck import wildcards
+from harness.filecheck.directives import Directive, Step
+from harness.filecheck.pattern import Match, Subject
+from harness.filecheck.report import Report
+from harness.filecheck.settings import Settings
+from harness.filecheck.source import CheckError
+from harness.filecheck.variables import Variables
 
 _LINE_BREAK = re.compile(r"\r\n?|\n\r?")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from harness.check.source import CheckError, Message, Span
+from harness.filecheck.source import CheckError, Message, Span
 
 
 class Overflow(Exception):

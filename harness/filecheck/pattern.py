@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
-from harness.check.numbers import Expression, Format, NumericVariable, Overflow
-from harness.check.numeric_block import NumericBlock
-from harness.check.regex import parser
-from harness.check.regex.nodes import BackReference, Mark, Node, Series
-from harness.check.regex.search import search
-from harness.check.settings import Settings
-from harness.check.source import CheckError, Message, Source, Span
-from harness.check.variables import Variables, take_name
+from harness.filecheck.numbers import Expression, Format, NumericVariable, Overflow
+from harness.filecheck.numeric_block import NumericBlock
+from harness.filecheck.regex import parser
+from harness.filecheck.regex.nodes import BackReference, Mark, Node, Series
+from harness.filecheck.regex.search import search
+from harness.filecheck.settings import Settings
+from harness.filecheck.source import CheckError, Message, Source, Span
+from harness.filecheck.variables import Variables, take_name
 
 _BLOCK_START = re.compile(r"\{\{|\[\[(?!\[)")
 _BRACKETS = re.compile(r"\\.|\[|\]", re.S)

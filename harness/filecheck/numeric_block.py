@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from harness.check.numbers import (
+from harness.filecheck.numbers import (
     FUNCTIONS,
     Expression,
     Format,
@@ -13,8 +13,8 @@ from harness.check.numbers import (
     Operation,
     Use,
 )
-from harness.check.source import Span
-from harness.check.variables import NAME, Variables, take_name
+from harness.filecheck.source import Span
+from harness.filecheck.variables import NAME, Variables, take_name
 
 _DECIMAL = re.compile(r"-?[0-9]+")
 _INTEGER = re.compile(r"-?(0[xX][0-9a-fA-F]+|0[bB][01]+|0o[0-7]+|0[0-7]+|(?!0[xXbBo0-9])[0-9]+)")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache
 
-from harness.check.regex.nodes import (
+from harness.filecheck.regex.nodes import (
     NEWLINE,
     Anchor,
     BackReference,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from harness.check.numbers import Overflow
-from harness.check.numeric_block import NumericBlock
-from harness.check.source import CheckError, Message, Source, Span
-from harness.check.variables import Variables, take_name
+from harness.filecheck.numbers import Overflow
+from harness.filecheck.numeric_block import NumericBlock
+from harness.filecheck.source import CheckError, Message, Source, Span
+from harness.filecheck.variables import Variables, take_name
 
 
 def define(definitions: Sequence[str], variables: Variables) -> None:

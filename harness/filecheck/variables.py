@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from harness.check.numbers import Format, NumericVariable
-from harness.check.source import Span
+from harness.filecheck.numbers import Format, NumericVariable
+from harness.filecheck.source import Span
 
 NAME = re.compile(r"[$@]?[A-Za-z_]\w*", re.ASCII)
 

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from harness.check.diff import diff
-from harness.check.lint import read_with_lint
-from harness.check.run import MISMATCH, PASSED, CheckFile, status_of
-from harness.check.settings import Settings
-from harness.check.source import CheckError, Message
+from harness.filecheck.diff import diff
+from harness.filecheck.lint import read_with_lint
+from harness.filecheck.run import MISMATCH, PASSED, CheckFile, status_of
+from harness.filecheck.settings import Settings
+from harness.filecheck.source import CheckError, Message
 from harness.files import decode, encode
-
-__all__ = ["Diagnostic", "Result", "check"]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from harness.check.regex.nodes import (
+from harness.filecheck.regex.nodes import (
     BackReference,
     Choice,
     Literal,

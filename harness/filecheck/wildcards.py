@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from harness.check.variables import Variables
+from harness.filecheck.variables import Variables
 
 # [[NAME]], [[NAME:lead.*]] or {{.*}}; the groups are the name, the lead, and the last form's mark.
 _BLOCK = re.compile(r"\[\[([A-Za-z_]\w*)(?::([%@!#\w]*)\.\*)?\]\]|\{\{()\.\*\}\}", re.ASCII)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from harness.check.directives import check_prefixes_are_valid, read_steps
-from harness.check.matcher import Matcher
-from harness.check.pattern import Subject, UnbalancedBlock
-from harness.check.report import Report
-from harness.check.settings import Settings
-from harness.check.source import CheckError, Source, canonical
-from harness.check.variables import Variables
+from harness.filecheck.directives import check_prefixes_are_valid, read_steps
+from harness.filecheck.matcher import Matcher
+from harness.filecheck.pattern import Subject, UnbalancedBlock
+from harness.filecheck.report import Report
+from harness.filecheck.settings import Settings
+from harness.filecheck.source import CheckError, Source, canonical
+from harness.filecheck.variables import Variables
 
 PASSED, MISMATCH, BAD_CHECKS = 0, 1, 2
 
@@ -26,7 +26,7 @@ class CheckFile:
         self.source = Source(name, canonical(text, settings.strict_whitespace))
         self.variables = Variables()
         if settings.defines:
-            from harness.check.defines import define
+            from harness.filecheck.defines import define
 
             define(settings.defines, self.variables)
         self.steps = read_steps(self.source, settings, self.variables)

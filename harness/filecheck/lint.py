@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from harness.check.directives import SUFFIXES, Step
-from harness.check.nearest import EditDistance
-from harness.check.run import CheckFile
-from harness.check.settings import Settings
-from harness.check.source import CheckError, Message, Source, canonical
+from harness.filecheck.directives import SUFFIXES, Step
+from harness.filecheck.nearest import EditDistance
+from harness.filecheck.run import CheckFile
+from harness.filecheck.settings import Settings
+from harness.filecheck.source import CheckError, Message, Source, canonical
 
 # A word at the start of a line, or of the comment that the line consists of or ends in.
 _CANDIDATE = re.compile(

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from harness.check.directives import Directive
-from harness.check.pattern import Match
-from harness.check.settings import Settings
-from harness.check.source import CheckError, Message, Source
-from harness.check.variables import Variables
+from harness.filecheck.directives import Directive
+from harness.filecheck.pattern import Match
+from harness.filecheck.settings import Settings
+from harness.filecheck.source import CheckError, Message, Source
+from harness.filecheck.variables import Variables
 
 _ESCAPES = {"\\": "\\\\", "\t": "\\t", "\n": "\\n", '"': '\\"'}
 
@@ -103,7 +103,7 @@ class Report:
                 self._note(note, start)
         if directive.kind == "NOT":
             return
-        from harness.check.nearest import nearest_offset
+        from harness.filecheck.nearest import nearest_offset
 
         pattern = directive.pattern
         example = "(\n$)" if directive.kind == "EMPTY" else pattern.as_regex

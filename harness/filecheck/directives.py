@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from harness.check import wildcards
-from harness.check.pattern import Pattern
-from harness.check.settings import Settings
-from harness.check.source import CheckError, Message, Source, Span
-from harness.check.variables import Variables
+from harness.filecheck import wildcards
+from harness.filecheck.pattern import Pattern
+from harness.filecheck.settings import Settings
+from harness.filecheck.source import CheckError, Message, Source, Span
+from harness.filecheck.variables import Variables
 
 SUFFIXES = ("NEXT", "SAME", "EMPTY", "NOT", "DAG", "LABEL")
 _SUFFIX = re.compile(

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 
-from harness.check.directives import Directive
-from harness.check.report import Annotation, Report
-from harness.check.source import Source, paint
+from harness.filecheck.directives import Directive
+from harness.filecheck.report import Annotation, Report
+from harness.filecheck.source import Source, paint
 
 _GREY, _RED, _GREEN, _MAGENTA, _CYAN, _ON_CYAN = 30, 31, 32, 35, 36, 46
 # For each outcome: its first mark, its colour, its note, and whether it is an error.

@@ -11,12 +11,12 @@ from copy import copy
 from difflib import SequenceMatcher
 from itertools import groupby
 
-from harness.check.directives import Directive
-from harness.check.matcher import FailedBlock, Matcher
-from harness.check.pattern import Substitution
-from harness.check.regex import parser
-from harness.check.regex.nodes import Mark
-from harness.check.source import CheckError, paint
+from harness.filecheck.directives import Directive
+from harness.filecheck.matcher import FailedBlock, Matcher
+from harness.filecheck.pattern import Substitution
+from harness.filecheck.regex import parser
+from harness.filecheck.regex.nodes import Mark
+from harness.filecheck.source import CheckError, paint
 
 _CONTEXT = 3
 _RESYNC_REACH = 40
