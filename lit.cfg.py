@@ -3,4 +3,4 @@
 from harness.litconfig import configure
 
 config.name = "harness"
-configure(config, lit_config)
+configure(config, lit_config, rule_tests="tests")

@@ -6,7 +6,9 @@ import sys
 
 from harness import __version__
 from harness.errors import Error, unknown_name
+from harness.messages import show
 
+INTERNAL_ERROR = 70  # EX_SOFTWARE, which is no command's verdict
 COMMANDS = {
     "init": "Start a test suite",
     "update": "Generate the CHECK lines of tests",
@@ -38,7 +40,7 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def run(name: str, arguments: list[str]) -> int:
-    """Run a subcommand, turning each failure that is not a bug of ours into one message."""
+    """Run a subcommand, turning each failure into one message."""
     command = None
     try:
         command = __import__(f"harness.commands.{name}", fromlist=["main"])
@@ -48,16 +50,27 @@ def run(name: str, arguments: list[str]) -> int:
     except KeyboardInterrupt:
         return 130
     except Error as error:
-        sys.stderr.write(error.render(f"harness {name}"))
+        show(error.render(f"harness {name}"), sys.stderr)
     except OSError as error:
         _report_os_error(f"harness {name}", error)
+    except MemoryError:
+        show(f"harness {name}: error: out of memory\n", sys.stderr)
+        return INTERNAL_ERROR
+    except Exception:
+        import traceback
+
+        show(
+            f"{traceback.format_exc()}harness {name}: internal error; please report it\n",
+            sys.stderr,
+        )
+        return INTERNAL_ERROR
     return getattr(command, "ERROR_STATUS", 1)  # some commands keep 1 for their findings
 
 
 def _report_os_error(program: str, error: OSError) -> None:
     if not isinstance(error, BrokenPipeError):
         subject = f"{error.filename}: " if error.filename else ""
-        sys.stderr.write(f"{program}: error: {subject}{error.strerror}\n")
+        show(f"{program}: error: {subject}{error.strerror}\n", sys.stderr)
     # Python flushes once more on exit, and would report a full disk a second time.
     try:
         sys.stdout.flush()
@@ -75,12 +88,18 @@ def _as_process(name: str, arguments: list[str]) -> int:
     gc.disable()
     status = run(name, arguments)
     sys.stderr.flush()
+    if status == INTERNAL_ERROR:
+        os.abort()  # `not` takes any other status for the failure that a test expects
     os._exit(status)
 
 
 def script() -> int:
     if sys.argv[1:2] in (["opt"], ["llc"], ["filecheck"]):
         return _as_process(sys.argv[1], sys.argv[2:])
+    import signal
+
+    # A CI system that cancels a job terminates it, and that should clear up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     return main()
 
 

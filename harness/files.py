@@ -15,8 +15,9 @@ def encode(text: str) -> bytes:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace the file's contents, keeping its mode and any symbolic link to it."""
-    if path.exists() and not path.is_file():
-        path.write_bytes(data)  # a device or a pipe cannot be replaced
+    if _is_a_stream(path):
+        with path.open("ab") as stream:
+            stream.write(data)
         return
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
@@ -29,3 +30,13 @@ def write_atomically(path: Path, data: bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _is_a_stream(path: Path) -> bool:
+    """A device or a pipe cannot be replaced. Nor may a file behind the likes of /dev/stdout."""
+    if not path.exists():
+        return False
+    while path.is_symlink() and path.parent.resolve().name != "fd":
+        path = path.parent / path.readlink()
+    folder = path.parent.resolve()
+    return not path.is_file() or (folder.name == "fd" and folder.parts[1] in ("proc", "dev"))

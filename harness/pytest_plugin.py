@@ -13,7 +13,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if config.getini("harness_lit"):
-        from harness.suite.pytest_items import LitCollector
+        from harness.runner.pytest_items import LitCollector
 
         config.pluginmanager.register(LitCollector(config))
 

@@ -2,41 +2,32 @@
 
 from __future__ import annotations
 
-import re
-from pathlib import Path
-from typing import Any
-
-from harness.audit import directives, functions, keywords, runs
+from harness.audit import directives, functions, inputs, keywords, runs
 from harness.audit.findings import Finding, without_waived
-from harness.files import decode
-from harness.suite.discovery import CONFIG_NAMES, tools_of
-from harness.suite.testfile import TestFile
+from harness.runner.lit_adapter import LitTest
+from harness.runner.script import Script
+from harness.runner.transcript import Transcript
 
 __all__ = ["Finding", "audit"]
 
 
-def audit(test: TestFile, config: Any = None) -> list[Finding]:
-    """`config` is lit's for the test. One that uses ours tells us the features and the tools."""
-    tools = tools_of(config) if config else None
-    features = {*config.available_features, *_quoted_in_configs(test.path)} if tools else None
-    lost = list(directives.lost(test))
+def audit(test: LitTest, script: Script, transcript: Transcript | None = None) -> list[Finding]:
+    """A transcript, where the test has run, shows a little more than its lines."""
+    if error := script.error:
+        line = int(error.location.rpartition(":")[2])
+        return [Finding(line, "unreadable-test", error.message, "lit cannot run it like this")]
+    lost = list(directives.lost(script))
     reported = {finding.line for finding in lost}
     found = [
         *lost,
-        *(each for each in directives.unused_prefixes(test) if each.line not in reported),
-        *functions.unchecked(test),
-        *keywords.lost(test),
-        *keywords.unknown_features(test, features),
-        *runs.unchecked(test, tools.programs.keys() - {"FileCheck"} if tools else ()),
-        *runs.unknown_processors(test),
+        *(each for each in directives.unused_prefixes(script) if each.line not in reported),
+        *directives.misplaced_note(script.file),
+        *functions.unchecked(script),
+        *inputs.missing(script, transcript),
+        *inputs.own_text(script, transcript),
+        *keywords.lost(script),
+        *keywords.unknown_features(script, test.possible_features),
+        *runs.unchecked(script, test.tools),
+        *runs.unknown_processors(script),
     ]
-    return sorted(without_waived(test, dict.fromkeys(found)))
-
-
-def _quoted_in_configs(path: Path) -> set[str]:
-    """A configuration may add a feature only on some machines."""
-    names = (*CONFIG_NAMES, "lit.local.cfg", "lit.local.cfg.py")
-    configs = (folder / name for folder in path.absolute().parents for name in names)
-    texts = (decode(config.read_bytes()) for config in configs if config.is_file())
-    lines = (line for text in texts for line in text.splitlines() if "feature" in line)
-    return {word for line in lines for word in re.findall(r"""["']([-+=.\w]+)["']""", line)}
+    return sorted(without_waived(script.file, dict.fromkeys(found)))

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from harness.audit.findings import Finding
+from harness.dialects import llvm_ir
 from harness.filecheck import lint
 from harness.filecheck.directives import SUFFIXES
 from harness.filecheck.run import CheckFile
 from harness.filecheck.settings import Settings
 from harness.filecheck.source import CheckError, Source, canonical
 from harness.files import encode
-from harness.suite.testfile import TestFile
+from harness.runner.command import CHECKER, Command
+from harness.runner.script import Script
+from harness.runner.testfile import TestFile
+from harness.update.header import has_note, is_note
 
 SUFFIX = rf"(?:-({'|'.join(SUFFIXES)}|COUNT-\d+))?(?:\{{LITERAL\}})?"
 
@@ -23,41 +28,67 @@ _OTHER_KEYWORDS = frozenset(
     """RUN COM REQUIRES UNSUPPORTED XFAIL DEFINE REDEFINE ALLOW_RETRIES UTC_ARGS NOTE NB TODO FIXME
     XXX HACK BUG WARNING IMPORTANT""".split()
 )
-_CODE = re.compile(r"\{\{|\[\[|^\s*(%|@|\w+_\w+|(ret|store|call|define|br) )")
+_LOOKS_LIKE_CODE = re.compile(r"\{\{|\[\[|^\s*\w+_\w+")
 
 
-def used_prefixes(test: TestFile) -> set[str]:
-    """Erring on the side of used: a substitution may stand for a FileCheck of its own."""
-    texts = [run.text for run in test.run_lines] + [s for s in test.lines if "DEFINE:" in s]
-    used = lint.declared_prefixes("\n".join(texts))
-    for run in test.run_lines:
-        used.update(run.prefixes)
-        is_hidden = any(re.match(r"%|.+FileCheck", command.program) for command in run.commands)
-        used.update(["CHECK"] * (is_hidden or not run.commands))
+class Pattern(NamedTuple):
+    line: int
+    suffix: str | None
+    text: str
+
+
+def patterns(script: Script, prefixes: Sequence[str]) -> Iterator[Pattern]:
+    """Those of the directives with these prefixes."""
+    directive = re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, prefixes))}){SUFFIX}:(.*)")
+    for number, line in enumerate(script.file.lines, 1):
+        found = number not in script.keyword_lines and directive.search(line)
+        if found and "COM:" not in line[: found.start()]:
+            yield Pattern(number, found[1], found[2])
+
+
+def checkers(script: Script) -> list[Command]:
+    """With those that `%if` leaves out here."""
+    commands = (command for run in (*script.lines, *script.untaken) for command in run.commands)
+    return [command for command in commands if command.program == CHECKER]
+
+
+def used_prefixes(script: Script) -> set[str]:
+    """Erring on the side of used: a program that we do not know may be a checker, or call one."""
+    runs = (*script.lines, *script.untaken)
+    used = lint.declared_prefixes("\n".join(run.marked for run in runs))
+    used.update(prefix for checker in checkers(script) for prefix in checker.prefixes)
+    for run in runs:
+        has_checker = any(command.program == CHECKER for command in run.commands)
+        is_named = CHECKER in run.plain
+        is_unknown = re.search(r"[:|]\s*%(?!if |\{)", run.written) or (
+            run.marked and not run.commands
+        )
+        if not has_checker and (is_named or is_unknown):
+            used.add("CHECK")
     return used
 
 
-def lost(test: TestFile) -> Iterator[Finding]:
-    text, settings = encode(test.text).decode("latin-1"), Settings()
-    prefixes = used_prefixes(test) - _meant_to_fail(test)
+def lost(script: Script) -> Iterator[Finding]:
+    text, settings = encode(script.file.text).decode("latin-1"), Settings()
+    prefixes = used_prefixes(script) - _meant_to_fail(script)
     settings.check_prefixes = sorted(filter(_is_valid, prefixes | {"CHECK"}))
     found = list(lint.lost_directives(Source("", canonical(text, True)), settings))
-    for run in test.run_lines if re.search(r"\\[dswDSW]", text) else ():
-        settings.check_prefixes, settings.allow_unused_prefixes = run.prefixes, True
+    for checker in checkers(script) if re.search(r"\\[dswDSW]", text) else ():
+        settings.check_prefixes, settings.allow_unused_prefixes = checker.prefixes, True
         with suppress(CheckError):  # FileCheck will say so itself
-            found += lint.perl_classes(CheckFile("", text, settings).steps) if run.prefixes else ()
+            found += lint.perl_classes(CheckFile("", text, settings).steps)
     for each in found:
         assert each.source
         yield Finding(each.source.position(each.start)[0], each.name, each.problem, each.fix)
 
 
-def unused_prefixes(test: TestFile) -> Iterator[Finding]:
-    if re.search(r"-check-prefix(es)?[= ]\S*%", test.text):
-        return  # a substitution says which are used
-    used, lines, certain = used_prefixes(test), defaultdict(list), set()
+def unused_prefixes(script: Script) -> Iterator[Finding]:
+    if any(re.search(r"-check-prefix(es)?[= ]\S*[%/]", run.marked) for run in script.lines):
+        return  # a substitution that we lack says which are used
+    used, lines, certain = used_prefixes(script), defaultdict(list), set()
     names = "|".join(map(re.escape, ("RUN", "COM", *used)))
     is_read = re.compile(rf"(?<![\w-])(?:{names}){SUFFIX}{SUFFIX}:")
-    for number, line in enumerate(test.lines, 1):
+    for number, line in enumerate(script.file.lines, 1):
         found = None if ":" not in line or is_read.search(line) else _DIRECTIVE.search(line)
         if not found or found[1] in used or found[1] in _OTHER_KEYWORDS:
             continue
@@ -71,7 +102,8 @@ def unused_prefixes(test: TestFile) -> Iterator[Finding]:
             or (len(other) > 2 and lint.typing_distance(prefix, other) == 1)
             for other in used | {"CHECK"}
         )
-        if suffix or _CODE.search(pattern) or (is_related and pattern.strip()):
+        is_code = _LOOKS_LIKE_CODE.search(pattern) or llvm_ir.is_statement(pattern)
+        if suffix or is_code or (is_related and pattern.strip()):
             certain.add(prefix)
     for prefix in certain:
         count = len(lines[prefix])
@@ -82,10 +114,17 @@ def unused_prefixes(test: TestFile) -> Iterator[Finding]:
         )
 
 
-def _meant_to_fail(test: TestFile) -> set[str]:
+def misplaced_note(test: TestFile) -> Iterator[Finding]:
+    if not has_note(test.text):
+        problem = "this NOTE is not at the top, so nobody would notice stale checks"
+        for number, line in enumerate(test.lines, 1):
+            if is_note(line):
+                yield Finding(number, "misplaced-note", problem, "move it to the first line")
+
+
+def _meant_to_fail(script: Script) -> set[str]:
     """The prefixes with which a test of FileCheck itself provokes an error."""
-    commands = (command for run in test.run_lines for command in run.commands)
-    failing = (" ".join(each.words) for each in commands if {"not", "FileCheck"} <= {*each.words})
+    failing = (" ".join(each.words) for each in checkers(script) if each.is_negated)
     return lint.declared_prefixes("\n".join(failing))
 
 

@@ -7,13 +7,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from harness.errors import unknown_name
-from harness.suite.testfile import TestFile
+from harness.runner.testfile import TestFile
 
 # These never change: waivers and CI scripts use them.
 NAMES = [
     *("misspelt-directive", "missing-colon", "space-before-colon", "wrong-case", "perl-class"),
     *("unused-prefix", "label-only", "unchecked-function", "run-without-check", "ignored-status"),
     *("lost-keyword", "no-run-line", "unknown-feature", "unknown-cpu"),
+    *("no-input", "checks-itself", "misplaced-note"),
 ]
 _WAIVER = re.compile(r"\baudit-waive\b:?[ \t]*([\w-]*):?(.*)")
 

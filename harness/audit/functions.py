@@ -4,18 +4,26 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from harness.audit.directives import SUFFIX
+from harness.audit.directives import Pattern, patterns
 from harness.audit.findings import Finding
-from harness.audit.runs import destination
-from harness.ir.reader import NAME
-from harness.ir.tokens import unquote
-from harness.suite.compilation import compiling_commands
-from harness.suite.testfile import RunLine, TestFile
+from harness.dialects import llvm_ir
+from harness.runner import flow
+from harness.runner.script import Script
+from harness.runner.testfile import TestFile
 
-_ANYTHING = re.compile(r"\s*\{\{\.\*\}\}\s*")
+_REGEX = re.compile(r"\{\{(.*?)\}\}(?!\})|\[\[\w+:(.*?)\]\](?!\])")
+# What is left of a regular expression without these is text that it asks for.
+_WILDCARDS = re.compile(r"\[\^?\]?(\[:\w+:\]|[^]])*\]|\{[\d,]*\}|[.*+?^$()|\s]")
+
+
+class _Coverage(NamedTuple):
+    labelled: set[str]
+    checked: set[str]
+    vacuous: set[str]  # they have checks that match anything
+    has_inner_checks: bool
 
 
 class _Layout:
@@ -24,7 +32,7 @@ class _Layout:
     def __init__(self, test: TestFile) -> None:
         self.starts = test.functions
         self.names = list(self.starts)
-        self.ends = [_end(test, start) for start in self.starts.values()]
+        self.ends = list({each.name: each.last for each in test.definitions}.values())
 
     def near(self, line: int) -> str:
         return self.names[min(bisect_left(self.ends, line), len(self.ends) - 1)]
@@ -33,76 +41,68 @@ class _Layout:
         return name if self.starts[name := self.near(line)] < line <= self.ends[-1] else ""
 
 
-def _end(test: TestFile, start: int) -> int:
-    """The line on which the function's braces close."""
-    depth = 0
-    for number in range(start, len(test.lines) + 1):
-        code = test.lines[number - 1].partition(";")[0].rstrip()
-        depth += code.count("{") - code.count("}")
-        if depth <= 0 and code.endswith("}"):
-            return number
-    return start
-
-
-def _checks_code(test: TestFile, run: RunLine) -> bool:
-    """Whether it checks a compiler's output against this file, through a pipe or a temporary."""
-    checker = run.commands[-1] if run.commands else None
-    if not checker or checker.program != "FileCheck" or "%s" not in checker.words:
-        return False
-    if checker.option("implicit-check-not"):  # which covers every function
-        return False
-    compilers = (commands[-1] for each in test.run_lines if (commands := compiling_commands(each)))
-    written = set(map(destination, compilers))
-    read = (*checker.words, *(target for _, target in checker.redirects))
-    return bool(run.compiler) or any(
-        word.rpartition("=")[2] in written - {"", "-"} for word in read
-    )
-
-
-def unchecked(test: TestFile) -> Iterator[Finding]:
-    runs = [run for run in test.run_lines if _checks_code(test, run)]
-    if not runs or not test.functions:
+def unchecked(script: Script) -> Iterator[Finding]:
+    test = script.file
+    checks = [
+        each
+        for each in flow.checks(script)
+        # With --implicit-check-not, every function is covered.
+        if each.compiler and each.reads_test and not each.checker.option("implicit-check-not")
+    ]
+    if not checks or not test.functions:
         return
+    prefixes: dict[int | None, tuple[int, list[str]]] = {}  # all that check one compiler's output
+    for each in checks:
+        assert each.compiler
+        prefixes.setdefault(each.compiler.site, (each.run.number, []))[1].extend(
+            each.checker.prefixes
+        )
     layout = _Layout(test)
-    coverage = {run: _coverage(test, layout, run) for run in runs}
+    runs = [(line, _coverage(layout, patterns(script, own))) for line, own in prefixes.values()]
     # A test of a whole module, such as of its metadata, need not mention any function.
-    if all(checked and not (labelled or inside) for labelled, checked, inside in coverage.values()):
+    if all(own.checked and not (own.labelled or own.has_inner_checks) for _, own in runs):
         return
-    code = "".join(line.partition(";")[0] for line in test.lines)
-    mentions = Counter(unquote(name) for name in re.findall(rf"@({NAME})", code))
+    mentions = llvm_ir.mentions(test.text)
     for name, line in test.functions.items():
-        bare = [run for run, (_, checked, _) in coverage.items() if name not in checked]
-        has_label = any(name in coverage[run][0] for run in bare)
-        is_helper = mentions[name] > 1 and len(bare) == len(runs) and not has_label
-        if bare and not is_helper:
-            where = f"RUN line{'s' * (len(bare) > 1)} {', '.join(str(r.lines[0]) for r in bare)}"
-            kind, what = (
-                ("label-only", "only a LABEL") if has_label else ("unchecked-function", "no checks")
-            )
-            fix = "add some, or let `harness update` generate them"
-            yield Finding(line, kind, f"@{name} has {what} under {where}", fix)
-
-
-def _coverage(test: TestFile, layout: _Layout, run: RunLine) -> tuple[set[str], set[str], bool]:
-    """The functions with a LABEL, those with other checks, and whether any stand in a body."""
-    prefixes = "|".join(map(re.escape, run.prefixes))
-    directive = re.compile(rf"(?<![\w-])(?:{prefixes}){SUFFIX}:(.*)")
-    labelled, checked = set[str](), set[str]()
-    inside, current, in_signature = False, "", False
-    for number, line in enumerate(test.lines, 1):
-        found = directive.search(line)
-        if not found or re.search("RUN:|COM:", line[: found.start()]):
+        bare = [(number, own) for number, own in runs if name not in own.checked]
+        has_label = any(name in own.labelled for _, own in bare)
+        is_everywhere = len(bare) == len(runs)
+        is_helper = mentions[name] > 1 and is_everywhere and not has_label
+        # After `split-file`, each compiler sees only some of the functions.
+        if not bare or is_helper or (script.is_split and not (is_everywhere or has_label)):
             continue
-        suffix, pattern = found.groups()
-        named = [n for word in re.findall(NAME, pattern) if (n := unquote(word)) in layout.starts]
+        what = "only a LABEL" if has_label else "no checks"
+        if any(name in own.vacuous for _, own in bare):
+            what = "only checks that match anything"
+        numbers = list(dict.fromkeys(str(number) for number, _ in bare))
+        where = f"RUN {'lines' if numbers[1:] else 'line'} {', '.join(numbers)}"
+        fix = "add some, or let `harness update` generate them"
+        kind = "label-only" if has_label else "unchecked-function"
+        yield Finding(line, kind, f"@{name} has {what} under {where}", fix)
+
+
+def _coverage(layout: _Layout, found: Iterator[Pattern]) -> _Coverage:
+    labelled, checked, vacuous = set[str](), set[str](), set[str]()
+    inside, current, in_signature = False, "", False
+    for pattern in found:
+        line, suffix, text = pattern
+        named = [name for name in llvm_ir.names_in(text) if name in layout.starts]
+        owner = layout.around(line) or current or layout.near(line)
         if suffix == "LABEL":
             # A LABEL may also mark a block, or name its function with a regular expression.
-            near = layout.near(number)
+            near = layout.near(line)
             current = near if near in named or not named else named[-1]
             (labelled if named or current not in labelled else checked).add(current)
-        elif not (suffix == "SAME" and in_signature) and not _ANYTHING.fullmatch(pattern):
-            inside |= bool(layout.around(number))
-            checked.add(layout.around(number) or current or layout.near(number))
-            checked.update(named[:1] if not current else ())
+        elif _matches_anything(pattern):
+            vacuous.add(owner)
+        elif not (suffix == "SAME" and in_signature):
+            inside |= bool(layout.around(line))
+            checked.update([owner, *([] if current else named[:1])])
         in_signature = suffix == "LABEL" or (in_signature and suffix == "SAME")
-    return labelled, checked, inside
+    return _Coverage(labelled, checked, vacuous, inside)
+
+
+def _matches_anything(pattern: Pattern) -> bool:
+    """Whether it asks for no particular text. To forbid any text at all is a real check."""
+    asked = _REGEX.sub(lambda regex: _WILDCARDS.sub("", regex[1] or regex[2] or ""), pattern.text)
+    return pattern.suffix not in ("NOT", "EMPTY") and not asked.strip()

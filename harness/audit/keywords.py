@@ -8,12 +8,12 @@ from collections.abc import Collection, Iterator
 from harness.audit.directives import used_prefixes
 from harness.audit.findings import Finding
 from harness.filecheck.lint import is_prose, typing_distance
-from harness.suite.testfile import TestFile
+from harness.runner.lit_adapter import FEATURE
+from harness.runner.script import Script
 
 _KEYWORDS = ("RUN", "REQUIRES", "UNSUPPORTED", "XFAIL")
 _OPENING = re.compile(r"[^\w\n]*?(?:;|//|#)+[ \t]*([A-Za-z]+)([ \t]*[:;]?)(.*)")
 _COMMAND = re.compile(r"%[sSt]\b|\| *FileCheck")
-_CONDITION = re.compile(r"\b(REQUIRES|UNSUPPORTED|XFAIL):(.*)")
 
 _OURS = "harness-backend llvm-backend harness-filecheck llvm-filecheck pypi-filecheck".split()
 _COMMON_IN_LLVM = [
@@ -28,13 +28,15 @@ _COMMON_IN_LLVM = [
 ]
 
 
-def lost(test: TestFile) -> Iterator[Finding]:
-    prefixes, has_lost_run = used_prefixes(test), False
-    for number, line in enumerate(test.lines, 1):
+def lost(script: Script) -> Iterator[Finding]:
+    prefixes, has_lost_run = used_prefixes(script), False
+    for number, line in enumerate(script.file.lines, 1):
         found = _OPENING.match(line)
-        if not found or found[1] in prefixes or any(f"{word}:" in line for word in _KEYWORDS):
+        if not found or found[1] in prefixes or number in script.keyword_lines:
             continue
         word, mark, rest = found[1], found[2].strip(), found[3].strip()
+        if word in _KEYWORDS and found[2] == ":":
+            continue  # it stands after `END.`
         for keyword in _KEYWORDS:
             is_near = word.upper() == keyword or (
                 word.isupper()
@@ -46,7 +48,7 @@ def lost(test: TestFile) -> Iterator[Finding]:
                 has_lost_run |= keyword == "RUN"
                 problem = f"lit ignores '{word}{found[2].rstrip()}'"
                 yield Finding(number, "lost-keyword", problem, f"write '{keyword}:'")
-    if not test.run_lines and not has_lost_run:
+    if not script.lines and not has_lost_run:
         yield Finding(1, "no-run-line", "nothing runs this file", "add a RUN line")
 
 
@@ -58,19 +60,17 @@ def _suits(keyword: str, word: str, mark: str, rest: str) -> bool:
     return bool(is_expression) and (word.isupper() or bool(mark))
 
 
-def unknown_features(test: TestFile, features: Collection[str] | None) -> Iterator[Finding]:
+def unknown_features(script: Script, features: Collection[str] | None) -> Iterator[Finding]:
     """Where the suite's features are not known, only a near miss of a common one is certain."""
     known = sorted({*_OURS, *_COMMON_IN_LLVM, *(features or ()), "true"})
-    for number, line in enumerate(test.lines, 1):
-        if not (found := _CONDITION.search(line)) or "RUN:" in line[: found.start()]:
-            continue
-        for name in re.findall(r"(?:\{\{.*?\}\}|[-+=.\w])+", found[2]):
+    for number, keyword, expression in script.conditions:
+        for name in FEATURE.findall(expression):
             # What another suite may have, this one still cannot give to a test that needs it.
             is_never_met = (
                 features is not None
-                and found[1] == "REQUIRES"
-                and "!" not in found[2]
-                and "||" not in found[2]
+                and keyword == "REQUIRES"
+                and "!" not in expression
+                and "||" not in expression
             )
             candidates = [*_OURS, *(features or ()), "true"] if is_never_met else known
             if name in candidates or "{{" in name or ("=" in name and not is_never_met):

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from difflib import get_close_matches
 from fnmatch import fnmatch
 
 from harness.audit.findings import Finding
-from harness.suite.testfile import COMPILERS, Command, RunLine, TestFile
+from harness.runner import flow
+from harness.runner.command import CHECKER, COMPILERS, STANDARD_OUTPUT, Command
+from harness.runner.script import RunLine, Script
+from harness.runner.tools import Tools
 
 # Those of LLVM 22. For any other, its tools only warn, and compile for a generic one.
 AMDGCN_PROCESSORS = """generic generic-hsa tahiti pitcairn verde oland hainan kaveri hawaii kabini
@@ -21,65 +25,78 @@ gfx11-generic gfx12-generic""".split()
 
 _PRODUCERS = (*COMPILERS, "llvm-dis", "llvm-mc", "llvm-objdump", "llvm-readobj")
 _FILTERS = ("cat", "sed", "sort", "tee", "tr", "head", "tail", "awk", "cut")
+_PRINTED = ("", *STANDARD_OUTPUT)
 _NO_OUTPUT = ("-disable-output", "--disable-output", "-filetype=null", "--filetype=null")
-_TEMPORARY = re.compile(r"%t[^\s|;&<>]*")
 
 
-def unchecked(test: TestFile, own_tools: Collection[str]) -> Iterator[Finding]:
-    texts = " ".join(run.text for run in test.run_lines)
-    for run in test.run_lines:
+def unchecked(script: Script, tools: Tools) -> Iterator[Finding]:
+    own = {words[0]: name for name, words in tools.programs.items() if name != CHECKER}
+    for check in flow.checks(script):
+        pipeline = next(each for each in check.run.pipelines if check.checker in each)
+        compilers = [c for c in pipeline if c.program in COMPILERS and destination(c) in _PRINTED]
+        if compilers and check.checker.option("input-file") not in (None, "-", "/dev/stdin"):
+            problem = f"FileCheck reads its --input-file, not what {compilers[-1].program} writes"
+            yield Finding(check.run.number, "run-without-check", problem, "remove that option")
+    for run in script.lines:
         if _ignores_filecheck(run):
             problem = "this line succeeds even if FileCheck fails"
-            yield Finding(run.lines[0], "ignored-status", problem, "remove what follows FileCheck")
-        if run.compiler and run.commands[-1].option("input-file") not in (None, "-"):
-            problem = f"FileCheck reads its --input-file, not what {run.compiler.program} writes"
-            yield Finding(run.lines[0], "run-without-check", problem, "remove that option")
+            yield Finding(run.number, "ignored-status", problem, "remove what follows FileCheck")
         for pipeline in run.pipelines:
             producer = next((c for c in reversed(pipeline) if c.program not in _FILTERS), None)
-            if producer is None or producer.program not in (*_PRODUCERS, *own_tools):
+            if producer is None or producer.is_negated:
                 continue
-            target = destination(pipeline[-1])
-            is_read_later = _TEMPORARY.fullmatch(target) and _is_mentioned_again(target, texts)
-            if target in ("", "-") or (_TEMPORARY.fullmatch(target) and not is_read_later):
-                problem = f"nothing checks what {producer.program} writes on this RUN line"
+            name = own.get(producer.program) or os.path.basename(producer.program)
+            if name in (*_PRODUCERS, *own.values()) and _is_unread(
+                destination(pipeline[-1]), script
+            ):
+                problem = f"nothing checks what {name} writes on this RUN line"
                 fix = "pipe it into FileCheck, or say with -o /dev/null that it only must not crash"
-                yield Finding(run.lines[0], "run-without-check", problem, fix)
+                yield Finding(run.number, "run-without-check", problem, fix)
 
 
 def _ignores_filecheck(run: RunLine) -> bool:
-    unquoted = re.sub(r"""'[^']*'|"[^"]*\"""", "", run.text)
+    unquoted = re.sub(r"""'[^']*'|"[^"]*\"""", "", run.plain)
     return bool(re.search(r"\bFileCheck\b[^|;&]*(\|\||;)\s*(?!false\b|exit\b)\S", unquoted))
 
 
 def destination(command: Command) -> str:
     if any(word in _NO_OUTPUT for word in command.words):
         return "/dev/null"
-    files = [
-        target for operator, target in command.redirects if operator in (">", ">>", "&>", "1>")
-    ]
-    if command.program == "tee":
-        files += command.words[1:]
-    return "".join(files[-1:]) or command.option("o") or ""
+    if command.program == "tee" and command.operands:
+        return command.operands[-1]
+    return command.redirected(">", ">>", "&>", "1>") or command.option("o") or ""
 
 
-def _is_mentioned_again(target: str, texts: str) -> bool:
-    """A pattern that matches it, or its folder, counts too."""
-    mentions = (word.strip("\"'") for word in _TEMPORARY.findall(texts))
-    return sum(fnmatch(target, word) or target.startswith(f"{word}/") for word in mentions) > 1
+def _is_unread(target: str, script: Script) -> bool:
+    """A temporary file counts as read if it, its folder or a pattern for it is named again."""
+    if not target.startswith(script.temporary):
+        return target in _PRINTED
+    commands = (command for run in (*script.lines, *script.untaken) for command in run.commands)
+    words = (word for c in commands for word in (*c.words, *(to for _, to in c.redirects)))
+    named = (word[word.find(script.temporary) :] for word in words if script.temporary in word)
+    return (
+        sum(
+            word == target or fnmatch(target, word) or target.startswith(f"{word}/")
+            for word in named
+        )
+        < 2
+    )
 
 
-def unknown_processors(test: TestFile) -> Iterator[Finding]:
+def unknown_processors(script: Script) -> Iterator[Finding]:
+    test, named = script.file, []
     is_amdgcn = bool(re.search(r'^target triple = "amdgcn', test.text, re.MULTILINE))
-    named = []
-    for run in test.run_lines:
+    for run in (*script.lines, *script.untaken):
         for command in run.commands:
-            target = command.option("mtriple") or command.option("march") or "amdgcn" * is_amdgcn
+            target = command.option("mtriple") or command.option("march")
             name = command.option("mcpu") or ""
-            is_ours = target.startswith("amdgcn") or name.startswith("gfx")
+            is_ours = target.startswith("amdgcn") if target else is_amdgcn
             # A test of the complaint itself looks at standard error.
-            is_meant = command.program == "not" or ("2>&", "1") in command.redirects
-            if is_ours and name and not is_meant and "%" not in name:
-                named.append((run.lines[0], name))
+            is_meant = command.is_negated or command.only_describes_itself
+            is_meant |= ("2>&", "1") in command.redirects
+            is_plain = name and not re.search("[%/]", name)  # not from a substitution that we lack
+            if (is_ours or name.startswith("gfx")) and is_plain and not is_meant:
+                named.append((run.number, name))
     for number, line in enumerate(test.lines, 1):
         code = line.partition(";")[0]
         named += [(number, name) for name in re.findall(r'"target-cpu"="(gfx[^"]*)"', code)]

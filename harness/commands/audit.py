@@ -8,24 +8,26 @@ Exits with 1 if there is a finding, and with 2 if it could not run.
 import sys
 
 from harness.audit import audit
-from harness.commands.suite_options import show
+from harness.commands.suite_options import PARAMETER, parameters_from
 from harness.errors import Error
+from harness.messages import counted, show
 from harness.options import parse
-from harness.suite.discovery import project_config
-from harness.suite.testfile import TestFile, find_tests
+from harness.runner.lit_adapter import Lit, has_run_line, read_script
+from harness.runner.testfile import find_tests
 
 ERROR_STATUS = 2
 
 
 def main(words: list[str]) -> int:
-    arguments = parse(__doc__, [], words)
+    arguments = parse(__doc__, [PARAMETER], words)
     if not arguments.positional:
         raise Error("name the files or folders to audit")
-    paths, count = find_tests(arguments.positional, any_suffix=True), 0
-    for test in map(TestFile, paths):
-        for finding in audit(test, project_config(test.path)):
-            show(finding.render(test))
+    lit, paths = Lit(parameters_from(arguments)), find_tests(arguments.positional, has_run_line)
+    count = 0
+    for test in map(lit.test_for, paths):
+        script = read_script(test)
+        for finding in audit(test, script):
+            show(finding.render(script.file))
             count += 1
-    files = f"{len(paths)} file{'s' * (len(paths) != 1)}"
-    show(f"{count} finding{'s' * (count != 1)} in {files}\n", sys.stderr)
+    show(f"{counted(count, 'finding')} in {counted(len(paths), 'file')}\n", sys.stderr)
     return int(count > 0)

@@ -8,25 +8,27 @@ Exits with 2 if it could not compare, and with --expect-same, with 1 if anything
 import sys
 import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from harness.commands.suite_options import (
     TOOL_OPTIONS,
     default_paths,
     jobs_from,
+    lit_from,
     programs_from,
-    show,
     tools_from,
 )
+from harness.diff import revisions
+from harness.diff.changes import Change, changes
 from harness.errors import Error
-from harness.gate import difference
-from harness.gate.difference import Change
+from harness.messages import show
 from harness.options import Arguments, Option, parse
-from harness.suite.compilation import compiling_commands
-from harness.suite.discovery import project_tools
-from harness.suite.parallel import in_parallel
-from harness.suite.testfile import RunLine, TestFile, find_tests
-from harness.suite.tools import Tools
+from harness.runner import lifetime
+from harness.runner.lit_adapter import LitTest
+from harness.runner.parallel import in_parallel
+from harness.runner.testfile import find_tests
+from harness.runner.tools import Tools
 
 ERROR_STATUS = 2
 OPTIONS = [
@@ -40,27 +42,21 @@ OPTIONS = [
 
 def main(words: list[str]) -> int:
     arguments = parse(__doc__, OPTIONS, words)
-    tests = list(map(TestFile, find_tests(arguments.positional or default_paths())))
-    found, errors = list[Change](), 0
-    with tempfile.TemporaryDirectory() as folder:
-        before, after = _sides(arguments, Path(folder))
-        jobs = [
-            (test.path, run, project_tools(test.path, before), project_tools(test.path, after))
-            for test in tests
-            for run in filter(compiling_commands, test.run_lines)
-        ]
-        for outcome in in_parallel(_compare, jobs, "Comparing", jobs_from(arguments)):
-            if isinstance(outcome, str):
-                show(outcome, sys.stderr)
-                errors += 1
-            else:
-                found += outcome
+    lit = lit_from(arguments, Tools(overrides=programs_from(arguments)))
+    tests = list(map(lit.test_for, find_tests(arguments.positional or default_paths())))
+    with tempfile.TemporaryDirectory(dir=lifetime.scratch()) as folder:
+        work = partial(_compare, *_sides(arguments, Path(folder)))
+        compared = in_parallel(work, tests, "Comparing", jobs_from(arguments))
+        outcomes = [each for outcome in compared for each in outcome]
+    errors = [each for each in outcomes if isinstance(each, str)]
+    show("".join(errors), sys.stderr)
+    found = [each for each in outcomes if isinstance(each, Change)]
     changed = [change for change in found if change.diff]
     for change in changed:
-        counts = f": {change.before} -> {change.after} instructions" * bool(
-            change.before or change.after
-        )
-        show(f"{change.place}: {change.subject}{counts}\n{change.diff}\n")
+        heading = f"{change.place}: {change.subject}"
+        if change.before or change.after:
+            heading += f": {change.before} -> {change.after} instructions"
+        show(f"{heading}\n{change.diff}\n")
     counts = f"{sum(c.before for c in found)} -> {sum(c.after for c in found)} instructions"
     show(f"{len(changed)} changed, {len(found) - len(changed)} the same; {counts}\n")
     if changed and arguments.flag("expect-same"):
@@ -75,17 +71,17 @@ def _sides(arguments: Arguments, folder: Path) -> tuple[Tools, Tools]:
     if tools.disabled_rules:
         return tools, replace(tools, disabled_rules=())
     if not earlier:
-        root = difference.repository()
-        difference.export(root, arguments.value("base"), folder)
-        earlier = difference.backend_in(folder)
+        root = revisions.repository()
+        revisions.export(root, arguments.value("base"), folder)
+        earlier = revisions.backend_in(folder)
         if not Path(__file__).is_relative_to(root):  # we are an installed copy
-            tools = replace(tools, programs={**difference.backend_in(root), **tools.programs})
-    return replace(tools, programs={**tools.programs, **earlier}), tools
+            tools = replace(tools, overrides={**revisions.backend_in(root), **tools.overrides})
+    return replace(tools, overrides={**tools.overrides, **earlier}), tools
 
 
-def _compare(job: tuple[Path, RunLine, Tools, Tools]) -> list[Change] | str:
-    path, run, before, after = job
+def _compare(before: Tools, after: Tools, test: LitTest) -> list[Change | str]:
     try:
-        return list(difference.changes(TestFile(path), run, before, after))
+        found = list(changes(test, before, after))
     except Error as error:
-        return error.render(str(path))
+        found = [error]
+    return [each.render(str(test.path)) if isinstance(each, Error) else each for each in found]

@@ -5,9 +5,7 @@ Decide whether a change may be merged: run lit, the audit, update --check, verif
 backend, rule coverage. Exits with 0 to merge, 1 for findings, and 2 if it could not run.
 """
 
-import os
 import re
-import signal
 from pathlib import Path
 
 from harness.commands.suite_options import (
@@ -16,24 +14,22 @@ from harness.commands.suite_options import (
     PARAMETER,
     default_paths,
     jobs_from,
-    launcher_from,
+    lit_from,
     programs_from,
-    show,
 )
 from harness.errors import Error
 from harness.files import encode, write_atomically
 from harness.gate import render
 from harness.gate.report import Report, merged, read_report
-from harness.gate.run import run_gate
+from harness.gate.run import owes_coverage, run_gate
 from harness.gate.stages import Settings
+from harness.messages import is_on_github, show
 from harness.options import Arguments, Option, parse
-from harness.suite.discovery import Lit, tools_of
-from harness.suite.processes import DEFAULT_TIMEOUT
-from harness.suite.tools import Tools
+from harness.runner.launcher import DEFAULT_TIMEOUT
+from harness.runner.tools import Tools
 
 ERROR_STATUS = 2
 _WRITERS = {"json": Report.to_json, "junit": render.junit, "markdown": render.markdown}
-_WHOLE_LOGS = {"output_limit": str(1 << 30)}
 OPTIONS = [
     Option("json", "Write the report as JSON", "FILE"),
     Option("junit", "Write it as JUnit XML", "FILE"),
@@ -56,16 +52,11 @@ def main(words: list[str]) -> int:
     for path in outputs:
         if not path.parent.is_dir():
             raise Error(f"{path}: its folder does not exist")
-    # A CI system that cancels a job terminates it.
-    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        report = _merge(arguments) if arguments.flag("merge") else _run(arguments)
-    finally:
-        signal.signal(signal.SIGTERM, earlier)
+    report = _merge(arguments) if arguments.flag("merge") else _run(arguments)
     for path, write in outputs.items():
         write_atomically(path, encode(write(report)))
-    if os.environ.get("GITHUB_ACTIONS") == "true":
-        show(render.github_annotations(report))
+    if is_on_github():
+        show(render.github_annotations(report), is_command=True)
     show(render.terminal(report))
     return report.status
 
@@ -80,12 +71,14 @@ def _run(arguments: Arguments) -> Report:
     shard = re.fullmatch(r"(\d+)/(\d+)", arguments.value("shard", "1/1"))
     if not shard or not 1 <= int(shard[1]) <= int(shard[2]):
         raise Error("--shard takes K/N, with K from 1 to N")
-    timeout = int(launcher_from(arguments).timeout or 0)
-    parameters = dict(text.partition("=")[::2] for text in arguments.given["D"])
-    lit, paths = Lit(_WHOLE_LOGS | parameters, timeout), arguments.positional or default_paths()
-    programs = programs_from(arguments)
-    if programs and any(tools_of(test.config) for test in lit.discover(paths)):
-        raise Error("this suite's lit.cfg.py chooses its tools; try -Dllvm=BINDIR")
-    tools = Tools(programs) if programs else None
-    settings = Settings(lit, timeout or None, tools, arguments.flag("strict"))
-    return run_gate(paths, settings, (int(shard[1]), int(shard[2])), jobs_from(arguments))
+    lit = lit_from(arguments, Tools(overrides=programs_from(arguments)))
+    suite = lit.discover(arguments.positional or default_paths())
+    rules = _our_rules() if owes_coverage(lit, suite) else []
+    settings = Settings(arguments.flag("strict"), lit.options)
+    return run_gate(suite, settings, rules, (int(shard[1]), int(shard[2])), jobs_from(arguments))
+
+
+def _our_rules() -> list[str]:
+    from harness.backend import all_rules
+
+    return [rule.name for rule in all_rules()]

@@ -6,11 +6,13 @@ Start a test suite: write a lit.cfg.py and a first test that passes. Nothing is 
 import shlex
 from pathlib import Path
 
-from harness.commands.suite_options import show
 from harness.errors import Error
 from harness.files import encode, write_atomically
+from harness.messages import show
 from harness.options import parse
-from harness.update.updater import Request, State, update_file
+from harness.runner.lit_adapter import Lit
+from harness.runner.testfile import as_argument
+from harness.update.updater import Request, State, propose, write
 
 _CONFIG = """from harness.litconfig import configure
 
@@ -41,7 +43,8 @@ def main(words: list[str]) -> int:
     folder.mkdir(parents=True, exist_ok=True)
     write_atomically(config, encode(_CONFIG.format(name=ascii(folder.resolve().name))))
     write_atomically(test, encode(_TEST))
-    if (outcome := update_file(test, Request())).state is not State.UPDATED:
+    outcome = write(propose(Lit().test_for(test), Request()))
+    if outcome.state is not State.UPDATED:
         raise Error("could not generate the first test's checks", str(test), outcome.detail)
-    show(f"Wrote {config} and {test}. Now run: lit {shlex.quote(str(folder))}\n")
+    show(f"Wrote {config} and {test}. Now run: lit {shlex.quote(as_argument(folder))}\n")
     return 0

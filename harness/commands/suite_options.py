@@ -1,27 +1,27 @@
-"""What the commands that work on test files share: their options, and their way of printing."""
+"""The options that the commands which work on test files share."""
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
-from typing import TextIO
 
 from harness.errors import Error
-from harness.files import encode
 from harness.options import Arguments, Option
-from harness.suite.processes import DEFAULT_TIMEOUT, Launcher
-from harness.suite.testfile import COMPILERS
-from harness.suite.tools import Tools, program
+from harness.runner.command import COMPILERS
+from harness.runner.launcher import DEFAULT_TIMEOUT
+from harness.runner.lit_adapter import Lit
+from harness.runner.tools import Tools, program
 
 JOBS = Option("jobs", "How many files to work on at once (one for each core)", "N", alias="j")
-TIMEOUT = Option("timeout", f"Seconds after which a tool has failed ({DEFAULT_TIMEOUT})", "N")
+TIMEOUT = Option("timeout", f"Seconds after which a RUN line has failed ({DEFAULT_TIMEOUT})", "N")
 PARAMETER = Option("D", "A parameter for lit.cfg.py", "NAME=VALUE", joined=True)
 BINARIES = [
-    Option(f"{name}-binary", f"Use this {name} instead of ours", "PROGRAM") for name in COMPILERS
+    Option(f"{name}-binary", f"Use this {name} instead of the suite's", "PROGRAM")
+    for name in COMPILERS
 ]
 TOOL_OPTIONS = [
     *BINARIES,
     Option("disable-rule", "Switch rules of our backend off", "A,B"),
+    PARAMETER,
     TIMEOUT,
     JOBS,
 ]
@@ -47,20 +47,17 @@ def tools_from(arguments: Arguments) -> Tools:
             raise Error("--disable-rule is for our backend, so it cannot go with another binary")
         all_rules()
         resolve(rules)
-    return Tools(programs, rules, launcher_from(arguments))
+    return Tools(overrides=programs, disabled_rules=rules)
 
 
-def launcher_from(arguments: Arguments) -> Launcher:
-    return Launcher(int(arguments.value("timeout", str(DEFAULT_TIMEOUT))) or None)
+def parameters_from(arguments: Arguments) -> dict[str, str]:
+    return dict(text.partition("=")[::2] for text in arguments.given["D"])
+
+
+def lit_from(arguments: Arguments, tools: Tools) -> Lit:
+    timeout = int(arguments.value("timeout", str(DEFAULT_TIMEOUT)))
+    return Lit(parameters_from(arguments), tools, timeout)
 
 
 def jobs_from(arguments: Arguments) -> int:
     return int(arguments.value("jobs", "0"))
-
-
-def show(text: str, stream: TextIO | None = None) -> None:
-    """Print text that may hold any bytes of the user's."""
-    stream = stream or sys.stdout
-    stream.flush()
-    stream.buffer.write(encode(text))
-    stream.buffer.flush()

@@ -6,17 +6,16 @@ Exits with 1 if a file could not be updated or, with --check, is stale.
 
 import sys
 from collections import Counter
-from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
-from harness.commands.suite_options import TOOL_OPTIONS, jobs_from, show, tools_from
+from harness.commands.suite_options import TOOL_OPTIONS, jobs_from, lit_from, tools_from
 from harness.errors import Error
+from harness.messages import show
 from harness.options import Option, parse
-from harness.suite.discovery import project_tools
-from harness.suite.parallel import in_parallel
-from harness.suite.testfile import find_tests
+from harness.runner.parallel import in_parallel
+from harness.runner.testfile import find_tests
 from harness.update.header import NEW_FILE_VERSION, VERSIONS
-from harness.update.updater import Outcome, Request, State, update_file
+from harness.update.updater import Request, State, propose, write
 
 OPTIONS = [
     Option("check", "Write nothing; print a diff for each stale file"),
@@ -38,21 +37,21 @@ def main(words: list[str]) -> int:
     arguments = parse(__doc__, OPTIONS, words)
     if not arguments.positional:
         raise Error("name the files or folders to update")
+    lit, only_checks = lit_from(arguments, tools_from(arguments)), arguments.flag("check")
     request = Request(
-        tools_from(arguments),
         version=int(arguments.value("version", "0")),
         function_signature=arguments.flag("function-signature"),
         function=arguments.value("function"),
         force=arguments.flag("force"),
         fix_prefixes=arguments.flag("fix-prefixes"),
-        check=arguments.flag("check"),
-        verify=not arguments.flag("no-verify"),
+        verify=not (only_checks or arguments.flag("no-verify")),
+        options=lit.options,
     )
-    jobs = [
-        (path, replace(request, tools=project_tools(path, request.tools)))
-        for path in find_tests(arguments.positional)
-    ]
-    outcomes = list(in_parallel(_update, jobs, "Updating", jobs_from(arguments)))
+    tests = list(map(lit.test_for, find_tests(arguments.positional)))
+    work = partial(propose, request=request)
+    proposed = in_parallel(work, tests, "Updating", jobs_from(arguments))
+    # Only this process writes, so that nothing can once it has ended.
+    outcomes = list(proposed if only_checks else map(write, proposed))
     for outcome in outcomes:
         show(outcome.unverified, sys.stderr)
         if outcome.state is State.FAILED:
@@ -67,7 +66,3 @@ def main(words: list[str]) -> int:
         sys.stderr,
     )
     return int(bool(counts[State.FAILED] or counts[State.STALE]))
-
-
-def _update(job: tuple[Path, Request]) -> Outcome:
-    return update_file(*job)

@@ -6,18 +6,21 @@ Exits with 1 if any differs, and with 2 if a tool failed or nothing at all could
 
 import sys
 from collections import Counter
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from harness.commands.suite_options import TOOL_OPTIONS, jobs_from, show, tools_from
+from harness.commands.suite_options import TOOL_OPTIONS, jobs_from, lit_from, tools_from
 from harness.errors import Error, unknown_name
+from harness.messages import counted, show
 from harness.options import Arguments, Option, parse
-from harness.suite.compilation import compiling_commands
-from harness.suite.discovery import project_tools
-from harness.suite.parallel import in_parallel
-from harness.suite.testfile import RunLine, TestFile, find_tests
-from harness.verify.cells import Cell, Request, verify_line
-from harness.verify.inputs import DEFAULT_COUNT
+from harness.runner.lit_adapter import Lit, LitTest, read_script
+from harness.runner.parallel import in_parallel
+from harness.runner.script import Script
+from harness.runner.testfile import find_tests
+from harness.runner.transcript import Plan, record
+from harness.verify import cells
+from harness.verify.inputs import DEFAULT_COUNT, MAX_COUNT
 from harness.verify.judge import Trials, Verdict
 
 ERROR_STATUS = 2
@@ -34,66 +37,95 @@ OPTIONS = [
 _REPLAYED = ("asm", "inputs", "seed")
 
 
+class _Job(NamedTuple):
+    test: LitTest
+    script: Script
+    plan: Plan
+    run_line: int  # the only one to judge, or 0
+
+
 def main(words: list[str]) -> int:
     arguments = parse(__doc__, OPTIONS, words)
     if not arguments.positional:
         raise Error("name the files or folders to verify")
-    trials = Trials(
-        int(arguments.value("inputs", str(DEFAULT_COUNT))), int(arguments.value("seed", "0"))
-    )
-    if not trials.count:
-        raise Error("--inputs must be at least 1")
-    assembly = Path(arguments.value("asm")).read_bytes() if arguments.value("asm") else None
-    request = Request(tools_from(arguments), trials, arguments.value("function"), assembly)
+    count = int(arguments.value("inputs", str(DEFAULT_COUNT)))
+    if not 1 <= count <= MAX_COUNT:
+        raise Error(f"--inputs must be from 1 to {MAX_COUNT}; for more, use several seeds")
+    trials = Trials(count, int(arguments.value("seed", "0")))
+    lit, jobs = lit_from(arguments, tools_from(arguments)), jobs_from(arguments)
     replay = [f"--{name}={value}" for name in _REPLAYED for value in arguments.given[name]]
-    replay += request.tools.options
 
-    counts, errors = Counter[Verdict](), 0
-    jobs = [
-        (path, run, replace(request, tools=project_tools(path, request.tools)))
-        for path, run in _lines(arguments)
-    ]
-    for outcome in in_parallel(_verify, jobs, "Verifying", jobs_from(arguments)):
-        if isinstance(outcome, str):
-            show(outcome, sys.stderr)
-            errors += 1
-            continue
-        for cell in outcome:
-            counts[cell.verdict] += 1
+    subjects, errors = list[cells.Subject](), 0
+    for found, failures in in_parallel(_compile, _jobs(arguments, lit), "Compiling", jobs):
+        show("".join(failures), sys.stderr)
+        subjects += found
+        errors += len(failures)
+    work = partial(cells.verify, request=cells.Request(trials, arguments.value("function")))
+    judged = list[cells.Cell]()
+    for own in in_parallel(work, subjects, "Verifying", jobs):
+        judged += own
+        for cell in own:
             if cell.verdict is not Verdict.AGREES or arguments.flag("verbose"):
-                show(cell.report(replay))
+                show(cell.report([*replay, *lit.options]))
+    return _conclude(judged, errors, arguments.flag("strict"))
+
+
+def _conclude(judged: list[cells.Cell], errors: int, strict: bool) -> int:
+    counts = Counter(cell.verdict for cell in judged)
     agree, differ, unchecked = (counts[verdict] for verdict in Verdict)
-    failed = f"; {errors} RUN line{'s' * (errors > 1)} could not be run" if errors else ""
+    show("".join(f"  {reason}\n" for reason in cells.commonest(cells.reasons(judged))))
+    failed = f"; {counted(errors, 'RUN line')} could not be run" if errors else ""
     show(f"{agree} agree, {differ} differ, {unchecked} not checked{failed}\n")
     if differ:
         return 1
-    return ERROR_STATUS if errors or not agree or (unchecked and arguments.flag("strict")) else 0
+    is_broken = errors or any(cell.is_unreadable for cell in judged)
+    return ERROR_STATUS if is_broken or not agree or (unchecked and strict) else 0
 
 
-def _lines(arguments: Arguments) -> list[tuple[Path, RunLine]]:
-    tests = list(map(TestFile, find_tests(arguments.positional)))
+def _jobs(arguments: Arguments, lit: Lit) -> list[_Job]:
+    tests = [(t, read_script(t)) for t in map(lit.test_for, find_tests(arguments.positional))]
     if function := arguments.value("function"):
-        known = [name for test in tests for name in test.functions]
+        known = [name for _, script in tests for name in script.file.functions]
         if function not in known:
             raise unknown_name("function", function, known)
-        tests = [test for test in tests if function in test.functions]
-    lines, only = [], int(arguments.value("run-line", "0"))
-    for test in tests:
-        runs = [run for run in test.run_lines if compiling_commands(run)]
-        lines += [(test.path, run) for run in runs if not only or only in run.lines]
-        if not runs:
+        tests = [(test, script) for test, script in tests if function in script.file.functions]
+    jobs, only = list[_Job](), int(arguments.value("run-line", "0"))
+    for test, script in tests:
+        if only:
+            runs = (run for run in script.lines if only in run.lines)
+            jobs += (_Job(test, script, Plan(lines=script.needed_for(r)), r.number) for r in runs)
+        elif script.error or script.compilers or (script.lines and script.file.functions):
+            jobs.append(_Job(test, script, Plan(), 0))
+        else:
             show(f"{test.path}: left out: no RUN line compiles it with opt or llc\n", sys.stderr)
-    if only and not lines:
-        raise Error(f"line {only} is not a RUN line with opt or llc")
-    compilers = [compiling_commands(run)[-1].program for _, run in lines]
-    if arguments.value("asm") and compilers != ["llc"]:
+    if only and not jobs:
+        raise Error(f"line {only} is not a RUN line")
+    return _with_assembly(jobs, arguments.value("asm")) if arguments.value("asm") else jobs
+
+
+def _with_assembly(jobs: list[_Job], path: str) -> list[_Job]:
+    found = [
+        (job, site)
+        for job in jobs
+        for site in job.script.compilers
+        if job.script.sites[site].name == "llc" and job.run_line in (0, job.script.sites[site].line)
+    ]
+    if len(found) != 1:
         raise Error("--asm needs exactly one RUN line, with llc; --run-line can choose it")
-    return lines
+    job, site = found[0]
+    return [job._replace(plan=Plan(lines=job.plan.lines, outputs={site: Path(path).read_bytes()}))]
 
 
-def _verify(job: tuple[Path, RunLine, Request]) -> list[Cell] | str:
-    path, run, request = job
+def _compile(job: _Job) -> tuple[list[cells.Subject], list[str]]:
+    """What there is to judge, and an error for each line on which a compiler failed."""
     try:
-        return verify_line(TestFile(path), run, request)
+        transcript = record(job.test, job.script, job.plan)
     except Error as error:
-        return error.render(str(path))
+        return [], [error.render(str(job.test.path))]
+    failures: dict[int, str] = {}
+    for site in job.script.compilers:
+        line = job.script.sites[site].line
+        if job.run_line in (0, line) and (failure := transcript.failure_at(site)):
+            failures.setdefault(line, failure.render(str(job.test.path)))
+    found = [each for each in cells.subjects(transcript) if job.run_line in (0, each.run_line)]
+    return found, list(failures.values())

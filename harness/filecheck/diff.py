@@ -30,11 +30,16 @@ _COLOURS = {"-": 31, "+": 32, "@": 36}
 def diff(matcher: Matcher, checks_name: str, colour: bool = False) -> str:
     lines = [f"--- {checks_name} (expected)", f"+++ {matcher.subject.source.name} (actual)"]
     for block in matcher.failures:
-        lines += _Alignment(matcher, block).hunks()
+        lines += (line for header, rows in hunks(matcher, block) for line in (header, *rows))
     return "".join(
         f"{paint(line, _COLOURS[line[0]]) if colour and line[0] in _COLOURS else line}\n"
         for line in lines
     )
+
+
+def hunks(matcher: Matcher, block: FailedBlock) -> list[tuple[str, list[str]]]:
+    """Each has its header and its lines."""
+    return _Alignment(matcher, block).hunks()
 
 
 class _Alignment:
@@ -58,7 +63,7 @@ class _Alignment:
         self.unwanted: set[int] = set()
         self.lost: set[str] = set()  # variables whose definitions did not match
 
-    def hunks(self) -> list[str]:
+    def hunks(self) -> list[tuple[str, list[str]]]:
         self._align()
         if not (self.missing or self.unwanted):
             self._expect(self.block.culprit, 1)  # it is wrong in a way that no one line shows
@@ -80,7 +85,8 @@ class _Alignment:
             hunk = [row for _, row in group]
             expected, actual = (sum(row[0] != other for row in hunk) for other in "+-")
             if is_shown:
-                output += [f"@@ -{expected_at},{expected} +{actual_at},{actual} @@{title}", *hunk]
+                header = f"@@ -{expected_at},{expected} +{actual_at},{actual} @@{title}"
+                output.append((header, hunk))
             expected_at, actual_at = expected_at + expected, actual_at + actual
         return output
 

@@ -1,95 +1,79 @@
-"""Rule coverage: for each rule, is there a test that turns red without it?"""
+"""Rule coverage: for each rule, is there a test that agrees with it and turns red without it?"""
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from harness.errors import Error
-from harness.files import decode, encode
-from harness.ir.tokens import unquote
-from harness.suite.compilation import compile_line, compiling_commands, first_compiler
-from harness.suite.listing import function_spans
-from harness.suite.testfile import Command, RunLine, TestFile
-from harness.suite.tools import Tools
+from harness.dialects import WRITTEN_BY, llvm_ir
+from harness.files import encode
+from harness.runner import flow
+from harness.runner.calls import CompilerCall
+from harness.runner.lit_adapter import LitTest, read_script
+from harness.runner.transcript import Plan, record
+from harness.verify.cells import Cell, Verdict
 
 
-class Site(NamedTuple):
-    """A checked RUN line of a green test."""
+class Firings(NamedTuple):
+    """A call of our compiler in a green test."""
 
-    path: Path
-    run: RunLine
-    input: str  # of its first compiler
-    output: str  # of its last
-    functions: dict[str, list[str]]  # those that each rule fired in
+    test: LitTest
+    call: CompilerCall
+    functions: dict[str, list[str]]  # for each rule, those in which it fired, and which agree
 
 
-def sites(test: TestFile, tools: Tools) -> Iterator[Site]:
-    for run in test.run_lines:
-        if run.compiler and compiling_commands(run) and tools.is_ours(run.compiler.program):
-            try:
-                compilation = compile_line(test, run, tools)
-            except Error:
-                continue  # a form of RUN line that only lit can run
-            functions = defaultdict(list)
-            for function, rules in compilation.fired.items():
-                for rule in rules:
-                    functions[rule].append(function)
-            source, output = decode(compilation.input), decode(compilation.output)
-            yield Site(test.path, run, source, output, dict(functions))
+def firings(test: LitTest, call: CompilerCall, cells: Iterable[Cell]) -> Firings:
+    """A function that was not checked is no evidence: its checks may record a miscompile."""
+    agreeing = {cell.function for cell in cells if cell.verdict is Verdict.AGREES}
+    functions = defaultdict(list)
+    for function, rules in call.fired.items():
+        for rule in rules if function in agreeing else ():
+            functions[rule].append(function)
+    return Firings(test, call, dict(functions))
 
 
-def is_needed(rule: str, candidates: Sequence[Site], tools: Tools) -> bool:
-    for site in sorted(candidates, key=lambda site: len(site.functions[rule])):
-        test, functions = TestFile(site.path), site.functions[rule]
-        if not _is_green(test, site, functions, tools.without([rule])):
+def is_needed(rule: str, candidates: Sequence[Firings]) -> bool:
+    for each in sorted(candidates, key=lambda each: len(each.functions[rule])):
+        functions = each.functions[rule]
+        if _is_red(each, _recompiled(each.call, functions, [rule], alone=True)):
             # Leaving functions out can renumber attributes and metadata, which is red as well.
-            if _is_green(test, site, functions, tools):
+            if not _is_red(each, _recompiled(each.call, functions, [], alone=True)):
                 return True
-            if not _is_green(test, site, test.functions, tools.without([rule])):
+            if _is_red(each, _recompiled(each.call, functions, [rule], alone=False)):
                 return True
     return False
 
 
-def _is_green(test: TestFile, site: Site, functions: Collection[str], tools: Tools) -> bool:
-    """Whether the RUN line passes with just these functions compiled anew."""
-    commands = compiling_commands(site.run)
-    first = first_compiler(commands)
-    try:
-        data = encode(_with_only(functions, site.input))
-        for command in (_reading_standard_input(commands[first]), *commands[first + 1 :]):
-            data = tools.succeed(test, site.run, command, data).stdout
-        data = encode(_spliced(commands[-1].program, site.output, decode(data)))
-        for command in site.run.commands[len(commands) :]:
-            data = tools.succeed(test, site.run, command, data).stdout
-    except Error:
+def _recompiled(
+    call: CompilerCall, functions: Collection[str], without: list[str], alone: bool
+) -> bytes | None:
+    """The call's output with these functions compiled anew, `alone` or in their whole module."""
+    whole, source = _as_text(call.output), _as_text(call.input)
+    other = call.again(without, encode(llvm_ir.with_only(functions, source) if alone else source))
+    if other.output is None:
+        return None
+    dialect = WRITTEN_BY[call.command.program]
+    return encode(dialect.spliced(whole, _as_text(other.output), functions))
+
+
+def _as_text(code: bytes | None) -> str:
+    return llvm_ir.as_text(code) if code else ""
+
+
+def _is_red(firings: Firings, output: bytes | None) -> bool:
+    """Whether a checker objects when the compiler gives this output instead."""
+    if output in (None, firings.call.output):
         return False
-    return True
-
-
-def _reading_standard_input(command: Command) -> Command:
-    words = tuple(word for word in command.words if not word.startswith("%"))
-    return Command(words, tuple(redirect for redirect in command.redirects if redirect[0] != "<"))
-
-
-def _with_only(functions: Collection[str], module: str) -> str:
-    """The module without the other functions, unless something mentions them."""
-    code = re.sub(r"(?m)^\s*;.*", "", module)
-
-    def kept(found: re.Match[str]) -> str:
-        is_mentioned = len(re.findall(rf"@{re.escape(found[1])}(?![-\w.$])", code)) > 1
-        return found[0] if unquote(found[1]) in functions or is_mentioned else ""
-
-    return re.sub(r'(?m)^define [^@\n]*@("[^"]*"|[-\w.$]+)\(.*\{\s*\n(?:.*\n)*?\}', kept, code)
-
-
-def _spliced(compiler: str, whole: str, part: str) -> str:
-    """The whole output, with the functions that the part has taken from that."""
-    new = function_spans(compiler, part)
-    for name, old in reversed(function_spans(compiler, whole).items()):
-        if name in new:
-            whole = whole[: old.start] + part[new[name]] + whole[old.stop :]
-    return whole
+    assert output is not None
+    script, site = read_script(firings.test), firings.call.site
+    readers = [
+        check.run
+        for check in flow.checks(script)
+        if any(compiler.site == site for compiler in check.origin.compilers)
+    ]
+    lines = script.needed_for(*readers, script.line_of(site))
+    transcript = record(
+        firings.test, script, Plan(checks=True, lines=lines, outputs={site: output})
+    )
+    return transcript.outcome.is_failure and any(call.status for call in transcript.checkers)

@@ -8,9 +8,12 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 from harness.gate.report import Problem, Report
+from harness.messages import counted, inert
+from harness.verify.cells import commonest
 
 _SHOWN_PROBLEMS, _SHOWN_LINES = 20, 30
 _SHOWN_CHARACTERS = 300  # of a line
+_DIFFS = ("mismatch", "stale")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -18,14 +21,13 @@ def terminal(report: Report) -> str:
     problems, lines = _grouped(report.problems), []
     for problem in problems[:_SHOWN_PROBLEMS]:
         lines.append(f"{problem.place}: error: {problem.message} [{problem.name}]")
-        # On GitHub, a line that starts with :: would be a command, indented or not.
         lines += (f"  | {line}" for line in _excerpt(problem))
-        lines += [f"  $ {problem.command}"] * bool(problem.command) + [""]
-    lines += [f"{_omitted(problems)}\n"] * (len(problems) > _SHOWN_PROBLEMS)
-    lines += (
-        f"{stage:9}{outcome}{f'  ({time})' * bool(time)}"
-        for stage, outcome, time in _stages(report)
-    )
+        lines += [*(f"  {line}" for line in _command(problem)), ""]
+    lines += (f"{line}\n" for line in _omitted(problems))
+    for stage, outcome, time in _stages(report):
+        lines.append(f"{stage:9}{outcome}  ({time})" if time else f"{stage:9}{outcome}")
+        if stage == "verify":
+            lines += (f"{'':11}{reason}" for reason in commonest(report.reasons))
     return _printable("\n".join([*lines, _verdict(report), ""]))
 
 
@@ -33,18 +35,19 @@ def markdown(report: Report) -> str:
     problems = _grouped(report.problems)
     lines = [f"## {_verdict(report)}", "", "| Stage | Result | Time |", "|---|---|---|"]
     lines += (f"| {' | '.join(row)} |" for row in _stages(report))
+    if reasons := "\n".join(commonest(report.reasons)):
+        lines += ["", _fence(reasons), reasons, _fence(reasons)]
     for problem in problems[:_SHOWN_PROBLEMS]:
-        text = [
-            problem.message,
-            *_excerpt(problem),
-            *[f"$ {problem.command}"] * bool(problem.command),
-        ]
-        body, place = "\n".join(text), " ".join(problem.place.splitlines())
-        ticks = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", body + place)))
-        language = "diff" * (problem.name in ("mismatch", "stale"))
+        body = "\n".join([problem.message, *_excerpt(problem), *_command(problem)])
+        place = " ".join(problem.place.splitlines())
+        ticks, language = _fence(body + place), "diff" if problem.name in _DIFFS else ""
         lines += ["", f"### {ticks} {place} {ticks}: {problem.name}", ticks + language, body, ticks]
-    lines += ["", _omitted(problems)] * (len(problems) > _SHOWN_PROBLEMS)
+    lines += (f"\n{line}" for line in _omitted(problems))
     return _printable("\n".join([*lines, ""]))
+
+
+def _fence(text: str) -> str:
+    return "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
 
 
 def junit(report: Report) -> str:
@@ -70,7 +73,7 @@ def junit(report: Report) -> str:
             failure.text = _printable("\n\n".join("\n".join(filter(None, part)) for part in parts))
         elif result in ("UNSUPPORTED", "XFAIL"):
             ElementTree.SubElement(case, "skipped", message=result)
-    for attribute, tag in (("failures", "failure"), ("skipped", "skipped")):
+    for attribute, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
         suite.set(attribute, str(len(suite.findall(f"*/{tag}"))))
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
@@ -85,7 +88,7 @@ def github_annotations(report: Report) -> str:
         fields = {"file": problem.path, "line": str(problem.line or ""), "title": problem.name}
         place = ",".join(f"{key}={escaped(value, ':,')}" for key, value in fields.items() if value)
         text = "\n".join([problem.message, *_excerpt(problem), problem.command]).rstrip()
-        lines.append(f"::error {place}::{escaped(text)}\n")
+        lines.append(f"::error {place}::{escaped(inert(text))}\n")
     return "".join(lines)
 
 
@@ -104,12 +107,11 @@ def _grouped(problems: list[Problem]) -> list[Problem]:
 
 def _stages(report: Report) -> list[tuple[str, str, str]]:
     """Each stage's outcome, and its time summed over all cores."""
-    tests, coverage = report.tests, report.coverage
+    tests, coverage, cells = report.tests, report.coverage, report.cells
     problems = Counter(problem.stage for problem in report.problems)
-    cells = sum((Counter(test.cells) for test in tests), Counter[str]())
     outcomes = {
         "lit": report.results or "no tests",
-        "audit": _counted(problems["audit"], "finding"),
+        "audit": counted(problems["audit"], "finding"),
         "update": f"{problems['update']} stale",
         "verify": f"{cells['agrees']} agree, {cells['differs']} differ, "
         f"{cells['not checked']} not checked",
@@ -128,23 +130,25 @@ def _stages(report: Report) -> list[tuple[str, str, str]]:
 
 def _verdict(report: Report) -> str:
     subject = f"Shard {report.shard}" if report.shard else "The gate"
-    count = len(report.problems)
-    return f"{subject} is red: {_counted(count, 'problem')}" if count else f"{subject} is green"
+    if count := len(report.problems):
+        return f"{subject} is red: {counted(count, 'problem')}"
+    if unchecked := report.cells["not checked"]:
+        return f"{subject} is green, with {counted(unchecked, 'cell')} not checked"
+    return f"{subject} is green"
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+def _omitted(problems: list[Problem]) -> list[str]:
+    count = len(problems) - _SHOWN_PROBLEMS
+    return [f"{count} more are not shown; --json and --junit have them all."] if count > 0 else []
 
 
-def _omitted(problems: list[Problem]) -> str:
-    return (
-        f"{len(problems) - _SHOWN_PROBLEMS} more are not shown; --json and --junit have them all."
-    )
+def _command(problem: Problem) -> list[str]:
+    return [f"$ {problem.command}"] if problem.command else []
 
 
 def _excerpt(problem: Problem) -> list[str]:
-    lines = [line[:_SHOWN_CHARACTERS] for line in problem.detail.split("\n") if problem.detail]
-    return lines[:_SHOWN_LINES] + ["..."] * (len(lines) > _SHOWN_LINES)
+    lines = [line[:_SHOWN_CHARACTERS] for line in problem.detail.splitlines()]
+    return [*lines[:_SHOWN_LINES], "..."] if len(lines) > _SHOWN_LINES else lines
 
 
 def _printable(text: str) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from harness.errors import Error
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # has `reasons` and `verified`
 PASSING = ("PASS", "FLAKYPASS")
 
 
@@ -39,6 +39,7 @@ class TestReport:
     problems: list[Problem] = field(default_factory=list)
     cells: dict[str, int] = field(default_factory=dict)  # by verify's verdict
     seconds: dict[str, float] = field(default_factory=dict)  # by stage
+    reasons: dict[str, int] = field(default_factory=dict)  # why cells were not checked
 
 
 @dataclass
@@ -47,6 +48,7 @@ class Coverage:
     fired: list[str]
     needed: list[str]  # a test fails without them
     seconds: float = 0
+    verified: list[str] = field(default_factory=list)  # they fired in a cell that agrees
 
 
 @dataclass
@@ -75,6 +77,14 @@ class Report:
         return ", ".join(f"{count} {result}" for result, count in counts.most_common())
 
     @property
+    def cells(self) -> Counter[str]:
+        return sum((Counter(test.cells) for test in self.tests), Counter[str]())
+
+    @property
+    def reasons(self) -> Counter[str]:
+        return sum((Counter(test.reasons) for test in self.tests), Counter[str]())
+
+    @property
     def judges_coverage(self) -> bool:
         """Another shard may need a rule, and so may a test that has failed."""
         has_failure = any(each.stage == "lit" for test in self.tests for each in test.problems)
@@ -85,7 +95,10 @@ class Report:
             return []
         found = []
         for rule in sorted(set(self.coverage.rules) - set(self.coverage.needed)):
-            if rule in self.coverage.fired:
+            if rule in self.coverage.fired and rule not in self.coverage.verified:
+                name, message = "rule-not-verified", f"no cell that fires the rule {rule} agrees"
+                command = "harness gate --strict"
+            elif rule in self.coverage.fired:
                 name, message = "rule-not-needed", f"every test stays green without the rule {rule}"
                 command = f"harness diff --disable-rule={rule}"
             else:
@@ -103,13 +116,16 @@ class Report:
 def read_report(path: Path) -> Report:
     try:
         data = json.loads(path.read_bytes())
-        if (version := data["format_version"]) != FORMAT_VERSION:
-            raise Error(f"this harness reads format {FORMAT_VERSION}, not {version}", str(path))
+        if (version := data["format_version"]) not in range(1, FORMAT_VERSION + 1):
+            message = f"this harness reads the formats up to {FORMAT_VERSION}, not {version}"
+            raise Error(message, str(path))
         tests = [
             TestReport(**test | {"problems": [Problem(**each) for each in test["problems"]]})
             for test in data["tests"]
         ]
         coverage = data["coverage"] and Coverage(**data["coverage"])
+        if coverage and version == 1:
+            coverage.verified = coverage.fired
         earlier = [Problem(**each) for each in data["merge_problems"]]
         return Report(data["suite"], tests, coverage, data["shard"], earlier)
     except (ValueError, KeyError, TypeError) as error:
@@ -135,5 +151,6 @@ def merged(shards: Sequence[Report]) -> Report:
             sorted({rule for part in parts for rule in part.fired}),
             sorted({rule for part in parts for rule in part.needed}),
             sum(part.seconds for part in parts),
+            sorted({rule for part in parts for rule in part.verified}),
         )
     return Report(suite, tests, coverage, merge_problems=problems)

@@ -5,48 +5,52 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
-from harness.backend import all_rules
-from harness.gate.coverage import Site, is_needed
+from harness.gate.coverage import Firings, is_needed
 from harness.gate.report import Coverage, Report
-from harness.gate.stages import Settings, check_test, tools_for
-from harness.suite.discovery import LitTest
-from harness.suite.parallel import in_parallel
-from harness.suite.tools import Tools
+from harness.gate.stages import Settings, check_test
+from harness.runner.lit_adapter import Lit, LitTest
+from harness.runner.parallel import in_parallel
 
 
-def run_gate(paths: Sequence[str], settings: Settings, shard: tuple[int, int], jobs: int) -> Report:
-    """Shard K of N has the tests that `lit --order=lexical --run-shard=K --num-shards=N` would."""
-    suite, (index, count) = settings.lit.discover(paths), shard
-    work = partial(check_test, settings=settings)
-    outcomes = list(in_parallel(work, suite[index - 1 :: count], "Checking tests", jobs))
-    report = Report([test.getFullName() for test in suite], [test for test, _ in outcomes])
+def run_gate(
+    suite: Sequence[LitTest],
+    settings: Settings,
+    rules: Sequence[str],
+    shard: tuple[int, int],
+    jobs: int,
+) -> Report:
+    """`rules` are those that the tests must need.
+
+    Shard K of N has the tests that `lit --order=lexical --run-shard=K --num-shards=N` would.
+    """
+    (index, count), work = shard, partial(check_test, settings=settings)
+    checked = list(in_parallel(work, suite[index - 1 :: count], "Checking tests", jobs))
+    report = Report([test.name for test in suite], [each.report for each in checked])
     report.shard = f"{index}/{count}" if count > 1 else ""
-    if tools := _tools_to_cover(suite, settings):
-        report.coverage = _coverage([site for _, found in outcomes for site in found], tools, jobs)
+    if rules:
+        report.coverage = _coverage(rules, [f for each in checked for f in each.firings], jobs)
     return report
 
 
-def _tools_to_cover(suite: list[LitTest], settings: Settings) -> Tools | None:
-    """Coverage is a duty of the suite that lives beside our backend, when all of it runs."""
-    root, tools = Path(suite[0].suite.source_root), tools_for(suite[0], settings)
-    if not tools or tools.disabled_rules or not (tools.is_ours("opt") and tools.is_ours("llc")):
-        return None
-    if not (root / "harness" / "backend").is_dir():
-        return None
-    everything = {test.getFullName() for test in settings.lit.tests_in(root / "tests")}
-    return tools if everything <= {test.getFullName() for test in suite} else None
+def owes_coverage(lit: Lit, suite: Sequence[LitTest]) -> bool:
+    """It does if it names its `rule_tests`, and all of those run, on all of our backend."""
+    first = next((test for test in suite if test.rule_tests), None)
+    if not (first and first.rule_tests and first.tools.has_our_backend):
+        return False
+    everything = {test.name for test in lit.discover([str(first.rule_tests)])}
+    return not first.tools.disabled_rules and everything <= {test.name for test in suite}
 
 
-def _coverage(sites: list[Site], tools: Tools, jobs: int) -> Coverage:
-    start, fired = time.perf_counter(), sorted({rule for site in sites for rule in site.functions})
-    questions = [(rule, [site for site in sites if rule in site.functions]) for rule in fired]
-    answers = list(in_parallel(partial(_ask, tools=tools), questions, "Switching rules off", jobs))
+def _coverage(rules: Sequence[str], calls: list[Firings], jobs: int) -> Coverage:
+    start = time.perf_counter()
+    fired = sorted({rule for each in calls for own in each.call.fired.values() for rule in own})
+    questions = [(rule, [each for each in calls if rule in each.functions]) for rule in fired]
+    answers = list(in_parallel(_ask, questions, "Switching rules off", jobs))
+    verified = [rule for rule, candidates in questions if candidates]
     needed = [rule for rule, answer in zip(fired, answers) if answer]
-    rules = sorted(rule.name for rule in all_rules())
-    return Coverage(rules, fired, needed, round(time.perf_counter() - start, 3))
+    return Coverage(sorted(rules), fired, needed, round(time.perf_counter() - start, 3), verified)
 
 
-def _ask(question: tuple[str, list[Site]], tools: Tools) -> bool:
-    return is_needed(*question, tools)
+def _ask(question: tuple[str, list[Firings]]) -> bool:
+    return is_needed(*question)

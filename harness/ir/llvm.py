@@ -20,8 +20,6 @@ from harness.ir.source import Source
 binding.set_option("harness", "-disable-auto-upgrade-debug-info")
 binding.initialize_all_targets()  # for their data layouts
 
-parses_apart = hasattr(os, "fork")  # a process that may as well crash can save itself the fork
-
 _TRIPLE = re.compile(r'^[ \t]*target\s+triple\s*=\s*"([^"]*)"', re.M)
 _PARSE_ERROR = re.compile(r"<string>:(\d+):(\d+): error: (.*)")
 
@@ -130,7 +128,7 @@ def _ascii(text: str) -> str:
 
 def _apart(work: Callable[[], str], source: Source) -> str:
     """Do `work` in a child process, because some malformed modules make LLVM abort."""
-    if not parses_apart:
+    if not hasattr(os, "fork"):
         return work()
     reader, writer = os.pipe()
     child = os.fork()

@@ -3,26 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
+from harness.dialects import LLVM_IR, WRITTEN_BY, Listing, llvm_ir
+from harness.dialects.assembly import asm_block
+from harness.dialects.escaping import Escaper
+from harness.dialects.ir_checks import IRChecks, referenced_metadata
 from harness.errors import Error
-from harness.suite.listing import Listing, listings
-from harness.suite.testfile import RunLine, TestFile
+from harness.files import decode
+from harness.runner import flow
+from harness.runner.lit_adapter import KEYWORDS
+from harness.runner.script import Script
+from harness.runner.testfile import TestFile
 from harness.update import prefixes
-from harness.update.asm_checks import asm_block
-from harness.update.escaping import Escaper
 from harness.update.header import Header
-from harness.update.ir_checks import IRChecks, referenced_metadata
+from harness.update.prefixes import Checked
 from harness.update.skeleton import METADATA_RULE, UNUSED_NOTE, Skeleton
 
 _METADATA = "the metadata"
-
-
-@dataclass(frozen=True)
-class Compilation:
-    run: RunLine
-    compiler: str
-    output: str
 
 
 class Conflict(Error):
@@ -36,22 +33,25 @@ class Conflict(Error):
 class Generator:
     def __init__(
         self,
+        script: Script,
         test: TestFile,
-        compilations: Sequence[Compilation],
+        runs: Sequence[Checked],
         header: Header,
         only: str,
         force: bool,
     ) -> None:
+        """`test` is the part of the script's file that the checkers read."""
+        self.script = script
         self.test = test
-        self.compilations = compilations
         self.header = header
-        self.runs = [compilation.run for compilation in compilations]
+        self.runs = runs
         self.lists = [run.prefixes for run in self.runs]
         self.prefixes = {prefix for names in self.lists for prefix in names}
-        self.skeleton = Skeleton(test, self.prefixes, only, force)
+        self.skeleton = Skeleton(test, script.keyword_lines, self.prefixes, only, force)
         self.checks_metadata = header.has_metadata and not only
-        self.escaper = Escaper({prefix for run in test.run_lines for prefix in run.prefixes})
-        self.ir = IRChecks(header, self.escaper)
+        others = (prefix for check in flow.checks(script) for prefix in check.checker.prefixes)
+        self.escaper = Escaper({*self.prefixes, *others}, KEYWORDS)
+        self.ir = IRChecks(header.version, header.has_signatures, self.escaper)
         self.used = set(self.skeleton.kept_prefixes)
         self.globals_defined: list[set[str]] = [set() for _ in self.runs]
 
@@ -64,26 +64,26 @@ class Generator:
         footer = checks.pop(_METADATA, [])
         if unused := sorted(self.prefixes - self.used):
             footer += [UNUSED_NOTE, *(f"; {prefix}: {{{{.*}}}}" for prefix in unused)]
-        return self.skeleton.filled(self.header.line(self.compilations[0].compiler), checks, footer)
+        return self.skeleton.filled(checks, footer)
 
     def _outputs(self) -> dict[str, list[Listing | None]]:
         """For each function, and lastly for the metadata, what each RUN line printed."""
         outputs: dict[str, list[Listing | None]] = {name: [] for name in self.skeleton.slots}
         metadata: list[Listing | None] = []
-        for compilation in self.compilations:
-            is_ir = compilation.compiler == "opt"
-            functions = listings(compilation.compiler, compilation.output)
+        for run in self.runs:
+            dialect, output = WRITTEN_BY[run.compiler], decode(run.call.input or b"")
+            functions, is_ir = dialect.listings(output), dialect is LLVM_IR
             if not functions:
                 hint = "; does it lack -S?" if is_ir else ""
-                place = self.test.place(compilation.run.lines[0])
+                place = self.test.place(run.run.number)
                 raise Error(f"this RUN line prints no function{hint}", place)
             for name, each in outputs.items():
                 listing = functions.get(name)
                 if listing and is_ir and not self.header.has_signatures:
-                    listing = replace(listing, header=f"define @{_as_written(listing.header)}(")
+                    listing = llvm_ir.without_signature(listing)
                 each.append(listing)
             checked = [each[-1] for each in outputs.values() if each[-1]]
-            lines = referenced_metadata(compilation.output, checked) if is_ir else ()
+            lines = referenced_metadata(output, checked) if is_ir else ()
             metadata.append(Listing("", lines) if lines else None)
         return outputs | ({_METADATA: metadata} if self.checks_metadata else {})
 
@@ -94,7 +94,7 @@ class Generator:
             runs = prefixes.users(prefix, self.lists)
             listing = outputs[runs[0]]
             assert listing
-            if self.compilations[runs[0]].compiler == "llc":
+            if WRITTEN_BY[self.runs[runs[0]].compiler] is not LLVM_IR:
                 lines += [";"] * (bool(lines) and lines[-1] != ";")
                 lines += asm_block(prefix, listing, self.escaper)
                 continue
@@ -106,7 +106,7 @@ class Generator:
                 lines += [*self.ir.function(prefix, listing, self._old(name, prefix), defined), ";"]
             for run in runs:
                 # With this option, FileCheck forgets them at the next label.
-                if self.runs[run].commands[-1].option("enable-var-scope") is None:
+                if self.runs[run].call.command.option("enable-var-scope") is None:
                     self.globals_defined[run] |= defined
         return lines
 
@@ -118,23 +118,16 @@ class Generator:
     def _conflict(self, names: list[str], outputs: dict[str, list[Listing | None]]) -> Conflict:
         first = names[0]
         lines = [
-            str(self.runs[run].lines[0]) for run in prefixes.unchecked(self.lists, outputs[first])
+            str(self.runs[run].run.number) for run in prefixes.unchecked(self.lists, outputs[first])
         ]
         subject = first if first == _METADATA else f"@{first}"
         message = f"{subject} would have no checks on the RUN line{'s' * (len(lines) > 1)} at "
         message += f"{', '.join(lines)}: RUN lines that share a prefix print different things"
-        added = prefixes.additions(self.test, self.runs, list(outputs.values()))
+        added = prefixes.additions(self.script.file, self.runs, list(outputs.values()))
         notes = [f"likewise: {', '.join(names[1:])}"] if names[1:] else []
         notes.append("these prefixes would do, and --fix-prefixes writes them:")
-        notes += (
-            f"  line {self.runs[run].lines[0]}: --check-prefixes={','.join(self.lists[run])},{new}"
-            for run, new in added.items()
-        )
+        for run, new in added.items():
+            line, wanted = self.runs[run].run.number, ",".join([*self.lists[run], new])
+            notes.append(f"  line {line}: --check-prefixes={wanted}")
         place = self.test.place(self.test.functions.get(first, 1))
         return Conflict(message, place, "\n".join(notes), added)
-
-
-def _as_written(header: str) -> str:
-    """The function's name, with its quotes if it has any."""
-    name = header.partition("@")[2]
-    return name[: name.index('"', 1) + 1] if name.startswith('"') else name.partition("(")[0]

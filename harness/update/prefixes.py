@@ -4,15 +4,31 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
+from harness.errors import Error
 from harness.filecheck.directives import SUFFIXES
-from harness.suite.testfile import RunLine, TestFile
+from harness.runner.calls import CheckerCall
+from harness.runner.command import CHECKER
+from harness.runner.script import RunLine
+from harness.runner.testfile import TestFile
 
 # For each RUN line: its prefixes, and what it printed for one function (None for nothing).
 PrefixLists = Sequence[Sequence[str]]
 Outputs = Sequence[Hashable | None]
 _PREFIX_OPTION = re.compile(r"(?<=\s)(--?check-prefix)(?:es)?(=|\s+)(['\"]?[\w,-]+)")
 _DIRECTIVE_SUFFIX = re.compile(rf"-({'|'.join(SUFFIXES)}|COUNT)\b")
+
+
+class Checked(NamedTuple):
+    """One call of a checker on a compiler's output."""
+
+    run: RunLine
+    call: CheckerCall
+    compiler: str
+    words: Sequence[str]  # of the compilers, to name a new prefix after
+    prefixes: list[str]
 
 
 def users(prefix: str, lists: PrefixLists) -> list[int]:
@@ -54,7 +70,7 @@ def unchecked(lists: PrefixLists, outputs: Outputs) -> list[int]:
 
 
 def additions(
-    test: TestFile, runs: Sequence[RunLine], functions: Sequence[Outputs]
+    test: TestFile, runs: Sequence[Checked], functions: Sequence[Outputs]
 ) -> dict[int, str]:
     """A new prefix for each RUN line that needs one. Lines that always agree share theirs."""
     lists = [list(run.prefixes) for run in runs]
@@ -80,15 +96,11 @@ def additions(
     return dict(sorted(added.items()))
 
 
-def _new_name(run: RunLine, others: Sequence[RunLine]) -> str:
+def _new_name(run: Checked, others: Sequence[Checked]) -> str:
     """The line's last prefix, and the options that tell it from the others that have that."""
     base = run.prefixes[-1]
-
-    def words(line: RunLine) -> list[str]:
-        return [word for command in line.producers for word in command.words]
-
-    rivals = [set(words(other)) for other in others if base in other.prefixes]
-    distinct = [word for word in words(run) if any(word not in rival for rival in rivals)]
+    rivals = [set(other.words) for other in others if base in other.prefixes]
+    distinct = [word for word in run.words if any(word not in rival for rival in rivals)]
     tags = [
         re.sub(r"[^A-Z0-9]+", "-", word.rpartition("=")[2].upper()).strip("-") for word in distinct
     ]
@@ -97,20 +109,26 @@ def _new_name(run: RunLine, others: Sequence[RunLine]) -> str:
     )
 
 
-def with_additions(test: TestFile, runs: Sequence[RunLine], added: Mapping[int, str]) -> TestFile:
-    lines = list(test.lines)
-    for run, prefix in added.items():
-        numbers = [number - 1 for number in reversed(runs[run].lines)]
-        for index in numbers:
-            if options := list(_PREFIX_OPTION.finditer(lines[index])):
-                option = options[-1]
-                longer = f"{option[1]}es{option[2]}{option[3]},{prefix}"
-                lines[index] = (
-                    lines[index][: option.start()] + longer + lines[index][option.end() :]
-                )
-                break
+def with_additions(
+    path: Path, lines: Sequence[str], runs: Sequence[Checked], added: Mapping[int, str]
+) -> list[str]:
+    lines = list(lines)
+    for index, prefix in added.items():
+        run, call = runs[index].run, runs[index].call
+        numbers = [number - 1 for number in reversed(run.lines)]
+        with_option = [number for number in numbers if _PREFIX_OPTION.search(lines[number])]
+        with_checker = [number for number in numbers if CHECKER in lines[number]]
+        is_alone = sum(command.program == CHECKER for command in run.commands) == 1
+        has_option = any(map(call.command.values, ("check-prefix", "check-prefixes")))
+        if not is_alone or not (with_option if has_option else with_checker):
+            message = f"cannot tell where to add the prefix {prefix} to this RUN line; please do"
+            raise Error(message, f"{path}:{run.number}")
+        if has_option:
+            line = lines[number := with_option[0]]
+            *_, option = _PREFIX_OPTION.finditer(line)
+            longer = f"{option[1]}es{option[2]}{option[3]},{prefix}"
+            lines[number] = line[: option.start()] + longer + line[option.end() :]
         else:
-            index = next(index for index in numbers if "FileCheck" in lines[index])
-            before, _, after = lines[index].rpartition("FileCheck")
-            lines[index] = f"{before}FileCheck --check-prefixes=CHECK,{prefix}{after}"
-    return TestFile(test.path, "".join(lines))
+            before, _, after = lines[number := with_checker[0]].rpartition(CHECKER)
+            lines[number] = f"{before}{CHECKER} --check-prefixes=CHECK,{prefix}{after}"
+    return lines

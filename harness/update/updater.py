@@ -3,32 +3,36 @@
 from __future__ import annotations
 
 import tempfile
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from difflib import unified_diff
 from enum import Enum
 from pathlib import Path
 
+from harness.dialects import WRITTEN_BY
 from harness.errors import Error, unknown_name
 from harness.files import decode, encode, write_atomically
-from harness.suite.compilation import compiling_commands
-from harness.suite.testfile import TestFile
-from harness.suite.tools import Tools
+from harness.runner import lifetime
+from harness.runner.lit_adapter import LitTest, read_script
+from harness.runner.script import Script
+from harness.runner.testfile import TestFile
+from harness.runner.transcript import Plan, Transcript, record
 from harness.update import prefixes
-from harness.update.generate import Compilation, Conflict, Generator
-from harness.update.header import NEW_FILE_VERSION, Header, has_note, is_generated, read_header
-from harness.update.skeleton import directive_pattern
+from harness.update.generate import Conflict, Generator
+from harness.update.header import NEW_FILE_VERSION, Header, is_generated, read_header, with_note
+from harness.update.ownership import LeftAlone, Owned, owned_checks
+from harness.update.prefixes import Checked
 
 
 @dataclass(frozen=True)
 class Request:
-    tools: Tools = field(default_factory=Tools)
     version: int = 0  # 0 keeps the file's own
     function_signature: bool = False
     function: str = ""
     force: bool = False
     fix_prefixes: bool = False
-    check: bool = False
     verify: bool = True
+    options: Sequence[str] = ()  # for the command that replays a miscompile
 
 
 class State(Enum):
@@ -45,104 +49,137 @@ class Outcome:
     state: State
     detail: str = ""  # the reason, the diff or the error
     unverified: str = ""  # a line for each function that `verify` could not check
+    old: str = ""  # the texts of a stale file
+    new: str = ""
 
 
-def update_file(path: Path, request: Request) -> Outcome:
-    try:
-        test = TestFile(path)
-        if reason := _reason_to_skip(test, request):
-            return Outcome(path, State.SKIPPED, reason)
-        request = replace(request, tools=request.tools.remembering())
-        updated = _regenerated(test, request)
-        unverified = _verify(test, request) if request.verify and not request.check else ""
-        if updated.text == test.text:
-            return Outcome(path, State.CURRENT, unverified=unverified)
-        if request.check:
-            return Outcome(path, State.STALE, _diff(test, updated))
-        if TestFile(path).text != test.text:
+def propose(test: LitTest, request: Request) -> Outcome:
+    """Runs the test and works out its new text. Nothing is written."""
+
+    def work() -> Outcome:
+        script = read_script(test)
+        if script.error:
+            raise script.error
+        owned = owned_checks(script, request.force)
+        return _compare(record(test, script, Plan()), owned, request)
+
+    return _guarded(test.path, work)
+
+
+def staleness(transcript: Transcript) -> Outcome:
+    """Likewise, for a test that has run."""
+    script, request = transcript.script, Request(verify=False)
+    return _guarded(
+        script.file.path, lambda: _compare(transcript, owned_checks(script, False), request)
+    )
+
+
+def write(outcome: Outcome) -> Outcome:
+    def work() -> Outcome:
+        if TestFile(outcome.path).text != outcome.old:
             raise Error("the file changed while its checks were being generated")
-        write_atomically(path, encode(updated.text))
-        return Outcome(path, State.UPDATED, unverified=unverified)
+        write_atomically(outcome.path, encode(outcome.new))
+        return Outcome(outcome.path, State.UPDATED, unverified=outcome.unverified)
+
+    return _guarded(outcome.path, work) if outcome.state is State.STALE else outcome
+
+
+def _guarded(path: Path, work: Callable[[], Outcome]) -> Outcome:
+    try:
+        return work()
+    except LeftAlone as reason:
+        return Outcome(path, State.SKIPPED, str(reason))
     except Error as error:
         return Outcome(path, State.FAILED, error.render(str(path)))
     except OSError as error:
         return Outcome(path, State.FAILED, Error(str(error.strerror)).render(str(path)))
 
 
-def _reason_to_skip(test: TestFile, request: Request) -> str:
-    ours = {prefix for run in test.run_lines if run.compiler for prefix in run.prefixes}
-    if not ours:
-        return "no RUN line pipes opt or llc into FileCheck"
-    if request.force or is_generated(test.text):
-        return ""
-    if has_note(test.text):
-        return "another script generated its checks; --force replaces them"
-    if any("RUN:" not in line and directive_pattern(ours).search(line) for line in test.lines):
-        return "its checks are hand-written; --force replaces them"
-    return ""
+def _compare(transcript: Transcript, owned: list[Owned], request: Request) -> Outcome:
+    old = transcript.script.file
+    checked = [_checked(transcript, each) for each in owned]
+    header = _header(old, request)
+    only = request.function or header.function
+    if not old.functions:
+        raise Error("it defines no function to generate checks for")
+    if only and only not in old.functions:
+        raise unknown_name("function", only, list(old.functions))
+
+    lines, spans = list(old.lines), [each.span(old) for each in owned]
+    for span in sorted(set(spans), key=lambda span: -span.start):
+        group = [each for each, own in zip(checked, spans) if own == span]
+        lines = _regenerated(transcript.script, lines, span, group, header, request)
+    note = header.line(WRITTEN_BY[checked[0].compiler].script)
+    new = TestFile(old.path, with_note("".join(lines), note))
+    # With one function updated, the others may rightly be stale.
+    if not only and (new.text != old.text or not transcript.has_checked):
+        _check_passes(new, checked, owned)
+    unverified = _verify(transcript, owned, request) if request.verify else ""
+    if new.text == old.text:
+        return Outcome(old.path, State.CURRENT, unverified=unverified)
+    return Outcome(old.path, State.STALE, _diff(old, new), unverified, old.text, new.text)
 
 
-def _regenerated(test: TestFile, request: Request) -> TestFile:
-    is_own = is_generated(test.text)
-    header = read_header(test.text, test.place(1)) if is_own else Header(NEW_FILE_VERSION)
-    header = replace(
+def _checked(transcript: Transcript, owned: Owned) -> Checked:
+    for command in (*owned.compilers, owned.checker):
+        if command.site is not None and (failure := transcript.failure_at(command.site)):
+            raise failure
+    calls = [call for call in transcript.checkers if call.site == owned.checker.site]
+    if len(calls) != 1 or calls[0].input is None:
+        place = transcript.script.file.place(owned.run.number)
+        raise Error("FileCheck does not get exactly one input on this RUN line", place)
+    words = [word for compiler in owned.compilers for word in compiler.words]
+    return Checked(owned.run, calls[0], owned.compilers[-1].program, words, owned.checker.prefixes)
+
+
+def _header(test: TestFile, request: Request) -> Header:
+    header = read_header(test) if is_generated(test.text) else Header(NEW_FILE_VERSION)
+    return replace(
         header,
         version=request.version or header.version,
         function_signature=request.function_signature or header.function_signature,
     )
-    only = request.function or header.function
-    if not test.functions:
-        raise Error("it defines no function to generate checks for")
-    if only and only not in test.functions:
-        raise unknown_name("function", only, list(test.functions))
-    compilations = _compile(test, request.tools)
+
+
+def _regenerated(
+    script: Script,
+    lines: list[str],
+    span: range,
+    checked: list[Checked],
+    header: Header,
+    request: Request,
+) -> list[str]:
+    """The lines, with new checks within the span. `checked` gains any prefixes that are added."""
+    before, only = span.start - 1, request.function or header.function
+    everything = not is_generated(script.file.text)
+
+    def generated() -> list[str]:
+        # Blank lines stand for those before the span, so that errors have the right numbers.
+        part = TestFile(script.file.path, "\n" * before + "".join(lines[before : span.stop - 1]))
+        text = Generator(script, part, checked, header, only, everything).text()
+        return [*lines[:before], *TestFile(part.path, text).lines[before:], *lines[span.stop - 1 :]]
+
     try:
-        text = Generator(test, compilations, header, only, not is_own).text()
+        return generated()
     except Conflict as conflict:
         if not request.fix_prefixes:
             raise
-        test = prefixes.with_additions(test, [each.run for each in compilations], conflict.added)
-        runs = [run for run in test.run_lines if run.compiler]
-        compilations = [replace(each, run=run) for each, run in zip(compilations, runs)]
-        text = Generator(test, compilations, header, only, not is_own).text()
-    updated = TestFile(test.path, text)
-    # With one function updated, the others may rightly be stale.
-    if not only:
-        _check_passes(updated, compilations, request.tools)
-    return updated
+        lines = prefixes.with_additions(script.file.path, lines, checked, conflict.added)
+        for index, prefix in conflict.added.items():
+            checked[index].prefixes.append(prefix)
+        return generated()
 
 
-def _compile(test: TestFile, tools: Tools) -> list[Compilation]:
-    ours = {prefix for run in test.run_lines if run.compiler for prefix in run.prefixes}
-    compilations = []
-    for run in test.run_lines:
-        if compiler := run.compiler:
-            output = decode(tools.output(test, run, run.producers))
-            compilations.append(Compilation(run, compiler.program, output))
-        elif shared := ours.intersection(run.prefixes):
-            raise Error(
-                f"this RUN line shares the prefix {min(shared)} with generated checks, "
-                "but is no pipeline from opt or llc into FileCheck",
-                test.place(run.lines[0]),
-            )
-    return compilations
-
-
-def _verify(test: TestFile, request: Request) -> str:
+def _verify(transcript: Transcript, owned: list[Owned], request: Request) -> str:
     """Refuse output that is wrong, and say which output could not be judged."""
     from harness.verify import cells  # numpy would slow down every start of lit
 
-    wanted = cells.Request(request.tools, function=request.function)
-    wrong, unverified = "", ""
-    for run in filter(compiling_commands, test.run_lines):
-        try:
-            found = cells.verify_line(test, run, wanted) if run.compiler else []
-        except Error as error:
-            unverified += f"{test.place(run.lines[0])}: not checked: {error.message}\n"
-            continue
-        for cell in found:
+    sites = {compiler.site for each in owned for compiler in each.compilers}
+    wanted, wrong, unverified = cells.Request(function=request.function), "", ""
+    for subject in cells.subjects(transcript):
+        for cell in cells.verify(subject, wanted) if subject.site in sites else ():
             if cell.verdict is cells.Verdict.DIFFERS:
-                wrong += cell.report(request.tools.options)
+                wrong += cell.report(request.options)
             elif cell.verdict is cells.Verdict.NOT_CHECKED:
                 unverified += cell.report()
     if wrong:
@@ -151,18 +188,19 @@ def _verify(test: TestFile, request: Request) -> str:
     return unverified
 
 
-def _check_passes(test: TestFile, compilations: list[Compilation], tools: Tools) -> None:
-    with tempfile.TemporaryDirectory() as folder:
+def _check_passes(test: TestFile, checked: list[Checked], owned: list[Owned]) -> None:
+    with tempfile.TemporaryDirectory(dir=lifetime.scratch()) as folder:
         draft = Path(folder, test.path.name)
-        draft.write_bytes(encode(test.text))
-        for compilation in compilations:
-            checker = compilation.run.commands[-1]
-            verdict = tools.execute(checker, draft, encode(compilation.output))
+        for each, own in zip(checked, owned):
+            span = own.span(test)
+            text = "\n" * (span.start - 1) + "".join(test.lines[span.start - 1 : span.stop - 1])
+            draft.write_bytes(encode(text))
+            verdict = each.call.again(str(draft), each.prefixes)
             if verdict.status:
                 report = decode(verdict.stderr).replace(str(draft), f"{test.path} (as generated)")
                 raise Error(
                     "the generated checks would not pass, so nothing was written",
-                    test.place(compilation.run.lines[0]),
+                    test.place(each.run.number),
                     report.rstrip(),
                 )
 

@@ -1,9 +1,11 @@
-"""Verifies the cells of a test file: each function under each RUN line."""
+"""Verifies the cells of a test: each function under each call of a compiler."""
 
 from __future__ import annotations
 
+import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -11,92 +13,148 @@ from pathlib import Path
 from harness.errors import Error
 from harness.files import decode
 from harness.ir import llvm
-from harness.ir.reader import read_module
+from harness.ir.reader import NAME, read_module
 from harness.ir.source import Source
 from harness.ir.tokens import unquote
 from harness.ir.values import Function, Module
-from harness.suite.compilation import Compilation, compile_line
-from harness.suite.testfile import RunLine, TestFile
-from harness.suite.tools import Tools
+from harness.runner.calls import CompilerCall
+from harness.runner.testfile import as_argument
 from harness.verify.emulator.syntax import function_bodies
 from harness.verify.environment import Environment, ModuleFacts
 from harness.verify.judge import Judgement, Trials, Verdict, judge
+from harness.verify.subjects import Subject, subjects
 
-__all__ = ["Cell", "Request", "Trials", "Verdict", "verify_line"]
+__all__ = ["Cell", "Request", "Subject", "Trials", "Verdict", "subjects", "verify"]
+
+_DISCARDABLE = {"internal", "private", "linkonce", "linkonce_odr", "available_externally"}
+# The passes whose purpose is to rename or drop external functions.
+_RELINKS = re.compile("internalize|metarenamer|rewrite-symbols|extract-blocks|remove-incompatible")
+_SHOWN_REASONS = 3
 
 
 @dataclass(frozen=True)
 class Request:
-    tools: Tools = field(default_factory=Tools)
     trials: Trials = field(default_factory=Trials)
     function: str = ""  # only this one
-    assembly: bytes | None = None  # to judge in place of the compiler's output
 
 
 @dataclass(frozen=True)
 class Cell:
     path: Path
-    run: RunLine
+    run_line: int
     function: str
     line: int  # of the function
     verdict: Verdict
     detail: str = ""
+    stage: str = ""  # the compiler, if the RUN line has several
     blame: str = ""  # which of our rules is at fault
+    is_unreadable: bool = False  # the compiler's input or output is no valid IR
+
+    @property
+    def finding(self) -> str:
+        """The first line of the detail, with the stage."""
+        return ": ".join(filter(None, (self.stage, self.detail.partition("\n")[0])))
 
     def replay(self, options: Sequence[str]) -> str:
         """The options are those that it must repeat."""
-        cell = [str(self.path), f"--function={self.function}", f"--run-line={self.run.lines[0]}"]
+        function = [] if self.function == "*" else [f"--function={self.function}"]
+        cell = [as_argument(self.path), *function, f"--run-line={self.run_line}"]
         return shlex.join(["harness", "verify", *cell, *options])
 
     def report(self, options: Sequence[str] = ()) -> str:
-        what, *values = self.detail.split("\n")
-        where = f"{self.path}:{self.line}: {self.verdict.value}: @{self.function}"
-        lines = [f"{where} (RUN line {self.run.lines[0]})" + f": {what}" * bool(what), *values]
+        heading = f"{self.path}:{self.line}: {self.verdict.value}: @{self.function}"
+        heading += f" (RUN line {self.run_line})"
+        lines = [f"{heading}: {self.finding}" if self.finding else heading]
+        lines += self.detail.split("\n")[1:]
+        if self.blame:
+            lines.append(f"  {self.blame}")
         if self.verdict is Verdict.DIFFERS:
-            lines += [f"  {self.blame}"] * bool(self.blame)
             lines.append(f"  replay: {self.replay(options)}")
         return "".join(f"{line}\n" for line in lines)
 
 
-def verify_line(test: TestFile, run: RunLine, request: Request) -> list[Cell]:
-    """An `Error` means that a tool failed, or that its input or output cannot be read."""
-    compilation = compile_line(test, run, request.tools, request.assembly)
-    cells = []
-    for name, judgement in _judgements(test, compilation, request):
-        line = test.functions.get(name, run.lines[0])
-        cell = Cell(test.path, run, name, line, judgement.verdict, judgement.detail)
-        is_ours = request.assembly is None and request.tools.is_ours(compilation.compiler.program)
-        if judgement.verdict is Verdict.DIFFERS and is_ours:
-            cell = replace(cell, blame=_blame(test, run, replace(request, function=name)))
-        cells.append(cell)
-    return cells
+def verify(subject: Subject, request: Request) -> list[Cell]:
+    def cell(name: str, verdict: Verdict, detail: str) -> Cell:
+        line = subject.functions.get(name, subject.run_line)
+        return Cell(subject.path, subject.run_line, name, line, verdict, detail, subject.stage)
+
+    names = [request.function] if request.function else list(subject.functions) or ["*"]
+    if not (call := subject.call):
+        return [cell(name, Verdict.NOT_CHECKED, subject.reason) for name in names]
+    try:
+        judged = list(_judgements(subject.path, call, request))
+    except Error as error:
+        unread = (cell(name, Verdict.NOT_CHECKED, error.message) for name in names)
+        return [replace(each, is_unreadable=True) for each in unread]
+    if not judged and subject.functions and not request.function and not subject.is_split:
+        return [cell(name, Verdict.NOT_CHECKED, "its input has no function") for name in names]
+    cells = [cell(name, judgement.verdict, judgement.detail) for name, judgement in judged]
+    return [
+        replace(each, blame=_blame(subject.path, call, replace(request, function=each.function)))
+        if each.verdict is Verdict.DIFFERS and call.is_ours
+        else each
+        for each in cells
+    ]
+
+
+def reasons(cells: Iterable[Cell]) -> Counter[str]:
+    """Why cells were not checked, with each instruction cut down to its name."""
+    found = (
+        cell.detail.partition("\n")[0] for cell in cells if cell.verdict is Verdict.NOT_CHECKED
+    )
+    return Counter(re.sub(r"'([^']*)'", _gist, reason) for reason in found)
+
+
+def _gist(quoted: re.Match[str]) -> str:
+    callee = re.search(rf"@({NAME})\(", quoted[1])
+    word = re.sub(r"^%\S+ = ", "", quoted[1]).partition(" ")[0]
+    return f"'{callee[1] if callee else word}'"
+
+
+def commonest(counts: Counter[str]) -> list[str]:
+    ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+    lines = [f"{count} not checked: {reason}" for reason, count in ranked[:_SHOWN_REASONS]]
+    if rest := sum(count for _, count in ranked[_SHOWN_REASONS:]):
+        lines.append(f"{rest} not checked for other reasons")
+    return lines
 
 
 def _judgements(
-    test: TestFile, compilation: Compilation, request: Request
+    path: Path, call: CompilerCall, request: Request
 ) -> Iterator[tuple[str, Judgement]]:
-    command = compilation.compiler
-    triple = command.option("mtriple") or ""
-    module, text = _read(Source(str(test.path), compilation.input), triple)
-    outputs: dict[str, Function] | dict[str, str]
+    assert call.input is not None and call.output is not None
+    command, outputs = call.options, dict[str, Function | str]()
+    module, text = _read(Source(str(path), call.input), command.option("mtriple") or "")
     if command.program == "llc":
-        outputs = function_bodies(decode(compilation.output).removeprefix("\ufeff"))
+        output = decode(call.output).removeprefix("\ufeff")
+        outputs.update(function_bodies(output))
     else:
-        functions = _read(Source(f"{test.path} (after opt)", compilation.output), "")[0].functions
-        outputs = {_name(function): function for function in functions}
+        after, output = _read(Source(f"{path} (after opt)", call.output), "")
+        outputs.update((unquote(function.name), function) for function in after.functions)
     facts = ModuleFacts.of(module, text)
     for function in module.functions:
-        if request.function not in ("", name := _name(function)):
+        if request.function not in ("", name := unquote(function.name)):
             continue
+        environment = Environment(function, command, facts)
         if name in outputs:
-            environment = Environment(function, command, facts)
             yield name, judge(environment, outputs[name], request.trials)
         else:
-            yield name, Judgement(Verdict.NOT_CHECKED, "it is not in the output")
+            yield name, _missing(environment, output)
 
 
-def _name(function: Function) -> str:
-    return unquote(function.name)
+def _missing(environment: Environment, output: str) -> Judgement:
+    """Other modules may call an external function, so no compiler may lose it."""
+    function, command = environment.function, environment.command
+    name = unquote(function.name).lstrip("\1")
+    if command.program != "llc":
+        is_renamed = f"\n@{function.name} = " in output  # as an alias
+    else:  # other targets decorate names, and mark functions in ways that we do not know
+        is_renamed = not environment.is_amdgcn and name in output
+    if is_renamed:
+        return Judgement(Verdict.NOT_CHECKED, "cannot find its code in the output")
+    if function.keywords & _DISCARDABLE or _RELINKS.search(" ".join(command.words)):
+        return Judgement(Verdict.NOT_CHECKED, "it is not in the output")
+    return Judgement(Verdict.DIFFERS, "it has external linkage, but is not in the output")
 
 
 @lru_cache(maxsize=4)
@@ -105,22 +163,19 @@ def _read(source: Source, triple: str) -> tuple[Module, str]:
     return read_module(text, source), text
 
 
-def _blame(test: TestFile, run: RunLine, request: Request) -> str:
+def _blame(path: Path, call: CompilerCall, request: Request) -> str:
     """Switches off each rule that fired in the function, to see which one the fault needs."""
 
-    def is_cured_without(rules: list[str]) -> bool:
-        try:
-            compilation = compile_line(test, run, request.tools.without(rules))
-        except Error:
-            return False
-        return all(j.verdict is Verdict.AGREES for _, j in _judgements(test, compilation, request))
+    def is_cured_without(rule: str) -> bool:
+        other = call.again(without=[rule])
+        judged = _judgements(path, other, request)
+        return not other.status and all(each.verdict is Verdict.AGREES for _, each in judged)
 
-    fired = compile_line(test, run, request.tools.tracing()).fired.get(request.function, [])
     # A rule that merely prepares the ground for the faulty one fires before it.
-    if needed := [rule for rule in fired if is_cured_without([rule])]:
+    if needed := list(filter(is_cured_without, call.fired.get(request.function, []))):
         *earlier, last = needed
         also = f" (switching off {' or '.join(earlier)} also hides it)" if earlier else ""
         return f"the rule {last} is at fault{also}"
-    if is_cured_without(["*"]):
+    if is_cured_without("*"):
         return "no single rule is at fault, but it agrees with all of them off"
     return "no rule is at fault: it also differs with all of them off"

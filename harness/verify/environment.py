@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from harness.ir.values import Function, Module
-from harness.suite.testfile import Command
+from harness.runner.command import Command
 from harness.verify.ieee import SINGLE, Format
 
 _UNSAFE = ("reassoc", "nsz", "arcp", "contract", "afn")
@@ -42,6 +42,10 @@ class Environment:
     module: ModuleFacts
     # Without 16-bit instructions a half travels as a float, except in LLVM's GlobalISel.
     passes_half_bits: bool = False
+
+    @property
+    def is_amdgcn(self) -> bool:
+        return (self.command.option("march") or self.module.triple or "amdgcn").startswith("amdgcn")
 
     @property
     def is_kernel(self) -> bool:

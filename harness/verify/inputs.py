@@ -21,6 +21,7 @@ from harness.verify.ieee import format_of
 from harness.verify.samples import Theme
 
 DEFAULT_COUNT = 1000
+MAX_COUNT = 1_000_000  # all of them are in memory at once
 EXHAUSTIVE_BITS = 16
 ADDRESS_BITS = 48
 GENERIC_POINTER = 1 << 46  # set in the addresses of flat pointers, which might be in the LDS

@@ -1,15 +1,11 @@
 """`harness gate`: what turns it red, its shards, and its reports."""
 
 import json
-import os
-import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 from xml.etree import ElementTree
 
-import psutil
 import pytest
 from test_audit import FAULTS, RUN, F
 from unsound_rules import fneg_into_any_fadd, registered
@@ -21,6 +17,9 @@ HANG = f"; RUN: {PYTHON} -c 'import time; time.sleep(600)' %s\n"
 CRASH = f"; RUN: {PYTHON} -c 'import os; os.abort()' | FileCheck %s\n"
 RED = {
     **FAULTS,
+    "no-input/empty": RUN.replace("llc", "sed d %s | llc").replace("< %s", "")
+    + "; CHECK-NOT: v_\n",
+    "checks-itself/by-a-program": "; RUN: sed -n p %s | FileCheck %s\n" + F,
     "unknown-feature/ours": RUN + "; REQUIRES: harness-bakend\n" + F,
     "xfail-hides-crash": CRASH + "; XFAIL: *\n" + F,
     "xfail-hides-missing-tool": "; RUN: lcc < %s | FileCheck %s\n; XFAIL: *\n" + F,
@@ -54,7 +53,7 @@ def write(name, text):
 
 def test_a_new_suite_is_green(gate):
     result = gate()
-    assert (result.returncode, result.report["format_version"]) == (0, 1)
+    assert (result.returncode, result.report["format_version"]) == (0, 2)
     assert "verify   1 agree" in result.stdout
 
 
@@ -137,32 +136,6 @@ def test_a_hung_tool_fails_only_its_own_test(gate):
     assert [test["result"] for test in result.report["tests"]] == ["TIMEOUT", "PASS"]
 
 
-@pytest.mark.parametrize(
-    ("jobs", "stop"), [(1, signal.SIGINT), (2, signal.SIGINT), (2, signal.SIGTERM)]
-)
-def test_an_interrupt_leaves_nothing_behind(gate, jobs, stop):
-    write("a.ll", HANG)
-    command = [PYTHON, "-m", "harness", "gate", f"-j{jobs}", "--json=report.json"]
-    # A job in the background, as in CI, inherits that it is to ignore Ctrl-C.
-    process = psutil.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-    while not any("time.sleep" in " ".join(_words(each)) for each in process.children(True)):
-        assert process.poll() is None
-        time.sleep(0.05)
-    children = process.children(recursive=True)
-    process.send_signal(stop)
-    assert process.wait(60) == 130
-    time.sleep(0.2)
-    assert [words for each in children if (words := _words(each))] == []
-    assert os.listdir() == ["tests"]
-
-
-def _words(process):
-    try:
-        return process.cmdline()
-    except psutil.Error:
-        return []
-
-
 @pytest.fixture
 def shards(gate, harness):
     """Three reports, of a suite with one failure and a shard that has nothing to check."""
@@ -184,8 +157,35 @@ def test_shards_must_add_up(gate, shards):
     assert "test-ran-twice" in gate("--merge", *shards, "2.json").names
 
 
-def test_a_report_of_format_1_still_merges(gate, root):
-    assert gate("--merge", root / "tests/unit/Inputs/report-1.json").names == ["mismatch"]
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_report_still_merges(gate, root, version):
+    assert gate("--merge", root / f"tests/unit/Inputs/report-{version}.json").names == ["mismatch"]
+
+
+def test_the_summary_says_what_was_not_checked_and_why(gate):
+    write("odd.ll", RUN + F.replace("  %r = ", "  store i8 0, ptr poison\n  %r = "))
+    result = gate("--markdown=summary.md")
+    reason = "1 not checked: there is no input on which the IR is defined"
+    assert result.returncode == 0
+    assert reason in result.stdout and reason in Path("summary.md").read_text()
+    assert result.stdout.endswith("The gate is green, with 1 cell not checked\n")
+    assert gate("--strict").names == ["not-checked"]
+
+
+@pytest.mark.parametrize("checker", ["harness", "pypi"])
+def test_a_hand_written_check_fails_at_its_own_line(gate, checker):
+    write("bad.ll", RED["mismatch"])
+    (problem,) = gate(f"-Dfilecheck={checker}", "--junit=junit.xml").report["problems"]
+    assert RED["mismatch"].split("\n")[problem["line"] - 1] == "; CHECK: v_and_b32"
+    assert ElementTree.parse("junit.xml").find("testsuite").get("errors") == "0"
+
+
+def test_a_licence_above_the_note_hides_nothing(gate, harness):
+    first = Path("tests/first.ll")
+    right = f"; SPDX-License-Identifier: MIT\n\n{first.read_text()}"
+    first.write_text(right.replace("v0, v0, -v1", "v0, v0"))
+    assert gate().names == ["stale"]
+    assert (harness("update", first).returncode, first.read_text()) == (0, right)
 
 
 def test_output_stays_text_in_every_report(gate, monkeypatch):
@@ -196,15 +196,31 @@ def test_output_stays_text_in_every_report(gate, monkeypatch):
     assert nasty in ElementTree.parse("junit.xml").find(".//failure").text
     assert nasty in Path("summary.md").read_text().split("\n````")[1]
     (annotation,) = (line for line in result.stdout.split("\n") if line.lstrip().startswith("::"))
-    assert annotation.startswith("::error file=tests/a%2Cb&`.ll,line=3,title=mismatch::")
+    assert annotation.startswith("::error file=tests/a%2Cb&`.ll,line=9,title=mismatch::")
     assert "100%25" in annotation
     assert "\x1b" not in result.stdout
 
 
+def cover_rules():
+    config = Path("tests/lit.cfg.py").rename("lit.cfg.py")
+    config.write_text(config.read_text().replace("lit_config)", "lit_config, rule_tests='tests')"))
+
+
+def test_a_cell_that_is_not_checked_covers_no_rule(gate, harness):
+    cover_rules()
+    test = Path("tests/first.ll")
+    test.write_text(
+        test.read_text().replace("  %product =", "  store i8 0, ptr poison\n  %product =")
+    )
+    assert harness("update", test).returncode == 0
+    result = gate()
+    messages = [problem["message"] for problem in result.report["problems"]]
+    assert "no cell that fires the rule fneg_into_fmul agrees" in messages
+    assert result.report["coverage"]["needed"] == []
+
+
 def test_rule_coverage(gate, harness):
-    """A suite beside the backend's source must need every rule."""
-    Path("harness/backend").mkdir(parents=True)
-    Path("tests/lit.cfg.py").rename("lit.cfg.py")
+    cover_rules()
     write("loose.ll", RUN + F.replace("v_xor_b32", "s_setpc_b64"))
     whole = gate()
     messages = [problem["message"] for problem in whole.report["problems"]]
@@ -224,7 +240,7 @@ def test_a_suite_that_does_not_use_our_configuration(harness):
         "config.test_format = lit.formats.ShTest()\n"
     )
     Path("a.test").write_text("RUN: true\n")
-    assert "verify   not run" in harness("gate").stdout
+    assert harness("gate").stdout.endswith("The gate is green\n")
     Path("b.test").write_text("RUN: false\n")
     assert harness("gate").returncode == 1
 

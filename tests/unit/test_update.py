@@ -9,9 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-
-from harness.suite.testfile import TestFile
-from harness.suite.tools import Tools
+from transcripts import passes, script_of
 
 OPT = "; RUN: opt -S -passes=verify < %s | FileCheck %s\n"
 LLC = "; RUN: llc -mcpu={} < %s | FileCheck {} %s\n"
@@ -77,11 +75,6 @@ def update(harness):
     return run
 
 
-def passes(tools):
-    test = TestFile(Path("t.ll"))
-    return all(tools.output(test, run, run.commands) == b"" for run in test.run_lines)
-
-
 def test_a_new_file_gets_version_4(update):
     assert update(OPT + SUM).text == GENERATED
 
@@ -103,14 +96,14 @@ def test_awkward_output_passes_and_is_stable(update, llvm, version, scope):
     first = update(
         OPT.replace("FileCheck ", f"FileCheck {scope}") + AWKWARD, f"--version={version}"
     )
-    assert passes(Tools()) and passes(Tools({"FileCheck": [str(llvm / "FileCheck")]}))
-    assert len(TestFile(Path("t.ll")).run_lines) == 1
+    assert passes("t.ll") and passes("t.ll", FileCheck=[str(llvm / "FileCheck")])
+    assert len(script_of("t.ll").lines) == 1
     assert update(None).text == first.text
 
 
 def test_a_new_file_passes_under_the_filecheck_package(update):
     update(OPT + AWKWARD)
-    assert passes(Tools({"FileCheck": [sys.executable, "-m", "filecheck"]}))
+    assert passes("t.ll", FileCheck=[sys.executable, "-m", "filecheck"])
 
 
 def test_one_new_instruction_changes_one_line(update):
@@ -165,7 +158,7 @@ def test_a_conflict_is_refused_and_can_be_fixed(update, option):
     assert "line 3: --check-prefixes=CHECK,CHECK-GFX900\n" in result.stderr
     fixed = update(None, "--fix-prefixes").text
     assert re.findall(r"; (\S+)-LABEL", fixed) == ["CHECK-FIJI", "CHECK-GFX900"]
-    assert passes(Tools())
+    assert passes("t.ll")
 
 
 def test_hand_written_checks_need_force(update):
@@ -228,7 +221,7 @@ def test_a_mistyped_path_is_an_error(harness):
 def test_check_sees_what_filecheck_lets_through(update):
     text = update(LLC.format("gfx900", "") + SUM).text.replace("s[30:31]", "s[30")
     result = update(text, "--check", status=1)
-    assert passes(Tools())
+    assert passes("t.ll")
     assert result.text == text
     assert (
         "-; CHECK-NEXT:    s_setpc_b64 s[30\n+; CHECK-NEXT:    s_setpc_b64 s[30:31]\n"

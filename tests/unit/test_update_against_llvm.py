@@ -5,9 +5,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from transcripts import llvm_tools, transcript_of
 
-from harness.suite.testfile import TestFile
-from harness.suite.tools import Tools
 from harness.update.header import is_generated
 
 DIRECTIVE = re.compile(r"^; (?!RUN|NOTE|FIXME|TODO)[A-Z][\w-]*:.*\n", re.M)
@@ -42,10 +41,11 @@ def blocks(comments):
 def test_upstream_file_is_regenerated(harness, llvm, cases, name):
     path = cases / "upstream" / name
     assert is_generated(path.read_text())
-    programs = {tool: [str(llvm / tool)] for tool in ("opt", "llc", "FileCheck")}
-    tools, published = Tools(programs), TestFile(path)
-    crashes = [run for run in published.run_lines if tools.execute(run.compiler, path).status]
-    assert all("-global-isel" in run.text for run in crashes)
+    tools = llvm_tools(llvm)
+    first = transcript_of(path, **tools)
+    published = first.script.file
+    crashes = [first.script.line_of(call.site) for call in first.compilers if call.status]
+    assert all("-global-isel" in run.written for run in crashes)
     lines = [
         line for n, line in enumerate(published.lines, 1) if all(n not in r.lines for r in crashes)
     ]
@@ -58,15 +58,15 @@ def test_upstream_file_is_regenerated(harness, llvm, cases, name):
         assert "--fix-prefixes writes them" in result.stderr
         assert harness("update", *binaries, "--fix-prefixes", "t.ll").returncode == 0
 
-    updated = TestFile(Path("t.ll"))
+    last = transcript_of("t.ll", checks=True, **tools)
+    assert last.outcome.code == "PASS"
+    updated, outputs = last.script.file, [(call.command, call.input) for call in last.checkers]
     ours = {name: blocks(comments) for name, comments in DEFINITION.findall(updated.text)}
-    for run in updated.run_lines:
-        tools.output(updated, run, run.commands)
+    for run, _ in outputs:
         assert all(len(ours[name].keys() & run.prefixes) == 1 for name in updated.functions)
 
     # Where LLVM 22 still meets a function's published checks, we must have written the same.
-    outputs = [(run, tools.output(updated, run, run.producers)) for run in updated.run_lines]
-    in_use = {prefix for run in updated.run_lines for prefix in run.prefixes}
+    in_use = {prefix for run, _ in outputs for prefix in run.prefixes}
     for function, comments in DEFINITION.findall(published.text):
         theirs = {prefix: block for prefix, block in blocks(comments).items() if prefix in in_use}
         if all(still_meets(llvm, theirs, run, output) for run, output in outputs):
@@ -75,7 +75,7 @@ def test_upstream_file_is_regenerated(harness, llvm, cases, name):
                 ours[function].items(), theirs.items()
             ):
                 # A prefix that was shared with a line that crashes can be used now.
-                if any(prefix in run.prefixes for run in crashes):
+                if any(prefix in run.commands[-1].prefixes for run in crashes):
                     block = block.replace(f"; {prefix}", f"; {their_prefix}")
                 assert block == their_block, function
 

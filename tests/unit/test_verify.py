@@ -4,7 +4,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from unsound_rules import LLC, UNSOUND, fneg_into_any_fadd, registered
+from unsound_rules import LLC, UNSOUND, a16_of_sext, fneg_into_any_fadd, registered
 
 SUBTRACT = """
 define float @subtract(float %a, float %b) {
@@ -64,7 +64,9 @@ def test_not_checked_is_no_pass(harness):
         "llc -mtriple=amdgcn < %s > %t",
         "llc -mtriple=amdgcn < %s | sed s/sub/add/ | FileCheck %s",
         "sed s/fsub/fmul/ %s | llc -mtriple=amdgcn | FileCheck %s",
-        "opt -passes=instcombine < %s | llc -mtriple=amdgcn | FileCheck %s",
+        "llc -mtriple=amdgcn %s -o /dev/null",
+        "llc -mtriple=amdgcn < %s 2>&1 | not FileCheck %s",
+        "llc -mtriple=amdgcn < %s | no-such-program | FileCheck %s",
         "opt -passes=instcombine -disable-output %s",
     ],
 )
@@ -73,10 +75,59 @@ def test_forms_of_run_line(harness, run):
     assert (result.stdout, result.stderr) == ("1 agree, 0 differ, 0 not checked\n", "")
 
 
+@pytest.mark.parametrize(("rule", "stage"), [(a16_of_sext, "opt"), (fneg_into_any_fadd, "llc")])
+def test_each_compiler_of_a_pipeline_is_judged_by_itself(harness, rule, stage):
+    opt = "opt -passes=instcombine -mtriple=amdgcn -mcpu=gfx900"
+    last = "llc -mcpu=gfx900" if stage == "llc" else "opt -S"
+    with registered(rule) as text:
+        text = text.partition("\n")[2]
+        result = harness("verify", write(f"; RUN: {opt} < %s | {last} | FileCheck %s\n{text}"))
+    assert f"differs: @f (RUN line 1): in {stage}" in result.stdout
+    assert result.stdout.endswith("1 agree, 1 differ, 0 not checked\n")
+
+
+@pytest.mark.parametrize(
+    ("run", "reason"),
+    [
+        ("sh -c 'llc-22 < %s' | FileCheck %s", "another program calls llc"),
+        ("sed s/a/b/ %s | FileCheck %s", "input does not come from opt or llc"),
+        ("true || llc < %s", "no call of llc was seen"),
+        ("llc -mcpu=gfx9000 < %s || true", "llc failed, and the RUN line does not mind"),
+        ("%if llvm-backend %{ llc < %s %}", "no RUN line calls opt or llc"),
+        ("echo | llc", "its input has no function"),
+    ],
+)
+def test_a_call_that_cannot_be_judged_is_not_checked(harness, run, reason):
+    result = harness("verify", write(f"; RUN: {run}\n{SUBTRACT}"))
+    assert "not checked: @subtract (RUN line 1): " in result.stdout and reason in result.stdout
+    assert result.returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("linkage", "verdict"), [("", "differs"), ("weak ", "differs"), ("internal ", "not checked")]
+)
+def test_a_function_that_is_missing_from_the_output(harness, linkage, verdict):
+    lost = SUBTRACT.replace("float @subtract", f"{linkage}float @lost")
+    test, assembly = write(LLC + SUBTRACT + lost), write(ASSEMBLY.format("v0, v1"), "test.s")
+    assert f"{verdict}: @lost" in harness("verify", test, "--asm", assembly).stdout
+    opt = f"--opt-binary=cat {write(SUBTRACT, 'after.txt')}"
+    assert (
+        f"{verdict}: @lost"
+        in harness("verify", write(f"; RUN: opt < %s\n{SUBTRACT}{lost}"), opt).stdout
+    )
+
+
+def test_an_internal_error_is_no_verdict(harness, monkeypatch):
+    monkeypatch.setattr("harness.verify.cells.judge", lambda *_: 1 / 0)
+    result = harness("verify", write(LLC + SUBTRACT))
+    assert (result.returncode, "internal error" in result.stderr) == (70, True)
+
+
 @pytest.mark.parametrize(
     ("text", "option", "message"),
     [
         (LLC + LLC.replace("gfx900", "gfx9000") + SUBTRACT, "-j1", "test.ll:2: error: llc failed"),
+        (LLC + SUBTRACT, "--inputs=1000000000", "--inputs must be from 1 to"),
         (SUBTRACT, "-j1", "no RUN line compiles it"),
         (LLC + SUBTRACT, "--function=subtrac", "did you mean 'subtract'?"),
         (LLC + SUBTRACT, "--run-line=2", "line 2 is not a RUN line"),

@@ -7,13 +7,11 @@ from contextlib import suppress
 
 import mutations
 import pytest
+from transcripts import llvm_tools, transcript_of
 from verifying import AGREES, DIFFERS, environments
 
 from harness.errors import Error
-from harness.suite.compilation import compile_line
-from harness.suite.testfile import TestFile
-from harness.suite.tools import Tools
-from harness.verify.cells import Request, verify_line
+from harness.verify.cells import Request, subjects, verify
 from harness.verify.emulator.syntax import function_bodies
 from harness.verify.judge import Trials, judge
 
@@ -54,7 +52,7 @@ WRONG_IN_LLVM = r"mixlo_fptrunc\w*|denorm_snan_fmul_neg1_to_fneg|v_fneg_(\w+)_mu
 
 @pytest.fixture(scope="module")
 def tools(llvm):
-    return Tools({name: [str(llvm / name)] for name in ("opt", "llc")})
+    return llvm_tools(llvm, "opt", "llc")
 
 
 @pytest.mark.parametrize(("cpu", "function"), MISCOMPILES.values(), ids=MISCOMPILES)
@@ -66,21 +64,23 @@ def test_miscompile_is_found(harness, tmp_path, llvm, cpu, function):
     assert harness("verify", test).returncode == 0
 
 
-def counted_lines(cases):
-    """Each RUN line of the cases, with the functions that count under it."""
+def counted_calls(cases, tools):
+    """Each call of a compiler in the cases, with the functions that count under it."""
     for path in sorted([*cases.glob("core/*.ll"), *cases.glob("upstream/*/*.ll")]):
-        test, listing = TestFile(path), path.with_suffix(".cells")
+        transcript, listing = transcript_of(path, **tools), path.with_suffix(".cells")
         cells = listing.read_text().splitlines() if listing.exists() else None
-        for number, run in enumerate(test.run_lines):
-            names = {f for f in test.functions if cells is None or f"{number} {f}" in cells}
-            if names and "-global-isel" not in run.text:
-                yield test, run, names
+        numbers = [run.number for run in transcript.script.lines]
+        for subject in subjects(transcript):
+            number = numbers.index(subject.run_line)
+            names = {f for f in subject.functions if cells is None or f"{number} {f}" in cells}
+            if names and "-global-isel" not in subject.call.command.words:
+                yield subject, names
 
 
 def test_no_false_alarms(cases, tools):
     counts = Counter()
-    for test, run, names in counted_lines(cases):
-        for cell in verify_line(test, run, Request(tools)):
+    for subject, names in counted_calls(cases, tools):
+        for cell in verify(subject, Request()):
             if cell.function in names:
                 counts[cell.verdict.value] += 1
                 is_known = re.fullmatch(WRONG_IN_LLVM, cell.function)
@@ -90,11 +90,11 @@ def test_no_false_alarms(cases, tools):
 
 
 def all_mutants(cases, tools):
-    for test, run, names in counted_lines(cases):
-        compilation = compile_line(test, run, tools)
-        output, options = compilation.output.decode(), " ".join(compilation.compiler.words[1:])
-        sources = environments(compilation.input.decode(), options)
-        if compilation.compiler.program == "llc":
+    for subject, names in counted_calls(cases, tools):
+        call = subject.call
+        output, options = call.output.decode(), " ".join(call.command.words[1:])
+        sources = environments(call.input.decode(), options)
+        if call.command.program == "llc":
             bodies, kinds, rest = function_bodies(output), mutations.ASSEMBLY, None
         else:
             definition = re.compile(r"^define [^@]*@([\w.]+).*?^}", re.M | re.S)

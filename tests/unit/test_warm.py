@@ -18,6 +18,13 @@ TESTS = {
     "unexpected_success": f"; RUN: not {LLC} < %s\n{F}",
     "temporary_file": f"; RUN: {LLC} %s -o %t && FileCheck %s < %t\n{F}",
     "other_program": f"; RUN: {LLC} < %s | sed s/xor/and/ | FileCheck %s\n{F}",
+    "dev_stdout": RUN.replace("< %s", "< %s -o /dev/stdout") + F,
+    "dev_stdout_appended": f"; RUN: echo kept > %t\n; RUN: {LLC} %s -o /dev/stdout >> %t\n"
+    f"; RUN: FileCheck %s < %t\n; CHECK: kept\n{F}",
+    "dev_stderr": f"; RUN: {LLC} %s -o /dev/stderr 2> %t\n; RUN: FileCheck %s < %t\n{F}",
+    "dev_stdin": f"; RUN: cat %s | {LLC} /dev/stdin -o - | FileCheck %s\n{F}",
+    "other_folder": f"; RUN: mkdir %t && cd %t && cp %s a.ll && env -i {LLC} a.ll\n"
+    f"; RUN: FileCheck %s < a.s\n{F}",
     "missing_input": f"; RUN: {LLC} %s.none\n",
     "environment": f"; RUN: export FILECHECK_OPTS=-v\n{RUN}{F}",
     "retried": "; ALLOW_RETRIES: 2\n" + RUN + F.replace("v_xor", "v_and"),
@@ -36,10 +43,10 @@ def test_verdicts_and_reports_are_the_same(suite, lit):
     for name, text in TESTS.items():
         (suite / f"{name}.ll").write_text(text)
     runs = [lit("-a", "-j1", "--order=lexical", f"-Dspawn={n}", suite, cwd=".") for n in (0, 1)]
-    warm, spawned = (re.sub(r"harness-lit-\w+|Testing Time.*", "", run.stdout) for run in runs)
+    warm, spawned = (re.sub(r"harness-\w+/\w+|Testing Time.*", "", run.stdout) for run in runs)
     assert warm == spawned
-    assert re.findall(r"(Passed|Failed|Expectedly Failed) *: (\d+)", warm) == [
-        ("Passed", "5"),
+    assert re.findall(r"(Passed|Failed|Expectedly Failed) *: +(\d+)", warm) == [
+        ("Passed", "10"),
         ("Expectedly Failed", "1"),
         ("Failed", "8"),
     ]
@@ -59,3 +66,21 @@ def test_update_tests_repairs(suite, lit, spawn):
     first.write_text(right.replace("v_mul", "v_add"))
     assert lit("--update-tests", f"-Dspawn={spawn}", suite, cwd=".").returncode == 0
     assert first.read_text() == right
+
+
+def test_filter_failed_finds_what_failed(suite, lit):
+    (suite / "bad.ll").write_text(TESTS["mismatch"])
+    assert lit(suite, cwd=".").returncode == 1
+    again = lit("--filter-failed", suite, cwd=".").stdout
+    assert "FAIL: my suite :: bad.ll (1 of 1)" in again
+
+
+def test_shards_miss_no_test_whatever_ran_before(suite, lit):
+    for name in "abc":
+        (suite / f"{name}.ll").write_text(TESTS["mismatch" if name == "c" else "passes"])
+    lit(suite, cwd=".")
+    runs = [lit("--num-shards=2", f"--run-shard={n}", suite, cwd=".").stdout for n in (1, 2)]
+    assert [sorted(re.findall(r"^\w+: .* :: (\w+)", run, re.M)) for run in runs] == [
+        ["a", "c"],
+        ["b", "first"],
+    ]

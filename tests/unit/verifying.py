@@ -3,7 +3,7 @@
 from harness.ir import llvm
 from harness.ir.reader import read_module
 from harness.ir.source import Source
-from harness.suite.testfile import Command
+from harness.runner.command import Command
 from harness.verify.environment import Environment, ModuleFacts
 from harness.verify.judge import Trials, judge
 

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
+import multiprocessing
 import os
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
-import psutil
-
 from harness.errors import Error
-from harness.suite.processes import kill_children
+from harness.runner import lifetime
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -23,42 +22,32 @@ Result = TypeVar("Result")
 def in_parallel(
     work: Callable[[Item], Result], items: Sequence[Item], title: str, jobs: int = 0
 ) -> Iterator[Result]:
-    """The results, in the order of the items. With `jobs` 0, every core takes part."""
-    workers = min(jobs or os.cpu_count() or 1, len(items))
-    if workers <= 1:
-        try:
-            yield from _with_progress(map(work, items), len(items), title)
-        except KeyboardInterrupt:
-            kill_children()
-            raise
+    """The results, in the order of the items. With `jobs` 0, every core takes part.
+
+    Even one item gets a worker, so that whatever it starts can be ended.
+    """
+    if not items:
         return
-    with ProcessPoolExecutor(workers, initializer=_leave_interrupts_to_parent) as pool:
+    workers, folder = min(jobs or os.cpu_count() or 1, len(items)), lifetime.scratch()
+    context = multiprocessing.get_context("fork" if hasattr(os, "fork") else None)
+    with ProcessPoolExecutor(workers, context, _become_worker, (folder,)) as pool:
         try:
-            results = pool.map(partial(_until_stopped, work), items)
+            # Not `pool.map`: that cancels what is left, which a pool whose workers die cannot bear.
+            pending = [pool.submit(work, item) for item in items][::-1]
+            results = (pending.pop().result() for _ in items)
             yield from _with_progress(results, len(items), title)
         except BrokenProcessPool:
             raise Error("a worker process died; perhaps the machine is out of memory") from None
-        except BaseException:
-            for child in psutil.Process().children():
-                child.terminate()
-            pool.shutdown(cancel_futures=True)
-            raise
+        finally:
+            lifetime.end_workers(folder)
+            for worker in multiprocessing.active_children():  # one may not have signed in yet
+                worker.kill()
 
 
-def _leave_interrupts_to_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-def _until_stopped(work: Callable[[Item], Result], item: Item) -> Result:
-    """Being stopped unwinds the work, which ends its processes and removes its drafts."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        return work(item)
-    except KeyboardInterrupt:
-        kill_children()
-        os._exit(1)
-    finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+def _become_worker(folder: Path) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
+    lifetime.sign_in(folder)
 
 
 def _with_progress(results: Iterator[Result], total: int, title: str) -> Iterator[Result]:

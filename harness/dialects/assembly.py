@@ -1,7 +1,15 @@
-"""The block of checks for a function's assembly."""
+"""Assembly as `llc` prints it, and the block of checks for a function of it."""
 
-from harness.suite.listing import Listing
-from harness.update.escaping import Escaper
+import re
+
+from harness.dialects.dialect import Dialect, Listing
+from harness.dialects.escaping import Escaper
+
+_FUNCTION = re.compile(
+    r"^(\S.*:)[ \t]*(?:;|#|//)+[ \t]*@(.+)\n((?:.*\n)*?)(?=\.?Lfunc_end\d+:|\t\.section)",
+    re.MULTILINE,
+)
+ASSEMBLY = Dialect("utils/update_llc_test_checks.py", _FUNCTION)
 
 
 def asm_block(prefix: str, listing: Listing, escaper: Escaper) -> list[str]:

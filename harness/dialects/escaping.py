@@ -6,15 +6,15 @@ import re
 from collections.abc import Collection
 
 _BRACKETS = re.compile(r"[{\[]*(?:\{\{|\[\[)[{\[]*")
-# lit finds these anywhere in a line, even at the end of a longer word.
-_LIT_KEYWORDS = "RUN|XFAIL|REQUIRES|UNSUPPORTED|ALLOW_RETRIES|DEFINE"
 
 
 class Escaper:
-    def __init__(self, prefixes: Collection[str]) -> None:
+    def __init__(self, prefixes: Collection[str], lit_keywords: Collection[str]) -> None:
+        """lit finds its keywords anywhere in a line, even at the end of a longer word."""
+        keywords = "|".join(lit_keywords)
         names = "|".join(map(re.escape, [*prefixes, "COM"]))
         self._keyword = re.compile(
-            rf"(?:{_LIT_KEYWORDS}|(?<![\w-])(?:{names})(?:[-_][A-Z]+)?)(?=:)|END(?=\.\s*$)"
+            rf"(?:{keywords}|(?<![\w-])(?:{names})(?:[-_][A-Z]+)?)(?=:)|END(?=\.\s*$)"
         )
 
     def literal(self, text: str) -> str:
@@ -22,5 +22,5 @@ class Escaper:
         return self._keyword.sub(lambda word: f"{word[0][:-1]}{{{{{word[0][-1]}}}}}", text)
 
     def variable(self, name: str) -> str:
-        """`[[RUN:%.*]]` would be a RUN line."""
+        """The colon of its definition would make a variable called RUN a RUN line."""
         return f"{name}_VALUE" if self._keyword.search(f"{name}:") else name

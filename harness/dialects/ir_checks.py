@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from harness.dialects.dialect import Listing
+from harness.dialects.escaping import Escaper
+from harness.dialects.names import HOLE, Template, assign_names, read_templates, shape, unused_name
 from harness.errors import Error
-from harness.suite.listing import Listing
-from harness.update.escaping import Escaper
-from harness.update.header import Header
-from harness.update.names import HOLE, Template, assign_names, read_templates, shape, unused_name
 
 _NAME = r"[-\w$.]+"
 _VALUE = re.compile(
@@ -35,8 +34,9 @@ _MAX_BACK_REFERENCE = 9
 class IRChecks:
     """Writes the blocks of one file. Numbered globals have the same variable in all of them."""
 
-    def __init__(self, header: Header, escaper: Escaper) -> None:
-        self.header = header
+    def __init__(self, version: int, has_signatures: bool, escaper: Escaper) -> None:
+        self.version = version
+        self.has_signatures = has_signatures
         self.escaper = escaper
         self.global_names: dict[str, str] = {}
 
@@ -46,10 +46,10 @@ class IRChecks:
         """`defined` has the globals whose variables are set already, and gains the new ones."""
         label, signature = self._split_header(listing.header)
         lines = [signature, *listing.lines]
-        if self.header.version >= 6 and any("!tbaa " in line for line in lines):
+        if self.version >= 6 and any("!tbaa " in line for line in lines):
             raise Error("version 6 names TBAA metadata by its type, which is not supported; use 5")
         labels = {f"%{found[1]}" for found in map(_LABEL.match, listing.lines) if found}
-        labels = labels if self.header.version >= 5 else set()
+        labels = labels if self.version >= 5 else set()
         templates = [self._template(line, labels) for line in lines]
         names = self._names(templates, lines, labels, read_templates(old))
         used = {value for text, values in templates if text != f"{HOLE}:" for value in values}
@@ -80,12 +80,10 @@ class IRChecks:
         found = re.match(rf'(define [^@]*)(@(?:"[^"]*"|{_NAME}))\(', header)
         assert found
         start, name, rest = found[1], self.escaper.literal(found[2]), header[found.end() :]
-        if not self.header.has_signatures:
+        if not self.has_signatures:
             return f"{name}(", ""
-        start = "define {{[^@]+}}" if self.header.version < 2 else self.escaper.literal(start)
-        return (
-            (f"{start}{name}", f"({rest}") if self.header.version < 3 else (f"{start}{name}(", rest)
-        )
+        start = "define {{[^@]+}}" if self.version < 2 else self.escaper.literal(start)
+        return (f"{start}{name}", f"({rest}") if self.version < 3 else (f"{start}{name}(", rest)
 
     def _template(self, line: str, labels: set[str]) -> Template:
         if (label := _LABEL.match(line)) and f"%{label[1]}" in labels:

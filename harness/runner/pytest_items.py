@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 
 from harness.errors import Error
-from harness.suite.discovery import Lit, LitTest, config_file
+from harness.runner.lit_adapter import Lit, LitTest, config_file, run_unrecorded
 
 
 class LitCollector:
@@ -24,18 +24,16 @@ class LitCollector:
             tests = self.lit.tests_in(file_path)
         except Error as error:
             raise pytest.UsageError(error.render("pytest")) from None
-        # Asked for one file, lit takes it whatever its name or folder.
         for test in tests:
-            is_excluded = not set(test.config.excludes).isdisjoint(test.path_in_suite)
-            if file_path.suffix in test.config.suffixes and not is_excluded:
-                return LitFile.from_parent(parent, path=file_path, lit=self.lit, test=test)
+            if test.is_collected:
+                return LitFile.from_parent(parent, path=file_path, test=test)
         return None
 
 
 class LitFile(pytest.File):
-    def __init__(self, *, lit: Lit, test: LitTest, **node: Any) -> None:
+    def __init__(self, *, test: LitTest, **node: Any) -> None:
         super().__init__(**node)
-        self.lit, self.test = lit, test
+        self.test = test
 
     def collect(self) -> Iterator[LitItem]:
         yield LitItem.from_parent(self, name=self.path.stem)
@@ -45,13 +43,13 @@ class LitItem(pytest.Item):
     parent: LitFile
 
     def runtest(self) -> None:
-        result = self.parent.lit.run(self.parent.test)
-        if result.code.name == "UNSUPPORTED":
-            pytest.skip(result.output.strip())
-        if result.code.name == "XFAIL":
+        result = run_unrecorded(self.parent.test)
+        if result.code == "UNSUPPORTED":
+            pytest.skip(result.log.strip())
+        if result.code == "XFAIL":
             pytest.xfail("it is marked XFAIL")
-        if result.code.isFailure:
-            pytest.fail(f"lit says {result.code.name}\n{result.output}", pytrace=False)
+        if result.is_failure:
+            pytest.fail(f"lit says {result.code}\n{result.log}", pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, self.parent.test.getFullName()
+        return self.path, 0, self.parent.test.name

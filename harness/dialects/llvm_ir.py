@@ -1,0 +1,95 @@
+"""LLVM IR, both as `opt` prints it and as people write it in tests."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from harness.dialects.dialect import Dialect, Listing
+from harness.files import decode
+from harness.ir.source import Source
+from harness.ir.tokens import unquote
+
+_NAME = r'"[^"]*"|[-\w.$]+'
+_PRINTED = re.compile(rf"^(define [^@\n]*@({_NAME})\(.*\{{)\n((?:.*\n)*?)\}}$", re.MULTILINE)
+_WRITTEN = re.compile(rf"\ufeff?\s*define\b[^@]*@({_NAME})\s*\(")
+_COMMENT = re.compile(r'("[^"]*")|\s*;.*')
+_STATEMENT = re.compile(r"\s*(%|@|(ret|store|call|define|br) )")
+
+
+def _without_comment(line: str) -> str:
+    return _COMMENT.sub(lambda found: found[1] or "", line)
+
+
+LLVM_IR = Dialect("utils/update_test_checks.py", _PRINTED, _without_comment)
+
+
+def as_text(code: bytes) -> str:
+    """Bitcode as `opt -S` would print it, and any other output as it is."""
+    source = Source("<stdin>", code)
+    if not source.is_bitcode:
+        return decode(code)
+    from harness.ir import llvm  # takes long to load
+
+    return llvm.load(source)
+
+
+class Definition(NamedTuple):
+    """Where a function stands in a test, in lines from 1."""
+
+    name: str
+    first: int
+    last: int
+
+
+def definitions(lines: Sequence[str]) -> list[Definition]:
+    found = ((number, _WRITTEN.match(line)) for number, line in enumerate(lines, 1))
+    return [
+        Definition(unquote(header[1]), number, _last_line(lines, number))
+        for number, header in found
+        if header
+    ]
+
+
+def _last_line(lines: Sequence[str], first: int) -> int:
+    """The one on which the function's braces close."""
+    depth = 0
+    for number in range(first, len(lines) + 1):
+        code = lines[number - 1].partition(";")[0].rstrip()
+        depth += code.count("{") - code.count("}")
+        if depth <= 0 and code.endswith("}"):
+            return number
+    return first
+
+
+def mentions(module: str) -> Counter[str]:
+    """How often the code names each global, its definition included."""
+    code = "\n".join(map(_without_comment, module.split("\n")))
+    return Counter(map(unquote, re.findall(rf"@({_NAME})", code)))
+
+
+def names_in(text: str) -> list[str]:
+    """Every word of a check's pattern that could be the name of a function."""
+    return list(map(unquote, re.findall(_NAME, text)))
+
+
+def with_only(functions: Collection[str], module: str) -> str:
+    """The module without the other functions, unless something mentions them."""
+    lines, counts = module.split("\n"), mentions(module)
+    for name, first, last in reversed(definitions(lines)):
+        if name not in functions and counts[name] == 1:
+            del lines[first - 1 : last]
+    return "\n".join(lines)
+
+
+def without_signature(listing: Listing) -> Listing:
+    name = re.search(rf"@(?:{_NAME})", listing.header)
+    assert name
+    return replace(listing, header=f"define {name[0]}(")
+
+
+def is_statement(text: str) -> bool:
+    return bool(_STATEMENT.match(text))

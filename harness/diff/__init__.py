@@ -1,0 +1,1 @@
+"""`harness diff`: what two versions of a compiler make of the same tests."""

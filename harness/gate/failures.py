@@ -1,0 +1,103 @@
+"""Turns a test that lit failed into problems: one for each failing function, where it can."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+
+from harness.dialects import llvm_ir
+from harness.filecheck.mismatches import mismatches
+from harness.files import encode
+from harness.gate.report import Problem
+from harness.runner.calls import CheckerCall
+from harness.runner.command import CHECKER
+from harness.runner.launcher import NOT_FOUND
+from harness.runner.lit_adapter import Exit
+from harness.runner.testfile import TestFile, as_argument
+from harness.runner.transcript import Transcript
+from harness.update.header import is_generated
+
+_CRASH_REPORTS = ("Traceback (most recent call last)", "PLEASE submit a bug report", "Stack dump:")
+_REFUSAL = re.compile(
+    r"Unknown command line argument|error: unknown (option|pass)"
+    r"|:\d+:\d+: error: (?!in function|global data)"
+)
+_MISMATCH, _BAD_CHECKS, _SIGNALLED = 1, 2, 128
+
+
+def problems(transcript: Transcript, options: Sequence[str]) -> list[Problem]:
+    """`options` are those that a command needs to use the same tools."""
+    test, outcome = transcript.script.file, transcript.outcome
+    path, named = str(test.path), as_argument(test.path)
+    repeat = shlex.join(["lit", "-v", named, *(word for word in options if word.startswith("-D"))])
+    line, failures = transcript.first_failure
+    if outcome.code == "XFAIL":
+        return [
+            Problem("lit", f"xfail-hides-{cause}", message, path, line, each.output, repeat)
+            for cause, message, each in _hidden(transcript, failures)
+        ]
+    if not outcome.is_failure:
+        return []
+    if outcome.code != "FAIL" or not failures:
+        known = {"XPASS": "it passes, but is marked XFAIL", "TIMEOUT": "a tool hung"}
+        message = known.get(outcome.code, f"lit says {outcome.code}")
+        detail = "\n".join([outcome.log, *(each.output for each in failures)]).strip()
+        return [Problem("lit", outcome.code.lower(), message, path, line, detail, repeat)]
+    # What fails later in a pipeline only follows from the first failure.
+    first = failures[0]
+    call = transcript.checker_of(first)
+    if call and call.status == _MISMATCH:
+        repair = shlex.join(["harness", "update", named, *options])
+        if found := list(
+            _mismatches(test, line, call, repair if is_generated(test.text) else repeat)
+        ):
+            return found
+    cause = _cause(first)
+    what = {"crash": "crashed", "missing-tool": "is missing"}.get(cause, first.description)
+    if call and not call.status:
+        what = "passed, but was meant to fail"
+    message = f"{transcript.program_of(first)} {what}"
+    return [Problem("lit", cause or "fail", message, path, line, first.output, repeat)]
+
+
+def _cause(failure: Exit) -> str:
+    """Empty for a tool that ran and said no."""
+    if failure.status == NOT_FOUND:
+        return "missing-tool"
+    is_signal = not 0 <= failure.status <= _SIGNALLED
+    return "crash" if is_signal or any(text in failure.output for text in _CRASH_REPORTS) else ""
+
+
+def _hidden(transcript: Transcript, failures: list[Exit]) -> Iterator[tuple[str, str, Exit]]:
+    """The failures that XFAIL cannot have been meant for."""
+    for each in failures:
+        tool, cause = transcript.program_of(each), _cause(each)
+        # It refused its options or its input, as opposed to a function in that.
+        is_malformed = (
+            each.status == _BAD_CHECKS if tool == CHECKER else _REFUSAL.search(each.output)
+        )
+        if cause == "crash":
+            yield cause, f"XFAIL hides a crash of {tool}", each
+        elif cause:
+            yield cause, f"XFAIL hides that {tool} is missing", each
+        elif each is failures[0] and is_malformed:
+            yield "bad-test", f"XFAIL hides that {tool} cannot read this test", each
+
+
+def _mismatches(test: TestFile, run_line: int, call: CheckerCall, repair: str) -> Iterator[Problem]:
+    """Whichever checker failed, ours says where."""
+    preset = (call.launcher.environment or {}).get("FILECHECK_OPTS", "")
+    checks, whole = call.checks or b"", encode(test.text)
+    # The check file may be a part of the test, with or without blank lines for what precedes it.
+    part = checks if checks == whole else checks.lstrip(b"\r\n")
+    start = whole.find(part)
+    shift = whole.count(b"\n", 0, start) - checks.count(b"\n", 0, len(checks) - len(part))
+    for each in mismatches(list(call.command.words[1:]), preset, checks, call.input or b""):
+        names = [name for name in llvm_ir.names_in(each.label) if name in test.functions]
+        subject = f"@{names[-1]}" if names else each.label or "the output"
+        line = each.line + shift if each.line and start >= 0 else run_line
+        if names and is_generated(test.text):  # nobody mends a generated check by itself
+            line = test.functions[names[-1]]
+        message = f"{subject} does not match its checks under RUN line {run_line}"
+        yield Problem("lit", "mismatch", message, str(test.path), line, each.diff, repair)

@@ -1,0 +1,51 @@
+"""Runs one program to its end."""
+
+from __future__ import annotations
+
+import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from harness.runner import warm
+
+DEFAULT_TIMEOUT = 120
+NOT_FOUND = 127  # the status that a shell gives
+
+
+class Finished(NamedTuple):
+    status: int  # negative for a signal
+    stdout: bytes = b""
+    stderr: bytes = b""
+
+
+@dataclass(frozen=True)
+class Launcher:
+    spawn: bool = False  # never fork
+    cwd: str | None = None
+    environment: Mapping[str, str] | None = None
+    timeout: float | None = None
+
+    def run(self, words: Sequence[str], stdin: bytes | None, merges: bool = False) -> Finished:
+        """Without `stdin`, it reads ours. If it `merges`, its errors go to standard output."""
+        start = subprocess.Popen if self.spawn else warm.start
+        try:
+            process = start(
+                words,
+                stdin=None if stdin is None else subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT if merges else subprocess.PIPE,
+                cwd=self.cwd,
+                env=self.environment,
+            )
+        except OSError as error:
+            return Finished(NOT_FOUND, stderr=f"{words[0]!r}: {error.strerror}\n".encode())
+        with process:
+            try:
+                stdout, stderr = process.communicate(stdin, self.timeout)
+            except subprocess.TimeoutExpired:
+                from harness.runner.lifetime import kill_tree
+
+                kill_tree(process.pid)
+                stdout, stderr = b"", b"timed out\n"
+        return Finished(process.returncode, stdout, stderr or b"")

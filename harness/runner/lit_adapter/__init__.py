@@ -1,0 +1,30 @@
+"""All contact with lit. `tests/unit/test_lit_adapter.py` has a test for each thing that it assumes.
+
+lit parses a test, substitutes, and runs each line in its own shell. We only look on, and fork our
+tools instead of starting them. That takes a few of lit's private names; with a lit that we do not
+know, we leave the running to it, with real processes.
+"""
+
+from harness.runner.lit_adapter.reading import FEATURE, KEYWORDS, has_run_line, read_script
+from harness.runner.lit_adapter.running import Exit, Outcome, has_plain_format, refusal, run_script
+from harness.runner.lit_adapter.setup import set_up, when_a_test_fails
+from harness.runner.lit_adapter.suites import Lit, config_file, run_unrecorded
+from harness.runner.lit_adapter.test import LitTest
+
+__all__ = [
+    "FEATURE",
+    "KEYWORDS",
+    "Exit",
+    "Lit",
+    "LitTest",
+    "Outcome",
+    "config_file",
+    "has_plain_format",
+    "has_run_line",
+    "read_script",
+    "refusal",
+    "run_script",
+    "run_unrecorded",
+    "set_up",
+    "when_a_test_fails",
+]

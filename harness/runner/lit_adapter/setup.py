@@ -1,0 +1,149 @@
+"""Makes a suite ours: its tools, its features, and the format in which `lit` runs its tests."""
+
+from __future__ import annotations
+
+import inspect
+import os
+import re
+import shlex
+import shutil
+import sys
+import uuid
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from copy import copy
+from functools import partial
+from multiprocessing.util import register_after_fork
+from pathlib import Path
+from typing import Any
+
+from lit import Test, TestRunner
+from lit.formats import ShTest
+
+from harness.errors import Error
+from harness.runner import lifetime
+from harness.runner.command import CHECKER, COMPILERS
+from harness.runner.lit_adapter import reading, running
+from harness.runner.lit_adapter.test import OUR_BACKEND, LitTest, Setup
+from harness.runner.testfile import IGNORED_FOLDERS
+from harness.runner.tools import PYTHON, Tools, program
+
+OUR_PROGRAM = "harness"  # the name under which our commands use lit as a library
+_PARAMETERS = ("llvm", "filecheck", "disable-rule", "spawn", "output_limit")  # the last is lit's
+_MEMORY = (
+    ".harness"  # beside lit.cfg.py: where lit notes which tests failed, and how long each took
+)
+
+
+def set_up(
+    config: Any,
+    lit_config: Any,
+    programs: Mapping[str, str],
+    parameters: Collection[str],
+    rule_tests: str = "",
+) -> None:
+    for name in lit_config.params:
+        if name not in (known := (*_PARAMETERS, *parameters)):
+            raise Error(f"unknown parameter -D{name}; there are: {', '.join(known)}")
+    tools, features = _choose_tools(lit_config.params, programs)
+    config.suffixes = [".ll"]
+    config.excludes = [*IGNORED_FOLDERS, _MEMORY]
+    config.test_format = WarmShTest()
+    if lit_config.progname == OUR_PROGRAM:
+        config.test_exec_root = str(lifetime.scratch())
+    else:
+        config.test_exec_root = str(_exec_root(config))
+        # Even a worker that never gets a test would outlive a lit that is killed.
+        register_after_fork(config.test_format, lambda own: lifetime.sign_in(own.scratch))
+    config.harness = Setup(tools, config.test_exec_root, rule_tests)
+    config.available_features.update(features)
+    # One pass over all the names, so that none is found again in another's path.
+    for name in tools.names:
+        # The name as a word of its own, not as part of a path or an option.
+        word = rf"(?<![^\s|;&(]){re.escape(name)}(?![^\s|;&<>)])"
+        config.substitutions.append((word, f"%{{tool:{name}}}"))
+    for name in tools.names:
+        command = shlex.join(tools.command(name)).replace("%", "%%")
+        config.substitutions.append((reading.tool_pattern(name), command))
+
+
+def _choose_tools(parameters: dict[str, str], own: Mapping[str, str]) -> tuple[Tools, list[str]]:
+    directory, rules = parameters.get("llvm"), parameters.get("disable-rule")
+    if directory and rules:
+        raise Error("-Ddisable-rule is for our backend, so it cannot go with -Dllvm")
+    checker = parameters.get("filecheck", "llvm" if directory else "harness")
+    if checker not in ("harness", "pypi", "llvm" if directory else "pypi"):
+        raise Error(f"-Dfilecheck must be harness or pypi, not '{checker}'")
+    if (spawn := parameters.get("spawn", "0")) not in ("0", "1"):
+        raise Error(f"-Dspawn must be 0 or 1, not '{spawn}'")
+    programs = {name: program(str(text)) for name, text in own.items()}
+    if directory:
+        from_llvm = (*COMPILERS, CHECKER) if checker == "llvm" else COMPILERS
+        programs |= {name: program(str(Path(directory, name))) for name in from_llvm}
+    if checker == "pypi":
+        programs[CHECKER] = [*PYTHON, "filecheck"]
+    tools = Tools(programs, disabled_rules=(rules,) if rules else (), spawn=spawn == "1")
+    features = [f"{checker}-filecheck"]
+    if directory or tools.has_our_backend:
+        features.append("llvm-backend" if directory else OUR_BACKEND)
+    return tools, features
+
+
+def _exec_root(config: Any) -> Path:
+    """A lasting one, for --filter-failed. Not for shards: lit would order each by the times that
+    the last has left, and so run some tests twice and others never."""
+    frames = (each.frame.f_globals for each in inspect.stack(0))
+    file = next((names["__file__"] for names in frames if names.get("config") is config), None)
+    options = " ".join([*sys.argv, os.environ.get("LIT_OPTS", "")])
+    is_sharded = "--num" in options or "LIT_NUM_SHARDS" in os.environ
+    if file and not is_sharded and os.access(Path(file).parent, os.W_OK):
+        return Path(file).absolute().parent / _MEMORY
+    return lifetime.scratch()
+
+
+class WarmShTest(ShTest):  # type: ignore[misc]
+    """lit's format, with our tools forked, paths quoted, and temporary files that go away."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.scratch, self.owner = lifetime.scratch(), os.getpid()
+
+    def execute(self, inner: Any, lit_config: Any) -> Any:
+        test = LitTest(inner, lit_config, Path(inner.getSourcePath()), is_for_verdict=True)
+        if os.getpid() != self.owner:
+            lifetime.sign_in(self.scratch)
+        if (root := Path(inner.suite.exec_root)).name == _MEMORY and not root.exists():
+            with suppress(FileExistsError):  # another worker was first
+                root.mkdir()
+                (root / ".gitignore").write_text("*\n")
+        if not running.is_known() or inner.config.unsupported or lit_config.noExecute:
+            return super().execute(inner, lit_config)
+        parsed = TestRunner.parseIntegratedTestScript(inner)
+        if isinstance(parsed, Test.Result):
+            return parsed
+        folder = self.scratch / uuid.uuid4().hex
+        cwd, base = reading.places(test, folder)
+        lines = reading.expand(test, [*self.preamble_commands, *parsed], base, test.features)
+        try:
+            with running.watching_processes(test.tools.spawn):
+                moved = running.moved(inner, cwd)
+                return TestRunner._runShTest(moved, lit_config, self.execute_external, lines, base)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def when_a_test_fails(
+    config: Any, lit_config: Any, repair: Callable[[LitTest], str | None]
+) -> None:
+    """Under `lit --update-tests`, call `repair`, which says what it did, and run the test again."""
+    if lit_config.update_tests:
+        plain = copy(lit_config)
+        plain.test_updaters = []
+        lit_config.test_updaters.append(partial(_repair, repair, plain))
+        config.test_retry_attempts = 1
+
+
+def _repair(
+    repair: Callable[[LitTest], str | None], lit_config: Any, result: Any, inner: Any, lines: Any
+) -> str | None:
+    return repair(LitTest(inner, lit_config, Path(inner.getSourcePath())))

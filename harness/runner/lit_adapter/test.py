@@ -1,0 +1,94 @@
+"""One of lit's tests, with what we need to know of its suite."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from harness.files import decode
+from harness.runner.tools import Tools
+
+CONFIG_NAMES = ("lit.site.cfg.py", "lit.site.cfg", "lit.cfg.py", "lit.cfg")
+OUR_BACKEND = "harness-backend"
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What `configure` leaves in a suite's configuration, as `config.harness`."""
+
+    tools: Tools
+    exec_root: str  # while this is still the suite's, each test runs in a folder of its own
+    rule_tests: str = ""  # the folder whose tests must need every rule of our backend
+
+
+@dataclass(frozen=True)
+class LitTest:
+    __test__ = False  # whatever pytest makes of its name
+
+    inner: Any
+    lit_config: Any
+    path: Path  # as the user would name it
+    asked: Tools = field(default_factory=Tools)  # the command line's changes to the suite's tools
+    is_for_verdict: bool = False  # then nothing may differ from a run of lit itself
+    is_stray: bool = False  # it belongs to no suite that we could load
+
+    @property
+    def name(self) -> str:
+        return str(self.inner.getFullName())
+
+    @property
+    def setup(self) -> Setup | None:
+        """None for a suite that does not use our `configure`."""
+        return getattr(self.inner.config, "harness", None)
+
+    @property
+    def tools(self) -> Tools:
+        return (self.setup.tools if self.setup else Tools()).under(self.asked)
+
+    @property
+    def features(self) -> set[str]:
+        features = set(self.inner.config.available_features)
+        return features - {OUR_BACKEND} if self.asked.overrides else features
+
+    @property
+    def possible_features(self) -> set[str] | None:
+        """With those that its configuration adds only on some machines. None if we cannot tell."""
+        if not self.setup or self.is_stray:
+            return None
+        names = (*CONFIG_NAMES, "lit.local.cfg", "lit.local.cfg.py")
+        configs = (folder / name for folder in self.path.absolute().parents for name in names)
+        texts = (decode(config.read_bytes()) for config in configs if config.is_file())
+        lines = (line for text in texts for line in text.splitlines() if "feature" in line)
+        quoted = {word for line in lines for word in re.findall(r"""["']([-+=.\w]+)["']""", line)}
+        return quoted | set(self.inner.config.available_features)
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """lit passes few variables on. A program that the user has just named may need more."""
+        own = dict(self.inner.config.environment)
+        needs_more = self.is_stray or (self.asked.overrides and not self.is_for_verdict)
+        return {**os.environ, **own} if needs_more else own
+
+    @property
+    def is_collected(self) -> bool:
+        """Asked for one file, lit takes it whatever its name or folder."""
+        config = self.inner.config
+        is_excluded = not set(config.excludes).isdisjoint(self.inner.path_in_suite)
+        return self.path.suffix in config.suffixes and not is_excluded
+
+    @property
+    def rule_tests(self) -> Path | None:
+        if not (self.setup and self.setup.rule_tests):
+            return None
+        return Path(self.inner.suite.source_root, self.setup.rule_tests)
+
+    def program(self, name: str, written: str, tools: Tools) -> list[str]:
+        """Ours stands in for one that another's suite lacks, unless lit's verdict counts."""
+        may_stand_in = written == name and not self.setup and not self.is_for_verdict
+        if may_stand_in and not shutil.which(name, path=self.environment.get("PATH")):
+            written = ""
+        return tools.command(name, written)

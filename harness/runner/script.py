@@ -1,0 +1,179 @@
+"""A test's RUN lines as lit has expanded them, with each compiler and checker marked."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.errors import Error
+from harness.runner.command import CHECKER, COMPILERS, Command, program_index, usual_name
+from harness.runner.testfile import TestFile
+
+# What a suite's substitution for a tool becomes here, in place of the program.
+SUITE_TOOL = "@tool@"
+
+_MARK = re.compile(r"@site(\d+):(\w+)@")
+_TOKEN = re.compile(r"""(?:[^\s'"|&;<>()\\]|\\.|'[^']*'|"(?:\\.|[^"\\])*")+|[<>]&|&>|\S""", re.S)
+_SEPARATORS = ("|", "&", ";", "(")
+
+
+class Site(NamedTuple):
+    """A place in the script that calls a compiler or a checker."""
+
+    name: str
+    line: int
+    written: str  # the program as the line has it; empty if the suite's tools decide
+
+
+class Condition(NamedTuple):
+    line: int
+    keyword: str  # REQUIRES, UNSUPPORTED, XFAIL or %if
+    expression: str
+
+
+@dataclass(frozen=True)
+class RunLine:
+    lines: range  # from 1; several if it is continued with backslashes
+    written: str  # before any substitution, with its keyword
+    marked: str  # after them, with a mark for each site
+    pipelines: list[list[Command]] = field(compare=False)  # none if lit's shell cannot parse it
+
+    @property
+    def number(self) -> int:
+        return self.lines[0]
+
+    @property
+    def commands(self) -> list[Command]:
+        return [command for pipeline in self.pipelines for command in pipeline]
+
+    def text(self, program: Callable[[int], str]) -> str:
+        """The line with a program in place of each mark."""
+        return _MARK.sub(lambda mark: program(int(mark[1])), self.marked)
+
+    @property
+    def plain(self) -> str:
+        """The line with each tool under its usual name."""
+        return _MARK.sub(r"\2", self.marked)
+
+    @property
+    def changes_folder(self) -> bool:
+        return not self.pipelines or any(c.program in ("cd", "pushd") for c in self.commands)
+
+    @property
+    def only_checks(self) -> bool:
+        """Whether it makes nothing that another line could need."""
+        writes = (c.redirected(">", ">>", "&>", "2>") or c.option("o") for c in self.commands)
+        return (
+            len(self.pipelines) == 1
+            and self.commands[-1].program == CHECKER
+            and all(command.site is not None for command in self.commands)
+            and all(target in (None, "-", "/dev/null") for target in writes)
+        )
+
+
+@dataclass
+class Script:
+    file: TestFile
+    source: str  # what %s stands for
+    temporary: str  # and %t
+    cwd: str
+    folder: Path  # ours, for one run
+    lines: list[RunLine] = field(default_factory=list)
+    untaken: list[RunLine] = field(default_factory=list)  # what `%if` gives with other features
+    sites: list[Site] = field(default_factory=list)
+    conditions: list[Condition] = field(default_factory=list)
+    keyword_lines: frozenset[int] = frozenset()  # those that speak to lit
+    error: Error | None = None  # why lit cannot read it
+
+    def line_of(self, site: int) -> RunLine:
+        return next(run for run in self.lines if run.number == self.sites[site].line)
+
+    @cached_property
+    def negated(self) -> set[int | None]:
+        """The sites of the tools that are meant to fail."""
+        return {
+            command.site for run in self.lines for command in run.commands if command.is_negated
+        }
+
+    @cached_property
+    def compilers(self) -> list[int]:
+        """The sites of those that are meant to succeed."""
+        sites = (index for index, site in enumerate(self.sites) if site.name in COMPILERS)
+        return [site for site in sites if site not in self.negated]
+
+    @cached_property
+    def is_split(self) -> bool:
+        """Whether `split-file` makes several files of the test."""
+        words = (word for run in self.lines for c in run.commands for word in c.words[:4])
+        return any(re.search(r"\bsplit[-_]file(-\d+)?$", word) for word in words)
+
+    def stage(self, site: int) -> str:
+        """What to call a compiler that is not the only one on its line."""
+        name, line, _ = self.sites[site]
+        others = [n for n, s in enumerate(self.sites) if s.line == line and s.name in COMPILERS]
+        twins = [other for other in others if self.sites[other].name == name]
+        if len(twins) > 1:
+            return f"in {name} {twins.index(site) + 1}"
+        return f"in {name}" if len(others) > 1 else ""
+
+    def needed_for(self, *wanted: RunLine) -> list[RunLine]:
+        """These lines, and those before them that may make what they read."""
+        lines = self.lines[: max(map(self.lines.index, wanted)) + 1]
+        return [run for run in lines if run in wanted or not run.only_checks]
+
+
+def mark_sites(text: str, line: int, sites: list[Site]) -> str:
+    """The expanded line with a mark for each compiler and checker, which `sites` gains."""
+
+    def marked(name: str, written: str = "") -> str:
+        sites.append(Site(name, line, written))
+        return f"@site{len(sites) - 1}:{name}@"
+
+    pieces, done = [], 0
+    for token, is_program, before in _words(text):
+        word = _unquoted(token[0])
+        if is_program and SUITE_TOOL not in word and (name := usual_name(word)):
+            new = marked(name, word)
+        elif is_program or not re.fullmatch(r"-[-\w]*\w", before):
+            new = re.sub(rf"{SUITE_TOOL}(\w+)", lambda found: marked(found[1]), token[0])
+        else:
+            continue  # the value of an option has to stay one word
+        pieces += [text[done : token.start()], new]
+        done = token.end()
+    return "".join(pieces) + text[done:]
+
+
+def _words(text: str) -> Iterator[tuple[re.Match[str], bool, str]]:
+    """Each word, whether it names its command's program, and the word before it."""
+    words: list[str] = []
+    is_target = False
+    for token in _TOKEN.finditer(text):
+        if token[0] in _SEPARATORS:
+            words = []
+        elif token[0] in ("<", ">", "<&", ">&", "&>"):
+            is_target = True
+            continue
+        elif not is_target:
+            words.append(_unquoted(token[0]))
+            yield token, program_index(words) == len(words) - 1, "".join(words[-2:-1])
+        is_target = False
+
+
+def _unquoted(word: str) -> str:
+    return word if len(word) == 1 else "".join(shlex.split(word))
+
+
+def command_from(words: list[str], redirects: tuple[tuple[str, str], ...]) -> Command:
+    """One of a marked line, as lit's shell has parsed it."""
+    marks = ((index, _MARK.fullmatch(word)) for index, word in enumerate(words))
+    start, site = next(((index, int(mark[1])) for index, mark in marks if mark), (0, None))
+    if site is None:
+        start = min(program_index(words), len(words) - 1)
+    negations = sum(Path(word).name in ("not", "!") for word in words[:start])
+    named = (_MARK.sub(r"\2", word) for word in words[start:])
+    return Command(tuple(named), redirects, negations % 2 == 1, site)

@@ -1,0 +1,62 @@
+"""A test file as text. What its RUN lines mean is for lit to say: see `script`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import Path
+
+from harness.dialects import llvm_ir
+from harness.errors import Error
+from harness.files import decode
+
+IGNORED_FOLDERS = ("Inputs", "Output", "build", "venv", ".venv")
+
+
+class TestFile:
+    __test__ = False  # whatever pytest makes of its name
+
+    def __init__(self, path: Path, text: str | None = None) -> None:
+        self.path = path
+        self.text = decode(path.read_bytes()) if text is None else text
+        self.lines: list[str] = re.findall(r"[^\n]*\n|[^\n]+", self.text)  # with their ends
+
+    @cached_property
+    def definitions(self) -> list[llvm_ir.Definition]:
+        return llvm_ir.definitions(self.lines)
+
+    @cached_property
+    def functions(self) -> dict[str, int]:
+        """The line on which each starts."""
+        return {each.name: each.first for each in self.definitions}
+
+    def place(self, line: int) -> str:
+        return f"{self.path}:{line}"
+
+
+def find_tests(paths: Iterable[str], is_test: Callable[[Path], bool] | None = None) -> list[Path]:
+    """The files among the paths, and the .ll files in the folders. No path may yield nothing.
+
+    `is_test` picks further files from the folders.
+    """
+    tests: list[Path] = []
+    for path in map(Path, paths):
+        if not path.exists():
+            raise Error(f"{path}: No such file or directory")
+        found = [
+            test
+            for test in sorted(path.rglob("*" if is_test else "*.ll"))
+            if not any(p in IGNORED_FOLDERS or p[0] == "." for p in test.relative_to(path).parts)
+            and test.is_file()
+            and (test.suffix == ".ll" or (is_test and is_test(test)))
+        ]
+        if path.is_dir() and not found:
+            raise Error(f"{path}: there are no tests in this folder")
+        tests += found if path.is_dir() else [path]
+    return list({test.resolve(): test for test in tests}.values())
+
+
+def as_argument(path: Path) -> str:
+    """The path as a command must be given it, if it is not to be taken for an option."""
+    return f"./{path}" if str(path).startswith("-") else str(path)

@@ -1,0 +1,150 @@
+"""What really ran when lit ran a test: the one thing that every command works from."""
+
+from __future__ import annotations
+
+import shlex
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from harness.errors import Error
+from harness.files import decode
+from harness.runner import recorder, warm
+from harness.runner.calls import Call, CheckerCall, CompilerCall, Duty
+from harness.runner.command import CHECKER, program_index
+from harness.runner.lit_adapter import (
+    Exit,
+    LitTest,
+    Outcome,
+    has_plain_format,
+    refusal,
+    run_script,
+    run_unrecorded,
+)
+from harness.runner.script import RunLine, Script
+from harness.runner.tools import PYTHON, Tools, is_ours
+
+
+@dataclass(frozen=True)
+class Plan:
+    tools: Tools | None = None  # in place of the test's
+    checks: bool = False  # without this, each checker only notes its input
+    lines: Sequence[RunLine] | None = None  # only these
+    outputs: Mapping[int, bytes] = field(default_factory=dict)  # to hand in at these sites
+
+
+@dataclass(frozen=True)
+class Transcript:
+    script: Script
+    outcome: Outcome
+    lines: Sequence[RunLine]  # those that were to run
+    compilers: Sequence[CompilerCall] = ()
+    checkers: Sequence[CheckerCall] = ()
+    has_checked: bool = True  # the checkers really ran
+
+    @property
+    def first_failure(self) -> tuple[int, list[Exit]]:
+        """The line at which lit itself would have stopped, and the commands that failed there."""
+        line, exits = next(iter(self.outcome.failed_lines.items()), (0, []))
+        return line, [each for each in exits if each.status]
+
+    def program_of(self, exit_: Exit) -> str:
+        if (site := recorder.site_in(exit_.words)) is not None:
+            return self.script.sites[site].name
+        words = exit_.words[min(program_index(exit_.words), len(exit_.words) - 1) :]
+        if words[: len(PYTHON)] == PYTHON:
+            return words[len(PYTHON)].rpartition(".")[2].replace("_", "-")
+        return Path(words[0]).name
+
+    def checker_of(self, exit_: Exit) -> CheckerCall | None:
+        site = recorder.site_in(exit_.words)
+        return next((call for call in reversed(self.checkers) if call.site == site), None)
+
+    def failure_at(self, site: int) -> Error | None:
+        """Why the tool at this site did not run, did not get its input, or failed."""
+        run = self.script.line_of(site)
+        place = self.script.file.place(run.number)
+        exits = self.outcome.failed_lines.get(run.number, [])
+        own = [n for n, each in enumerate(exits) if recorder.site_in(each.words) == site]
+        if own:
+            exits = exits[: own[-1] + 1]
+        elif self._was_called(site):  # lit forgets a whole pipeline in which a program is missing
+            exits = _exits_of(self.script, [c for c in self.compilers if c.site == site]).get(
+                run.number, []
+            )
+            exits = exits if run.number in self.outcome.failed_lines else []
+        for each in exits:
+            if each.status and self.program_of(each) != CHECKER:
+                message = f"{self.program_of(each)} {each.description}"
+                return Error(message, place, f"{run.written}\n{each.output}".rstrip())
+        if self.outcome.is_failure and not (
+            self._was_called(site) or run.number in self.outcome.finished
+        ):
+            return Error("this RUN line was not run to its end", place, self.outcome.log.rstrip())
+        return None
+
+    def _was_called(self, site: int) -> bool:
+        return any(call.site == site for call in (*self.compilers, *self.checkers))
+
+
+def record(test: LitTest, script: Script, plan: Plan) -> Transcript:
+    if script.error:
+        raise script.error
+    tools, calls = plan.tools or test.tools, script.folder / "calls"
+
+    def in_front_of(site: int) -> str:
+        name, _, written = script.sites[site]
+        program = test.program(name, written, tools)
+        if tools.disabled_rules and name != CHECKER and not is_ours(program):
+            message = "--disable-rule is for our backend, but this suite has another"
+            raise Error(message, str(script.file.path))
+        if not tools.spawn:
+            warm.load(program)  # once here, and not in each recorder
+        duty = Duty(
+            name,
+            tuple(program),
+            tools.spawn,
+            plan.checks,
+            site in script.negated,
+            plan.outputs.get(site),
+        )
+        return shlex.join(recorder.install(calls, site, duty))
+
+    calls.mkdir(parents=True)
+    try:
+        lines = script.lines if plan.lines is None else plan.lines
+        texts = {run: run.text(in_front_of) for run in lines}
+        outcome = run_script(test, script, texts, lambda: recorder.take_calls(calls))
+        made = recorder.take_calls(calls)
+    finally:
+        shutil.rmtree(script.folder, ignore_errors=True)
+    if not (outcome.failed_lines or outcome.finished) and (
+        outcome.code != "PASS" or not plan.checks
+    ):
+        outcome = replace(outcome, failed_lines=_exits_of(script, made))
+    compilers = [call for call in made if isinstance(call, CompilerCall)]
+    checkers = [call for call in made if isinstance(call, CheckerCall)]
+    return Transcript(script, outcome, lines, compilers, checkers, plan.checks)
+
+
+def _exits_of(script: Script, calls: Sequence[Call]) -> dict[int, list[Exit]]:
+    """The failures, by line, where lit does not tell us of them."""
+    failed: dict[int, list[Exit]] = {}
+    for call in calls:
+        if call.status and call.site not in script.negated:
+            words = recorder.words_for(script.folder, call.site)
+            failure = Exit(words, call.status, decode(call.complaint))
+            failed.setdefault(script.sites[call.site].line, []).append(failure)
+    return failed
+
+
+def run_for_verdict(test: LitTest, script: Script) -> Transcript:
+    """With the result that `lit` would give."""
+    if not has_plain_format(test):
+        return Transcript(script, run_unrecorded(test), script.lines)
+    if script.error:
+        return Transcript(script, Outcome("UNRESOLVED", True, script.error.message), [])
+    if outcome := refusal(test):
+        return Transcript(script, outcome, [])
+    return record(test, script, Plan(checks=True))

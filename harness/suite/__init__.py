@@ -1,1 +1,0 @@
-"""Test files and their RUN lines, and how lit runs them."""
