@@ -56,11 +56,22 @@ def own_text(script: Script, transcript: Transcript | None) -> Iterator[Finding]
         follows_compiler = any(command.program in COMPILERS for command in each.run.commands)
         if not is_own or checker.is_negated or (follows_compiler and checker.option("input-file")):
             continue
-        found = [p for p in patterns(script, checker.prefixes) if p.suffix not in ("NOT", "EMPTY")]
-        is_whole = checker.switch("match-full-lines")
-        if found and all(
-            check(f"CHECK:{p.text}", script.file.lines[p.line - 1], match_full_lines=is_whole)
-            for p in found
-        ):
+        found = list(patterns(script, checker.prefixes))
+        # A NOT that misses its own line is about the rest of the file.
+        is_positive = found and all(p.suffix != "NOT" for p in found)
+        if is_positive and _pass_alone([script.file.lines[p.line - 1] for p in found], checker):
             problem = "FileCheck's input is the test itself, where each check finds its own line"
             yield Finding(each.run.number, "checks-itself", problem, "give it a tool's output")
+
+
+def _pass_alone(directives: list[str], checker: Command) -> bool:
+    text = "".join(f"{line}\n" for line in directives)
+    return bool(
+        check(
+            text,
+            text,
+            check_prefixes=checker.prefixes,
+            allow_unused_prefixes=True,
+            match_full_lines=checker.switch("match-full-lines"),
+        )
+    )

@@ -75,6 +75,8 @@ FAULTS = {
 }
 FINE = {
     "plain": RUN + F,
+    "counts_its_own_text": "; RUN: FileCheck %s < %s\n; a\n; a\n; CHECK-COUNT-2: a\n",
+    "forbids_its_own_text": "; RUN: FileCheck %s < %s\n; CHECK: a\n; CHECK-NOT: {{^}}b\n",
     "two_prefixes": TWO_RUNS + F.replace("{\n", "{\n" + OTHER),
     "checks_before_the_function": RUN + F + "\n; CHECK-LABEL: {{^}}g:\n; CHECK-NOT: v_" + G,
     "crash_test": "; RUN: llc < %s -o /dev/null\n; RUN: opt -disable-output %s\n" + G,
