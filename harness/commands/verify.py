@@ -20,8 +20,8 @@ from harness.runner.script import Script
 from harness.runner.testfile import find_tests
 from harness.runner.transcript import Plan, record
 from harness.verify import cells
-from harness.verify.inputs import DEFAULT_COUNT, MAX_COUNT
 from harness.verify.judge import Trials, Verdict
+from harness.verify.model.inputs import DEFAULT_COUNT, MAX_COUNT
 
 ERROR_STATUS = 2
 OPTIONS = [

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.verify import scalars
-from harness.verify.behaviour import NEVER, Behaviour, Differs, Event, NotChecked
+from harness.verify.model import scalars
+from harness.verify.model.behaviour import NEVER, Behaviour, Differs, Event, NotChecked
 from harness.verify.refinement import Comparison
 
 _SPARE_STEPS = 5000

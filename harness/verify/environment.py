@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from harness.ir.values import Function, Module
 from harness.runner.command import Command
-from harness.verify.ieee import SINGLE, Format
+from harness.verify.model.ieee import SINGLE, Format
 
 _UNSAFE = ("reassoc", "nsz", "arcp", "contract", "afn")
 # Each is a function attribute and, after `-enable-`, an option.

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from harness.ir.types import IntType, Type
-from harness.verify import scalars
-from harness.verify.arrays import WORD, ones
-from harness.verify.behaviour import Differs, Seen
-from harness.verify.choices import BETWEEN, POISON
-from harness.verify.ieee import format_of
+from harness.verify.model import scalars
+from harness.verify.model.arrays import WORD, ones
+from harness.verify.model.behaviour import Differs, Seen
+from harness.verify.model.choices import BETWEEN, POISON
+from harness.verify.model.ieee import format_of
 
 _SHOWN_CHOICES = 4
 

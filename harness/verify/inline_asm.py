@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from harness.ir.tokens import unquote
 from harness.ir.types import Type
 from harness.ir.values import Inst, Value
-from harness.verify import scalars
-from harness.verify.arrays import scramble
-from harness.verify.behaviour import NotChecked, Seen
-from harness.verify.choices import Choices, exact_combinations
-from harness.verify.inputs import Inputs, look_up
+from harness.verify.model import scalars
+from harness.verify.model.arrays import scramble
+from harness.verify.model.behaviour import NotChecked, Seen
+from harness.verify.model.choices import Choices, exact_combinations
+from harness.verify.model.inputs import Inputs, look_up
 
 _PLACEHOLDER = re.compile(r"\$\{?(\d+|\$)\}?")
 _CONSTRAINT = re.compile(r"=&?[vs]|[vsin]|~\{(memory|scc)\}|")

@@ -11,14 +11,14 @@ import numpy as np
 
 from harness.ir.values import Function
 from harness.verify.alignment import compare_with_assembly
-from harness.verify.behaviour import Behaviour, Differs, NotChecked
 from harness.verify.emulator import emulate
 from harness.verify.emulator.processors import Processor
 from harness.verify.environment import Environment
 from harness.verify.explain import explain
-from harness.verify.inputs import DEFAULT_COUNT, Inputs
 from harness.verify.interpreter import interpret
-from harness.verify.memory import InitialMemory
+from harness.verify.model.behaviour import Behaviour, Differs, NotChecked
+from harness.verify.model.inputs import DEFAULT_COUNT, Inputs
+from harness.verify.model.memory import InitialMemory
 from harness.verify.promoted_halves import as_passed, as_returned
 from harness.verify.refinement import Comparison
 

@@ -10,10 +10,10 @@ from dataclasses import replace
 import numpy as np
 
 from harness.ir.types import F16
-from harness.verify.arrays import Bits
-from harness.verify.behaviour import Seen
 from harness.verify.environment import Environment
-from harness.verify.ieee import HALF
+from harness.verify.model.arrays import Bits
+from harness.verify.model.behaviour import Seen
+from harness.verify.model.ieee import HALF
 
 
 def _flushes(environment: Environment) -> bool:

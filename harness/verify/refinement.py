@@ -9,12 +9,19 @@ from dataclasses import replace
 import numpy as np
 
 from harness.ir.types import I64
-from harness.verify import scalars
-from harness.verify.arrays import Mask, Numbers, ones
-from harness.verify.behaviour import Behaviour, Differs, Event, NotChecked, Seen
-from harness.verify.choices import BETWEEN, ORDER_MATTERS, POISON, REASSOCIATED, UNKNOWN, Choices
-from harness.verify.ieee import format_of
-from harness.verify.memory import InitialMemory, Memory, bytes_of, covered, pieces
+from harness.verify.model import scalars
+from harness.verify.model.arrays import Mask, Numbers, ones
+from harness.verify.model.behaviour import Behaviour, Differs, Event, NotChecked, Seen
+from harness.verify.model.choices import (
+    BETWEEN,
+    ORDER_MATTERS,
+    POISON,
+    REASSOCIATED,
+    UNKNOWN,
+    Choices,
+)
+from harness.verify.model.ieee import format_of
+from harness.verify.model.memory import InitialMemory, Memory, bytes_of, covered, pieces
 
 
 class Comparison:

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from verifying import environments
 
-from harness.verify.behaviour import Seen
-from harness.verify.choices import POISON, UNKNOWN, Choices
-from harness.verify.inputs import Inputs
 from harness.verify.interpreter import interpret
-from harness.verify.memory import InitialMemory
+from harness.verify.model.behaviour import Seen
+from harness.verify.model.choices import POISON, UNKNOWN, Choices
+from harness.verify.model.inputs import Inputs
+from harness.verify.model.memory import InitialMemory
 from harness.verify.refinement import Comparison
 
 INTEGERS = ("i8", "i16", "i24", "i32", "i64")

@@ -10,16 +10,16 @@ import numpy as np
 from harness.ir import layout
 from harness.ir.types import F16, F32, IntType, Type
 from harness.ir.values import Argument
-from harness.verify import scalars
-from harness.verify.arrays import Bits, ones, signed, unsigned
-from harness.verify.behaviour import Differs, NotChecked, Seen
-from harness.verify.choices import Choices
 from harness.verify.emulator.counters import Pending, Register
 from harness.verify.emulator.syntax import Operand
 from harness.verify.emulator.wave import Wave
 from harness.verify.environment import Environment
-from harness.verify.ieee import HALF, SINGLE
-from harness.verify.memory import Piece
+from harness.verify.model import scalars
+from harness.verify.model.arrays import Bits, ones, signed, unsigned
+from harness.verify.model.behaviour import Differs, NotChecked, Seen
+from harness.verify.model.choices import Choices
+from harness.verify.model.ieee import HALF, SINGLE
+from harness.verify.model.memory import Piece
 
 RETURN_ADDRESS = Operand("s[30:31]", "s", 30, 2)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from harness.verify.behaviour import Event
+from harness.verify.model.behaviour import Event
 
 Register = tuple[str, int]
 

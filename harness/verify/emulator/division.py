@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from harness.verify import ieee
-from harness.verify.arrays import Mask, Numbers
-from harness.verify.ieee import SINGLE, Format
+from harness.verify.model import ieee
+from harness.verify.model.arrays import Mask, Numbers
+from harness.verify.model.ieee import SINGLE, Format
 
 
 def _step(format_: Format) -> int:

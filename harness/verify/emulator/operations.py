@@ -14,10 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from harness.verify import arrays, ieee
-from harness.verify.arrays import RELATIONS, Bits, Mask, Numbers, ones, unsigned
 from harness.verify.emulator.wave import FORMATS
-from harness.verify.ieee import SINGLE, Format
+from harness.verify.model import arrays, ieee
+from harness.verify.model.arrays import RELATIONS, Bits, Mask, Numbers, ones, unsigned
+from harness.verify.model.ieee import SINGLE, Format
 
 
 @dataclass(frozen=True)

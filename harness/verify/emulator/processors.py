@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from harness.verify.behaviour import NotChecked
 from harness.verify.environment import Environment
+from harness.verify.model.behaviour import NotChecked
 
 _NAMES = {
     6: "generic tahiti pitcairn verde oland hainan gfx600 gfx601 gfx602",

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from harness.verify import scalars
-from harness.verify.behaviour import Behaviour, Differs, Event, NotChecked, Seen
 from harness.verify.emulator import scalar, vector
 from harness.verify.emulator.conventions import Convention, pack, unpack
 from harness.verify.emulator.processors import Processor
@@ -14,8 +12,10 @@ from harness.verify.emulator.transfers import ACCESS, Transfers
 from harness.verify.emulator.wave import Wave
 from harness.verify.environment import Environment
 from harness.verify.inline_asm import InlineAsm
-from harness.verify.inputs import Inputs
-from harness.verify.memory import InitialMemory
+from harness.verify.model import scalars
+from harness.verify.model.behaviour import Behaviour, Differs, Event, NotChecked, Seen
+from harness.verify.model.inputs import Inputs
+from harness.verify.model.memory import InitialMemory
 
 
 def emulate(

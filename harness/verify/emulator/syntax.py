@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from harness.ir.tokens import unquote
-from harness.verify.behaviour import NotChecked
+from harness.verify.model.behaviour import NotChecked
 
 VCC, M0, NULL, EXEC = 106, 124, 125, 126  # among the scalar registers
 

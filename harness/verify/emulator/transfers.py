@@ -8,14 +8,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from harness.ir.types import integer
-from harness.verify.arrays import Bits, filled, ones, signed, unsigned
-from harness.verify.behaviour import Event, NotChecked, Seen
-from harness.verify.choices import Choices
 from harness.verify.emulator.counters import Pending
 from harness.verify.emulator.syntax import Instruction, Operand
 from harness.verify.emulator.wave import Wave
-from harness.verify.inputs import ADDRESS_BITS, GENERIC_POINTER
-from harness.verify.memory import bytes_of
+from harness.verify.model.arrays import Bits, filled, ones, signed, unsigned
+from harness.verify.model.behaviour import Event, NotChecked, Seen
+from harness.verify.model.choices import Choices
+from harness.verify.model.inputs import ADDRESS_BITS, GENERIC_POINTER
+from harness.verify.model.memory import bytes_of
 
 ACCESS = re.compile(r"(s|buffer|flat|global)_(load|store)_(\w+)")
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from harness.verify.arrays import WORD, Bits, Mask, filled, ones
-from harness.verify.behaviour import Differs, Event, NotChecked
 from harness.verify.emulator.counters import Counters, Register
 from harness.verify.emulator.processors import Processor
 from harness.verify.emulator.syntax import EXEC, NULL, VCC, Operand
 from harness.verify.environment import Environment
-from harness.verify.ieee import DOUBLE, HALF, SINGLE, Format
-from harness.verify.inputs import Inputs
-from harness.verify.memory import InitialMemory, Memory
+from harness.verify.model.arrays import WORD, Bits, Mask, filled, ones
+from harness.verify.model.behaviour import Differs, Event, NotChecked
+from harness.verify.model.ieee import DOUBLE, HALF, SINGLE, Format
+from harness.verify.model.inputs import Inputs
+from harness.verify.model.memory import InitialMemory, Memory
 
 SCC: Register = ("scc", 0)
 FORMATS = {16: HALF, 32: SINGLE, 64: DOUBLE}

@@ -5,12 +5,12 @@ from __future__ import annotations
 from harness.ir import layout
 from harness.ir.types import PointerType, StructType, Type, member
 from harness.ir.values import Const, Inst, Undef, Value
-from harness.verify import scalars
-from harness.verify.arrays import Bits, filled, ones, signed, unsigned
-from harness.verify.behaviour import Event, NotChecked, Seen
-from harness.verify.choices import POISON, Choices, exact_combinations
-from harness.verify.inputs import ADDRESS_BITS
 from harness.verify.interpreter.state import Scalars, State, lanewise, means
+from harness.verify.model import scalars
+from harness.verify.model.arrays import Bits, filled, ones, signed, unsigned
+from harness.verify.model.behaviour import Event, NotChecked, Seen
+from harness.verify.model.choices import POISON, Choices, exact_combinations
+from harness.verify.model.inputs import ADDRESS_BITS
 
 _GLOBAL_SPACES = (0, 1, 4)  # flat, global and constant pointers all reach the same memory
 _CONSTANT = 4

@@ -6,14 +6,14 @@ import re
 
 from harness.ir.types import VOID
 from harness.ir.values import Inst
-from harness.verify import scalars
-from harness.verify.arrays import scramble
-from harness.verify.behaviour import Seen
-from harness.verify.choices import Choices
 from harness.verify.inline_asm import InlineAsm
-from harness.verify.inputs import look_up
 from harness.verify.interpreter import resources
 from harness.verify.interpreter.state import Meaning, Scalars, State, means, operation
+from harness.verify.model import scalars
+from harness.verify.model.arrays import scramble
+from harness.verify.model.behaviour import Seen
+from harness.verify.model.choices import Choices
+from harness.verify.model.inputs import look_up
 
 
 def meaning_of(inst: Inst) -> Meaning | None:

@@ -5,15 +5,15 @@ from __future__ import annotations
 import numpy as np
 
 from harness.ir.values import Block, Const, Inst, Value
-from harness.verify import scalars
-from harness.verify.arrays import Mask
-from harness.verify.behaviour import Behaviour, NotChecked, Seen
-from harness.verify.choices import either
 from harness.verify.environment import Environment
-from harness.verify.inputs import Inputs
 from harness.verify.interpreter import access, calls, floats, integers, sums, vectors
 from harness.verify.interpreter.state import MEANINGS, Scalars, State, operation
-from harness.verify.memory import InitialMemory
+from harness.verify.model import scalars
+from harness.verify.model.arrays import Mask
+from harness.verify.model.behaviour import Behaviour, NotChecked, Seen
+from harness.verify.model.choices import either
+from harness.verify.model.inputs import Inputs
+from harness.verify.model.memory import InitialMemory
 
 _REGISTERED = (access, floats, integers, sums, vectors)
 MAX_VISITS = 100  # of one block; inputs that loop for longer are abandoned

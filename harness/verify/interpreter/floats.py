@@ -13,9 +13,11 @@ import numpy as np
 
 from harness.ir.types import Type
 from harness.ir.values import Inst
-from harness.verify import ieee
-from harness.verify.arrays import RELATIONS, Numbers, signed, unsigned
-from harness.verify.choices import (
+from harness.verify.interpreter.rounding import Arithmetic
+from harness.verify.interpreter.state import State, lanewise, operation
+from harness.verify.model import ieee
+from harness.verify.model.arrays import RELATIONS, Numbers, signed, unsigned
+from harness.verify.model.choices import (
     BETWEEN,
     POISON,
     UNKNOWN,
@@ -24,10 +26,8 @@ from harness.verify.choices import (
     exact_combinations,
     union,
 )
-from harness.verify.ieee import SINGLE, format_of
-from harness.verify.interpreter.rounding import Arithmetic
-from harness.verify.interpreter.state import State, lanewise, operation
-from harness.verify.scalars import width
+from harness.verify.model.ieee import SINGLE, format_of
+from harness.verify.model.scalars import width
 
 # The tolerances. docs/verify.md states them.
 RECIPROCAL_ULPS = 1

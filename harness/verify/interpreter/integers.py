@@ -8,18 +8,18 @@ from collections.abc import Callable
 import numpy as np
 
 from harness.ir.values import Inst
-from harness.verify import arrays
-from harness.verify.arrays import RELATIONS, Bits, Mask, Numbers, ones, signed, unsigned
-from harness.verify.behaviour import NotChecked
-from harness.verify.choices import (
+from harness.verify.interpreter.state import Scalars, State, lanewise, means, operation
+from harness.verify.model import arrays
+from harness.verify.model.arrays import RELATIONS, Bits, Mask, Numbers, ones, signed, unsigned
+from harness.verify.model.behaviour import NotChecked
+from harness.verify.model.choices import (
     POISON,
     UNKNOWN,
     Choices,
     combinations,
     exact_combinations,
 )
-from harness.verify.interpreter.state import Scalars, State, lanewise, means, operation
-from harness.verify.scalars import width
+from harness.verify.model.scalars import width
 
 _ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 _COUNTS: dict[str, Callable[[Bits, int], Bits]] = {

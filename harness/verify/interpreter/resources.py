@@ -14,16 +14,16 @@ import numpy as np
 
 from harness.ir.types import F32, F64, I32, I64, VOID, Type
 from harness.ir.values import Const, Inst, Undef, Value, lanes_of
-from harness.verify import scalars
-from harness.verify.arrays import Bits, filled, ones, scramble
-from harness.verify.behaviour import NotChecked, Seen
-from harness.verify.choices import Choices, exact_combinations
-from harness.verify.ieee import DOUBLE, HALF, SINGLE, format_of
-from harness.verify.inputs import look_up
 from harness.verify.interpreter.floats import under_flags
 from harness.verify.interpreter.rounding import Arithmetic
 from harness.verify.interpreter.state import Scalars, State, operation
-from harness.verify.memory import bytes_from
+from harness.verify.model import scalars
+from harness.verify.model.arrays import Bits, filled, ones, scramble
+from harness.verify.model.behaviour import NotChecked, Seen
+from harness.verify.model.choices import Choices, exact_combinations
+from harness.verify.model.ieee import DOUBLE, HALF, SINGLE, format_of
+from harness.verify.model.inputs import look_up
+from harness.verify.model.memory import bytes_from
 
 IMAGE = re.compile(
     r"llvm\.amdgcn\.image\.(sample|gather4|getlod|getresinfo|load|store|msaa\.load|atomic)"

@@ -10,9 +10,11 @@ import numpy as np
 
 from harness.ir.types import Type
 from harness.ir.values import Inst
-from harness.verify.arrays import Bits, Mask, Numbers, ones
-from harness.verify.behaviour import NotChecked
-from harness.verify.choices import (
+from harness.verify.environment import Environment
+from harness.verify.interpreter.state import State
+from harness.verify.model.arrays import Bits, Mask, Numbers, ones
+from harness.verify.model.behaviour import NotChecked
+from harness.verify.model.choices import (
     BETWEEN,
     MOVABLE,
     ORDER_MATTERS,
@@ -24,9 +26,7 @@ from harness.verify.choices import (
     either,
     union,
 )
-from harness.verify.environment import Environment
-from harness.verify.ieee import Format, format_of
-from harness.verify.interpreter.state import State
+from harness.verify.model.ieee import Format, format_of
 
 
 def format_for(type_: Type) -> Format:

@@ -10,13 +10,13 @@ import numpy as np
 
 from harness.ir.types import Type
 from harness.ir.values import Aggregate, Const, Inst, Local, Undef, Value, Verbatim
-from harness.verify import scalars
-from harness.verify.arrays import Bits, Mask, filled
-from harness.verify.behaviour import Behaviour, Event, Seen
-from harness.verify.choices import POISON, Choices
 from harness.verify.environment import Environment
-from harness.verify.inputs import Inputs
-from harness.verify.memory import InitialMemory, Memory
+from harness.verify.model import scalars
+from harness.verify.model.arrays import Bits, Mask, filled
+from harness.verify.model.behaviour import Behaviour, Event, Seen
+from harness.verify.model.choices import POISON, Choices
+from harness.verify.model.inputs import Inputs
+from harness.verify.model.memory import InitialMemory, Memory
 
 Scalars = list[Choices]
 Meaning = Callable[["State", Inst], Scalars]

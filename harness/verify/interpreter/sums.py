@@ -9,10 +9,10 @@ from functools import cache, partial
 from itertools import combinations as subsets
 
 from harness.ir.values import Inst
-from harness.verify import ieee
-from harness.verify.choices import Choices, union
 from harness.verify.interpreter.rounding import Arithmetic
 from harness.verify.interpreter.state import State, Term, lanewise, operation
+from harness.verify.model import ieee
+from harness.verify.model.choices import Choices, union
 
 _MAX_TERMS = 4  # that we try in every order
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from harness.ir.types import Type, member
 from harness.ir.values import Const, Inst, lanes_of
-from harness.verify import scalars
-from harness.verify.behaviour import NotChecked
-from harness.verify.choices import POISON, UNKNOWN, Choices, either, only, union
 from harness.verify.interpreter.floats import under_flags
 from harness.verify.interpreter.state import Scalars, State, means
+from harness.verify.model import scalars
+from harness.verify.model.behaviour import NotChecked
+from harness.verify.model.choices import POISON, UNKNOWN, Choices, either, only, union
 
 
 def _picked(index: Choices, options: Scalars, otherwise: Choices) -> Choices:

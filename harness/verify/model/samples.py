@@ -11,8 +11,8 @@ from functools import cache
 
 import numpy as np
 
-from harness.verify.arrays import WORD, Bits, ones, unsigned
-from harness.verify.ieee import DOUBLE, HALF, SINGLE, Format
+from harness.verify.model.arrays import WORD, Bits, ones, unsigned
+from harness.verify.model.ieee import DOUBLE, HALF, SINGLE, Format
 
 COLUMNS = 4096
 

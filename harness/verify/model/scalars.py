@@ -7,10 +7,10 @@ from functools import cache
 
 from harness.ir import layout
 from harness.ir.types import ArrayType, PointerType, StructType, Type, member
-from harness.verify.arrays import ones
-from harness.verify.behaviour import NotChecked
-from harness.verify.choices import Choices, joined
-from harness.verify.ieee import format_of
+from harness.verify.model.arrays import ones
+from harness.verify.model.behaviour import NotChecked
+from harness.verify.model.choices import Choices, joined
+from harness.verify.model.ieee import format_of
 
 _MAX_SCALARS = 1024
 

@@ -12,8 +12,8 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
-from harness.verify.arrays import Bits, Mask, Numbers, filled, ones
-from harness.verify.ieee import Format
+from harness.verify.model.arrays import Bits, Mask, Numbers, filled, ones
+from harness.verify.model.ieee import Format
 
 # Marks hold for all of an input's choices, and pass from operands to results.
 POISON = 1

@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 
 from harness.ir.types import Type
-from harness.verify.arrays import WORD, Bits, Mask, Numbers, ones
+from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, ones
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,12 @@ import numpy as np
 
 from harness.ir.types import F16, F32, I32, PointerType, Type
 from harness.ir.values import Argument, Const, Function, Inst, lanes_of
-from harness.verify import samples, scalars
-from harness.verify.arrays import WORD, Bits, ones, scramble, token
-from harness.verify.behaviour import Seen
-from harness.verify.choices import Choices
-from harness.verify.ieee import format_of
-from harness.verify.samples import Theme
+from harness.verify.model import samples, scalars
+from harness.verify.model.arrays import WORD, Bits, ones, scramble, token
+from harness.verify.model.behaviour import Seen
+from harness.verify.model.choices import Choices
+from harness.verify.model.ieee import format_of
+from harness.verify.model.samples import Theme
 
 DEFAULT_COUNT = 1000
 MAX_COUNT = 1_000_000  # all of them are in memory at once

@@ -6,8 +6,8 @@ import sys
 from dataclasses import dataclass, field
 
 from harness.ir.types import Type
-from harness.verify.arrays import Bits, Mask
-from harness.verify.choices import Choices
+from harness.verify.model.arrays import Bits, Mask
+from harness.verify.model.choices import Choices
 
 NEVER = sys.maxsize
 

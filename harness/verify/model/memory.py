@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.ir.types import Type
-from harness.verify import scalars
-from harness.verify.arrays import WORD, Bits, Mask, Numbers, filled, ones
-from harness.verify.behaviour import Event
-from harness.verify.choices import Choices, combinations, either
-from harness.verify.inputs import Inputs
+from harness.verify.model import scalars
+from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, filled, ones
+from harness.verify.model.behaviour import Event
+from harness.verify.model.choices import Choices, combinations, either
+from harness.verify.model.inputs import Inputs
 
 
 class Piece(NamedTuple):
