@@ -1,12 +1,14 @@
 """usage: harness verify [OPTION...] FILE|FOLDER...
 
 Run each function, and what each RUN line's compiler makes of it, on the same inputs and compare.
+In a file without a RUN line, compare @tgt with @src.
 Exits with 1 if any differs, and with 2 if a tool failed or nothing at all could be checked.
 """
 
 import sys
 from collections import Counter
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,15 +19,16 @@ from harness.options import Arguments, Option, parse
 from harness.runner.lit_adapter import Lit, LitTest, read_script
 from harness.runner.parallel import in_parallel
 from harness.runner.script import Script
-from harness.runner.testfile import find_tests
+from harness.runner.testfile import TestFile, find_tests
 from harness.runner.transcript import Plan, record
-from harness.verify import cells
+from harness.verify import cells, files
 from harness.verify.judge import Trials, Verdict
 from harness.verify.model.inputs import DEFAULT_COUNT, MAX_COUNT
 
 ERROR_STATUS = 2
 OPTIONS = [
     Option("asm", "Judge this assembly, for a file with one RUN line", "FILE"),
+    Option("ir", "Judge this IR against the one file, and run nothing", "FILE"),
     Option("function", "Verify only this function", "NAME"),
     Option("run-line", "Verify only the RUN line that starts on this line of the file", "N"),
     Option("inputs", f"How many inputs to try on each function ({DEFAULT_COUNT})", "N"),
@@ -34,7 +37,7 @@ OPTIONS = [
     Option("verbose", "Also list the functions that agree", alias="v"),
     *TOOL_OPTIONS,
 ]
-_REPLAYED = ("asm", "inputs", "seed")
+_REPLAYED = ("asm", "ir", "inputs", "seed")
 
 
 class _Job(NamedTuple):
@@ -56,13 +59,14 @@ def main(words: list[str]) -> int:
     replay = [f"--{name}={value}" for name in _REPLAYED for value in arguments.given[name]]
 
     subjects, errors = list[cells.Subject](), 0
-    for found, failures in in_parallel(_compile, _jobs(arguments, lit), "Compiling", jobs):
+    request = cells.Request(trials, arguments.value("function"))
+    direct, tests = _without_run_lines(arguments, lit, request)
+    for found, failures in in_parallel(_compile, _jobs(arguments, tests), "Compiling", jobs):
         show("".join(failures), sys.stderr)
         subjects += found
         errors += len(failures)
-    work = partial(cells.verify, request=cells.Request(trials, arguments.value("function")))
-    judged = list[cells.Cell]()
-    for own in in_parallel(work, subjects, "Verifying", jobs):
+    work, judged = partial(cells.verify, request=request), list[cells.Cell]()
+    for own in chain([direct], in_parallel(work, subjects, "Verifying", jobs)):
         judged += own
         for cell in own:
             if cell.verdict is not Verdict.AGREES or arguments.flag("verbose"):
@@ -82,13 +86,31 @@ def _conclude(judged: list[cells.Cell], errors: int, strict: bool) -> int:
     return ERROR_STATUS if is_broken or not agree or (unchecked and strict) else 0
 
 
-def _jobs(arguments: Arguments, lit: Lit) -> list[_Job]:
-    tests = [(t, read_script(t)) for t in map(lit.test_for, find_tests(arguments.positional))]
-    if function := arguments.value("function"):
+def _without_run_lines(
+    arguments: Arguments, lit: Lit, request: cells.Request
+) -> tuple[list[cells.Cell], list[tuple[LitTest, Script]]]:
+    """The cells for which there is nothing to run, and the other tests."""
+    paths = find_tests(arguments.positional)
+    if after := arguments.value("ir"):
+        if len(paths) != 1 or arguments.value("asm") or arguments.value("run-line"):
+            raise Error("--ir takes exactly one other file, and neither --asm nor --run-line")
+        return files.compare(paths[0], TestFile(paths[0]).functions, Path(after), request), []
+    tests = [(test, read_script(test)) for test in map(lit.test_for, paths)]
+    if function := request.function:
         known = [name for _, script in tests for name in script.file.functions]
         if function not in known:
             raise unknown_name("function", function, known)
         tests = [(test, script) for test, script in tests if function in script.file.functions]
+    found, others = [], []
+    for test, script in tests:
+        if not (script.lines or script.error) and files.has_pairs(script.file.functions):
+            found += files.compare_pairs(test.path, script.file.functions, request)
+        else:
+            others.append((test, script))
+    return found, others
+
+
+def _jobs(arguments: Arguments, tests: list[tuple[LitTest, Script]]) -> list[_Job]:
     jobs, only = list[_Job](), int(arguments.value("run-line", "0"))
     for test, script in tests:
         if only:

@@ -21,12 +21,13 @@ binding.set_option("harness", "-disable-auto-upgrade-debug-info")
 binding.initialize_all_targets()  # for their data layouts
 
 _TRIPLE = re.compile(r'^[ \t]*target\s+triple\s*=\s*"([^"]*)"', re.M)
+_LAYOUT = re.compile(r'^[ \t]*target\s+datalayout\s*=\s*"[^"]*"', re.M)
 _PARSE_ERROR = re.compile(r"<string>:(\d+):(\d+): error: (.*)")
 
 
-def load(source: Source, triple: str = "", fallback_triple: str = "") -> str:
-    """The verified module as `opt -S` would print it. `triple` overrides the module's own."""
-    return _apart(lambda: _load(source, triple, fallback_triple), source)
+def load(source: Source, triple: str = "", fallback_triple: str = "", layout: str = "") -> str:
+    """The verified module as `opt -S` would print it. `triple` and `layout` override its own."""
+    return _apart(lambda: _load(source, triple, fallback_triple, layout), source)
 
 
 def reprint(text: str, name: str, verify: bool = True) -> str:
@@ -51,7 +52,7 @@ def _parsed(code: str | bytes) -> Iterator[Any]:
         yield module
 
 
-def _load(source: Source, triple: str, fallback_triple: str) -> str:
+def _load(source: Source, triple: str, fallback_triple: str, layout: str) -> str:
     text = source.text
     if source.is_bitcode:
         try:
@@ -66,17 +67,23 @@ def _load(source: Source, triple: str, fallback_triple: str) -> str:
     # LLVM needs the layout before it parses, for default alignments. Staying on the first line
     # keeps its line numbers right, and the module's own statements come later and win.
     prelude = f'source_filename = "{_escaped(source.name)}" '
-    if layout := _data_layout(triple or own_triple):
-        prelude += f'target datalayout = "{layout}" '
-    elif triple:
+    if layout:
+        text = _LAYOUT.sub(_blanked, text)
+    if layout := layout or _data_layout(triple or own_triple):
+        prelude += f'target datalayout = "{_escaped(layout)}" '
+    elif triple and not triple.startswith("unknown-"):
         raise Error(f"unknown architecture in target triple '{triple}'")
     if triple:
         prelude += f'target triple = "{_escaped(_normalized(triple))}" '
-        text = _TRIPLE.sub(lambda match: re.sub(".", " ", match[0]), text)
+        text = _TRIPLE.sub(_blanked, text)
     try:
         return reprint(prelude + _ascii(text), source.name)
     except RuntimeError as error:
         raise _located(str(error), source, len(prelude)) from None
+
+
+def _blanked(statement: re.Match[str]) -> str:
+    return re.sub(".", " ", statement[0])
 
 
 def _located(report: str, source: Source, prelude_length: int) -> Error:

@@ -9,10 +9,11 @@ BINARY = INTEGER_BINARY | FLOAT_BINARY
 COMPARISONS = frozenset({"icmp", "fcmp"})
 CASTS = frozenset(
     {"trunc", "zext", "sext", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp"}
-    | {"ptrtoint", "inttoptr", "bitcast", "addrspacecast"}
+    | {"ptrtoint", "ptrtoaddr", "inttoptr", "bitcast", "addrspacecast"}
 )
 # These are written as a plain list of typed operands.
 LISTED = frozenset({"fneg", "freeze", "select", "extractelement", "insertelement", "shufflevector"})
+ATOMICS = frozenset({"atomicload", "atomicstore", "atomicrmw", "cmpxchg", "fence"})
 # An unused one of these can simply be deleted.
 PURE = (
     BINARY | COMPARISONS | CASTS | LISTED | {"extractvalue", "insertvalue", "getelementptr", "phi"}
@@ -20,4 +21,4 @@ PURE = (
 
 FAST_MATH = frozenset({"reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"})
 FLAGS = FAST_MATH | {"nuw", "nsw", "exact", "disjoint", "nneg", "samesign", "inbounds", "nusw"}
-FLAGS |= {"volatile", "atomic"}
+FLAGS |= {"volatile", "atomic", "weak"}

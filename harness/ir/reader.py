@@ -7,9 +7,11 @@ understand is written back as it came.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from harness.errors import Error
 from harness.ir import ops, types
+from harness.ir.layout import AMDGPU, DataLayout
 from harness.ir.source import Source
 from harness.ir.tokens import Structs, Tokens, unquote
 from harness.ir.types import I1, LABEL, VOID, Type, VectorType
@@ -17,7 +19,7 @@ from harness.ir.values import Argument, Block, Call, Function, Inst, Local, Modu
 
 NAME = r'(?:"[^"]*"|[-\w.$]+)'
 _DEFINITION = re.compile(r"^(define .*\{\n(?:.*\n)*?\}\n)", re.M)
-_STRUCT = re.compile(rf"^(%{NAME}) = type (.*)", re.M)
+STRUCT = re.compile(rf"^(%{NAME}) = type (.*)", re.M)
 _ATTRIBUTE_GROUP = re.compile(r"^attributes (#\d+) = \{ (.*) \}", re.M)
 _ATTRIBUTE = re.compile(r'("[^"]*"|\w+)(?:=("[^"]*"|\w+)|\((.*?)\))?')
 _TRIPLE = re.compile(r'^target triple = "(.*)"', re.M)
@@ -35,9 +37,9 @@ _ARGUMENT_ATTRIBUTES = frozenset(
 )
 
 
-def read_module(text: str, source: Source | None = None) -> Module:
+def read_module(text: str, source: Source | None = None, layout: DataLayout = AMDGPU) -> Module:
     """`source` is where the text came from, for the place of a type that is beyond our limits."""
-    structs = Structs(dict(_STRUCT.findall(text)))
+    structs = Structs(dict(STRUCT.findall(text)), layout)
     groups = attribute_groups(text)
     parts: list[str | Function] = []
     for index, part in enumerate(_DEFINITION.split(text)):
@@ -49,6 +51,22 @@ def read_module(text: str, source: Source | None = None) -> Module:
             raise source.error_in(name, "define", message) if source else error from None
     triple = _TRIPLE.search(text)
     return Module(parts, triple[1] if triple else "")
+
+
+def read_expression(text: str, structs: Structs) -> Inst:
+    """A constant expression, as the instruction that computes the same."""
+    head, _, operands = text.removesuffix(")").partition(" (")
+    if head.split()[0] in ops.BINARY:  # an instruction names the type only once
+        tokens = Tokens(operands, structs)
+        tokens.constant(tokens.type())
+        start = tokens.matches[tokens.position].end()
+        tokens.take(), tokens.type()
+        operands = operands[:start] + operands[tokens.matches[tokens.position - 1].end() :]
+    inst = Inst("opaque", VOID)
+    inst.text = f"{head} {operands}"
+    if "inrange" not in head:
+        _InstReader(inst, structs, {}).read()
+    return inst
 
 
 def attribute_groups(text: str) -> dict[str, dict[str, str]]:
@@ -136,7 +154,9 @@ class _InstReader(Tokens):
         tail = self.take() if self.peek() in _TAIL_MARKERS else ""
         op = self.take()
         inst.flags = self._flags()
-        result_type = self._call(tail) if op == "call" else self._operands_of(op)
+        if "atomic" in inst.flags:
+            op = f"atomic{op}"
+        result_type = self._call(tail) if op in ("call", "invoke") else self._operands_of(op)
         if result_type is None:
             self._find_locals()
         else:
@@ -198,12 +218,10 @@ class _InstReader(Tokens):
             base, *indices = self._typed_operands()
             shape = next((type_ for type_ in indices if isinstance(type_, VectorType)), base)
             return shape.with_scalar(base.scalar)
-        if op in ("load", "store") and "atomic" not in inst.flags:
-            result = self.type() if op == "load" else VOID
-            self.accept(",")
-            self._typed_operands()
-            inst.align = int(self.peek(1))
-            return result
+        if op in ("load", "store", "alloca") or op in ops.ATOMICS:
+            return self._memory(op)
+        if op == "landingpad":
+            return self.type()
         if op == "phi":
             result = self.type()
             while self.accept("["):
@@ -217,38 +235,88 @@ class _InstReader(Tokens):
             self.accept("[")
             self._typed_operands()
             return VOID
-        if op in ("ret", "br", "unreachable"):
+        if op in ("ret", "br", "unreachable", "resume"):
             if self.peek() != "void":
                 self._typed_operands()
             return VOID
         return None
 
+    def _memory(self, op: str) -> Type | None:
+        inst, named = self.inst, VOID
+        if op == "atomicrmw":
+            inst.predicate = self.take()
+        elif op in ("load", "atomicload", "alloca"):
+            if not self.at_type():
+                return None  # inalloca or swifterror
+            named, _ = self.type(), self.accept(",")
+        operand_types = self._typed_operands()
+        start = self.position
+        while self.peek() not in (",", "align", ""):
+            self.take()
+        inst.ordering = self.text_from(start)
+        self.accept(",")
+        inst.align = int(self.take()) if self.accept("align") else 0
+        if op == "alloca":
+            inst.source_type = named
+            space = int(self.peek(3)) if self.peek(1) == "addrspace" else 0
+            return types.pointer(space, self.structs.layout.pointer_bits(space))
+        if op == "cmpxchg":
+            return types.struct((operand_types[1], I1), False)
+        return operand_types[1] if op == "atomicrmw" else named
+
     def _call(self, tail: str) -> Type | None:
         start = self.position
         self.skip_to_type()
         result_attributes, result = self.text_from(start), self.type()
-        start = self.position
-        if self.accept("asm"):
+        if self.peek() == "(":  # the parameters of a variadic function
+            self.skip()
+        start, callee = self.position, ""
+        if self.peek() == "asm" or self.peek().startswith("@"):
             while self.peek() != "(":
                 self.take()
-        elif not self.take().startswith("@") or self.peek() != "(":
-            return None  # indirect or variadic
-        callee, _ = self.text_from(start).removeprefix("@"), self.take()
+            callee = self.text_from(start).removeprefix("@")
+        elif not self._callee(result_attributes):
+            return None
+        self.take()
         argument_attributes = []
         while not self.accept(")"):
+            if self.peek() == "..." or (self.peek() == "metadata" and self.peek(1)[0] != "!"):
+                return None  # the arguments of a thunk, or a value wrapped in metadata
             type_, start = self.type(), self.position
-            if type_ is types.METADATA:
-                return None
             self._skip_argument_attributes()
             argument_attributes.append(self.text_from(start))
             self._operand(type_)
-        if "[" in self.words[self.position :]:
-            return None  # operand bundles
-        function_attributes = self.peek()
+        function_attributes = self.take() if self.peek().startswith("#") else ""
+        bundles = tuple(self._bundles())
+        while self.peek() in ("to", "unwind"):
+            self.take()
+            self._typed_operands()
         self.inst.call = Call(
-            callee, tail, result_attributes, tuple(argument_attributes), function_attributes
+            callee,
+            tail,
+            result_attributes,
+            tuple(argument_attributes),
+            function_attributes,
+            bundles,
         )
         return result
+
+    def _callee(self, attributes: str) -> bool:
+        """Read a pointer that is called, unless it is a constant expression."""
+        space = int("".join(re.findall(r"addrspace\((\d+)\)", attributes)) or 0)
+        type_, word = types.pointer(space, self.structs.layout.pointer_bits(space)), self.take()
+        if word.startswith("%"):
+            self.names[word].type = type_
+        self.operands.append(self.names.get(word) or Tokens(word, self.structs).constant(type_))
+        self.spans.append(self.span_from(self.position - 1))
+        return word.startswith("%") or word in ("null", "undef", "poison")
+
+    def _bundles(self) -> Iterator[tuple[str, int]]:
+        if self.accept("["):
+            while not self.accept("]"):
+                tag, _ = unquote(self.take()), self.take()
+                yield tag, len(self._typed_operands())
+                self.take(), self.accept(",")
 
     def _skip_argument_attributes(self) -> None:
         while self.peek() in _ARGUMENT_ATTRIBUTES or self.peek().startswith('"'):

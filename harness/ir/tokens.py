@@ -6,9 +6,11 @@ LLVM has already accepted the text, so nothing here reports syntax errors.
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 
 from harness.errors import Error
 from harness.ir import floats, types
+from harness.ir.layout import AMDGPU, DataLayout
 from harness.ir.types import F16, F32, F64, FloatType, IntType, StructType, Type, VectorType
 from harness.ir.values import Aggregate, Const, Undef, Value, Verbatim
 
@@ -16,11 +18,18 @@ MAX_DEPTH, MAX_LANES = 100, 65536
 
 _TOKEN = re.compile(r'[%@!c]?"[^"]*"|[%@!#]?[-+\w.$\\]+|/\*.*?\*/|\S')
 _OPENING, _CLOSING = frozenset("([{<"), frozenset(")]}>")
+_ORDERINGS = {"syncscope", "unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"}
+_AFTER_CONSTANTS = {"", ",", "to", *_CLOSING, *_ORDERINGS}
 _INTEGER_TYPE = re.compile(r"i\d+")
 _NAMED_TYPES: dict[str, Type] = {
-    name: types.other(name)
-    for name in ("void", "label", "metadata", "token", "bfloat", "fp128", "x86_fp80", "ppc_fp128")
-} | {"half": F16, "float": F32, "double": F64, "x86_amx": types.other("x86_amx")}
+    **{name: types.other(name) for name in ("void", "label", "metadata", "token", "x86_amx")},
+    "half": F16,
+    "float": F32,
+    "double": F64,
+    **types.RARE_FLOATS,
+}
+
+Attributes = Mapping[str, str]  # a valueless one maps to ""
 
 
 def unquote(name: str) -> str:
@@ -39,8 +48,9 @@ def unquote(name: str) -> str:
 class Structs:
     """A module's named types, each read when it is first needed."""
 
-    def __init__(self, bodies: dict[str, str]) -> None:
+    def __init__(self, bodies: dict[str, str], layout: DataLayout = AMDGPU) -> None:
         self.bodies = bodies
+        self.layout = layout  # for the widths of pointers
         self.open_types = 0  # how many are being read, one within the other
         self._types: dict[str, Type] = {}
 
@@ -101,6 +111,20 @@ class Tokens:
         while not self.at_type():
             self.skip()
 
+    def attributes(self) -> Attributes:
+        """The words up to a type, a name or a comma. A quoted one keeps its opening quote."""
+        found = {}
+        while self.peek() and self.peek()[0] not in "%,)" and not self.at_type():
+            name, value = self.take().removesuffix('"'), ""
+            if self.peek() == "(":
+                start = self.position
+                self.skip()
+                value = self.text_from(start)[1:-1]
+            elif name in ("align", "cc") or self.accept("="):
+                value = unquote(self.take())
+            found[name] = value
+        return found
+
     def type(self) -> Type:
         word = self.take()
         if word in _NAMED_TYPES:
@@ -120,10 +144,11 @@ class Tokens:
     def _compound_type(self, word: str) -> Type:
         start = self.position - 1
         if word == "ptr":
-            if not self.accept("addrspace"):
-                return types.pointer(0)
-            self.position += 3
-            return types.pointer(int(self.peek(-2)))
+            space = 0
+            if self.accept("addrspace"):
+                space = int(self.peek(1))
+                self.skip()
+            return types.pointer(space, self.structs.layout.pointer_bits(space))
         if word[0] == "%":
             return self.structs[word]
         if word == "{" or (word == "<" and self.accept("{")):
@@ -157,7 +182,7 @@ class Tokens:
             elements = self._elements()
             self.position += packed
             return Aggregate(type_, elements)
-        while self.peek() and self.peek() not in _CLOSING and self.peek() not in (",", "to"):
+        while self.peek() not in _AFTER_CONSTANTS and not self.peek().startswith("#"):
             self.skip()
         return Verbatim(type_, self.text_from(start))
 

@@ -40,9 +40,7 @@ class FloatType(Type):
 
 
 class PointerType(Type):
-    def __init__(self, address_space: int) -> None:
-        # The widths are those of AMDGPU's data layout; only code for that target may use them.
-        bits = {2: 32, 3: 32, 5: 32, 6: 32, 7: 160, 8: 128, 9: 192}.get(address_space, 64)
+    def __init__(self, address_space: int, bits: int) -> None:
         super().__init__(f"ptr addrspace({address_space})" if address_space else "ptr", bits)
         self.address_space = address_space
 
@@ -83,8 +81,8 @@ def integer(bits: int) -> IntType:
 
 
 @cache
-def pointer(address_space: int) -> PointerType:
-    return PointerType(address_space)
+def pointer(address_space: int, bits: int) -> PointerType:
+    return PointerType(address_space, bits)
 
 
 @cache
@@ -120,3 +118,8 @@ I1, I16, I32, I64 = map(integer, (1, 16, 32, 64))
 F16 = FloatType("half", 16, 10)
 F32 = FloatType("float", 32, 23)
 F64 = FloatType("double", 64, 52)
+# The formats whose constants we leave as text.
+RARE_FLOATS = {
+    name: Type(name, bits)
+    for name, bits in (("bfloat", 16), ("x86_fp80", 80), ("fp128", 128), ("ppc_fp128", 128))
+}

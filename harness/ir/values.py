@@ -5,6 +5,7 @@ Arguments, instructions and blocks know their users. Constants are shared and do
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -104,11 +105,14 @@ class Argument(Local):
 class Call:
     """What a call says besides its arguments."""
 
-    callee: str  # a global's name without the `@`, or the text of an inline `asm`
+    # A global's name without the `@`, or the text of an inline `asm`. If it is empty, the first
+    # operand is the callee.
+    callee: str
     tail: str = ""
     result_attributes: str = ""  # with the calling convention
     argument_attributes: tuple[str, ...] = ()
     function_attributes: str = ""
+    bundles: tuple[tuple[str, int], ...] = ()  # each tag, and how many operands follow for it
 
 
 class Inst(Local):
@@ -120,9 +124,10 @@ class Inst(Local):
 
     __match_args__ = ("op", "operands")
 
-    predicate = ""  # of icmp and fcmp
-    align = 0  # of load and store
-    source_type: Type = VOID  # what a getelementptr steps over
+    predicate = ""  # of icmp and fcmp, and the operation of atomicrmw
+    align = 0  # of alloca and of accesses
+    ordering = ""  # of atomic accesses and fences, with the scope
+    source_type: Type = VOID  # what a getelementptr steps over, or an alloca holds
     indices: tuple[int, ...] = ()  # of extractvalue and insertvalue
     call: Call | None = None
     metadata = ""  # the attachments as text, from their leading comma on
@@ -153,6 +158,11 @@ class Inst(Local):
     @property
     def callee(self) -> str:
         return self.call.callee if self.call else ""
+
+    @property
+    def attachments(self) -> dict[str, str]:
+        """The node of each kind of metadata."""
+        return dict(re.findall(r"!([^ ]+) (!\d+)", self.metadata))
 
     def set_operands(self, operands: Sequence[Value]) -> None:
         for old in self.operands:

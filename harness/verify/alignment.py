@@ -12,8 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from harness.verify.differences import of_events
 from harness.verify.model import scalars
-from harness.verify.model.behaviour import NEVER, Behaviour, Differs, Event, NotChecked
+from harness.verify.model.behaviour import NEVER, Behaviour, Differs, Event, NotChecked, Seen
+from harness.verify.model.memory import Memory
 from harness.verify.refinement import Comparison
 
 _SPARE_STEPS = 5000
@@ -28,13 +30,14 @@ class _Search(NamedTuple):
 
 
 def compare_with_assembly(
-    comparison: Comparison, source: Behaviour, target: Behaviour, returns: bool
+    comparison: Comparison, results: list[Seen], trace: list[Event], returns: bool
 ) -> None:
     """If the function `returns`, its caller may go on to a volatile access of its own."""
-    comparison.results(source.results, target.results)
+    source = comparison.source
+    comparison.results(results, comparison.judged)
     if not all(event.active[comparison.judged].all() for event in source.trace):
         raise NotChecked("cannot follow a volatile access or call that only some inputs make")
-    _Aligner(comparison, source, target.trace, returns).search()
+    _Aligner(comparison, source, trace, returns).search()
 
 
 class _Aligner:
@@ -45,7 +48,8 @@ class _Aligner:
         self.source = source
         self.machine = machine
         self.returns = returns
-        self.has_plain_stores = not set(source.stores) <= set(source.trace)
+        volatile = {event.text for event in source.trace}
+        self.has_plain_stores = any(w.text not in volatile for w in source.end.memory.writes)
         # The most telling failure is the furthest one, and one with values rather than without.
         self.fault: tuple[tuple[int, bool], Differs] = ((-1, False), Differs(""))
 
@@ -123,7 +127,8 @@ class _Aligner:
             values=[seen for access, _ in accesses for seen in access.values],
             offsets=[start + offset for access, start in accesses for offset in access.offsets],
         )
-        self.comparison.events(expected, whole, self.comparison.judged)
+        comparison = self.comparison
+        comparison.note(of_events(expected, whole, comparison.judged, comparison.places))
         if expected.size:
             state = state._replace(free_from=max(access.awaited for access, _ in accesses))
         return state._replace(event=state.event + 1, parts=())
@@ -134,12 +139,13 @@ class _Aligner:
                 raise Differs(f"'{expected.text}' does not happen")
             if self.returns and state.free_from == NEVER:
                 raise Differs("it returns before an s_waitcnt for its last volatile access")
-            stores = [
-                event
-                for index, event in enumerate(self.machine)
-                if event.kind == "store" and index not in state.addressless
-            ]
-            self.comparison.memories(self.source.stores, stores)
+            memory = Memory(self.source.end.memory.unknown)
+            for index, event in enumerate(self.machine):
+                if event.kind == "store" and index not in state.addressless:
+                    assert event.address is not None
+                    for seen, offset in zip(event.values, event.offsets):
+                        memory.write(event.text, event.address + offset, seen, event.active)
+            self.comparison.memories(replace(self.source.end, memory=memory))
         except Differs as fault:
             self._note(state, fault)
             return False

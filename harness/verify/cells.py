@@ -11,16 +11,16 @@ from functools import lru_cache
 from pathlib import Path
 
 from harness.errors import Error
-from harness.files import decode
 from harness.ir import llvm
-from harness.ir.reader import NAME, read_module
+from harness.ir.reader import NAME
 from harness.ir.source import Source
+from harness.ir.symbols import Symbols
 from harness.ir.tokens import unquote
-from harness.ir.values import Function, Module
 from harness.runner.calls import CompilerCall
+from harness.runner.command import Command
 from harness.runner.testfile import as_argument
 from harness.verify.emulator.syntax import function_bodies
-from harness.verify.environment import Environment, ModuleFacts
+from harness.verify.environment import Environment
 from harness.verify.judge import Judgement, Trials, Verdict, judge
 from harness.verify.subjects import Subject, subjects
 
@@ -41,7 +41,7 @@ class Request:
 @dataclass(frozen=True)
 class Cell:
     path: Path
-    run_line: int
+    run_line: int  # or 0, if no RUN line made the output
     function: str
     line: int  # of the function
     verdict: Verdict
@@ -58,12 +58,13 @@ class Cell:
     def replay(self, options: Sequence[str]) -> str:
         """The options are those that it must repeat."""
         function = [] if self.function == "*" else [f"--function={self.function}"]
-        cell = [as_argument(self.path), *function, f"--run-line={self.run_line}"]
+        line = [f"--run-line={self.run_line}"] if self.run_line else []
+        cell = [as_argument(self.path), *function, *line]
         return shlex.join(["harness", "verify", *cell, *options])
 
     def report(self, options: Sequence[str] = ()) -> str:
         heading = f"{self.path}:{self.line}: {self.verdict.value}: @{self.function}"
-        heading += f" (RUN line {self.run_line})"
+        heading += f" (RUN line {self.run_line})" if self.run_line else ""
         lines = [f"{heading}: {self.finding}" if self.finding else heading]
         lines += self.detail.split("\n")[1:]
         if self.blame:
@@ -123,19 +124,28 @@ def _judgements(
     path: Path, call: CompilerCall, request: Request
 ) -> Iterator[tuple[str, Judgement]]:
     assert call.input is not None and call.output is not None
-    command, outputs = call.options, dict[str, Function | str]()
-    module, text = _read(Source(str(path), call.input), command.option("mtriple") or "")
+    before, after = Source(str(path), call.input), Source(f"{path} (after opt)", call.output)
+    return judgements(before, after, call.options, request)
+
+
+def judgements(
+    before: Source, after: Source, command: Command, request: Request
+) -> Iterator[tuple[str, Judgement]]:
+    module, _ = read(before, command.option("mtriple") or "", command.option("data-layout") or "")
+    outputs = dict[str, Environment | str]()
     if command.program == "llc":
-        output = decode(call.output).removeprefix("\ufeff")
+        output = after.text
         outputs.update(function_bodies(output))
     else:
-        after, output = _read(Source(f"{path} (after opt)", call.output), "")
-        outputs.update((unquote(function.name), function) for function in after.functions)
-    facts = ModuleFacts.of(module, text)
-    for function in module.functions:
+        result, output = read(after, "", "")
+        if module.layout.text and not result.layout.text:
+            result, _ = read(after, "", module.layout.text)
+        functions = result.functions.values()
+        outputs.update((unquote(f.name), Environment(f, command, result)) for f in functions)
+    for function in module.functions.values():
         if request.function not in ("", name := unquote(function.name)):
             continue
-        environment = Environment(function, command, facts)
+        environment = Environment(function, command, module)
         if name in outputs:
             yield name, judge(environment, outputs[name], request.trials)
         else:
@@ -158,9 +168,9 @@ def _missing(environment: Environment, output: str) -> Judgement:
 
 
 @lru_cache(maxsize=4)
-def _read(source: Source, triple: str) -> tuple[Module, str]:
-    text = llvm.load(source, triple)
-    return read_module(text, source), text
+def read(source: Source, triple: str, layout: str) -> tuple[Symbols, str]:
+    text = llvm.load(source, triple, layout=layout)
+    return Symbols(text, source), text
 
 
 def _blame(path: Path, call: CompilerCall, request: Request) -> str:

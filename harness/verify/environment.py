@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-from harness.ir.values import Function, Module
+from harness.ir.symbols import Signature, Symbols
+from harness.ir.values import Function
 from harness.runner.command import Command
 from harness.verify.model.ieee import SINGLE, Format
 
@@ -23,29 +23,22 @@ _SHADERS = re.compile(r"amdgpu_(ps|vs|cs|gs|hs|es|ls)")
 
 
 @dataclass(frozen=True)
-class ModuleFacts:
-    triple: str
-    is_big_endian: bool
-    accuracies: Mapping[str, float]  # the ULPs of each !fpmath node
-
-    @staticmethod
-    def of(module: Module, text: str) -> ModuleFacts:
-        nodes = re.findall(r"^(!\d+) = !\{float ([\d.e+]+)\}$", text, re.MULTILINE)
-        is_big_endian = '\ntarget datalayout = "E' in text
-        return ModuleFacts(module.triple, is_big_endian, {n: float(ulps) for n, ulps in nodes})
-
-
-@dataclass(frozen=True)
 class Environment:
     function: Function
     command: Command
-    module: ModuleFacts
+    module: Symbols
     # Without 16-bit instructions a half travels as a float, except in LLVM's GlobalISel.
     passes_half_bits: bool = False
 
     @property
     def is_amdgcn(self) -> bool:
         return (self.command.option("march") or self.module.triple or "amdgcn").startswith("amdgcn")
+
+    @property
+    def signature(self) -> Signature:
+        found = self.module.signature(self.function.name)
+        assert found
+        return found
 
     @property
     def is_kernel(self) -> bool:

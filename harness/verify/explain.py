@@ -7,27 +7,46 @@ from collections.abc import Sequence
 import numpy as np
 
 from harness.ir.types import IntType, Type
+from harness.ir.values import Inst, Value
+from harness.verify.interpreter import State
 from harness.verify.model import scalars
 from harness.verify.model.arrays import WORD, ones
 from harness.verify.model.behaviour import Differs, Seen
-from harness.verify.model.choices import BETWEEN, POISON
+from harness.verify.model.choices import BETWEEN, PARTIAL, POISON
 from harness.verify.model.ieee import format_of
 
-_SHOWN_CHOICES = 4
+_SHOWN_CHOICES, _SHOWN_INPUTS = 4, 100
 
 
 def explain(fault: Differs, inputs: Sequence[Seen]) -> str:
     """What is wrong, then a line for each input, and for the expected and the actual value."""
     if fault.input is None:
         return fault.what
-    rows = [(seen.name, _describe(seen, fault.input)) for seen in inputs]
+    rows = [(seen.name, _describe(seen, fault.input)) for seen in inputs[:_SHOWN_INPUTS]]
     if fault.expected and fault.actual:
         rows.append(("expected", _describe(fault.expected, fault.input)))
         rows.append(("actual", _describe(fault.actual, fault.input)))
     column = max((len(name) for name, _ in rows), default=0)
-    return "\n".join(
-        [fault.what, *(f"  {name:{column}} = {text}" for name, text in dict.fromkeys(rows))]
-    )
+    lines = [fault.what, *(f"  {name:{column}} = {text}" for name, text in dict.fromkeys(rows))]
+    return "\n".join([*lines, f"  {fault.cause}"] if fault.cause else lines)
+
+
+def first_poison(output: State, fault: Differs) -> str:
+    """Follows poison back from where it shows, to the first instruction that has it."""
+    if fault.input is None or not fault.actual:
+        return ""
+
+    def is_poison(value: Value | None) -> bool:
+        return any(each.has(POISON)[fault.input] for each in output.values.get(value, ()))  # type: ignore[arg-type]
+
+    value, path = fault.actual.of, list[Inst]()
+    while isinstance(value, Inst) and value not in path and is_poison(value):
+        path.append(value)
+        value = next(filter(is_poison, value.operands), None)
+    if not path:
+        return ""
+    result = f"%{path[-1].name} = " if path[-1].name else ""
+    return f"the first instruction that is poison is '{result}{path[-1].text}'"
 
 
 def _describe(seen: Seen, input_: int) -> str:
@@ -39,7 +58,9 @@ def _describe(seen: Seen, input_: int) -> str:
     ]
     if seen.value.has(BETWEEN)[input_]:
         return f"anything between {' and '.join(texts)}"
-    return " or ".join(texts[:_SHOWN_CHOICES] + ["others"] * (len(texts) > _SHOWN_CHOICES))
+    if len(texts) > _SHOWN_CHOICES or seen.value.has(PARTIAL)[input_]:
+        texts[_SHOWN_CHOICES:] = ["others"]
+    return " or ".join(texts)
 
 
 def _scalar(type_: Type, bits: int, loose: int) -> str:

@@ -1,148 +1,203 @@
-"""Decides whether what the output did is among the things that the input allows."""
+"""Follows a run of the output, and holds it to a run of the source that has finished."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from harness.ir.types import I64
-from harness.verify.model import scalars
-from harness.verify.model.arrays import Mask, Numbers, ones
-from harness.verify.model.behaviour import Behaviour, Differs, Event, NotChecked, Seen
-from harness.verify.model.choices import (
-    BETWEEN,
-    ORDER_MATTERS,
-    POISON,
-    REASSOCIATED,
-    UNKNOWN,
-    Choices,
-)
-from harness.verify.model.ieee import format_of
-from harness.verify.model.memory import InitialMemory, Memory, bytes_of, covered, pieces
+from harness.verify import differences
+from harness.verify.differences import CHOICE, Difference, Differences
+from harness.verify.model import rights
+from harness.verify.model.arrays import Mask
+from harness.verify.model.behaviour import Behaviour, Differs, Event, NotChecked, Seen, View
+from harness.verify.model.choices import POISON
+from harness.verify.model.memory import Write
+from harness.verify.model.objects import Reach
+from harness.verify.model.places import Places
+
+PLACEMENT = "the course of the output depends on where its objects lie"
+_LAST_WRITES = 200  # enough to tell whether there is evidence
+
+Matches = list[tuple[Event, Mask]]
+
+
+@dataclass
+class Evidence:
+    """Whether there was anything to get wrong, over all the inputs."""
+
+    has_values: bool = False
+    has_defined_value: bool = False
+    is_followed: dict[str, bool] = field(default_factory=dict)  # by the name of a value
+
+    def add(self, source: Behaviour) -> None:
+        everyone = np.arange(len(source.judged))
+        visible = [
+            (w.seen, w.active & source.end.reach.covers(everyone, w.address))
+            for w in source.end.memory.writes[-_LAST_WRITES:]
+            if w.seen
+        ]
+        passed = [(seen, event.active) for event in source.trace for seen in event.values]
+        results = [(seen, source.returned) for seen in source.results]
+        for seen, inputs in (*results, *visible, *passed[-_LAST_WRITES:]):
+            inputs = inputs & source.judged
+            self.has_values |= bool(inputs.any())
+            if (is_defined := inputs & ~seen.value.has(POISON)).any():
+                self.has_defined_value = True
+                is_followed = not differences.is_lost(seen)[is_defined].all()
+                self.is_followed[seen.name] = is_followed or self.is_followed.get(seen.name, False)
+        # That an event happens is something to get wrong, if nothing else is.
+        self.has_defined_value |= any((e.active & source.judged).any() for e in source.trace)
+
+    def conclude(self) -> None:
+        for name, is_followed in self.is_followed.items():
+            if not is_followed:
+                raise NotChecked(f"the IR allows {name} too many values to list")
+        if self.has_values and not self.has_defined_value:
+            raise NotChecked("all that the IR computes is poison, on every input")
 
 
 class Comparison:
-    """Raises `Differs` at the first fault, and remembers what it could not judge."""
+    """Raises `Differs` at the first certain fault, and remembers the inputs that may show one."""
 
-    def __init__(self, judged: Mask, initial: InitialMemory) -> None:
-        self.judged = judged
-        self.initial = initial
-        self._reason = ""  # for which the verdict cannot be "agrees"
-        self._has_values = self._has_defined_value = False
+    def __init__(self, source: Behaviour, inputs: Mask) -> None:
+        self.source = source
+        self.places: Places = source.objects.places
+        self.judged = inputs & source.judged  # and not yet found wanting
+        self.unsure: dict[str, Mask] = {}  # by the reason
+        self.doubts = dict(source.doubts)
+        self._settled: dict[Write, Mask] = {}
+        self._unmatched = {event: event.active.copy() for event in source.trace}
+        # Each input has its own path, so its n-th event is another one from input to input.
+        self._ordered = [event for event in source.trace if event.is_ordered]
+        self._next = np.full((len(self._ordered) + 1, len(inputs)), len(self._ordered), np.int32)
+        for number, event in reversed(list(enumerate(self._ordered))):
+            self._next[number] = np.where(event.active, number, self._next[number + 1])
+        self._position = self._next[0].copy()
 
-    def conclude(self) -> None:
-        if self._reason:
-            raise NotChecked(self._reason)
-        if self._has_values and not self._has_defined_value:
-            raise NotChecked("all that the IR computes is poison, on every input")
+    def note(self, found: Iterable[Difference]) -> None:
+        for each in found:
+            inputs = each.inputs & self.judged
+            own = each.excuse, np.full_like(inputs, bool(each.excuse))
+            for reason, is_excused in (*self.doubts.items(), own, (CHOICE, self.source.is_open)):
+                self.give_up(inputs & is_excused, reason)
+            if (inputs := inputs & self.judged).any():
+                raise Differs(each.what, int(inputs.argmax()), each.expected, each.actual)
 
-    def behaviours(self, source: Behaviour, target: Behaviour) -> None:
-        self.judged = self.judged & ~target.abandoned
-        if not self.judged.any():
-            raise NotChecked("cannot follow the output to its end on any input")
-        self._complain(target.undefined, "the output has undefined behaviour")
-        self.results(source.results, target.results)
-        self._traces(source.trace, target.trace)
-        self.memories(source.stores, target.stores)
+    def complain(self, inputs: Mask, what: str, culprit: Seen | None = None) -> None:
+        if inputs.any():
+            self.note([Difference(inputs, what, actual=culprit)])
 
-    def results(self, expected: Sequence[Seen], actual: Sequence[Seen]) -> None:
-        for pair in zip(expected, actual):
-            self.value(f"the {pair[0].name} is wrong", *pair, self.judged)
-
-    def value(self, what: str, expected: Seen, actual: Seen, inputs: Mask) -> None:
-        inputs, allowed = inputs & self.judged, expected.value
-        is_lost = (allowed.has(UNKNOWN) | actual.value.has(UNKNOWN)) & ~allowed.has(POISON)
-        if not format_of(expected.type):
-            is_lost |= allowed.has(BETWEEN)
-        is_defined = inputs & ~allowed.has(POISON)
-        is_wrong = is_defined & ~is_lost & ~_allows(expected, actual.value)
-        may_be_reordered = allowed.has(REASSOCIATED) & allowed.has(ORDER_MATTERS)
-        if (is_certain := is_wrong & ~may_be_reordered).any():
-            raise Differs(what, int(is_certain.argmax()), expected, actual)
-        if is_wrong.any():
-            self._reason = "a `reassoc` result is none of those that we can list"
-        elif is_defined.any() and is_lost[is_defined].all():
-            self._reason = f"the IR allows {expected.name} too many values to list"
-        self._has_values |= bool(inputs.any())
-        self._has_defined_value |= bool(is_defined.any())
-
-    def events(self, expected: Event, actual: Event, inputs: Mask) -> None:
-        if (expected.kind, expected.size) != (actual.kind, actual.size):
-            self._complain(inputs, f"'{actual.text}' happens in place of '{expected.text}'")
-        self._has_defined_value = True  # that it happens, if nothing else
-        if expected.address is not None and actual.address is not None:
-            wanted, given = (
-                Seen("", I64, Choices.exactly(a)) for a in (expected.address, actual.address)
-            )
-            self.value(f"'{actual.text}' has the wrong address", wanted, given, inputs)
-        if expected.kind == "store":
-            for seen, offset in zip(expected.values, expected.offsets):
-                written = replace(seen, value=bytes_of(actual, offset, scalars.size(seen.type)))
-                self.value(f"'{actual.text}' has the wrong {seen.name}", seen, written, inputs)
-        elif expected.kind != "load":
-            for seen, given in zip(expected.values, actual.values):
-                self.value(f"'{actual.text}' has the wrong {seen.name}", seen, given, inputs)
-
-    def memories(self, source: Sequence[Event], target: Sequence[Event]) -> None:
-        expected, actual = Memory(self.initial, source), Memory(self.initial, target)
-        for store in target:
-            for address, size, _, active in pieces(store):
-                is_stray = active & (
-                    covered(expected.written.near(address), address, size) != ones(8 * size)
-                )
-                self._complain(is_stray, f"'{store.text}' writes where the IR does not")
-        for store in source:
-            for seen, (address, size, _, active) in zip(store.values, pieces(store)):
-                wanted, given = (
-                    replace(seen, value=m.read(address, size)) for m in (expected, actual)
-                )
-                self.value(
-                    f"memory has the wrong {seen.name} after '{store.text}'", wanted, given, active
-                )
-
-    def _traces(self, source: list[Event], target: list[Event]) -> None:
-        """Each input has its own path, so the n-th event is another one from input to input."""
-        unmatched = deque(self._numbered(target))
-        for expected, number in self._numbered(source):
-            is_missing = expected.active
-            for actual, own_number in unmatched:
-                if (inputs := is_missing & (number == own_number)).any():
-                    self.events(expected, actual, inputs)
-                    own_number[inputs] = -1
-                    if not (is_missing := is_missing & ~inputs).any():
-                        break
-            self._complain(is_missing, f"'{expected.text}' does not happen")
-            while unmatched and (unmatched[0][1] < 0).all():
-                unmatched.popleft()
-        for actual, number in unmatched:
-            self._complain(number >= 0, f"'{actual.text}' happens, but not in the input")
-
-    def _numbered(self, trace: list[Event]) -> Iterator[tuple[Event, Numbers]]:
-        """With -1 for the inputs that an event does not happen for."""
-        earlier = np.zeros(len(self.judged), int)
-        for event in trace:
-            yield event, np.where(event.active, earlier, -1)
-            earlier = earlier + event.active
-
-    def _complain(self, inputs: Mask, what: str) -> None:
+    def give_up(self, inputs: Mask, reason: str) -> None:
         if (inputs := inputs & self.judged).any():
-            raise Differs(what, int(inputs.argmax()))
+            self.unsure[reason] = inputs | self.unsure.get(reason, False)
+            self.judged = self.judged & ~inputs
+
+    def results(self, actual: Sequence[Seen], inputs: Mask) -> None:
+        for pair in zip(self.source.results, actual):
+            what = f"the {pair[0].name} is wrong"
+            self.note(differences.of_values(what, *pair, inputs & self.judged, self.places))
+
+    def match(self, actual: Event, may_be_new: bool = False) -> Matches:
+        """The source's events that this one stands for."""
+        if not actual.is_ordered:
+            return self._match_anywhere(actual, may_be_new)
+        found, position = [], self._position.copy()
+        for number in np.unique(position[actual.active]).tolist():
+            inputs = actual.active & (position == number)
+            if number == len(self._ordered):
+                self.complain(inputs, f"'{actual.text}' happens, but not in the input")
+                continue
+            expected = self._ordered[number]
+            self.note(of_calls(expected, actual, inputs, self.places, self._settled))
+            self._position[inputs] = self._next[number + 1, inputs]
+            self._unmatched[expected] &= ~inputs
+            found.append((expected, inputs & self.judged))
+        return [(event, inputs) for event, inputs in found if inputs.any()]
+
+    def _match_anywhere(self, actual: Event, may_be_new: bool) -> Matches:
+        alike = [event for event in self.source.trace if event.kind == actual.kind]
+        unused = [(event, self._unmatched[event]) for event in alike]
+        found, left = [], actual.active & self.judged
+        for event, inputs in fitting(
+            [*unused, *((e, e.active) for e in alike)], actual, self.places
+        ):
+            self._unmatched[event] = self._unmatched[event] & ~inputs
+            found.append((event, inputs))
+            left = left & ~inputs
+        if not may_be_new and left.any():
+            # Any of them may be the one that it stands for, so all must differ for certain.
+            faults = [d for e in alike for d in of_calls(e, actual, left & e.active, self.places)]
+            self.note(sorted(faults, key=lambda fault: not fault.excuse))
+            self.complain(left, f"'{actual.text}' happens, but not in the input")
+        return found
+
+    def ends(self, target: Behaviour) -> None:
+        source = self.source
+        for event, inputs in self._unmatched.items():
+            is_needed = event.callee.is_needed if event.callee else True
+            self.note(
+                [
+                    Difference(
+                        inputs & is_needed,
+                        f"'{event.text}' does not happen",
+                        excuse=_may_repeat(event),
+                    )
+                ]
+            )
+        self.complain(source.returned & ~target.returned, "it does not return")
+        self.complain(source.unwound & ~target.unwound, "it does not unwind")
+        self.results(target.results, source.returned)
+        self.memories(target.end)
+        self.give_up(target.is_open, PLACEMENT)
+
+    def memories(self, actual: View) -> None:
+        expected, inputs = self.source.end, self.judged & ~self.source.halted
+        shared = Reach(self.places, expected.reach.outside, [], [*expected.reach.exceptions])
+        for allocation in self.source.objects.writable:
+            shared.leave_out(allocation, inputs)
+        self.note(differences.stray_writes(replace(expected, reach=shared), actual.memory, inputs))
+        self.note(
+            differences.of_views(expected, actual, inputs & self.judged, "", {**self._settled})
+        )
 
 
-def _allows(expected: Seen, actual: Choices) -> Mask:
-    """The inputs for which each choice of `actual` is one of the expected ones."""
-    allowed, format_ = expected.value, format_of(expected.type)
-    is_covered = np.zeros(len(actual.owner), bool)
-    sizes = np.bincount(allowed.owner)[actual.owner]
-    starts = np.searchsorted(allowed.owner, actual.owner)
-    for step in range(sizes.max()):
-        row = starts + np.minimum(step, sizes - 1)
-        is_covered |= ((allowed.bits[row] ^ actual.bits) | actual.loose) & ~allowed.loose[row] == 0
-    if format_ and allowed.has(BETWEEN).any():
-        low, high = (end[actual.owner] for end in allowed.ends(format_))
-        rank = format_.rank(actual.bits)
-        is_covered |= allowed.has(BETWEEN)[actual.owner] & (low <= rank) & (rank <= high)
-    return ~(actual.inputs_with(~is_covered) | actual.has(POISON))
+def _may_repeat(event: Event) -> str:
+    reads = rights.READ | rights.READ_HIDDEN
+    if not event.callee or "llvm." in event.kind or (event.callee.rights[0] & reads).any():
+        return ""
+    return "a call that only writes may repeat an earlier one" if event.is_ordered else ""
+
+
+def of_calls(
+    expected: Event,
+    actual: Event,
+    inputs: Mask,
+    places: Places,
+    settled: dict[Write, Mask] | None = None,
+) -> Differences:
+    if not inputs.any():
+        return
+    for found in differences.of_events(expected, actual, inputs, places):
+        yield found
+        inputs = inputs & ~found.inputs
+    if expected.callee and actual.callee and inputs.any():
+        views = expected.callee.before, actual.callee.before
+        yield from differences.of_views(*views, inputs, f"at '{actual.text}', ", settled)
+
+
+def fitting(
+    candidates: Iterable[tuple[Event, Mask]], actual: Event, places: Places, both_ways: bool = False
+) -> Iterator[tuple[Event, Mask]]:
+    """For each input, the first of the candidates that allows the call."""
+    left = actual.active
+    for event, inputs in candidates:
+        inputs = inputs & left
+        for pair in [(event, actual), (actual, event)] if both_ways else [(event, actual)]:
+            for found in of_calls(*pair, inputs, places):
+                inputs = inputs & ~found.inputs
+        if inputs.any():
+            yield event, inputs
+            if not (left := left & ~inputs).any():
+                return

@@ -367,16 +367,16 @@ define <4 x float> @flags_and_metadata_stay(half %s, <8 x i32> %image, <4 x i32>
 ; GFX8-LABEL: define <4 x float> @flags_and_metadata_stay(
 ; GFX8-SAME: half [[S:%.*]], <8 x i32> [[IMAGE:%.*]], <4 x i32> [[SAMPLER:%.*]]) #[[ATTR0]] {
 ; GFX8-NEXT:    [[S32:%.*]] = fpext half [[S]] to float
-; GFX8-NEXT:    [[TEXEL:%.*]] = call fast <4 x float> @llvm.amdgcn.image.sample.1d.v4f32.f32.v8i32.v4i32(i32 15, float [[S32]], <8 x i32> [[IMAGE]], <4 x i32> [[SAMPLER]], i1 false, i32 0, i32 0), !note [[META0:![0-9]+]]
+; GFX8-NEXT:    [[TEXEL:%.*]] = call fast <4 x float> @llvm.amdgcn.image.sample.1d.v4f32.f32.v8i32.v4i32(i32 15, float [[S32]], <8 x i32> [[IMAGE]], <4 x i32> [[SAMPLER]], i1 false, i32 0, i32 0), !annotation [[META0:![0-9]+]]
 ; GFX8-NEXT:    ret <4 x float> [[TEXEL]]
 ;
 ; GFX9PLUS-LABEL: define <4 x float> @flags_and_metadata_stay(
 ; GFX9PLUS-SAME: half [[S:%.*]], <8 x i32> [[IMAGE:%.*]], <4 x i32> [[SAMPLER:%.*]]) #[[ATTR0]] {
-; GFX9PLUS-NEXT:    [[TEXEL:%.*]] = call fast <4 x float> @llvm.amdgcn.image.sample.1d.v4f32.f16.v8i32.v4i32(i32 15, half [[S]], <8 x i32> [[IMAGE]], <4 x i32> [[SAMPLER]], i1 false, i32 0, i32 0), !note [[META0:![0-9]+]]
+; GFX9PLUS-NEXT:    [[TEXEL:%.*]] = call fast <4 x float> @llvm.amdgcn.image.sample.1d.v4f32.f16.v8i32.v4i32(i32 15, half [[S]], <8 x i32> [[IMAGE]], <4 x i32> [[SAMPLER]], i1 false, i32 0, i32 0), !annotation [[META0:![0-9]+]]
 ; GFX9PLUS-NEXT:    ret <4 x float> [[TEXEL]]
 ;
   %s32 = fpext half %s to float
-  %texel = call fast <4 x float> @llvm.amdgcn.image.sample.1d(i32 15, float %s32, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0), !note !0
+  %texel = call fast <4 x float> @llvm.amdgcn.image.sample.1d(i32 15, float %s32, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0), !annotation !0
   ret <4 x float> %texel
 }
 

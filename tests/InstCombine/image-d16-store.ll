@@ -129,16 +129,16 @@ define void @metadata_stays(half %value, i32 %x, i32 %y, <8 x i32> %image) {
 ; GFX7-LABEL: define void @metadata_stays(
 ; GFX7-SAME: half [[VALUE:%.*]], i32 [[X:%.*]], i32 [[Y:%.*]], <8 x i32> [[IMAGE:%.*]]) #[[ATTR0]] {
 ; GFX7-NEXT:    [[WIDE:%.*]] = fpext half [[VALUE]] to float
-; GFX7-NEXT:    call void @llvm.amdgcn.image.store.2d.f32.i32.v8i32(float [[WIDE]], i32 1, i32 [[X]], i32 [[Y]], <8 x i32> [[IMAGE]], i32 0, i32 0), !note [[META0:![0-9]+]]
+; GFX7-NEXT:    call void @llvm.amdgcn.image.store.2d.f32.i32.v8i32(float [[WIDE]], i32 1, i32 [[X]], i32 [[Y]], <8 x i32> [[IMAGE]], i32 0, i32 0), !annotation [[META0:![0-9]+]]
 ; GFX7-NEXT:    ret void
 ;
 ; D16-LABEL: define void @metadata_stays(
 ; D16-SAME: half [[VALUE:%.*]], i32 [[X:%.*]], i32 [[Y:%.*]], <8 x i32> [[IMAGE:%.*]]) #[[ATTR0]] {
-; D16-NEXT:    call void @llvm.amdgcn.image.store.2d.f16.i32.v8i32(half [[VALUE]], i32 1, i32 [[X]], i32 [[Y]], <8 x i32> [[IMAGE]], i32 0, i32 0), !note [[META0:![0-9]+]]
+; D16-NEXT:    call void @llvm.amdgcn.image.store.2d.f16.i32.v8i32(half [[VALUE]], i32 1, i32 [[X]], i32 [[Y]], <8 x i32> [[IMAGE]], i32 0, i32 0), !annotation [[META0:![0-9]+]]
 ; D16-NEXT:    ret void
 ;
   %wide = fpext half %value to float
-  call void @llvm.amdgcn.image.store.2d(float %wide, i32 1, i32 %x, i32 %y, <8 x i32> %image, i32 0, i32 0), !note !0
+  call void @llvm.amdgcn.image.store.2d(float %wide, i32 1, i32 %x, i32 %y, <8 x i32> %image, i32 0, i32 0), !annotation !0
   ret void
 }
 

@@ -305,16 +305,16 @@ define half @variable_lane_truncated(float %s, float %t, <8 x i32> %image, <4 x 
 define half @flags_and_metadata_stay(float %s, float %t, <8 x i32> %image, <4 x i32> %sampler) {
 ; GFX7-LABEL: define half @flags_and_metadata_stay(
 ; GFX7-SAME: float [[S:%.*]], float [[T:%.*]], <8 x i32> [[IMAGE:%.*]], <4 x i32> [[SAMPLER:%.*]]) #[[ATTR0]] {
-; GFX7-NEXT:    [[TEXEL:%.*]] = call nnan nsz float @llvm.amdgcn.image.sample.2d.f32.f32.v8i32.v4i32(i32 1, float [[S]], float [[T]], <8 x i32> [[IMAGE]], <4 x i32> [[SAMPLER]], i1 false, i32 0, i32 0), !note [[META0:![0-9]+]]
+; GFX7-NEXT:    [[TEXEL:%.*]] = call nnan nsz float @llvm.amdgcn.image.sample.2d.f32.f32.v8i32.v4i32(i32 1, float [[S]], float [[T]], <8 x i32> [[IMAGE]], <4 x i32> [[SAMPLER]], i1 false, i32 0, i32 0), !annotation [[META0:![0-9]+]]
 ; GFX7-NEXT:    [[NARROW:%.*]] = fptrunc float [[TEXEL]] to half
 ; GFX7-NEXT:    ret half [[NARROW]]
 ;
 ; D16-LABEL: define half @flags_and_metadata_stay(
 ; D16-SAME: float [[S:%.*]], float [[T:%.*]], <8 x i32> [[IMAGE:%.*]], <4 x i32> [[SAMPLER:%.*]]) #[[ATTR0]] {
-; D16-NEXT:    [[TEXEL:%.*]] = call nnan nsz half @llvm.amdgcn.image.sample.2d.f16.f32.v8i32.v4i32(i32 1, float [[S]], float [[T]], <8 x i32> [[IMAGE]], <4 x i32> [[SAMPLER]], i1 false, i32 0, i32 0), !note [[META0:![0-9]+]]
+; D16-NEXT:    [[TEXEL:%.*]] = call nnan nsz half @llvm.amdgcn.image.sample.2d.f16.f32.v8i32.v4i32(i32 1, float [[S]], float [[T]], <8 x i32> [[IMAGE]], <4 x i32> [[SAMPLER]], i1 false, i32 0, i32 0), !annotation [[META0:![0-9]+]]
 ; D16-NEXT:    ret half [[TEXEL]]
 ;
-  %texel = call nnan nsz float @llvm.amdgcn.image.sample.2d(i32 1, float %s, float %t, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0), !note !0
+  %texel = call nnan nsz float @llvm.amdgcn.image.sample.2d(i32 1, float %s, float %t, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0), !annotation !0
   %narrow = fptrunc float %texel to half
   ret half %narrow
 }

@@ -177,10 +177,10 @@ define <4 x float> @offset_of_gather(float %s, float %t, <8 x i32> %image, <4 x 
 define <4 x float> @flags_and_metadata_stay(float %s, <8 x i32> %image, <4 x i32> %sampler) {
 ; CHECK-LABEL: define <4 x float> @flags_and_metadata_stay(
 ; CHECK-SAME: float [[S:%.*]], <8 x i32> [[IMAGE:%.*]], <4 x i32> [[SAMPLER:%.*]]) #[[ATTR0]] {
-; CHECK-NEXT:    [[TEXEL:%.*]] = call fast <4 x float> @llvm.amdgcn.image.sample.lz.1d.v4f32.f32.v8i32.v4i32(i32 15, float [[S]], <8 x i32> [[IMAGE]], <4 x i32> [[SAMPLER]], i1 false, i32 0, i32 0), !note [[META0:![0-9]+]]
+; CHECK-NEXT:    [[TEXEL:%.*]] = call fast <4 x float> @llvm.amdgcn.image.sample.lz.1d.v4f32.f32.v8i32.v4i32(i32 15, float [[S]], <8 x i32> [[IMAGE]], <4 x i32> [[SAMPLER]], i1 false, i32 0, i32 0), !annotation [[META0:![0-9]+]]
 ; CHECK-NEXT:    ret <4 x float> [[TEXEL]]
 ;
-  %texel = call fast <4 x float> @llvm.amdgcn.image.sample.l.1d(i32 15, float %s, float 0.0, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0), !note !0
+  %texel = call fast <4 x float> @llvm.amdgcn.image.sample.l.1d(i32 15, float %s, float 0.0, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0), !annotation !0
   ret <4 x float> %texel
 }
 

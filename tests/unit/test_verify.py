@@ -1,5 +1,6 @@
 """The `harness verify` command, and `harness update`'s use of it."""
 
+import re
 import shlex
 from pathlib import Path
 
@@ -161,3 +162,31 @@ def test_update_says_what_it_could_not_verify(harness):
     result = harness("update", write(LLC + UNDEFINED))
     assert result.returncode == 0
     assert "not checked: @undefined" in result.stderr
+
+
+def identity(name, result="%a"):
+    return f"define i8 @{name}(i8 %a) {{\n  %r = freeze i8 %a\n  ret i8 {result}\n}}\n"
+
+
+def test_two_files_without_a_run_line(harness):
+    before = write(identity("f", "%r") + identity("g"), "before.ll")
+    after = write(identity("f") + identity("g", "%r"), "after.ll")
+    result = harness("verify", "-v", "--ir", after, before)
+    assert result.returncode == 1
+    assert "before.ll:1: differs: @f: the result is wrong" in result.stdout
+    assert re.search(r"before.ll:5: agrees: @g: on [\d,]+ of [\d,]+ inputs", result.stdout)
+    replay = shlex.split(re.search("replay: (.*)", result.stdout)[1])
+    assert "0 agree, 1 differ" in harness(*replay[1:]).stdout
+    assert harness("verify", "--ir", write("nonsense", "bad.ll"), before).returncode == 2
+    assert harness("verify", "--ir", write("", "empty.ll"), before).returncode == 1
+
+
+def test_tgt_against_src(harness):
+    right, wrong = (
+        identity("src") + identity("tgt", "%r"),
+        identity("src2", "%r") + identity("tgt2"),
+    )
+    assert harness("verify", write(right)).returncode == 0
+    assert "1 agree, 1 differ" in harness("verify", write(right + wrong)).stdout
+    alone = harness("verify", write(right + identity("tgt2")))
+    assert (alone.returncode, "@tgt2 has no @src2" in alone.stderr) == (2, True)

@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 from verifying import environments
 
-from harness.verify.interpreter import interpret
+from harness.verify.differences import of_values
+from harness.verify.interpreter import State, interpret
 from harness.verify.model.behaviour import Seen
 from harness.verify.model.choices import POISON, UNKNOWN, Choices
-from harness.verify.model.inputs import Inputs
-from harness.verify.model.memory import InitialMemory
-from harness.verify.refinement import Comparison
+from harness.verify.model.chooser import Chooser
+from harness.verify.model.inputs import Draw, Inputs
+from harness.verify.model.world import World
 
 INTEGERS = ("i8", "i16", "i24", "i32", "i64")
 FLOATS = ("half", "float", "double")
@@ -33,6 +34,9 @@ def integer_cases(t):
         yield t, "i1", f"%r = icmp {predicate} {t} %a, %b"
     for name in "smin smax umin umax uadd.sat usub.sat sadd.sat ssub.sat".split():
         yield t, t, call(name, t, 2)
+    yield from ((t, t, call(name, t, 2)) for name in ("ushl.sat", "sshl.sat"))
+    yield from ((t, t, call(f"{sign}mul.fix.sat", t, 2, "i32 3")) for sign in "us")
+    yield from ((t, "i8", call(name, t, 2).replace(t, "i8", 1)) for name in ("scmp", "ucmp"))
     yield from ((t, t, call(name, t, 1)) for name in ("ctpop", "bitreverse"))
     yield from ((t, t, call(name, t, 1, "i1 false")) for name in ("ctlz", "cttz", "abs"))
     yield from ((t, t, call(name, t, 3)) for name in ("fshl", "fshr"))
@@ -54,11 +58,13 @@ def float_cases(t):
     for name in ("minnum", "maxnum"):  # x86 does not order the zeros
         yield t, t, call(name, t, 2).replace("call", "call nsz")
     yield from ((t, t, call(name, t, 3)) for name in ("fma", "fmuladd"))
+    yield from ((t, "i1", f"%r = call i1 @llvm.is.fpclass({t} %a, i32 {n})") for n in (3, 360, 660))
     for other in FLOATS[: FLOATS.index(t)]:
         yield t, other, f"%r = fptrunc {t} %a to {other}"
         yield other, t, f"%r = fpext {other} %a to {t}"
     for whole, sign in product(("i8", "i32", "i64"), "us"):
         yield t, whole, f"%r = fpto{sign}i {t} %a to {whole}"
+        yield t, whole, f"%r = call {whole} @llvm.fpto{sign}i.sat({t} %a)"
         yield whole, t, f"%r = {sign}itofp {whole} %a to {t}"
 
 
@@ -93,6 +99,29 @@ COMPOUND = {
       end:
         %r = sub i32 %x, %y""",
 }
+COMPOUND["wide"] = """%x = sext i32 %a to i200
+    %y = zext i32 %b to i200
+    %s = shl i200 %x, 150
+    %m = mul i200 %s, %y
+    %o = or i200 %y, 3
+    %d = sdiv i200 %m, %o
+    %p = call i200 @llvm.ctpop(i200 %d)
+    %h = ashr i200 %d, 140
+    %t = add i200 %h, %p
+    %r = trunc i200 %t to i32"""
+COMPOUND["memory"] = """%p = alloca {i32, <8 x i1>, [3 x i16]}
+    store i32 %a, ptr %p
+    %q = getelementptr i8, ptr %p, i32 4
+    %byte = trunc i32 %b to i8
+    call void @llvm.memset(ptr %q, i8 %byte, i32 8, i1 false)
+    %u = getelementptr i8, ptr %p, i32 1
+    call void @llvm.memmove(ptr %u, ptr %p, i32 5, i1 false)
+    %old = atomicrmw uinc_wrap ptr %q, i32 %c monotonic
+    %bits = load <8 x i1>, ptr %u, align 1
+    %bit = extractelement <8 x i1> %bits, i32 2
+    %w = getelementptr i8, ptr %p, i32 3
+    %new = load i32, ptr %w, align 1
+    %r = select i1 %bit, i32 %old, i32 %new"""
 GROUPS = {t: list(integer_cases(t)) for t in INTEGERS} | {t: list(float_cases(t)) for t in FLOATS}
 GROUPS |= {name: [("i32", "i32", body)] for name, body in COMPOUND.items()}
 
@@ -130,19 +159,21 @@ def test_the_host_computes_what_the_interpreter_allows(group, fuzz_scale):
         for n, (t, result, body) in enumerate(cases)
     )
     engine = compiled_for_host(functions + "".join(wrapper(n, *c[:2]) for n, c in enumerate(cases)))
-    for number, environment in enumerate(environments(functions).values()):
-        inputs = Inputs(environment.function, 1000 * fuzz_scale, seed=0)
-        initial = InitialMemory(inputs)
-        behaviour = interpret(environment, inputs, initial)
+    for number, environment in enumerate(environments(functions, "-mtriple=x86_64").values()):
+        inputs = Inputs([environment.function], 1000 * fuzz_scale, [0], Draw.CONCRETE)
+        world = World(inputs, [environment.module])
+        behaviour = interpret(State(environment, world, Chooser(inputs)))
         (expected,) = behaviour.results
         is_defined = behaviour.judged & ~expected.value.has(POISON | UNKNOWN)
         assert is_defined.sum() > 50, cases[number]
 
         rows = np.zeros((inputs.count, 4), np.uint64)
-        rows[:, :3] = np.transpose([bits for (bits,) in inputs.arguments.values()])
+        rows[:, :3] = np.transpose(
+            [world.argument(environment.function, n)[0].bits for n in range(3)]
+        )
         run = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(engine.get_function_address(f"row{number}"))
         for index in np.flatnonzero(is_defined).tolist():
             run(rows.ctypes.data + 32 * index)
         actual = rows[:, 3] & 1 if expected.type.text == "i1" else rows[:, 3]
         host = Seen("host", expected.type, Choices.exactly(actual))
-        Comparison(is_defined, initial).value(str(cases[number]), expected, host, is_defined)
+        assert not list(of_values("", expected, host, is_defined, world.places)), cases[number]

@@ -107,7 +107,7 @@ def all_mutants(cases, tools):
 
 def verdict_on(source, text, rest):
     """`rest` is the module around a function's IR, and None for assembly."""
-    output = text if rest is None else environments(text + rest)[source.function.name].function
+    output = text if rest is None else environments(text + rest)[source.function.name]
     return judge(source, output, Trials()).verdict.value
 
 

@@ -126,7 +126,7 @@ CASES = {
         AGREES,
         INTEGERS,
         "%r = select i1 %c, i32 %a, i32 undef",
-        "%r = add i32 %a, 0",
+        "%r = freeze i32 %a",
     ),
     "undef_to_poison": (
         DIFFERS,
@@ -162,7 +162,7 @@ CASES = {
     "unknown_instruction": (
         NOT_CHECKED,
         INTEGERS,
-        "%p = alloca i32, addrspace(5); %r = add i32 %a, 0",
+        "%r = va_arg ptr null, i32",
         None,
     ),
     "dead_store": (
@@ -190,7 +190,7 @@ CASES = {
         f"{STORE_B.format('volatile', 'poison')}; {STORE_A.format('volatile', 'poison')}",
     ),
     "argument_of_a_call": (DIFFERS, POINTERS, "call void @g(i32 %a)", "call void @g(i32 %b)"),
-    "call_that_is_gone": (NOT_CHECKED, POINTERS, "call void @g(i32 %a)", ""),
+    "call_that_is_gone": (DIFFERS, POINTERS, "call void @g(i32 %a)", ""),
     "a16": (
         AGREES,
         IMAGES,

@@ -1,10 +1,10 @@
 """Shorthands for the tests of `harness verify`."""
 
 from harness.ir import llvm
-from harness.ir.reader import read_module
 from harness.ir.source import Source
+from harness.ir.symbols import Symbols
 from harness.runner.command import Command
-from harness.verify.environment import Environment, ModuleFacts
+from harness.verify.environment import Environment
 from harness.verify.judge import Trials, judge
 
 AGREES, DIFFERS, NOT_CHECKED = "agrees", "differs", "not checked"
@@ -14,14 +14,13 @@ def environments(ir, options=""):
     """One for each function, by its name."""
     command = Command(("llc", *options.split()))
     text = llvm.load(Source("test.ll", ir.encode()), command.option("mtriple") or "amdgcn")
-    module = read_module(text)
-    facts = ModuleFacts.of(module, text)
-    return {f.name: Environment(f, command, facts) for f in module.functions}
+    module = Symbols(text)
+    return {name: Environment(f, command, module) for name, f in module.functions.items()}
 
 
 def refines(source, target, options=""):
     """The judgement on two versions of @f."""
-    return judge(environments(source, options)["f"], environments(target)["f"].function, Trials())
+    return judge(environments(source, options)["f"], environments(target, options)["f"], Trials())
 
 
 def runs_as(source, assembly, options="-mcpu=gfx900"):

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import chain
 
 from harness.backend.codegen.unit import Convention, Unit, Unsupported
-from harness.ir.layout import align_up, alignment, allocation_size
+from harness.ir.layout import AMDGPU, align_up
 
 RETURN_ADDRESS = 30
 WORKITEM_IDS_VGPR = 31  # of a callable function, ten bits for each dimension
@@ -71,8 +71,8 @@ def kernel_argument_offsets(unit: Unit) -> list[int]:
     """Where each argument starts in the kernarg segment, then where the last one ends."""
     offsets, end = [], 0
     for argument in unit.function.arguments:
-        offsets.append(align_up(end, alignment(argument.type)))
-        end = offsets[-1] + allocation_size(argument.type)
+        offsets.append(align_up(end, AMDGPU.alignment(argument.type)))
+        end = offsets[-1] + AMDGPU.allocation_size(argument.type)
     # Without an operating system, nine words of grid sizes come first.
     start = 0 if unit.os in ("amdhsa", "amdpal") else 36
     return [start + offset for offset in (*offsets, end)]

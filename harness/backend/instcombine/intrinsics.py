@@ -134,7 +134,8 @@ _LANEWISE = {
 
 def _look_up(table: Mapping[str, Row], inst: Inst) -> Row | None:
     """The row for the callee less its mangling suffix, which a call that we made has not got."""
-    if inst.call is None or inst.call.tail == "musttail":  # that one's signature is fixed
+    # The signature of a musttail call is fixed, and a bundle may mean anything.
+    if inst.op != "call" or inst.call is None or inst.call.tail == "musttail" or inst.call.bundles:
         return None
     name = inst.callee
     while name and name not in table:

@@ -13,7 +13,7 @@ from harness.backend.instcombine.intrinsics import (
     is_plain_read,
     is_swizzled,
 )
-from harness.ir.types import I32, Type, VectorType, vector
+from harness.ir.types import I32, VectorType, vector
 from harness.ir.values import Const, Inst, Undef, Value
 
 _CHANNELS = range(4)  # red, green, blue and alpha: the bits of a dmask
@@ -25,7 +25,7 @@ def demanded_buffer_load(load: Inst, b: IRBuilder) -> Value | None:
 
     Lanes that are not whole bytes have no address of their own.
     """
-    row, lane_bits = buffer_load(load), _lane_bits(load.type)
+    row, lane_bits = buffer_load(load), load.type.scalar.bits
     if not row or not _may_narrow(load, b) or not lane_bits or lane_bits % 8:
         return None
     if not (demanded := demanded_lanes(load)):
@@ -54,7 +54,7 @@ def demanded_image_load(load: Inst, b: IRBuilder) -> Value | None:
             channels = [channel for channel in _CHANNELS if dmask >> channel & 1]
         case _:
             return None
-    if not channels or _lane_bits(load.type) not in (16, 32):
+    if not channels or load.type.scalar.bits not in (16, 32):
         return None
     # The lanes past the last channel are undefined.
     kept = sorted(lane for lane in demanded_lanes(load) if lane < len(channels))
@@ -69,10 +69,6 @@ def demanded_image_load(load: Inst, b: IRBuilder) -> Value | None:
 def _may_narrow(load: Inst, b: IRBuilder) -> bool:
     is_wide = isinstance(load.type, VectorType) and load.type.lanes > 1
     return b.subtarget is not None and is_wide and is_plain_read(load)
-
-
-def _lane_bits(type_: Type) -> int:
-    return 16 if type_.scalar.text == "bfloat" else type_.scalar.bits
 
 
 def _should_move(row: BufferLoad, load: Inst, kept: range) -> bool:

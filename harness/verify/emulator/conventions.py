@@ -7,7 +7,7 @@ from itertools import chain, count
 
 import numpy as np
 
-from harness.ir import layout
+from harness.ir.layout import AMDGPU, align_up
 from harness.ir.types import F16, F32, IntType, Type
 from harness.ir.values import Argument
 from harness.verify.emulator.counters import Pending, Register
@@ -19,7 +19,6 @@ from harness.verify.model.arrays import Bits, ones, signed, unsigned
 from harness.verify.model.behaviour import Differs, NotChecked, Seen
 from harness.verify.model.choices import Choices
 from harness.verify.model.ieee import HALF, SINGLE
-from harness.verify.model.memory import Piece
 
 RETURN_ADDRESS = Operand("s[30:31]", "s", 30, 2)
 
@@ -109,7 +108,7 @@ class Convention:
 
     def _parts(self, type_: Type) -> Iterator[Type]:
         """The pieces that each start a new register. Only 16-bit lanes share one."""
-        for member, _ in scalars.members(type_):
+        for member in scalars.members(type_):
             if member.scalar.text == "bfloat" or member.scalar.bits > 64:
                 raise NotChecked(f"cannot model the type {member} in registers")
             is_packed = member.scalar.bits == 16 and self.wave.processor.has_half
@@ -120,7 +119,7 @@ class Convention:
     ) -> None:
         wave = self.wave
         for argument in arguments:
-            values = iter(wave.inputs.arguments[argument])
+            values = iter(self._values(argument))
             for part in self._parts(argument.type):
                 lanes = [next(values) for _ in range(part.lanes)]
                 if part is F16 and wave.processor.halves_are_floats:
@@ -190,13 +189,18 @@ class Convention:
         wave.write(Operand("", "s", pointer, 2), segment)
         start, offset = 0 if processor.os in ("amdhsa", "amdpal") else 36, 0
         for argument in self.function.arguments:
-            offset = layout.align_up(offset, layout.alignment(argument.type))
-            places = scalars.in_memory(argument.type)
-            for (scalar, at), bits in zip(places, wave.inputs.arguments[argument]):
+            offset = align_up(offset, AMDGPU.alignment(argument.type))
+            if any(scalars.stored_as(each) is not each for each in scalars.members(argument.type)):
+                raise NotChecked(f"cannot model the type {argument.type} in memory")
+            places = scalars.in_memory(argument.type, AMDGPU)
+            for (scalar, at), bits in zip(places, self._values(argument)):
                 address, everywhere = segment + start + offset + at, np.ones(wave.count, bool)
-                piece = Piece(address, scalars.size(scalar), Choices.exactly(bits), everywhere)
-                wave.memory.written.add(piece)
-            offset += layout.allocation_size(argument.type)
+                wave.memory.write("", address, Seen("", scalar, Choices.exactly(bits)), everywhere)
+            offset += AMDGPU.allocation_size(argument.type)
+
+    def _values(self, argument: Argument) -> list[Bits]:
+        number = self.function.arguments.index(argument)
+        return [value.bits for value in self.wave.world.argument(self.function, number)]
 
     def _wants(self, name: str) -> bool:
         return f"amdgpu-no-{name}" not in self.function.attributes

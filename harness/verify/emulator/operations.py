@@ -16,7 +16,8 @@ import numpy as np
 
 from harness.verify.emulator.wave import FORMATS
 from harness.verify.model import arrays, ieee
-from harness.verify.model.arrays import RELATIONS, Bits, Mask, Numbers, ones, unsigned
+from harness.verify.model.arrays import RELATIONS, Numbers, ones, unsigned
+from harness.verify.model.gcn import bit_field, first_one, median, permute
 from harness.verify.model.ieee import SINGLE, Format
 
 
@@ -48,23 +49,8 @@ def unfused(a: Numbers, b: Numbers, c: Numbers, format_: Format) -> Numbers:
     return format_.decode(format_.flushed(format_.encode(a * b))) + c
 
 
-def _median(a: Numbers, b: Numbers, c: Numbers) -> Numbers:
-    lowest = ieee.minimum(ieee.minimum(a, b), c)
-    median = ieee.maximum(ieee.minimum(a, b), ieee.minimum(ieee.maximum(a, b), c))
-    return np.where(np.isnan(a) | np.isnan(b) | np.isnan(c), lowest, median)
-
-
 def _of_turns(curve: Callable[[Numbers], Numbers], turns: Numbers) -> Numbers:
     return curve(2 * np.pi * np.where(np.abs(turns) <= 0.5, turns, turns - np.rint(turns)))
-
-
-def _is_in_class(bits: Bits, classes: Bits, format_: Format) -> Mask:
-    """Bits 0 and 1 are the NaNs; 2 to 9 run from -infinity to +infinity."""
-    magnitude = format_.magnitude(bits)
-    size = (magnitude > 0) * 1 + (format_.exponent(bits) > 0) + (magnitude == format_.infinity)
-    number = np.where(bits & format_.sign, 5 - size, 6 + size)
-    position = np.where(format_.is_nan(bits), ~format_.is_signalling(bits), number)
-    return classes >> position.astype(np.uint64) & 1 != 0
 
 
 def _to_integer(numbers: Numbers, low: int, high: int) -> Numbers:
@@ -91,7 +77,7 @@ def _add_floats(f: str, format_: Format) -> None:
     _add(f"max3_{f}", ternary, lambda a, b, c: ieee.maximum(ieee.maximum(a, b), c), selects=True)
     _add(f"minmax_{f}", ternary, lambda a, b, c: ieee.maximum(ieee.minimum(a, b), c), selects=True)
     _add(f"maxmin_{f}", ternary, lambda a, b, c: ieee.minimum(ieee.maximum(a, b), c), selects=True)
-    _add(f"med3_{f}", ternary, _median, selects=True)
+    _add(f"med3_{f}", ternary, median, selects=True)
     exponent = f"i{min(format_.width, 32)}"
     _add(f"ldexp_{f}", f"{unary} {exponent}", lambda a, n: np.ldexp(a, np.clip(n, -9999, 9999)))
     fma, mad = partial(ieee.fma, format_=format_), partial(unfused, format_=format_)
@@ -103,7 +89,7 @@ def _add_floats(f: str, format_: Format) -> None:
         _add(f"cmp_{name}_{f}", f"mask {f} {f}", holds)
         opposite = "u" if name == "o" else f"n{name}"
         _add(f"cmp_{opposite}_{f}", f"mask {f} {f}", lambda a, b, holds=holds: ~holds(a, b))
-    _add(f"cmp_class_{f}", f"mask b{format_.width} u32", partial(_is_in_class, format_=format_))
+    _add(f"cmp_class_{f}", f"mask b{format_.width} u32", format_.is_in_class)
 
     for other in {"f16": ["f32"], "f32": ["f16", "f64"], "f64": ["f32"]}[f]:
         _add(f"cvt_{f}_{other}", f"{f} {other}", operator.pos)
@@ -140,28 +126,6 @@ def _add_integers(n: int) -> None:
     _add(f"mul_lo_{u} mul_lo_{i}", binary, operator.mul)
 
 
-def bit_field(value: Numbers, start: Numbers, length: Numbers) -> Numbers:
-    """Sign-extended if the value is signed."""
-    unused = 64 - length
-    return np.where(length == 0, 0, value >> start << unused >> unused)
-
-
-def first_one(bits: Bits, width: int = 32) -> Bits:
-    return np.where(bits == 0, ones(32), arrays.leading_zeros(bits, width))
-
-
-def _permute(high: Bits, low: Bits, selectors: Bits) -> Bits:
-    source, result = high << 32 | low, np.zeros_like(low)
-    for byte in range(4):
-        selector = selectors >> 8 * byte & 0xFF
-        sign = (source >> 16 * (selector - 8) + 15 & 1) * 0xFF
-        cases = [selector < 8, selector < 12, selector == 12]
-        result |= (
-            np.select(cases, [source >> 8 * selector & 0xFF, sign, 0 * sign], 0xFF) << 8 * byte
-        )
-    return result
-
-
 def _add_words() -> None:
     unary, binary, ternary = ("u32 " * count for count in (2, 3, 4))
     _add("readfirstlane_b32", unary, operator.pos)
@@ -175,7 +139,7 @@ def _add_words() -> None:
     _add("xnor_b32", binary, lambda a, b: ~(a ^ b))
     _add("bfm_b32", binary, lambda length, start: (1 << (length & 31)) - 1 << (start & 31))
     _add("bfi_b32", ternary, lambda mask, a, b: mask & a | ~mask & b)
-    _add("perm_b32", ternary, _permute)
+    _add("perm_b32", ternary, permute)
     _add("alignbit_b32", ternary, lambda high, low, by: (high << 32 | low) >> (by & 31))
     _add("alignbyte_b32", ternary, lambda high, low, by: (high << 32 | low) >> 8 * (by & 3))
     _add("add3_u32", ternary, lambda a, b, c: a + b + c)

@@ -13,17 +13,17 @@ from harness.verify.emulator.wave import Wave
 from harness.verify.environment import Environment
 from harness.verify.inline_asm import InlineAsm
 from harness.verify.model import scalars
-from harness.verify.model.behaviour import Behaviour, Differs, Event, NotChecked, Seen
-from harness.verify.model.inputs import Inputs
-from harness.verify.model.memory import InitialMemory
+from harness.verify.model.behaviour import Differs, Event, NotChecked, Seen
+from harness.verify.model.world import World
+from harness.verify.refinement import Comparison
 
 
 def emulate(
-    body: str, environment: Environment, inputs: Inputs, initial: InitialMemory, source: Behaviour
-) -> Behaviour:
-    """Its trace has every access, since the text does not say which ones are volatile."""
-    wave = Wave(Processor(environment), environment, inputs, initial)
-    wave.judged = source.judged
+    body: str, environment: Environment, world: World, comparison: Comparison
+) -> tuple[list[Seen], list[Event]]:
+    """The results, and every access, since the text does not say which ones are volatile."""
+    wave, source = Wave(Processor(environment), environment, world), comparison.source
+    wave.judged = comparison.judged
     convention = Convention(wave, environment)
     convention.enter()
     transfers = Transfers(wave, [event for event in source.trace if event.kind == "load"])
@@ -44,8 +44,7 @@ def emulate(
         if environment.is_kernel:
             raise Differs("it runs past its end")
     wave.doing = "the return"
-    nobody = np.zeros(wave.count, bool)
-    return Behaviour(nobody, nobody, convention.leave(target), wave.events)
+    return convention.leave(target), wave.events
 
 
 def _execute(

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from harness.verify.emulator.operations import bit_field, first_one
 from harness.verify.emulator.syntax import Instruction
 from harness.verify.emulator.wave import SCC, Wave
 from harness.verify.model import arrays
 from harness.verify.model.arrays import Bits, ones, signed, unsigned
+from harness.verify.model.gcn import bit_field, first_one
 
 # These only pace the hardware. We do not check that its hazards are kept apart.
 _NO_EFFECT = {"s_nop", "s_clause", "s_delay_alu", "s_waitcnt_depctr", "s_inst_prefetch"}

@@ -14,8 +14,8 @@ from harness.verify.emulator.wave import Wave
 from harness.verify.model.arrays import Bits, filled, ones, signed, unsigned
 from harness.verify.model.behaviour import Event, NotChecked, Seen
 from harness.verify.model.choices import Choices
-from harness.verify.model.inputs import ADDRESS_BITS, GENERIC_POINTER
 from harness.verify.model.memory import bytes_of
+from harness.verify.model.places import FLAT
 
 ACCESS = re.compile(r"(s|buffer|flat|global)_(load|store)_(\w+)")
 
@@ -50,7 +50,7 @@ class Transfers:
             raise inst.unsupported()
         address = _address(wave, inst, unit, operands)
         offsets = list(range(0, size, 4))
-        event = Event(verb, inst.text, np.ones(wave.count, bool), [], address, offsets, size)
+        event = Event(verb, inst.text, np.ones(wave.count, bool), [], None, address, offsets, size)
         event.issued = wave.position
         wave.events.append(event)
         pending = Pending(f"'{inst.text}'", _counters(wave, unit, verb, address), event=event)
@@ -62,7 +62,8 @@ class Transfers:
                 for register in data.registers
             ]
             event.values = [Seen("", integer(8 * min(size, 4)), Choices.exactly(w)) for w in words]
-            wave.memory.write(event)
+            for seen, at in zip(event.values, offsets):
+                wave.memory.write(inst.text, address + at, seen, event.active)
             pending.reads = data.registers if "expcnt" in pending.counters else ()
         else:
             for register, word in zip(data.registers, self._loaded(inst, event)):
@@ -88,7 +89,9 @@ class Transfers:
                     raise NotChecked(f"cannot tell which part of '{load.text}' is '{inst.text}'")
                 return [bytes_of(load, n, min(load.size, 4)).bits for n in event.offsets]
         size = min(event.size, 4)
-        return [self.wave.memory.read(event.address + n, size).bits for n in event.offsets]
+        return [
+            self.wave.memory.read(event.address + n, size, event.active).bits for n in event.offsets
+        ]
 
 
 def _address(wave: Wave, inst: Instruction, unit: str, operands: list[Operand]) -> Bits:
@@ -112,7 +115,7 @@ def _address(wave: Wave, inst: Instruction, unit: str, operands: list[Operand]) 
             inside += wave.read(index)
         else:
             wave.complain(inside >= records, f"{wave.doing} lies beyond the size in its descriptor")
-        return (low | high << 32) + inside & ones(ADDRESS_BITS)
+        return (low | high << 32) + inside & ones(48)
     parts = (wave.read(part) for part in operands if part.text != "off")
     return sum(parts, filled(wave.count, offset))
 
@@ -121,7 +124,7 @@ def _counters(wave: Wave, unit: str, verb: str, address: Bits) -> set[str]:
     if unit == "s":
         return {"lgkmcnt"}
     counters = {"vscnt" if verb == "store" and wave.generation >= 10 else "vmcnt"}
-    if unit == "flat" and (address >> 46 == GENERIC_POINTER >> 46).all():
+    if unit == "flat" and (address >> 46 == FLAT >> 46)[wave.judged].all():
         counters.add("lgkmcnt")
     if verb == "store" and wave.generation == 6:
         counters.add("expcnt")

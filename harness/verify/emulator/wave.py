@@ -11,22 +11,21 @@ from harness.verify.environment import Environment
 from harness.verify.model.arrays import WORD, Bits, Mask, filled, ones
 from harness.verify.model.behaviour import Differs, Event, NotChecked
 from harness.verify.model.ieee import DOUBLE, HALF, SINGLE, Format
-from harness.verify.model.inputs import Inputs
-from harness.verify.model.memory import InitialMemory, Memory
+from harness.verify.model.memory import Memory
+from harness.verify.model.world import World
 
 SCC: Register = ("scc", 0)
 FORMATS = {16: HALF, 32: SINGLE, 64: DOUBLE}
 
 
 class Wave:
-    def __init__(
-        self, processor: Processor, environment: Environment, inputs: Inputs, initial: InitialMemory
-    ) -> None:
+    def __init__(self, processor: Processor, environment: Environment, world: World) -> None:
         self.processor = processor
         self.generation = processor.generation
-        self.inputs = inputs
-        self.count = inputs.count
-        self.memory = Memory(initial)
+        self.world = world
+        self.inputs = world.inputs
+        self.count = world.count
+        self.memory = Memory(world.unknown)
         self.counters = Counters()
         self.events: list[Event] = []  # every access and asm statement
         self.position = 0  # in the listing

@@ -1,121 +1,275 @@
-"""Addresses, loads and stores."""
+"""Loads and stores, with the atomic and the masked ones."""
 
 from __future__ import annotations
 
-from harness.ir import layout
-from harness.ir.types import PointerType, StructType, Type, member
-from harness.ir.values import Const, Inst, Undef, Value
-from harness.verify.interpreter.state import Scalars, State, lanewise, means
-from harness.verify.model import scalars
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from harness.ir.tokens import Attributes
+from harness.ir.types import I1, I32, ArrayType, PointerType, StructType, Type
+from harness.ir.values import Inst, Local, Undef, Value
+from harness.verify.interpreter import promises
+from harness.verify.interpreter.addresses import accessed, space_of
+from harness.verify.interpreter.state import Scalars, State, means
+from harness.verify.model import limits, scalars
 from harness.verify.model.arrays import Bits, filled, ones, signed, unsigned
 from harness.verify.model.behaviour import Event, NotChecked, Seen
-from harness.verify.model.choices import POISON, Choices, exact_combinations
-from harness.verify.model.inputs import ADDRESS_BITS
+from harness.verify.model.choices import PADDED, PARTIAL, POISON, Choices, either
+from harness.verify.model.contents import UNDEF_BYTE
+from harness.verify.model.rights import ACCESS, READ, WRITE
 
-_GLOBAL_SPACES = (0, 1, 4)  # flat, global and constant pointers all reach the same memory
-_CONSTANT = 4
-_NULL_PAGE = 4096
-
-
-@lanewise("getelementptr")
-def _element_pointer(state: State, inst: Inst, address: Choices, *indices: Choices) -> Choices:
-    """We know no object's bounds, so `inbounds` makes no poison."""
-    if inst.type.scalar.bits > 64:
-        raise NotChecked(f"cannot model '{inst.text}'")
-    inside: Type | None = None
-    for operand, index in zip(inst.operands[1:], indices):
-        address, index = exact_combinations(address, index)
-        if isinstance(inside, StructType):
-            field = int(index.bits[0])
-            step = filled(len(index.bits), layout.member_offset(inside, field))
-            inside = member(inside, field)
-        else:
-            inside = member(inside, 0) if inside else inst.source_type
-            if not layout.allocation_size(inside) and inside.text[0] not in "[{":
-                raise NotChecked(f"cannot model the size of {inside}")
-            steps = unsigned(signed(index.bits, scalars.width(operand.type.scalar)), 64)
-            step = steps * layout.allocation_size(inside)
-        address = address.with_bits(address.bits + step & ones(inst.type.scalar.bits))
-    return address
+_CONSTANT_SPACE = 4
+_UPDATES = {name: name for name in ("add", "sub", "and", "or", "xor", "fadd", "fsub")}
+_UPDATES |= {"max": "llvm.smax", "min": "llvm.smin", "umax": "llvm.umax", "umin": "llvm.umin"}
+_UPDATES |= {"fmax": "llvm.maxnum", "fmin": "llvm.minnum", "usub_sat": "llvm.usub.sat"}
+_UPDATES |= {"fmaximum": "llvm.maximum", "fminimum": "llvm.minimum"}
 
 
-@lanewise("addrspacecast")
-def _cast_address(state: State, inst: Inst, address: Choices) -> Choices:
-    if not {_space(inst), _space(inst.operands[0])} <= set(_GLOBAL_SPACES):
-        raise NotChecked(f"cannot model '{inst.text}'")
-    return address
+def read(state: State, address: Bits, type_: Type, allowed: Attributes) -> Scalars:
+    places, values = scalars.in_memory(type_, state.layout), []
+    name = f"%{state.inst.name or 'load'}"
+    for number, (scalar, offset) in enumerate(places):
+        own = f"{name}[{number}]" if len(places) > 1 else name
+        fresh = partial(_new_input, state, own, scalar, allowed if scalar is type_.scalar else {})
+        value = state.memory.read(address + offset, scalars.size(scalar), state.active, fresh)
+        values.append(_without_padding(value, scalars.width(scalar)))
+    return _recast(state, type_, values, is_stored=True)
 
 
-@means("load")
-def _load(state: State, inst: Inst) -> Scalars:
-    address = _address(state, inst, inst.operands[0])
-    places = scalars.in_memory(inst.type)
-    values = []
-    for name, (scalar, offset) in zip(scalars.names(f"%{inst.name or 'load'}", inst.type), places):
-        if address is None:
-            value = Choices.exactly(state.inputs.draw(name, scalar))
-        else:
-            state.memory.initial.plant(name, address + offset, scalar, state.active)
-            value = state.memory.read(address + offset, scalars.size(scalar))
-        values.append(Seen(name, scalar, _without_padding(value, scalars.width(scalar))))
-    # Nothing can tell when constant memory is read.
-    if "volatile" in inst.flags and (address is None or _space(inst.operands[0]) != _CONSTANT):
-        state.behaviour.trace.append(_access(state, inst, inst.type, address, values))
-    return [seen.value for seen in values]
+def _new_input(state: State, name: str, scalar: Type, allowed: Attributes) -> Choices:
+    value = state.world.draw(name, scalar, allowed)
+    return value.marked(PADDED) if scalar.bits % 8 else value
 
 
-@means("store")
-def _store(state: State, inst: Inst) -> Scalars:
-    value, pointer = inst.operands
-    address = _address(state, inst, pointer)
-    padded = [_with_padding(seen) for seen in state.seen("value", value)]
-    store = _access(state, inst, value.type, address, padded)
-    state.memory.write(store)
-    state.behaviour.stores.append(store)
-    if "volatile" in inst.flags:
-        state.behaviour.trace.append(store)
-    return []
+def write(state: State, address: Bits, type_: Type, values: Scalars, of: Value | None) -> None:
+    text, stored = state.inst.text, _as_stored(state, type_, values, of)
+    if isinstance(type_, StructType | ArrayType):
+        size = state.layout.store_size(type_)
+        if size > sum(scalars.size(seen.type) for seen, _ in stored):  # its padding
+            state.memory.fill(text, address, filled(state.count, size), UNDEF_BYTE, state.active)
+    for seen, offset in stored:
+        state.memory.write(text, address + offset, seen, state.active)
+        if isinstance(seen.type, PointerType) and seen.value.origin is not None:
+            state.pointers_in_memory.append(
+                (address + offset, scalars.size(seen.type), state.active)
+            )
 
 
-def _address(state: State, inst: Inst, pointer: Value) -> Bits | None:
-    """None for `undef` or `poison`: tests keep values alive with volatile accesses to those."""
-    if isinstance(pointer, Undef):
-        state.undefined_for(state.active & ("volatile" not in inst.flags))
-        return None
-    if pointer.type.bits > 64:
-        raise NotChecked(f"cannot model '{inst.text}'")
-    address, space = state.settle(state[pointer][0]), _space(pointer)
-    state.undefined_for(address % inst.align != 0)
-    if space not in _GLOBAL_SPACES:
-        return address | space << ADDRESS_BITS
-    # A constant such as null is the test's own choice.
-    is_unmapped = (address < _NULL_PAGE) & (not isinstance(pointer, Const))
-    state.undefined_for(is_unmapped | (address >> ADDRESS_BITS - 1 != 0))
-    return address
+def _as_stored(
+    state: State, type_: Type, values: Scalars, of: Value | None
+) -> list[tuple[Seen, int]]:
+    places, values = scalars.in_memory(type_, state.layout), _recast(state, type_, values, False)
+    return [
+        (
+            Seen(
+                f"value[{n}]" if len(places) > 1 else "value", scalar, _with_padding(v, scalar), of
+            ),
+            at,
+        )
+        for n, ((scalar, at), v) in enumerate(zip(places, values))
+    ]
 
 
-def _access(
-    state: State, inst: Inst, type_: Type, address: Bits | None, values: list[Seen]
-) -> Event:
-    places = scalars.in_memory(type_)
-    size = max((offset + scalars.size(scalar) for scalar, offset in places), default=0)
-    offsets = [offset for _, offset in places]
-    return Event(inst.op, inst.text, state.active, values, address, offsets, size)
+def _recast(state: State, type_: Type, values: Scalars, is_stored: bool) -> Scalars:
+    """Between the scalars of a value and those that memory has for it."""
+    found: Scalars = []
+    for inner in scalars.members(type_):
+        old, new = (scalars.stored_as(inner), inner)[:: 1 if is_stored else -1]
+        found += scalars.recast(values[: old.lanes], old, new, state.layout)
+        values = values[old.lanes :]
+    return found
 
 
-def _space(pointer: Value) -> int:
-    assert isinstance(pointer.type.scalar, PointerType)
-    return pointer.type.scalar.address_space
-
-
-def _with_padding(seen: Seen) -> Seen:
+def _with_padding(value: Choices, scalar: Type) -> Choices:
     """A store of an i1 or the like may fill the rest of its byte with anything."""
-    padding = ones(8 * scalars.size(seen.type)) ^ ones(scalars.width(seen.type))
-    value = seen.value
-    return Seen(seen.name, seen.type, value.with_bits(value.bits, value.loose | padding))
+    padding = ones(8 * scalars.size(scalar)) ^ ones(scalar.bits)
+    return value.with_bits(value.bits, value.loose | padding).marked(PADDED) if padding else value
 
 
 def _without_padding(value: Choices, width: int) -> Choices:
     if width % 8 == 0:
         return value
-    return value.marked_for(POISON, value.bits >> width != 0).moved(lambda bits: bits & ones(width))
+    value = value.marked_for(POISON, value.bits >> width != 0).unmarked(PADDED)
+    return scalars.resized(value, width)
+
+
+def _has_no_address(inst: Inst, pointer: Value) -> bool:
+    """Tests keep values alive with volatile accesses through `undef` or `poison`."""
+    return isinstance(pointer, Undef) and "volatile" in inst.flags
+
+
+def _record(
+    state: State, inst: Inst, kind: str, type_: Type, address: Bits | None, values: Scalars
+) -> None:
+    if "volatile" in inst.flags:
+        stored = _as_stored(state, type_, values, inst.operands[0])
+        size = max((at + scalars.size(seen.type) for seen, at in stored), default=0)
+        seen, offsets = [each for each, _ in stored], [at for _, at in stored]
+        state.record(Event(kind, inst.text, state.active, seen, None, address, offsets, size))
+
+
+def _keep_group(state: State, inst: Inst, address: Bits, type_: Type, values: Scalars) -> None:
+    """All accesses with `!invariant.group` through one pointer have the same value."""
+    if "!invariant.group" in inst.metadata:
+        state.doubt("cannot tell which pointers !invariant.group takes for the same")
+        earlier = state.groups.setdefault(
+            (inst.operands[-1], type_), (address, values, state.active)
+        )
+        for old, new in zip(earlier[1], values):
+            is_other = old.is_settled & new.is_settled & (old.first != new.first)
+            state.undefined_for(
+                is_other & earlier[2] & (earlier[0] == address), "breaks its !invariant.group"
+            )
+
+
+@means("load", "atomicload")
+def _load(state: State, inst: Inst) -> Scalars:
+    (pointer,), allowed = inst.operands, limits.of_metadata(inst, state.environment.module)
+    if _has_no_address(inst, pointer):
+        key = "volatile", state.visits["volatile"], inst.type
+        state.visits["volatile"] += 1
+        values = state.world.answer(key, f"%{inst.name or 'load'}", inst.type, {"noundef": ""})
+        _record(state, inst, "load", inst.type, None, values)
+        return values
+    size, is_volatile = state.layout.store_size(inst.type), "volatile" in inst.flags
+    address, is_stale = accessed(state, pointer, size, READ, inst.align, 0, is_volatile)
+    values = read(state, address, inst.type, allowed)
+    if is_stale.any():
+        values = [value.marked(POISON, is_stale) for value in values]
+    _keep_group(state, inst, address, inst.type, values)
+    if "!invariant.load" in inst.metadata:
+        state.invariants.append((inst.text, address, size, state.active))
+    if space_of(pointer.type) != _CONSTANT_SPACE:  # nothing can tell when that is read
+        _record(state, inst, "load", inst.type, address, values)
+    return promises.under(state, allowed, inst.type, values, inst)
+
+
+@means("store", "atomicstore")
+def _store(state: State, inst: Inst) -> Scalars:
+    (value, pointer), address = inst.operands, None
+    if not _has_no_address(inst, pointer):
+        size, is_volatile = state.layout.store_size(value.type), "volatile" in inst.flags
+        address, _ = accessed(state, pointer, size, WRITE, inst.align, 0, is_volatile)
+        write(state, address, value.type, state[value], value)
+        _keep_group(state, inst, address, value.type, state[value])
+    _record(state, inst, "store", value.type, address, state[value])
+    return []
+
+
+@means("fence")
+def _fence(state: State, inst: Inst) -> Scalars:
+    return []
+
+
+@means("atomicrmw")
+def _update(state: State, inst: Inst) -> Scalars:
+    (pointer, operand), type_ = inst.operands, inst.type
+    address, _ = accessed(state, pointer, state.layout.store_size(type_), ACCESS, inst.align)
+    old = read(state, address, type_, {})
+    new = [_updated(state, inst, *pair) for pair in zip(old, state[operand])]
+    write(state, address, type_, new, operand)
+    _record(state, inst, "store", type_, address, new)
+    return old
+
+
+def _updated(state: State, inst: Inst, old: Choices, operand: Choices) -> Choices:
+    name, type_ = inst.predicate, inst.type.scalar
+
+    def of(op: str, a: Choices, b: Choices) -> Choices:
+        return state.compute(op, I1 if "icmp" in op else type_, (type_, a), (type_, b))
+
+    def where(condition: Choices, a: Choices, b: Choices) -> Choices:
+        return state.compute("select", type_, (I1, condition), (type_, a), (type_, b))
+
+    zero, one, everything = (state.constant(n, type_.bits) for n in (0, 1, ones(type_.bits)))
+    match name:
+        case "xchg":
+            return operand
+        case "nand":
+            return of("xor", of("and", old, operand), everything)
+        case "uinc_wrap":
+            return where(of("icmp uge", old, operand), zero, of("add", old, one))
+        case "udec_wrap":  # if it is zero, one less is above anything
+            return of("llvm.umin", of("sub", old, one), operand)
+        case "usub_cond":
+            return where(of("icmp uge", old, operand), of("sub", old, operand), old)
+    return of(_UPDATES[name], old, operand)
+
+
+@means("cmpxchg")
+def _exchange(state: State, inst: Inst) -> Scalars:
+    pointer, expected, new = inst.operands
+    type_ = new.type
+    address, _ = accessed(state, pointer, state.layout.store_size(type_), ACCESS, inst.align)
+    (old,) = read(state, address, type_, {})
+    is_equal = state.compute("icmp eq", I1, (type_, old), (type_, state[expected][0]))
+    state.abandon(~is_equal.is_settled, "cmpxchg compares poison or undef")
+    succeeds = is_equal.first == 1
+    if "weak" in inst.flags:
+        fails, is_open = state.chooser.fails(0, state.active & succeeds)
+        state.depends_on(is_open)
+        succeeds &= ~fails
+    stored = [either(succeeds, state[new][0], old)]
+    write(state, address, type_, stored, new)
+    _record(state, inst, "store", type_, address, stored)
+    return [old, Choices.exactly(succeeds.astype(np.uint64))]
+
+
+@means("llvm.load.relative")
+def _load_relative(state: State, inst: Inst) -> Scalars:
+    (pointer, offset), moved = inst.operands, Local(inst.type)
+    base, distance = state.settle(pointer), signed(state.settle(offset).bits, offset.type.bits)
+    state.values[moved] = [replace(base, bits=base.bits + unsigned(distance, 64))]
+    (entry,) = read(state, accessed(state, moved, 4, READ)[0], I32, {})
+    state.abandon(~entry.is_settled, "a relative pointer is poison or undef")
+    return [
+        Choices.exactly(base.bits + unsigned(signed(entry.first, 32), 64) & ones(inst.type.bits))
+    ]
+
+
+def _enabled(
+    state: State, inst: Inst, type_: Type, position: int, right: int
+) -> Iterator[tuple[int, Bits]]:
+    """Each element with its address, while only the inputs that have it enabled are active."""
+    pointer, mask = inst.operands[position : position + 2]
+    assert inst.call
+    if type_.scalar.bits % 8:
+        raise NotChecked(f"cannot model '{inst.text}'")
+    attributes = state.environment.module.attributes(inst.call.argument_attributes[position])
+    size, align = type_.scalar.bits // 8, int(attributes.get("align", 1))
+    if isinstance(pointer.type, PointerType):
+        state.undefined_for(state[pointer][0].first % align != 0, "is misaligned")
+    for element in range(type_.lanes):
+        is_on = state[mask][element]
+        state.abandon(is_on.has(POISON), "a mask is poison")
+        is_on = state.chooser.one_of(is_on, I1, state.active)
+        state.depends_on(is_on.has(PARTIAL))
+        with state.only(is_on.first == 1):
+            if not isinstance(pointer.type, PointerType):
+                address, _ = accessed(state, pointer, size, right, align, element)
+            else:
+                (base,), moved = state[pointer], Local(pointer.type)
+                state.values[moved] = [replace(base, bits=base.bits + element * size)]
+
+                address, _ = accessed(state, moved, size, right)
+            yield element, address
+
+
+@means("llvm.masked.load", "llvm.masked.gather")
+def _masked_load(state: State, inst: Inst) -> Scalars:
+    values = list(state[inst.operands[-1]])
+    for element, address in _enabled(state, inst, inst.type, 0, READ):
+        (loaded,) = read(state, address, inst.type.scalar, {})
+        values[element] = either(state.active, loaded, values[element])
+    return values
+
+
+@means("llvm.masked.store", "llvm.masked.scatter")
+def _masked_store(state: State, inst: Inst) -> Scalars:
+    value = inst.operands[0]
+    for element, address in _enabled(state, inst, value.type, 1, WRITE):
+        write(state, address, value.type.scalar, [state[value][element]], value)
+    return []

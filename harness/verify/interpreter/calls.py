@@ -1,46 +1,130 @@
-"""Calls that are not arithmetic: the device's state, inline asm, and unknown callees."""
+"""Calls: what every one promises, and which kind of callee it has."""
 
 from __future__ import annotations
 
 import re
+from copy import copy
 
-from harness.ir.types import VOID
-from harness.ir.values import Inst
+from harness.ir.types import METADATA, PointerType
+from harness.ir.values import Inst, Local
+from harness.verify import vocabulary
 from harness.verify.inline_asm import InlineAsm
-from harness.verify.interpreter import resources
-from harness.verify.interpreter.state import Meaning, Scalars, State, means, operation
-from harness.verify.model import scalars
-from harness.verify.model.arrays import scramble
-from harness.verify.model.behaviour import Seen
-from harness.verify.model.choices import Choices
-from harness.verify.model.inputs import look_up
+from harness.verify.interpreter import entry, intrinsics, library, promises, resources, unknown
+from harness.verify.interpreter.floats import under_flags
+from harness.verify.interpreter.sites import Site
+from harness.verify.interpreter.state import MEANINGS, Meaning, Scalars, State, means, operation
+from harness.verify.model import limits, rights, scalars
+from harness.verify.model.behaviour import Event, NotChecked
+from harness.verify.model.choices import either
+from harness.verify.model.places import Kind
+
+_WRITES_ITS_FIRST = re.compile(r"(llvm\.)?mem(c?cpy|move|set)|st[rp]n?(cpy|cat)")
 
 
-def meaning_of(inst: Inst) -> Meaning | None:
-    name = operation(inst)
-    if resources.IMAGE.fullmatch(name):
-        return resources.image
-    if resources.BUFFER_LOAD.fullmatch(name) and inst.type is not VOID:
-        return resources.buffer_load
+@means("call", "invoke")
+def _call(state: State, inst: Inst) -> Scalars:
+    if inst.callee:
+        return _call_of(state, inst, inst.callee)
+    results = list(map(state.poison, scalars.scalar_types(inst.type)))
+    pointer, left, unwinding = state.settle(inst.operands[0]).bits, state.active, state.nobody
+    state.undefined_for(pointer == 0, "calls null")
+    known = {name: each for name, each in state.world.globals.items() if each.kind is Kind.NONE}
+    callees = [(name, pointer == each.low) for name, each in known.items()]
+    for name, inputs in (*callees, ("", left)):
+        inputs, left = inputs & left, left & ~inputs
+        with state.only(inputs):
+            if state.active.any():
+                own = _call_of(state, inst, name)
+                results = [either(inputs, *pair) for pair in zip(own, results)]
+                unwinding = unwinding | state.unwinding
+    state.unwinding = unwinding
+    return results
+
+
+def _call_of(state: State, inst: Inst, callee: str) -> Scalars:
+    module = state.environment.module
+    if module.variable(callee):
+        raise NotChecked(f"cannot model a call of the variable or alias @{callee}")
+    site = Site(inst, callee, module)
+    if not site.fits_declaration:
+        if not inst.callee:
+            state.undefined_for(state.active, f"does not fit the declaration of @{callee}")
+            return list(map(state.poison, scalars.scalar_types(inst.type)))
+        if callee in module.functions:
+            raise NotChecked(f"'{inst.text}' does not fit the definition of its callee")
+        state.doubt(f"'{inst.text}' does not fit the declaration of its callee")
+        site.forget_declaration()
+    vocabulary.check_call(site)
+    meaning = _meaning_of(state, site)
+    arguments = [_argument(state, site, n) for n in range(len(site.arguments))]
+    if meaning:
+        results = _modelled(state, site, meaning, arguments)
+    elif callee in module.functions and site.signature and not site.signature.is_replaceable:
+        results = entry.run_callee(state, site, arguments)
+    else:
+        results = unknown.call(state, site, arguments)
+    if site.has("noreturn"):
+        state.undefined_for(state.active, "returns, though it is noreturn")
+    if not meaning:
+        types = scalars.scalar_types(inst.type)
+        results = [under_flags(state, inst, *pair) for pair in zip(types, results)]
+    for attributes in (*site.result, limits.of_metadata(inst, module)):
+        results = promises.under(state, attributes, inst.type, results, inst)
+    return results
+
+
+def _argument(state: State, site: Site, number: int) -> Scalars:
+    operand = site.arguments[number]
+    if operand.type is METADATA:
+        return []
+    values = state[operand]
+    for attributes in site.parameters[number]:
+        if "byval" in attributes or site.callee.startswith("llvm.masked"):
+            # That of the copy, or of the elements that are enabled.
+            attributes = {name: value for name, value in attributes.items() if name != "align"}
+        values = promises.under(state, attributes, operand.type, values, operand)
+    return values
+
+
+def _meaning_of(state: State, site: Site) -> Meaning | None:
+    inst, name = site.inst, operation(site.inst)
+    if not inst.callee or (
+        site.call.bundles and name not in ("llvm.assume", "llvm.experimental.guard")
+    ):
+        return None
     if name.startswith("asm "):
         return _inline_asm
-    if inst.call or re.match(r"(tail )?call [^@]*@llvm\.", inst.text):
-        return _unknown_call
-    return None
+    if name.startswith("llvm."):
+        return MEANINGS.get(name) or resources.meaning_of(inst) or intrinsics.unconstrained(inst)
+    return library.meaning_of(state, site)
 
 
-@means(*(f"llvm.amdgcn.work{unit}.id.{axis}" for unit in ("item", "group") for axis in "xyz"))
-def _identifier(state: State, inst: Inst) -> Scalars:
-    inputs, axis, limit = state.inputs, inst.callee[-1], state.environment.workitem_limit
-    bits = inputs.workitem_id(axis, limit) if "item" in inst.callee else inputs.workgroup_id(axis)
-    inputs.drawn.append(Seen(inst.callee, inst.type, Choices.exactly(bits)))
-    return [Choices.exactly(bits)]
-
-
-@means("llvm.assume")
-def _assume(state: State, inst: Inst) -> Scalars:
-    state.undefined_for(state.settle(state[inst.operands[0]][0]) == 0)
-    return []
+def _modelled(state: State, site: Site, meaning: Meaning, arguments: list[Scalars]) -> Scalars:
+    """The meaning finds its operands as the attributes have left them."""
+    inst = site.inst
+    for number, operand in enumerate(site.arguments):
+        if isinstance(operand.type, PointerType) and re.match(
+            r"(llvm\.)?mem|bcmp|st[rp]", site.callee
+        ):
+            is_written = not number and _WRITES_ITS_FIRST.match(site.callee)
+            if not site.pointer_rights(number) & (rights.WRITE if is_written else rights.READ):
+                raise NotChecked(f"'{inst.text}' promises not to do what its callee does")
+    changed = {
+        number: values
+        for number, (operand, values) in enumerate(zip(site.arguments, arguments))
+        if values and any(a is not b for a, b in zip(values, state[operand]))
+    }
+    if not changed and inst.op == "call":
+        return meaning(state, inst)
+    stand_in = copy(inst)
+    stand_in.operands = operands = list(inst.operands if inst.op == "call" else inst.operands[:-2])
+    for number, values in changed.items():
+        if (values[0].marks != state[operands[number]][0].marks).any() or len(values) > 1:
+            operands[number] = Local(operands[number].type)
+            state.values[operands[number]] = values
+    if inst in state.sites:
+        state.sites[stand_in] = state.sites[inst]
+    return meaning(state, stand_in)
 
 
 def _inline_asm(state: State, inst: Inst) -> Scalars:
@@ -48,19 +132,14 @@ def _inline_asm(state: State, inst: Inst) -> Scalars:
     asm = InlineAsm.of(inst)
     seen = [each for n, value in asm.observed.items() for each in state.seen(f"${n}", value)]
     if asm.has_side_effects:
-        state.record(asm.kind, inst, seen)
+        state.record(Event(asm.kind, inst.text, state.active, seen))
     return asm.results(state.inputs, seen)
 
 
-def _unknown_call(state: State, inst: Inst) -> Scalars:
-    """Any function of its arguments, with any effect. Only the same call can stand for it."""
-    name = inst.callee or re.sub(r"%[-\w.$]+|#\d+", "", inst.text)
-    if not inst.callee or name.startswith("llvm."):
-        state.behaviour.doubt = f"cannot model '{inst.text}'"
-    seen = [each for n, value in enumerate(inst.operands) for each in state.seen(f"${n}", value)]
-    state.behaviour.abstract = inst.text
-    state.record(f"call {name}", inst, seen)
-    state.epoch = state.epoch + state.active
-    key = state.inputs.noise(name, state.epoch)
-    types = scalars.scalar_types(inst.type) if inst.users else ()
-    return [Choices.exactly(look_up(scalar, scramble(key, n))) for n, scalar in enumerate(types)]
+@means("landingpad")
+def _landing_pad(state: State, inst: Inst) -> Scalars:
+    if "cleanup" not in inst.text or "catch" in inst.text or "filter" in inst.text:
+        state.doubt("cannot model which exceptions a landingpad catches")
+    return state.world.answer(
+        ("exception", inst.type.text), "the exception", inst.type, {"noundef": ""}
+    )

@@ -2,47 +2,72 @@
 
 from __future__ import annotations
 
+from heapq import heappop, heappush
+
 import numpy as np
 
+from harness.ir import cfg
 from harness.ir.values import Block, Const, Inst, Value
-from harness.verify.environment import Environment
-from harness.verify.interpreter import access, calls, floats, integers, sums, vectors
-from harness.verify.interpreter.state import MEANINGS, Scalars, State, operation
+from harness.verify.interpreter.floats import under_flags
+from harness.verify.interpreter.state import MEANINGS, Scalars, State
 from harness.verify.model import scalars
-from harness.verify.model.arrays import Mask
-from harness.verify.model.behaviour import Behaviour, NotChecked, Seen
+from harness.verify.model.arrays import Mask, Numbers
+from harness.verify.model.behaviour import NotChecked, Seen
 from harness.verify.model.choices import either
-from harness.verify.model.inputs import Inputs
-from harness.verify.model.memory import InitialMemory
 
-_REGISTERED = (access, floats, integers, sums, vectors)
-MAX_VISITS = 100  # of one block; inputs that loop for longer are abandoned
-
-
-def interpret(environment: Environment, inputs: Inputs, initial: InitialMemory) -> Behaviour:
-    return _Run(State(environment, inputs, initial)).finish()
+MAX_VISITS = 320  # of one block, by one input
+MAX_STEPS = 30_000  # instructions, over all the paths that the inputs take
+OUTPUT_ALLOWANCE = 4  # times as many of each
+_STRAGGLER = 16  # visits; once the steps run short, we wait for nobody who has made more
 
 
-class _Run:
+class Walk:
+    """One call of the function in the state's environment."""
+
     def __init__(self, state: State) -> None:
         self.state = state
-        self.blocks = state.environment.function.blocks
-        self.waiting: dict[Block, Mask] = {self.blocks[0]: state.active}
+        self.returned, self.results = state.nobody, list[Seen]()
+        self._order = cfg.reverse_postorder(state.environment.function)
+        self._numbers = {block: number for number, block in enumerate(self._order)}
+        self._nests = cfg.loop_nests(self._order)
+        self._visits: dict[Block, Numbers] = {}
+        self._waiting: dict[tuple[int, ...], tuple[Block, Mask]] = {}
+        self._queue: list[tuple[int, ...]] = []
 
-    def finish(self) -> Behaviour:
-        state, visits = self.state, dict.fromkeys(self.blocks, 0)
-        order = {block: number for number, block in enumerate(self.blocks)}
-        while self.waiting:
-            # Taking the earliest block first lets most paths meet again before they go on.
-            block = min(self.waiting, key=order.__getitem__)
-            state.active = self.waiting.pop(block)
-            visits[block] += 1
-            if visits[block] > MAX_VISITS:
-                state.abandon(state.active)
-            else:
-                for inst in block:
-                    self._execute(inst)
-        return state.behaviour
+    def run(self) -> None:
+        state = self.state
+        self._wait(self._order[0], state.active, is_again=False)
+        while self._queue:
+            block, state.active = self._waiting.pop(heappop(self._queue))
+            if self._nests[block]:
+                self._count_visit(block)
+            for inst in block:
+                if not state.active.any():
+                    break
+                state.inst, state.steps = inst, state.steps + 1
+                self._execute(inst)
+        state.active = self.returned
+
+    def _wait(self, block: Block, inputs: Mask, is_again: bool) -> None:
+        """Paths meet before they go on: all finish a turn of a loop, and all leave it, together."""
+        turn = tuple(self._numbers[header] for header in self._nests[block])
+        key = (*turn, len(self._order) if is_again else self._numbers[block])
+        if key in self._waiting:
+            inputs = inputs | self._waiting[key][1]
+        else:
+            heappush(self._queue, key)
+        self._waiting[key] = block, inputs
+
+    def _count_visit(self, block: Block) -> None:
+        state = self.state
+        visits = self._visits[block] = self._visits.get(block, 0) + state.active
+        allowance = OUTPUT_ALLOWANCE if state.comparison else 1
+        limit = MAX_VISITS * allowance
+        if state.steps > MAX_STEPS * allowance // 2 and not state.comparison:
+            limit = _STRAGGLER
+        state.abandon(visits > limit, f"it runs a loop more than {limit} times")
+        if state.steps > MAX_STEPS * allowance:
+            state.abandon(state.active, f"it runs more than {MAX_STEPS * allowance:,} instructions")
 
     def _execute(self, inst: Inst) -> None:
         state = self.state
@@ -51,49 +76,59 @@ class _Run:
         elif inst.op == "ret":
             self._return([seen for each in inst.operands for seen in state.seen("result", each)])
         elif inst.op == "unreachable":
-            state.undefined_for(state.active)
+            state.undefined_for(state.active, "is reached")
+        elif inst.op == "resume":
+            state.unwinding = state.active
         elif inst.op != "phi":  # the branch has seen to that
-            meaning = MEANINGS.get(operation(inst)) or calls.meaning_of(inst)
-            if not meaning:
+            if inst.op not in MEANINGS:
                 raise NotChecked(f"cannot model '{inst.text.splitlines()[0]}'")
-            self._assign(inst, meaning(state, inst), state.active)
+            self._assign(inst, MEANINGS[inst.op](state, inst), state.active)
+        if inst.op == "invoke":
+            for target, inputs in zip(inst.operands[-2:], (state.active, state.unwinding)):
+                self._enter(inst, target, inputs)
+            state.unwinding = state.nobody
+        elif state.unwinding is not state.nobody:
+            state.behaviour.unwound = state.behaviour.unwound | state.unwinding
+            state.unwinding = state.nobody
 
     def _assign(self, inst: Inst, new: Scalars, inputs: Mask) -> None:
         old = self.state.values.get(inst, new)
         self.state.values[inst] = [a if a is b else either(inputs, a, b) for a, b in zip(new, old)]
 
     def _return(self, results: list[Seen]) -> None:
-        behaviour, active = self.state.behaviour, self.state.active
-        behaviour.results = [
-            Seen(new.name, new.type, either(active, new.value, old.value))
-            for new, old in zip(results, behaviour.results or results)
+        active = self.state.active
+        self.returned = self.returned | active
+        self.results = [
+            Seen(new.name, new.type, either(active, new.value, old.value), new.of)
+            for new, old in zip(results, self.results or results)
         ]
 
     def _branch(self, inst: Inst) -> None:
-        state, edges = self.state, list[tuple[Value, Mask]]()
+        state = self.state
         if len(inst.operands) == 1:
-            edges.append((inst.operands[0], state.active))
-        else:
-            condition, first, *rest = inst.operands
-            bits = state.settle(state[condition][0])
-            cases = [Const(condition.type, 0), *rest] if inst.op == "br" else rest
-            remaining = state.active
-            for case, target in zip(cases[::2], cases[1::2]):
-                is_taken = remaining & (bits == state[case][0].bits)
-                edges.append((target, is_taken))
-                remaining = remaining & ~is_taken
-            edges.append((first, remaining))
-        for target, inputs in edges:
-            assert isinstance(target, Block) and inst.block
-            if inputs.any():
-                self._enter(inst.block, target, inputs)
+            self._enter(inst, inst.operands[0], state.active)
+            return
+        condition, first, *rest = inst.operands
+        bits = state.settle(condition).bits
+        cases = [Const(condition.type, 0), *rest] if inst.op == "br" else rest
+        remaining = state.active
+        for case, target in zip(cases[::2], cases[1::2]):
+            assert isinstance(case, Const)
+            is_taken = remaining & np.equal(bits, case.bits)
+            self._enter(inst, target, is_taken)
+            remaining = remaining & ~is_taken
+        self._enter(inst, first, remaining)
 
-    def _enter(self, source: Block, target: Block, inputs: Mask) -> None:
+    def _enter(self, branch: Inst, target: Value, inputs: Mask) -> None:
+        assert isinstance(target, Block) and branch.block
+        if not inputs.any():
+            return
         state, phis = self.state, [inst for inst in target if inst.op == "phi"]
         # All phis read before any of them writes.
-        incoming = [state[phi.operands[phi.operands.index(source) - 1]] for phi in phis]
+        incoming = [state[phi.operands[phi.operands.index(branch.block) - 1]] for phi in phis]
         for phi, value in zip(phis, incoming):
             types = scalars.scalar_types(phi.type)
-            flagged = [floats.under_flags(state, phi, *pair) for pair in zip(types, value)]
-            self._assign(phi, flagged, inputs)
-        self.waiting[target] = inputs | self.waiting.get(target, np.False_)
+            self._assign(
+                phi, [under_flags(state, phi, *pair) for pair in zip(types, value)], inputs
+            )
+        self._wait(target, inputs, is_again=self._numbers[target] <= self._numbers[branch.block])

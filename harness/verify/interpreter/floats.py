@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import math
 import operator
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from harness.ir.types import Type
-from harness.ir.values import Inst
+from harness.ir.types import Type, member
+from harness.ir.values import Const, Inst
 from harness.verify.interpreter.rounding import Arithmetic
-from harness.verify.interpreter.state import State, lanewise, operation
-from harness.verify.model import ieee
-from harness.verify.model.arrays import RELATIONS, Numbers, signed, unsigned
+from harness.verify.interpreter.state import Scalars, State, elementwise, means, operation
+from harness.verify.model import gcn, ieee
+from harness.verify.model.arrays import RELATIONS, Numbers, by_integer, ones, signed, unsigned
 from harness.verify.model.choices import (
     BETWEEN,
-    POISON,
+    PARTIAL,
+    UNDEF,
     UNKNOWN,
     Choices,
     combinations,
@@ -46,7 +46,7 @@ _EXACT: dict[str, Callable[..., Numbers]] = {
     "llvm.maximum": lambda a, b: np.where(np.isnan(a) | np.isnan(b), np.nan, ieee.maximum(a, b)),
     "llvm.minimumnum": ieee.minimum,
     "llvm.maximumnum": ieee.maximum,
-    "llvm.amdgcn.fmul.legacy": lambda a, b: np.where((a == 0) | (b == 0), 0.0, a * b),
+    "llvm.amdgcn.fmul.legacy": gcn.legacy_product,
 }
 
 
@@ -57,17 +57,17 @@ def under_flags(state: State, inst: Inst, scalar: Type, value: Choices) -> Choic
     return value
 
 
-@lanewise(*_EXACT)
+@elementwise(*_EXACT)
 def _exact(state: State, inst: Inst, *operands: Choices) -> Choices:
     return Arithmetic.of(state, inst).apply(_EXACT[operation(inst)], *operands)
 
 
-@lanewise("llvm.arithmetic.fence")
+@elementwise("llvm.arithmetic.fence")
 def _fence(state: State, inst: Inst, a: Choices) -> Choices:
     return replace(a)  # a new value, which nobody can take apart
 
 
-@lanewise("llvm.fabs", "llvm.copysign")
+@elementwise("llvm.fabs", "llvm.copysign")
 def _with_sign(state: State, inst: Inst, a: Choices, sign: Choices | None = None) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     sign = arithmetic.under_flags(sign) if sign else state.constant(0)
@@ -77,7 +77,7 @@ def _with_sign(state: State, inst: Inst, a: Choices, sign: Choices | None = None
     return arithmetic.under_flags(result).distinct()
 
 
-@lanewise("llvm.minnum", "llvm.maxnum")
+@elementwise("llvm.minnum", "llvm.maxnum")
 def _extreme(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     """A signalling NaN either acts as a quiet one, or makes the result a NaN."""
     arithmetic, is_min = Arithmetic.of(state, inst), operation(inst) == "llvm.minnum"
@@ -89,7 +89,7 @@ def _extreme(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     return union(result, nan.rows(signals[0] | signals[1])).distinct()
 
 
-@lanewise("llvm.canonicalize")
+@elementwise("llvm.canonicalize")
 def _canonicalize(state: State, inst: Inst, a: Choices) -> Choices:
     """The one operation that must flush, and must quiet."""
     arithmetic = Arithmetic.of(state, inst)
@@ -100,18 +100,18 @@ def _canonicalize(state: State, inst: Inst, a: Choices) -> Choices:
     return arithmetic.finish(arithmetic.with_any_nan(a, bits))
 
 
-@lanewise("frem")
+@elementwise("frem")
 def _remainder(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     return Arithmetic.of(state, inst).apply(np.fmod, a.pinned(), b.pinned())
 
 
-@lanewise("llvm.amdgcn.fract")
+@elementwise("llvm.amdgcn.fract")
 def _fract(state: State, inst: Inst, a: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     return arithmetic.apply(partial(ieee.fract, format_=arithmetic.format), a.pinned())
 
 
-@lanewise("llvm.ldexp")
+@elementwise("llvm.ldexp")
 def _ldexp(state: State, inst: Inst, a: Choices, exponent: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     a, exponent = combinations(*arithmetic.read(a), *exact_combinations(exponent))
@@ -120,7 +120,7 @@ def _ldexp(state: State, inst: Inst, a: Choices, exponent: Choices) -> Choices:
     return arithmetic.finish(arithmetic.with_any_nan(a, bits))
 
 
-@lanewise("llvm.amdgcn.rcp")
+@elementwise("llvm.amdgcn.rcp")
 def _reciprocal(state: State, inst: Inst, a: Choices) -> Choices:
     """The instruction for float flushes denormals in every mode."""
     arithmetic = Arithmetic.of(state, inst)
@@ -129,7 +129,7 @@ def _reciprocal(state: State, inst: Inst, a: Choices) -> Choices:
     return may_flush(arithmetic.within(RECIPROCAL_ULPS, result))
 
 
-@lanewise("fdiv")
+@elementwise("fdiv")
 def _divide(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     ways = [arithmetic.within(_ulps(state, inst), arithmetic.apply(operator.truediv, a, b))]
@@ -141,7 +141,7 @@ def _divide(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     return arithmetic.finish(union(*ways))
 
 
-@lanewise("llvm.sqrt")
+@elementwise("llvm.sqrt")
 def _square_root(state: State, inst: Inst, a: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     a = arithmetic.may_flush(a) if "afn" in arithmetic.flags else a
@@ -150,12 +150,14 @@ def _square_root(state: State, inst: Inst, a: Choices) -> Choices:
 
 def _ulps(state: State, inst: Inst) -> int:
     """How far a quotient or root may be from the nearest value."""
-    node = re.search(r"!fpmath (!\d+)", inst.metadata)
-    stated = math.ceil(state.environment.module.accuracies.get(node[1], 0)) if node else 0
+    module, stated = state.environment.module, 0
+    if node := inst.attachments.get("fpmath"):
+        accuracy = module.constant(module.node(node)[0])
+        stated = math.ceil(accuracy.number) if isinstance(accuracy, Const) else 0
     return max(stated, FAST_DIVISION_ULPS if "afn" in inst.flags | state.fast_math else 0)
 
 
-@lanewise("llvm.sin", "llvm.cos", "llvm.amdgcn.sin", "llvm.amdgcn.cos")
+@elementwise("llvm.sin", "llvm.cos", "llvm.amdgcn.sin", "llvm.amdgcn.cos")
 def _sine(state: State, inst: Inst, a: Choices) -> Choices:
     arithmetic, name = Arithmetic.of(state, inst), operation(inst)
     curve, in_turns = np.sin if name.endswith("sin") else np.cos, "amdgcn" in name
@@ -174,11 +176,11 @@ def _sine(state: State, inst: Inst, a: Choices) -> Choices:
     return arithmetic.finish(ends.marked(BETWEEN))
 
 
-@lanewise("llvm.amdgcn.interp.p1", "llvm.amdgcn.interp.p2")
+@elementwise("llvm.amdgcn.interp.p1", "llvm.amdgcn.interp.p2")
 def _interpolate(state: State, inst: Inst, *operands: Choices) -> Choices:
     """p1 is P10 * i + P0, and p2 adds P20 * j to that."""
-    *earlier, weight, channel, attribute, primitive = operands
-    place = int(attribute.bits[0]), int(channel.bits[0]), state.settle(primitive)
+    *earlier, weight, channel, attribute, _ = operands
+    place = int(attribute.bits[0]), int(channel.bits[0]), state.settle(inst.operands[-1]).bits
     p0, p10, p20 = map(Choices.exactly, state.inputs.interpolants(*place))
     slope, addend = (p20, earlier[0]) if earlier else (p10, p0)
     return Arithmetic.of(state, inst).apply(
@@ -186,7 +188,7 @@ def _interpolate(state: State, inst: Inst, *operands: Choices) -> Choices:
     )
 
 
-@lanewise("fcmp")
+@elementwise("fcmp")
 def _compare(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     arithmetic, predicate = Arithmetic.of(state, inst, inst.operands[0].type), inst.predicate
     a, b = arithmetic.read(a, b)
@@ -197,30 +199,60 @@ def _compare(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     else:
         if_ordered = predicate in ("ord", "true")
     holds = np.where(is_unordered, predicate[0] == "u" or predicate == "true", if_ordered)
-    return a.with_bits(unsigned(holds, 1)).pinned().distinct()
+    return a.with_bits(unsigned(holds, 1)).pinned().as_truth()
 
 
-@lanewise("fptrunc")
+@elementwise("fptrunc")
 def _truncate(state: State, inst: Inst, a: Choices) -> Choices:
     source = Arithmetic.of(state, inst, inst.operands[0].type)
     return Arithmetic.of(state, inst).convert(source, operator.pos, a)
 
 
-@lanewise("fptoui", "fptosi")
+@elementwise("llvm.is.fpclass", "llvm.amdgcn.class")
+def _classify(state: State, inst: Inst, a: Choices, classes: Choices) -> Choices:
+    format_ = Arithmetic.of(state, inst, inst.operands[0].type).format
+    is_exact = ~(
+        a.inputs_with(~format_.is_nan(a.bits)) | a.has(PARTIAL)
+    )  # samples of a NaN suffice
+    a, classes = exact_combinations(a, classes)
+    result = a.with_bits(unsigned(format_.is_in_class(a.bits, classes.bits), 1))
+    return result.unmarked(PARTIAL, is_exact & ~classes.has(UNDEF)).as_truth()
+
+
+@means("llvm.frexp")
+def _split(state: State, inst: Inst) -> Scalars:
+    """The exponent of an infinity or a NaN is unspecified."""
+    (operand,), n = inst.operands, width(member(inst.type, 1).scalar)
+    arithmetic, exponents = Arithmetic.of(state, inst, operand.type), []
+    for element in state[operand]:
+        (a,) = arithmetic.read(element.pinned())
+        numbers = arithmetic.format.decode(a.bits)
+        loose = unsigned(~np.isfinite(numbers), n) * ones(n)
+        exponents.append(a.with_bits(unsigned(gcn.exponent(numbers), n), loose).distinct())
+    return [arithmetic.apply(gcn.mantissa, each.pinned()) for each in state[operand]] + exponents
+
+
+@elementwise("fptoui", "fptosi", "llvm.fptoui.sat", "llvm.fptosi.sat")
 def _to_integer(state: State, inst: Inst, a: Choices) -> Choices:
     arithmetic, n = Arithmetic.of(state, inst, inst.operands[0].type), width(inst.type.scalar)
-    (a,) = arithmetic.read(a)
+    (a,), low = arithmetic.read(a), -(1 << n - 1) if "fptosi" in operation(inst) else 0
     whole = np.trunc(arithmetic.format.decode(a.bits))
-    low, high = (-(2.0 ** (n - 1)), 2.0 ** (n - 1)) if inst.op == "fptosi" else (0, 2.0**n)
-    fits = (low <= whole) & (whole < high)
-    integers = np.where(fits, whole, 0).astype(np.int64 if low else np.uint64)
-    return a.with_bits(unsigned(integers, n)).pinned().marked_for(POISON, ~fits).distinct()
+    is_low, is_high = whole < float(low), whole >= np.ldexp(1.0, n - bool(low))
+    fits = ~(is_low | is_high | np.isnan(whole))
+    whole = np.where(fits, whole, 0)
+    bits = unsigned(
+        by_integer(int, whole) if n > 64 else whole.astype(int if low else np.uint64), n
+    )
+    if not inst.call:
+        return a.with_bits(bits).pinned().poisoned(~fits).distinct()
+    bits[is_low], bits[is_high] = low & ones(n), low - 1 & ones(n)
+    return a.with_bits(bits).pinned().distinct()
 
 
-@lanewise("uitofp", "sitofp")
+@elementwise("uitofp", "sitofp")
 def _from_integer(state: State, inst: Inst, a: Choices) -> Choices:
     format_, (a,) = Arithmetic.of(state, inst).format, exact_combinations(a)
     as_signed = signed(a.bits, width(inst.operands[0].type.scalar))
     numbers = ieee.from_integers(as_signed if inst.op == "sitofp" else a.bits, format_)
     result = a.with_bits(format_.encode(numbers))
-    return result.marked_for(POISON, as_signed < 0) if "nneg" in inst.flags else result
+    return (result.poisoned(as_signed < 0) if "nneg" in inst.flags else result).distinct()

@@ -4,61 +4,102 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from harness.ir.values import Inst
-from harness.verify.interpreter.state import Scalars, State, lanewise, means, operation
-from harness.verify.model import arrays
-from harness.verify.model.arrays import RELATIONS, Bits, Mask, Numbers, ones, signed, unsigned
-from harness.verify.model.behaviour import NotChecked
+from harness.ir.types import PointerType
+from harness.ir.values import Constant, Inst
+from harness.verify.interpreter.addresses import depends_on_placement
+from harness.verify.interpreter.state import Scalars, State, elementwise, means, operation
+from harness.verify.model import arrays, gcn
+from harness.verify.model.arrays import (
+    RELATIONS,
+    Bits,
+    Numbers,
+    ones,
+    overflows,
+    signed,
+    unsigned,
+)
 from harness.verify.model.choices import (
+    PARTIAL,
     POISON,
+    RISKY,
+    UNDEF,
     UNKNOWN,
     Choices,
     combinations,
+    either,
     exact_combinations,
+    union,
 )
 from harness.verify.model.scalars import width
 
 _ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 _COUNTS: dict[str, Callable[[Bits, int], Bits]] = {
-    "llvm.ctpop": lambda bits, _: unsigned(np.bitwise_count(bits), 8),
+    "llvm.ctpop": lambda bits, _: arrays.bit_count(bits),
     "llvm.ctlz": arrays.leading_zeros,
     "llvm.cttz": arrays.trailing_zeros,
     "llvm.bitreverse": arrays.reversed_bits,
-    "llvm.bswap": lambda bits, n: bits.byteswap() >> 64 - n,
+    "llvm.bswap": arrays.reversed_bytes,
     "llvm.abs": lambda bits, n: unsigned(np.abs(signed(bits, n)), n),
 }
 
 
-def _unbounded(op: str, is_signed: bool, n: int, a: Choices, b: Choices) -> tuple[Numbers, Numbers]:
-    """The mathematical result, and the nearest one that the type can hold."""
-    x, y = (signed(each.bits, n) if is_signed else each.bits for each in (a, b))
-    wide = object if n > 31 else np.int64
-    exact = _ARITHMETIC[op](x.astype(wide), y.astype(wide))
-    low = -(1 << n - 1) if is_signed else 0
-    return exact, np.clip(exact, low, low + ones(n))
+def _numbers(value: Choices, n: int, is_signed: bool) -> Numbers:
+    """As integers that cannot overflow."""
+    return (signed(value.bits, n) if is_signed else value.bits).astype(object if n > 31 else int)
 
 
-def _overflows(op: str, is_signed: bool, n: int, a: Choices, b: Choices) -> Mask:
-    return np.not_equal(*_unbounded(op, is_signed, n, a, b))
-
-
-@lanewise(*_ARITHMETIC)
-def _arithmetic(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
-    n, (a, b) = width(inst.type.scalar), exact_combinations(a, b)
+@elementwise(*_ARITHMETIC)
+def _arithmetic(state: State, inst: Inst, *operands: Choices) -> Choices:
+    n, (a, b) = width(inst.type.scalar), exact_combinations(*operands)
     result = a.with_bits(_ARITHMETIC[inst.op](a.bits, b.bits) & ones(n))
     for flag in inst.flags & {"nuw", "nsw"}:
-        result = result.marked_for(POISON, _overflows(inst.op, flag == "nsw", n, a, b))
+        result = result.poisoned(overflows(inst.op, flag == "nsw", n, a.bits, b.bits))
+    if inst.op == "sub" and _is_one_value(inst, a):
+        return _zero(state, inst, operands[0])
+    for operand in operands if inst.op != "mul" and not a.is_single else ():
+        anything = replace(Choices.anything(state.count, n), marks=result.marks)
+        is_anything = operand.inputs_with(operand.loose == ones(n))
+        result = either(is_anything, anything.unmarked(PARTIAL), result)
     return result.distinct()
 
 
-@lanewise(*(f"llvm.{sign}{op}.sat" for sign in "us" for op in ("add", "sub")))
+def _is_one_value(inst: Inst, value: Choices) -> bool:
+    return inst.operands[0] is inst.operands[1] and value.is_single and not value.loose.any()
+
+
+def _zero(state: State, inst: Inst, operand: Choices) -> Choices:
+    """Whatever was chosen for the operand."""
+    marks = operand.unmarked(PARTIAL, ~operand.has(UNDEF | RISKY)).marks
+    return replace(state.constant(0, inst.type.scalar.bits), marks=marks)
+
+
+@elementwise(*(f"llvm.{sign}{op}.sat" for sign in "us" for op in ("add", "sub", "shl")))
 def _saturating(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     n, (a, b), name = width(inst.type.scalar), exact_combinations(a, b), inst.callee.split(".")[1]
-    nearest = _unbounded(name[1:], name[0] == "s", n, a, b)[1]
-    return a.with_bits(unsigned(nearest & ones(n), n))
+    is_signed = name[0] == "s"
+    if name[1:] == "shl":
+        a = a.poisoned(b.bits >= n)
+        exact = _numbers(a, n, is_signed) << np.minimum(_numbers(b, n, False), n)
+    else:
+        exact = _ARITHMETIC[name[1:]](_numbers(a, n, is_signed), _numbers(b, n, is_signed))
+    return a.with_bits(unsigned(gcn.clamped(exact, n, is_signed), n)).distinct()
+
+
+@elementwise(*(f"llvm.{sign}mul.fix{end}" for sign in "us" for end in ("", ".sat")))
+def _fixed_point(state: State, inst: Inst, a: Choices, b: Choices, scale: Choices) -> Choices:
+    """It may round either way."""
+    n, (a, b), is_signed = width(inst.type.scalar), exact_combinations(a, b), "smul" in inst.callee
+    product, ways = _numbers(a, n, is_signed) * _numbers(b, n, is_signed), []
+    for exact in (product >> int(scale.bits[0]), -(-product >> int(scale.bits[0]))):
+        nearest = gcn.clamped(exact, n, is_signed)
+        if not operation(inst).endswith("sat"):
+            state.undefined_for(a.inputs_with(nearest != exact) & ~a.has(POISON), "overflows")
+        ways.append(a.with_bits(unsigned(nearest, n)))
+    return union(*ways).distinct()
 
 
 @means(*(f"llvm.{sign}{op}.with.overflow" for sign in "us" for op in _ARITHMETIC))
@@ -66,28 +107,36 @@ def _with_overflow(state: State, inst: Inst) -> Scalars:
     n, name = width(inst.operands[0].type.scalar), inst.callee.split(".")[1]
     pairs = list(map(exact_combinations, *(state[operand] for operand in inst.operands)))
     results = [a.with_bits(_ARITHMETIC[name[1:]](a.bits, b.bits) & ones(n)) for a, b in pairs]
-    return results + [
-        a.with_bits(unsigned(_overflows(name[1:], name[0] == "s", n, a, b), 1)) for a, b in pairs
+    results += [
+        a.with_bits(unsigned(overflows(name[1:], name[0] == "s", n, a.bits, b.bits), 1))
+        for a, b in pairs
     ]
+    return [result.distinct() for result in results]
 
 
-@lanewise("udiv", "urem", "sdiv", "srem")
+@elementwise("udiv", "urem", "sdiv", "srem")
 def _division(state: State, inst: Inst, dividend: Choices, divisor: Choices) -> Choices:
     n, is_signed = width(inst.type.scalar), inst.op[0] == "s"
-    state.undefined_for(divisor.has(POISON) | divisor.inputs_with(divisor.bits == 0))
-    state.abandon(divisor.has(UNKNOWN))
+    state.undefined_for(divisor.has(POISON), "divides by poison", inst.operands[1])
+    state.undefined_for(divisor.inputs_with(divisor.bits == 0), "divides by zero")
+    state.abandon(divisor.has(UNKNOWN), "it divides by an approximation")
     a, b = exact_combinations(dividend, divisor)
+    state.depends_on(divisor.sampled().has(PARTIAL))
     x, y = (signed(each.bits, n) if is_signed else each.bits for each in (a, b))
     if is_signed:
+        state.depends_on(a.has(PARTIAL) & a.inputs_with(y == -1))
         may_be_lowest = (a.bits == 1 << n - 1) | a.has(POISON)[a.owner]
-        state.undefined_for(a.inputs_with(may_be_lowest & (y == -1)))
-    remainder = np.fmod(x, y)
+        state.undefined_for(a.inputs_with(may_be_lowest & (y == -1)), "overflows")
+    y = np.where(y == 0, 1, y)
+    remainder = np.fmod(x, y) if n <= 64 else np.abs(x) % np.abs(y) * np.where(x < 0, -1, 1)
     result = a.with_bits(unsigned(remainder if "rem" in inst.op else (x - remainder) // y, n))
-    return result.marked_for(POISON, remainder != 0) if "exact" in inst.flags else result
+    return (result.poisoned(remainder != 0) if "exact" in inst.flags else result).distinct()
 
 
-@lanewise("and", "or", "xor")
+@elementwise("and", "or", "xor")
 def _logic(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
+    if inst.op == "xor" and _is_one_value(inst, a):
+        return _zero(state, inst, a)
     a, b = combinations(a, b)
     if inst.op == "and":
         bits = a.bits & b.bits
@@ -99,72 +148,95 @@ def _logic(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
         bits, loose = a.bits ^ b.bits, a.loose | b.loose
     result = a.with_bits(bits, loose).pinned()
     if "disjoint" in inst.flags:
-        result = result.marked_for(POISON, (a.bits | a.loose) & (b.bits | b.loose) != 0)
+        result = result.poisoned((a.bits | a.loose) & (b.bits | b.loose) != 0)
     return result.distinct()
 
 
-@lanewise("shl", "lshr", "ashr")
+@elementwise("shl", "lshr", "ashr")
 def _shift(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
-    n, (a, b) = width(inst.type.scalar), combinations(a, b)
+    is_unshifted = b.is_settled & (b.first == 0)
+    a = a.sampled((bool(inst.flags) or inst.op == "ashr") & ~is_unshifted[a.owner])
+    n, (a, b) = width(inst.type.scalar), combinations(a, b.sampled())
     amount = np.minimum(b.bits, n - 1)
+    signed_amount = amount.astype(np.int64) if n <= 64 else amount
     shifts: dict[str, Callable[[Bits], Bits]] = {
         "shl": lambda bits: bits << amount & ones(n),
         "lshr": lambda bits: bits >> amount,
-        "ashr": lambda bits: unsigned(signed(bits, n) >> amount.astype(np.int64), n),
+        "ashr": lambda bits: unsigned(signed(bits, n) >> signed_amount, n),
     }
-    result = a.moved(shifts[inst.op]).marked_for(UNKNOWN, b.loose != 0)
-    is_poison = b.bits | b.loose >= n
+    result = a.moved(shifts[inst.op])
+    is_poison = b.bits >= n
     # Each flag says that a shift back restores the value.
     for flag, back in (("nuw", "lshr"), ("nsw", "ashr"), ("exact", "shl")):
         if flag in inst.flags:
-            is_poison |= shifts[back](result.bits | result.loose) != a.bits | a.loose
-    return result.marked_for(POISON, is_poison).distinct()
+            is_poison |= shifts[back](result.bits) != a.bits
+    if not inst.flags and isinstance(inst.operands[1], Constant):  # no choice could make it poison
+        return result.marked_for(POISON, is_poison).distinct()
+    return result.poisoned(is_poison).distinct()
 
 
-@lanewise("llvm.fshl", "llvm.fshr")
+@elementwise("llvm.fshl", "llvm.fshr")
 def _funnel_shift(state: State, inst: Inst, *operands: Choices) -> Choices:
     n, (high, low, amount) = width(inst.type.scalar), exact_combinations(*operands)
     left = amount.bits % n if operation(inst) == "llvm.fshl" else n - amount.bits % n
-    return high.with_bits((high.bits << left | low.bits >> n - left) & ones(n))
+    return high.with_bits((high.bits << left | low.bits >> n - left) & ones(n)).distinct()
 
 
-@lanewise("icmp")
-def _compare(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
-    n, (a, b) = width(inst.operands[0].type.scalar), exact_combinations(a, b)
-    x, y = (signed(each.bits, n) if inst.predicate[0] == "s" else each.bits for each in (a, b))
-    result = a.with_bits(unsigned(RELATIONS[inst.predicate[-2:]](x, y), 1))
+@elementwise("icmp")
+def _compare(state: State, inst: Inst, *operands: Choices) -> Choices:
+    scalar, relation = inst.operands[0].type.scalar, inst.predicate[-2:]
+    n, (a, b) = width(scalar), combinations(*operands)
+    if relation in ("eq", "ne"):
+        loose = a.loose | b.loose
+        may_be_equal = (a.bits ^ b.bits) & ~loose == 0
+        ways = [
+            may_be_equal == (relation == "eq"),
+            (may_be_equal & (loose == 0)) == (relation == "eq"),
+        ]
+    else:  # the extremes decide
+        flip = 1 << n - 1 if inst.predicate[0] == "s" else 0
+        (x, y), relates = ((each.bits ^ flip) & ~each.loose for each in (a, b)), RELATIONS[relation]
+        ways = [relates(x, y | b.loose), relates(x | a.loose, y)]
+    result = a.with_bits(unsigned(ways[0], 1), unsigned(ways[0] != ways[1], 1)).pinned()
     if "samesign" in inst.flags:
-        result = result.marked_for(POISON, (a.bits ^ b.bits) >> n - 1 != 0)
-    return result.distinct()
+        result = result.poisoned((a.bits ^ b.bits | a.loose | b.loose) >> n - 1 != 0)
+    if isinstance(scalar, PointerType):
+        result = result.marked(PARTIAL, depends_on_placement(state, inst, *operands))
+    return result.as_truth()
 
 
-@lanewise("llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax")
+@elementwise("llvm.scmp", "llvm.ucmp")
+def _order(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
+    n, (a, b) = width(inst.operands[0].type.scalar), exact_combinations(a, b)
+    x, y = (signed(each.bits, n) if "scmp" in inst.callee else each.bits for each in (a, b))
+    return a.with_bits(unsigned((x > y) * 1 - (x < y), width(inst.type.scalar))).distinct()
+
+
+@elementwise("llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax")
 def _extreme(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     n, (a, b), name = width(inst.type.scalar), exact_combinations(a, b), inst.callee.split(".")[1]
     x, y = (signed(each.bits, n) if name[0] == "s" else each.bits for each in (a, b))
     return a.with_bits(np.where((x < y) == (name[1:] == "min"), a.bits, b.bits)).distinct()
 
 
-@lanewise(*_COUNTS)
+@elementwise(*_COUNTS)
 def _unary(state: State, inst: Inst, a: Choices, edge_is_poison: Choices | None = None) -> Choices:
     n, name, (a,) = width(inst.type.scalar), operation(inst), exact_combinations(a)
     result = a.with_bits(_COUNTS[name](a.bits, n))
     if edge_is_poison and edge_is_poison.bits[0]:
-        return result.marked_for(POISON, a.bits == (1 << n - 1 if name == "llvm.abs" else 0))
-    return result
+        result = result.poisoned(a.bits == (1 << n - 1 if name == "llvm.abs" else 0))
+    return result.distinct()
 
 
-@lanewise("trunc", "zext", "sext", "ptrtoint", "inttoptr")
+@elementwise("trunc", "zext", "sext")
 def _resize(state: State, inst: Inst, a: Choices) -> Choices:
-    source, target = inst.operands[0].type.scalar, inst.type.scalar
-    if max(source.bits, target.bits) > 64:
-        raise NotChecked(f"cannot model '{inst.text}'")
-    old, new, highest = width(source), width(target), a.bits | a.loose
+    old, new = width(inst.operands[0].type.scalar), width(inst.type.scalar)
+    a = a.sampled(bool(inst.flags) | (inst.op == "sext") & a.has(UNDEF)[a.owner])
     result = a.moved(lambda bits: unsigned(signed(bits, old) if inst.op == "sext" else bits, new))
     if "nuw" in inst.flags:
-        result = result.marked_for(POISON, highest >> new != 0)
+        result = result.poisoned(a.bits >> new != 0)
     if "nsw" in inst.flags:
-        result = result.marked_for(POISON, signed(highest, new) != signed(highest, old))
+        result = result.poisoned(signed(result.bits, new) != signed(a.bits, old))
     if "nneg" in inst.flags:
-        result = result.marked_for(POISON, highest >> old - 1 != 0)
+        result = result.poisoned(a.bits >> old - 1 != 0)
     return result.distinct()

@@ -16,10 +16,10 @@ from harness.ir.types import F32, F64, I32, I64, VOID, Type
 from harness.ir.values import Const, Inst, Undef, Value, lanes_of
 from harness.verify.interpreter.floats import under_flags
 from harness.verify.interpreter.rounding import Arithmetic
-from harness.verify.interpreter.state import Scalars, State, operation
+from harness.verify.interpreter.state import Meaning, Scalars, State, operation
 from harness.verify.model import scalars
-from harness.verify.model.arrays import Bits, filled, ones, scramble
-from harness.verify.model.behaviour import NotChecked, Seen
+from harness.verify.model.arrays import Bits, ones, scramble
+from harness.verify.model.behaviour import Event, NotChecked, Seen
 from harness.verify.model.choices import Choices, exact_combinations
 from harness.verify.model.ieee import DOUBLE, HALF, SINGLE, format_of
 from harness.verify.model.inputs import look_up
@@ -34,6 +34,12 @@ BUFFER_LOAD = re.compile(
 )
 _VOLATILE, _SWIZZLED = 1 << 31, 1 << 3 | 1 << 6  # bits of the cache policy
 _CHANNELS = 4
+
+
+def meaning_of(inst: Inst) -> Meaning | None:
+    if IMAGE.fullmatch(operation(inst)):
+        return image
+    return buffer_load if BUFFER_LOAD.fullmatch(operation(inst)) and inst.type is not VOID else None
 
 
 def image(state: State, inst: Inst) -> Scalars:
@@ -57,9 +63,13 @@ def image(state: State, inst: Inst) -> Scalars:
         texel = dict(zip(channels, exact_values(state, data))) if dmask else {}
         zero = Seen("", F64, state.constant(0))
         values = [_named(f"channel {n}", texel.get(n, zero)) for n in range(_CHANNELS)]
-        state.record(f"{name} of {_data_class(data[0].type)}", inst, address + values)
+        state.record(
+            Event(
+                f"{name} of {_data_class(data[0].type)}", inst.text, state.active, address + values
+            )
+        )
     elif kind == "atomic" or _immediate(inst, operands[-1]) & _VOLATILE:
-        state.record(name, inst, address + exact_values(state, data))
+        state.record(Event(name, inst.text, state.active, address + exact_values(state, data)))
     key = key_of(state, address, name, state.epoch)
     if data:
         state.epoch = state.epoch + state.active
@@ -97,7 +107,9 @@ def buffer_load(state: State, inst: Inst) -> Scalars:
     name, policy = f"{found[1]}.{found[2]}", _immediate(inst, inst.operands[-1])
     operands = list(inst.operands)
     if policy & _VOLATILE:
-        state.record(f"{name} of {inst.type}", inst, exact_values(state, operands))
+        state.record(
+            Event(f"{name} of {inst.type}", inst.text, state.active, exact_values(state, operands))
+        )
     if found[2] != "buffer.load":
         return _texels(
             state, inst, key_of(state, exact_values(state, operands), name, state.epoch), range(4)
@@ -124,7 +136,7 @@ def buffer_load(state: State, inst: Inst) -> Scalars:
 
 def _texels(state: State, inst: Inst, key: Choices, channels: Sequence[int]) -> Scalars:
     """A half is the rounded float. A 16-bit integer has nothing to do with the 32-bit one."""
-    (data, _), *status = scalars.members(inst.type)
+    data, *status = scalars.members(inst.type)
     scalar, values = data.scalar, []
     for channel in channels[: data.lanes]:
         stored = F32 if format_of(scalar) is HALF else scalar
@@ -153,10 +165,9 @@ def exact_values(state: State, operands: Iterable[Value]) -> list[Seen]:
             if isinstance(lane, Undef):  # tests write it for an operand that does not matter
                 value = state.constant(0)
             elif format_:
+                value = value.sampled(~format_.is_nan(value.bits))
                 numbers, is_nan = format_.decode(value.bits), format_.is_nan(value.bits)
-                bits = DOUBLE.encode(np.where(is_nan, np.nan, numbers))
-                loose = np.where(is_nan | (value.loose == 0), 0, filled(len(bits), ones(64)))
-                value = value.with_bits(bits, loose).distinct()
+                value = value.with_bits(DOUBLE.encode(np.where(is_nan, np.nan, numbers))).distinct()
             found.append(Seen(f"operand {len(found)}", F64 if format_ else I64, value))
     return found
 

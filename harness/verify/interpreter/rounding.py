@@ -18,9 +18,8 @@ from harness.verify.model.choices import (
     BETWEEN,
     MOVABLE,
     ORDER_MATTERS,
-    POISON,
+    PAYLOAD,
     REASSOCIATED,
-    UNKNOWN,
     Choices,
     combinations,
     either,
@@ -82,17 +81,20 @@ class Arithmetic:
     def read(self, *operands: Choices) -> list[Choices]:
         """Every combination of the ways in which the operands may be read."""
         mode = self.environment.denormals(self.format)[1]
-        first, *rest = rows = combinations(
-            *(self.under_flags(self.may_flush(operand, mode)) for operand in operands)
+        rows = combinations(
+            *(self.under_flags(self.may_flush(self._sampled(each), mode)) for each in operands)
         )
-        is_vague = [(row.loose != 0) & ~self.format.is_nan(row.bits) for row in rows]
-        return [first.marked_for(UNKNOWN, reduce(np.logical_or, is_vague)), *rest]
+        return list(rows)
+
+    def _sampled(self, value: Choices) -> Choices:
+        """One NaN is as good as another."""
+        return value.sampled(~self.format.is_nan(value.bits)) if value.loose.any() else value
 
     def with_any_nan(self, rows: Choices, bits: Bits) -> Choices:
         """A NaN that arithmetic makes is quiet, with any sign and payload."""
         format_ = self.format
         loose = np.uint64(format_.sign | format_.quiet - 1) * format_.is_nan(bits)
-        return rows.with_bits(bits, loose)
+        return rows.with_bits(bits, loose).marked_for(PAYLOAD, loose != 0)
 
     def finish(self, result: Choices) -> Choices:
         result = self.may_flush(result, self.environment.denormals(self.format)[0])
@@ -100,10 +102,12 @@ class Arithmetic:
 
     def under_flags(self, value: Choices) -> Choices:
         format_ = self.format
+        if self.flags & {"nnan", "ninf"}:
+            value = self._sampled(value)
         if "nnan" in self.flags:
-            value = value.marked_for(POISON, format_.is_nan(value.bits | value.loose))
+            value = value.poisoned(format_.is_nan(value.bits | value.loose))
         if "ninf" in self.flags:
-            value = value.marked_for(POISON, format_.magnitude(value.bits) == format_.infinity)
+            value = value.poisoned(format_.magnitude(value.bits) == format_.infinity)
         if "nsz" in self.flags:
             is_zero = format_.magnitude(value.bits | value.loose) == 0
             value = value.also(is_zero, value.bits ^ format_.sign)

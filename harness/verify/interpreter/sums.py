@@ -10,27 +10,27 @@ from itertools import combinations as subsets
 
 from harness.ir.values import Inst
 from harness.verify.interpreter.rounding import Arithmetic
-from harness.verify.interpreter.state import State, Term, lanewise, operation
+from harness.verify.interpreter.state import State, Term, elementwise, operation
 from harness.verify.model import ieee
 from harness.verify.model.choices import Choices, union
 
 _MAX_TERMS = 4  # that we try in every order
 
 
-@lanewise("fneg")
+@elementwise("fneg")
 def negate(state: State, inst: Inst, a: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     return _negated(state, arithmetic, a, then=arithmetic.under_flags)
 
 
-@lanewise("fpext")
+@elementwise("fpext")
 def _extend(state: State, inst: Inst, a: Choices) -> Choices:
     source = Arithmetic.of(state, inst, inst.operands[0].type)
     extend = partial(Arithmetic.of(state, inst).without("reassoc").convert, source, operator.pos)
     return _with_terms(state, extend(a), a, extend, extend)
 
 
-@lanewise("fmul")
+@elementwise("fmul")
 def _multiply(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     product = arithmetic.apply(operator.mul, a, b)
@@ -40,7 +40,7 @@ def _multiply(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     return product
 
 
-@lanewise("fadd", "fsub")
+@elementwise("fadd", "fsub")
 def _add(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     if inst.op == "fsub":
@@ -51,7 +51,7 @@ def _add(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     return _reassociated(state, arithmetic, _any_order(arithmetic, operands), [], [a, b])
 
 
-@lanewise("llvm.fma", "llvm.fmuladd")
+@elementwise("llvm.fma", "llvm.fmuladd")
 def _multiply_add(state: State, inst: Inst, a: Choices, b: Choices, c: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     result = arithmetic.apply(partial(ieee.fma, format_=arithmetic.format), a, b, c)

@@ -3,31 +3,36 @@
 from __future__ import annotations
 
 from dataclasses import replace
-
-import numpy as np
+from functools import partial, reduce
+from operator import or_
 
 from harness.ir.types import Type, member
 from harness.ir.values import Const, Inst, lanes_of
 from harness.verify.interpreter.floats import under_flags
 from harness.verify.interpreter.state import Scalars, State, means
 from harness.verify.model import scalars
-from harness.verify.model.behaviour import NotChecked
-from harness.verify.model.choices import POISON, UNKNOWN, Choices, either, only, union
+from harness.verify.model.choices import PARTIAL, POISON, RISKY, Choices, only, union
 
 
 def _picked(index: Choices, options: Scalars, otherwise: Choices) -> Choices:
     """For each choice of the index, the option that it names."""
-    is_named = [index.bits == np.uint64(n) & ~index.loose for n in range(len(options))]
+    is_named = [(index.bits ^ n) & ~index.loose == 0 for n in range(len(options))]
     parts = [only(index.inputs_with(rows), option) for rows, option in zip(is_named, options)]
     parts.append(only(index.inputs_with(index.bits | index.loose >= len(options)), otherwise))
     picked = union(*parts)
-    return replace(picked, marks=picked.marks | index.marks).distinct()
+    # Another index might have picked poison.
+    is_risky = index.has(PARTIAL) & reduce(
+        or_, (each.has(POISON | RISKY) for each in (*options, otherwise))
+    )
+    return replace(picked, marks=picked.marks | index.marks).marked(RISKY, is_risky).distinct()
 
 
 @means("select")
 def _select(state: State, inst: Inst) -> Scalars:
     conditions, thens, otherwises = (state[operand] for operand in inst.operands)
     conditions = conditions * (len(thens) // len(conditions))
+    if not thens:
+        return []
     if isinstance(constant := inst.operands[0], Const):
         picks = thens if constant.bits else otherwises
     else:
@@ -37,13 +42,11 @@ def _select(state: State, inst: Inst) -> Scalars:
 
 @means("freeze")
 def _freeze(state: State, inst: Inst) -> Scalars:
-    frozen = []
-    for scalar, value in zip(scalars.scalar_types(inst.type), state[inst.operands[0]]):
-        anything = Choices.anything(state.count, scalars.width(scalar))
-        frozen.append(
-            either(value.has(POISON), anything, value).marked(UNKNOWN, value.has(UNKNOWN))
-        )
-    return frozen
+    pairs = enumerate(zip(scalars.scalar_types(inst.type), state[inst.operands[0]]))
+    return [
+        state.chooser.one_of(value, scalar, state.active, partial(state.hints, inst, element))
+        for element, (scalar, value) in pairs
+    ]
 
 
 @means("extractelement")
@@ -97,10 +100,4 @@ def _insert_value(state: State, inst: Inst) -> Scalars:
 
 @means("bitcast")
 def _bitcast(state: State, inst: Inst) -> Scalars:
-    source = inst.operands[0]
-    if max(source.type.scalar.bits, inst.type.scalar.bits) > 64:
-        raise NotChecked(f"cannot model '{inst.text}'")
-    old, new = scalars.width(source.type.scalar), scalars.width(inst.type.scalar)
-    order = -1 if state.environment.module.is_big_endian else 1
-    pieces = state[source][::order]
-    return [scalars.bit_field(pieces, old, n * new, new) for n in range(inst.type.lanes)][::order]
+    return scalars.recast(state[inst.operands[0]], inst.operands[0].type, inst.type, state.layout)

@@ -4,10 +4,17 @@ from __future__ import annotations
 
 import sys
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from harness.ir.types import Type
-from harness.verify.model.arrays import Bits, Mask
+from harness.ir.values import Value
+from harness.verify.model.arrays import Bits, Mask, Numbers
 from harness.verify.model.choices import Choices
+
+if TYPE_CHECKING:
+    from harness.verify.model.memory import Memory
+    from harness.verify.model.objects import Objects, Reach
+    from harness.verify.model.places import Allocation
 
 NEVER = sys.maxsize
 
@@ -23,6 +30,7 @@ class Seen:
     name: str
     type: Type
     value: Choices
+    of: Value | None = None  # in the IR, for tracing poison back
 
 
 @dataclass
@@ -33,16 +41,41 @@ class Differs(Exception):
     input: int | None = None
     expected: Seen | None = None
     actual: Seen | None = None
+    cause: str = ""  # the first instruction that went wrong
+
+
+@dataclass(frozen=True)
+class View:
+    """Memory at one moment, as code elsewhere finds it."""
+
+    memory: Memory
+    reach: Reach
+    objects: list[tuple[Allocation, Mask]]  # the function's own live ones
+
+
+@dataclass(eq=False)
+class Callee:
+    """What one call of an unknown function may do, and what the source found it to do."""
+
+    rights: list[Numbers]  # its general ones, then those for each pointer that it is given
+    before: View
+    is_ordered: bool  # if not, it is a function of its arguments and of what it reads
+    is_needed: Mask  # the inputs for which the output may not leave it out
+    halts: Mask
+    unwinds: Mask
+    results: list[Choices] = field(default_factory=list)
+    writes: list[tuple[Reach, Mask, int]] = field(default_factory=list)  # with a key for each
 
 
 @dataclass(eq=False)
 class Event:
-    """A store, or something that must keep its order: a volatile access, a call, inline asm."""
+    """A volatile access, a call, inline asm; or in assembly, any access."""
 
     kind: str  # two events can only match if this is the same
     text: str  # the instruction
     active: Mask  # the inputs for which it happens
     values: list[Seen] = field(default_factory=list)
+    callee: Callee | None = None
 
     # Of loads and stores:
     address: Bits | None = None  # None for an undef or poison pointer
@@ -53,17 +86,29 @@ class Event:
     issued: int = 0
     awaited: int = NEVER
 
+    @property
+    def is_ordered(self) -> bool:
+        return not self.callee or self.callee.is_ordered
+
 
 @dataclass
 class Behaviour:
-    undefined: Mask  # the inputs that have undefined behaviour
-    abandoned: Mask  # and those that we could not follow to the end
+    """Each input ends in one of five ways."""
+
+    returned: Mask
+    unwound: Mask
+    halted: Mask  # within a call
+    undefined: Mask
+    abandoned: Mask  # we could not follow it
+    objects: Objects
+    end: View
+    is_open: Mask  # its course depends on choices that the function could have made otherwise
     results: list[Seen] = field(default_factory=list)
-    trace: list[Event] = field(default_factory=list)  # in an order that must be kept
-    stores: list[Event] = field(default_factory=list)  # only their last effect counts
+    trace: list[Event] = field(default_factory=list)
+    doubts: dict[str, Mask] = field(default_factory=dict)  # why a difference may be no fault
+    obstacle: str = ""  # why we abandoned some
     abstract: str = ""  # a call whose result we make up, so that only IR can match it
-    doubt: str = ""  # why a difference might not be the compiler's fault
 
     @property
     def judged(self) -> Mask:
-        return ~(self.undefined | self.abandoned)
+        return self.returned | self.unwound | self.halted

@@ -12,7 +12,16 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
-from harness.verify.model.arrays import Bits, Mask, Numbers, filled, ones
+from harness.verify.model.arrays import (
+    WORD,
+    Bits,
+    Mask,
+    Numbers,
+    bit_count,
+    bit_length,
+    filled,
+    ones,
+)
 from harness.verify.model.ieee import Format
 
 # Marks hold for all of an input's choices, and pass from operands to results.
@@ -22,8 +31,14 @@ BETWEEN = 4  # an approximation: every number from the lowest choice to the high
 MOVABLE = 8  # it depends on an operation with `reassoc`
 REASSOCIATED = 16  # and on two, which allow more than the choices that we list
 ORDER_MATTERS = 32  # one of those works on numbers that another order might round differently
+UNDEF = 64  # its choices come from undef, so it may not decide a branch or an address
+PARTIAL = 128  # the choices are allowed, but so are others
+RISKY = 256  # one of those others might be poison
+PADDED = 512  # stored as a type of no whole bytes, which only that type can read back
+PAYLOAD = 1024  # it depends on a NaN that arithmetic made, whose bits are free
 
 _MAX_COMBINATIONS = 2048  # for one input
+_MAX_SAMPLES = 48  # the same, if the choices come from undef
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,15 +49,20 @@ class Choices:
     bits: Bits
     loose: Bits  # bits that may be anything, such as undef's or a NaN's sign; zero in `bits`
     marks: Bits  # for each input
+    origin: Numbers | None = None  # for each input, the allocation that a pointer is based on
 
     @staticmethod
     def exactly(bits: Bits) -> Choices:
-        return Choices(_each(len(bits)), bits, _zeros(len(bits)), _zeros(len(bits)))
+        return Choices(_each(len(bits)), bits, _zeros_like(bits), _zeros(len(bits)))
 
     @staticmethod
     def anything(count: int, width: int, marks: int = 0) -> Choices:
-        zeros = _zeros(count)
-        return Choices(_each(count), zeros, filled(count, ones(width)), filled(count, marks))
+        loose = filled(count, ones(width), width)
+        return Choices(_each(count), _zeros_like(loose), loose, filled(count, marks))
+
+    @staticmethod
+    def poison(count: int, width: int) -> Choices:
+        return Choices.exactly(filled(count, 0, width)).marked(POISON)
 
     @property
     def count(self) -> int:
@@ -55,33 +75,60 @@ class Choices:
     @property
     def first(self) -> Bits:
         """One choice for each input."""
-        return self.bits if self.is_single else self.bits[_starts(self._sizes())]
+        return self.bits if self.is_single else self.bits[starts(self.sizes)]
 
     @property
     def is_settled(self) -> Mask:
         """The inputs for which there is just one value."""
-        is_vague = self.has(POISON | UNKNOWN | BETWEEN) | self.inputs_with(self.loose != 0)
-        return ~is_vague & (self._sizes() == 1)
+        return ~(self.has(POISON | UNKNOWN | BETWEEN) | self.is_several)
+
+    @property
+    def is_several(self) -> Mask:
+        is_loose = self.inputs_with(self.loose != 0)
+        return is_loose if self.is_single else is_loose | (self.sizes > 1)
+
+    @property
+    def is_undef(self) -> Mask:
+        return self.has(UNDEF) & self.is_several
+
+    @property
+    def sizes(self) -> Numbers:
+        return np.bincount(self.owner)
 
     def has(self, marks: int) -> Mask:
         return self.marks & marks != 0
 
     def inputs_with(self, rows: Mask) -> Mask:
-        if self.is_single:
-            return rows
+        return rows if self.is_single else self.inputs_among(rows)
+
+    def inputs_among(self, rows: Mask) -> Mask:
+        """The same, even if some inputs have no row."""
         found = np.zeros(self.count, bool)
         found[self.owner[rows]] = True
         return found
 
-    def marked(self, mark: int, inputs: Mask | bool = True) -> Choices:
-        return replace(self, marks=np.where(inputs, self.marks | mark, self.marks))
+    def marked(self, mark: int | Bits, inputs: Mask | bool = True) -> Choices:
+        marks = np.where(inputs, self.marks | mark, self.marks)
+        return Choices(self.owner, self.bits, self.loose, marks, self.origin)
+
+    def unmarked(self, mark: int, inputs: Mask | bool = True) -> Choices:
+        return replace(self, marks=np.where(inputs, self.marks & ~WORD(mark), self.marks))
+
+    def poisoned(self, rows: Mask) -> Choices:
+        is_partial = self.has(PARTIAL)
+        return (self.marked(RISKY, is_partial) if is_partial.any() else self).marked_for(
+            POISON, rows
+        )
+
+    def based_on(self, origin: Numbers | None) -> Choices:
+        return Choices(self.owner, self.bits, self.loose, self.marks, origin)
 
     def marked_for(self, mark: int, rows: Mask) -> Choices:
         return self.marked(mark, self.inputs_with(rows)) if rows.any() else self
 
     def with_bits(self, bits: Bits, loose: Bits | None = None) -> Choices:
         if loose is None:
-            return Choices(self.owner, bits, _zeros(len(bits)), self.marks)
+            return Choices(self.owner, bits, _zeros_like(bits), self.marks)
         return Choices(self.owner, bits & ~loose, loose, self.marks)
 
     def moved(self, move: Callable[[Bits], Bits]) -> Choices:
@@ -95,7 +142,20 @@ class Choices:
         return self.marked(UNKNOWN, is_between) if is_between.any() else self
 
     def rows(self, which: Mask | Numbers) -> Choices:
-        return Choices(self.owner[which], self.bits[which], self.loose[which], self.marks)
+        owner, bits, loose = self.owner[which], self.bits[which], self.loose[which]
+        return Choices(owner, bits, loose, self.marks, self.origin)
+
+    def sampled(self, rows: Mask | bool = True) -> Choices:
+        """With some of the ways to fill the loose bits in their place: the extremes, and a mix."""
+        is_open = (self.loose != 0) & rows
+        if not is_open.any():
+            return self
+        part, loose = self.rows(is_open), self.loose[is_open]
+        low, high = loose & ~(loose - 1), 1 << bit_length(loose) - 1
+        fillings = (loose ^ loose, loose, low, high, loose ^ high, loose & loose // 3)
+        samples = (part.with_bits(part.bits | filling) for filling in fillings)
+        found = union(self.rows(~is_open), *samples).distinct()
+        return found.marked(PARTIAL, part.inputs_among(bit_count(loose) > 2))
 
     def also(self, rows: Mask, bits: Bits, loose: Bits | None = None) -> Choices:
         """With a second choice for some of the rows."""
@@ -104,11 +164,16 @@ class Choices:
     def distinct(self) -> Choices:
         if self.is_single:
             return self
-        ordered = self.rows(np.lexsort((self.loose, self.bits, self.owner)))
+        ordered = self.rows(np.lexsort((_sortable(self.loose), _sortable(self.bits), self.owner)))
         is_first, is_new = np.ones((2, len(self.owner)), bool)
         is_first[1:] = np.diff(ordered.owner) != 0
         is_new[1:] = (np.diff(ordered.bits) | np.diff(ordered.loose)) != 0
         return ordered.rows(is_first | (is_new & ~self.has(POISON | UNKNOWN)[ordered.owner]))
+
+    def as_truth(self) -> Choices:
+        """An i1 that has both its values has no others."""
+        value = self.sampled().distinct()
+        return value if value.is_single else value.unmarked(PARTIAL, value.sizes > 1)
 
     def ends(self, format_: Format) -> tuple[Numbers, Numbers]:
         """The ranks of the lowest and the highest number among each input's choices."""
@@ -118,30 +183,39 @@ class Choices:
         np.maximum.at(high, numbers.owner, format_.rank(numbers.bits))
         return low, high
 
-    def _sizes(self) -> Numbers:
-        return np.bincount(self.owner)
-
 
 def union(*parts: Choices) -> Choices:
     """All their rows, and all their marks."""
+    origins = [part.origin for part in parts if part.origin is not None]
     merged = Choices(
         np.concatenate([part.owner for part in parts]),
         np.concatenate([part.bits for part in parts]),
         np.concatenate([part.loose for part in parts]),
         reduce(np.bitwise_or, (part.marks for part in parts)),
+        reduce(np.maximum, origins) if origins else None,
     )
     return merged.rows(np.argsort(merged.owner, kind="stable"))
 
 
 def only(inputs: Mask, value: Choices) -> Choices:
     """The part of a value that a union takes for some of the inputs."""
-    return replace(value.rows(inputs[value.owner]), marks=np.where(inputs, value.marks, 0))
+    origin = None if value.origin is None else value.origin * inputs
+    return replace(value.rows(inputs[value.owner]), marks=value.marks * inputs, origin=origin)
 
 
 def either(inputs: Mask, then: Choices, otherwise: Choices) -> Choices:
     if inputs.all() or not inputs.any():
         return then if inputs[0] else otherwise
-    return union(only(inputs, then), only(~inputs, otherwise))
+    if not (then.is_single and otherwise.is_single):
+        return union(only(inputs, then), only(~inputs, otherwise))
+    origins = [0 if each.origin is None else each.origin for each in (then, otherwise)]
+    return Choices(
+        then.owner,
+        np.where(inputs, then.bits, otherwise.bits),
+        np.where(inputs, then.loose, otherwise.loose),
+        np.where(inputs, then.marks, otherwise.marks),
+        None if then.origin is otherwise.origin is None else np.where(inputs, *origins),
+    )
 
 
 def combinations(*operands: Choices) -> Sequence[Choices]:
@@ -149,25 +223,28 @@ def combinations(*operands: Choices) -> Sequence[Choices]:
     marks = reduce(np.bitwise_or, (operand.marks for operand in operands))
     if all(operand.is_single for operand in operands):
         return [Choices(each.owner, each.bits, each.loose, marks) for each in operands]
-    sizes = [np.bincount(operand.owner) for operand in operands]
+    sizes = [operand.sizes for operand in operands]
     totals = reduce(np.multiply, sizes)
-    marks = np.where(totals > _MAX_COMBINATIONS, marks | UNKNOWN, marks)
-    totals = np.where(totals > _MAX_COMBINATIONS, 1, totals)
-    owner = np.repeat(_each(len(marks)), totals)
-    rest = np.arange(len(owner)) - _starts(totals)[owner]
+    is_thinned = (marks & UNDEF != 0) & (totals > _MAX_SAMPLES)
+    is_lost = ~is_thinned & (totals > _MAX_COMBINATIONS)
+    marks = marks | is_thinned * WORD(PARTIAL) | is_lost * WORD(UNKNOWN)
+    kept = np.select([is_thinned, is_lost], [_MAX_SAMPLES, 1], totals)
+    owner = np.repeat(_each(len(marks)), kept)
+    rest = np.arange(len(owner)) - starts(kept)[owner]
+    if is_thinned.any():  # a prime step visits each operand's choices evenly
+        rest = np.where(is_thinned[owner], rest * 7919 % totals[owner], rest)
     repeated = []
     for operand, size in zip(operands, sizes):
         rest, pick = np.divmod(rest, size[owner])
-        pick += _starts(size)[owner]
+        pick += starts(size)[owner]
         repeated.append(Choices(owner, operand.bits[pick], operand.loose[pick], marks))
     return repeated
 
 
 def exact_combinations(*operands: Choices) -> Sequence[Choices]:
     """For operations that need every bit of their operands."""
-    first, *rest = rows = combinations(*operands)
-    loose = reduce(np.bitwise_or, (operand.loose for operand in rows))
-    return [first.pinned().marked_for(UNKNOWN, loose != 0), *rest]
+    first, *rest = combinations(*(operand.sampled() for operand in operands))
+    return [first.pinned(), *rest]
 
 
 def joined(low: Choices, high: Choices, position: int) -> Choices:
@@ -177,7 +254,7 @@ def joined(low: Choices, high: Choices, position: int) -> Choices:
     return low.with_bits(bits, loose).pinned()
 
 
-def _starts(sizes: Numbers) -> Numbers:
+def starts(sizes: Numbers) -> Numbers:
     return np.cumsum(sizes) - sizes
 
 
@@ -186,5 +263,17 @@ def _each(count: int) -> Numbers:
     return np.arange(count)
 
 
+@lru_cache(maxsize=4)
 def _zeros(count: int) -> Bits:
-    return np.zeros(count, np.uint64)
+    """Shared, so nobody may write to it."""
+    zeros = np.zeros(count, WORD)
+    zeros.flags.writeable = False
+    return zeros
+
+
+def _zeros_like(bits: Bits) -> Bits:
+    return np.zeros_like(bits) if bits.dtype == object else _zeros(len(bits))
+
+
+def _sortable(bits: Bits) -> Numbers:
+    return np.unique(bits, return_inverse=True)[1] if bits.dtype == object else bits

@@ -71,6 +71,14 @@ class Format:
     def is_denormal(self, bits: Bits) -> Mask:
         return self.magnitude(bits) - 1 < ones(self.fraction_bits)
 
+    def is_in_class(self, bits: Bits, classes: Bits | int) -> Mask:
+        """Bits 0 and 1 are the NaNs; 2 to 9 run from -infinity to +infinity."""
+        magnitude = self.magnitude(bits)
+        size = (magnitude > 0) * 1 + (self.exponent(bits) > 0) + (magnitude == self.infinity)
+        number = np.where(bits & self.sign, 5 - size, 6 + size)
+        position = np.where(self.is_nan(bits), ~self.is_signalling(bits), number)
+        return classes >> position.astype(WORD) & 1 != 0
+
     def flushed(self, bits: Bits) -> Bits:
         return np.where(self.is_denormal(bits), bits & self.sign, bits)
 
@@ -104,11 +112,21 @@ def fract(numbers: Numbers, format_: Format) -> Numbers:
 
 def from_integers(integers: Numbers, format_: Format) -> Numbers:
     """Doubles that round as the integers do. A double may itself have to round a 64-bit one."""
+    if integers.dtype == object:
+        kept = 64 if format_ is DOUBLE else 53
+        return np.array([_shortened(number, kept) for number in integers.tolist()])
     if format_ is DOUBLE:
         return integers.astype(np.float64)
     sticky = (integers & 0x7FF != 0).astype(integers.dtype) << 11
     is_wide = np.abs(integers.astype(np.float64)) >= 2.0**53
     return np.where(is_wide, integers >> 11 << 11 | sticky, integers).astype(np.float64)
+
+
+def _shortened(number: int, bits: int) -> float:
+    """All but the leading bits become one that says whether any was set."""
+    dropped = max(abs(number).bit_length() - bits, 0)
+    kept = abs(number) >> dropped | (abs(number) & ones(dropped) != 0)
+    return float(np.ldexp(float(kept), dropped)) * (-1 if number < 0 else 1)
 
 
 def fma(a: Numbers, b: Numbers, c: Numbers, format_: Format, scale: Numbers | int = 0) -> Numbers:

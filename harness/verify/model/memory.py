@@ -1,151 +1,304 @@
-"""A separate memory for each input, held as the list of what was written to it."""
+"""The bytes at each address, for all inputs at once.
+
+A memory is a stack of layers that never change, so a copy of it costs nothing. Below them lies
+what was there on entry: a new input wherever it is first read.
+"""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from harness.ir.types import Type
-from harness.verify.model import scalars
-from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, filled, ones
-from harness.verify.model.behaviour import Event
-from harness.verify.model.choices import Choices, combinations, either
+from harness.ir.types import integer
+from harness.verify.model import arrays, scalars
+from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, ones
+from harness.verify.model.behaviour import Event, NotChecked, Seen
+from harness.verify.model.choices import Choices
+from harness.verify.model.contents import NOTHING, UNDEF_BYTE, Contents
 from harness.verify.model.inputs import Inputs
+from harness.verify.model.places import Places
+
+MAX_LOOKUPS = 400_000  # in one layer, over all the runs on the same inputs
+_SHORT = 64  # bytes; a longer copy or fill is kept as a rule, not byte by byte
 
 
-class Piece(NamedTuple):
-    """Up to eight bytes."""
+class Probe(NamedTuple):
+    """Some bytes that are looked for."""
 
+    input: Numbers
     address: Bits
-    size: int
-    value: Choices
+    byte: Numbers  # of the value that is being read
+    fresh: Callable[[], Numbers] | None  # the references to a new value, if one is needed
+
+    def at(self, which: Mask | Numbers) -> Probe:
+        return Probe(self.input[which], self.address[which], self.byte[which], self.fresh)
+
+
+Finder = Callable[[Probe], Numbers]
+
+
+class _Bytes(NamedTuple):
+    keys: Bits  # sorted; each is an address, offset by its input's base
+    references: Numbers
+
+    @staticmethod
+    def of(keys: Bits, references: Numbers) -> _Bytes:
+        """Of two with the same key, the later wins."""
+        order = np.argsort(keys, kind="stable")
+        order = order[np.append(keys[order[1:]] != keys[order[:-1]], True)]
+        return _Bytes(keys[order], references[order])
+
+    def find(self, keys: Bits) -> Numbers:
+        places = np.searchsorted(self.keys[:-1], keys)
+        return np.where(self.keys[places] == keys, self.references[places], NOTHING)
+
+
+class _Rule(NamedTuple):
+    covers: Callable[[Numbers, Bits], Mask]  # given inputs and addresses
+    find: Finder
+
+
+_Layers = tuple[_Bytes | _Rule, ...]
+
+
+def _topped(layers: _Layers, new: _Bytes) -> _Layers:
+    """Layers of a like size are merged, so there are few."""
+    while layers and isinstance(top := layers[-1], _Bytes) and len(top.keys) <= 2 * len(new.keys):
+        layers, new = layers[:-1], _Bytes.of(*map(np.concatenate, zip(top, new)))
+    return (*layers, new)
+
+
+class Unknown:
+    """What all runs find on entry, and what they find after a call of an unknown function."""
+
+    def __init__(self, inputs: Inputs, places: Places) -> None:
+        self.inputs = inputs
+        self.places = places
+        self.contents = Contents()
+        self.bases = np.arange(inputs.count, dtype=WORD) * (ones(64) // inputs.count - 0x9E3779B1)
+        self._layers: _Layers = ()
+        self._lookups = 0
+
+    def search(self, layers: _Layers, bases: Bits, probe: Probe, rest: Finder) -> Numbers:
+        found, wanted = np.full(len(probe.input), NOTHING), np.arange(len(probe.input))
+        for layer in reversed(layers):
+            if not len(wanted):
+                break
+            self._lookups += 1
+            if isinstance(layer, _Bytes):
+                own = layer.find(bases[probe.input] + probe.address)
+            else:
+                own, inside = (
+                    np.full(len(wanted), NOTHING),
+                    layer.covers(probe.input, probe.address),
+                )
+                if inside.any():
+                    own[inside] = layer.find(probe.at(inside))
+            found[wanted] = own
+            wanted, probe = wanted[own == NOTHING], probe.at(own == NOTHING)
+        if self._lookups > MAX_LOOKUPS:
+            raise NotChecked(f"it takes more than our budget of {MAX_LOOKUPS:,} lookups in memory")
+        if len(wanted):
+            found[wanted] = rest(probe)
+        return found
+
+    def on_entry(self, probe: Probe) -> Numbers:
+        found, is_outside = (
+            np.full(len(probe.input), UNDEF_BYTE),
+            ~self.places.is_local(probe.address),
+        )
+        found[is_outside] = self.find(probe.at(is_outside))
+        return found
+
+    def find(self, probe: Probe) -> Numbers:
+        return self.search(self._layers, self.bases, probe, self._plant)
+
+    def _plant(self, probe: Probe) -> Numbers:
+        keys = self.bases[probe.input] + probe.address
+        if probe.fresh:
+            references = probe.fresh()[probe.input, probe.byte]
+        else:  # with zeros, so that strings end and comparisons go on
+            noise = self.inputs.random.integers(-128, 256, len(keys))
+            references = 8 * np.where(noise < 0, noise & 1, noise)
+        new = _Bytes.of(keys, references)
+        self._layers = _topped(self._layers, new)
+        return new.find(keys)
+
+
+@dataclass(frozen=True, eq=False)
+class Write:
+    """Where two memories may have come to differ."""
+
+    text: str  # the instruction
+    address: Bits
+    length: Bits | int
     active: Mask
-
-
-class Pieces:
-    """Pieces in their order. Most lie at fixed distances from others, which makes them findable."""
-
-    def __init__(self, pieces: Iterable[Piece] = ()) -> None:
-        self._count = 0
-        # For each family, its base address, and its members by their word's distance from that.
-        self._families: dict[bytes, tuple[Bits, dict[int, list[tuple[int, Piece]]]]] = {}
-        for piece in pieces:
-            self.add(piece)
-
-    def add(self, piece: Piece) -> None:
-        key = (piece.address - piece.address[0]).tobytes()
-        base, members = self._families.setdefault(key, (piece.address, defaultdict(list)))
-        members[int((piece.address - base).view(np.int64)[0]) >> 3].append((self._count, piece))
-        self._count += 1
-
-    def near(self, address: Bits) -> list[Piece]:
-        """All that may overlap the eight bytes at the address."""
-        found = []
-        for base, members in self._families.values():
-            words = set(members) if len(members) < 4 else _words_around(address - base)
-            found += [member for word in words for member in members.get(word, ())]
-        return [piece for _, piece in sorted(found, key=lambda member: member[0])]
-
-
-def _words_around(distances: Bits) -> set[int]:
-    words = np.unique(distances.view(np.int64) >> 3)
-    return {*(words - 1).tolist(), *words.tolist(), *(words + 1).tolist()}
-
-
-class InitialMemory:
-    """What memory holds on entry: a new input wherever the IR first loads one, and else noise."""
-
-    def __init__(self, inputs: Inputs) -> None:
-        self._inputs = inputs
-        self._planted = Pieces()
-
-    def plant(self, name: str, address: Bits, scalar: Type, active: Mask) -> None:
-        size = scalars.size(scalar)
-        if (active & (covered(self._planted.near(address), address, size) != ones(8 * size))).any():
-            value = Choices.exactly(self._inputs.draw(name, scalar))
-            self._planted.add(Piece(address, size, value, active))
-
-    def read(self, address: Bits, size: int) -> Choices:
-        bits = bytes_from(lambda word: self._inputs.noise("memory", word), address, size)
-        first_on_top = reversed(self._planted.near(address))
-        return overlaid(Choices.exactly(bits), address, size, first_on_top)
+    seen: Seen | None = None  # if it is one scalar
+    is_certain: bool = True  # rather than a place that a call may have written
+    is_matched: bool = False  # by a call that the other side must make in its turn
 
 
 class Memory:
-    def __init__(self, initial: InitialMemory, stores: Iterable[Event] = ()) -> None:
-        self.initial = initial
-        self.written = Pieces(piece for store in stores for piece in pieces(store))
+    def __init__(self, unknown: Unknown, is_big_endian: bool = False) -> None:
+        self.unknown = unknown
+        self.is_big_endian = is_big_endian
+        self.count = unknown.inputs.count
+        self.bases = unknown.bases
+        self._layers: _Layers = ()
+        self._constants: list[_Rule] = []  # copies share these
+        self._log: list[Write] = []  # and this, up to their own time
+        self._time = 0
 
-    def write(self, store: Event) -> None:
-        for piece in pieces(store):
-            self.written.add(piece)
+    @property
+    def writes(self) -> Sequence[Write]:
+        return self._log[: self._time]
 
-    def read(self, address: Bits, size: int) -> Choices:
-        return overlaid(self.initial.read(address, size), address, size, self.written.near(address))
+    def snapshot(self) -> Memory:
+        """A copy, which may only be read."""
+        return copy(self)
+
+    def note(self, write: Write) -> None:
+        self._log.append(write)
+        self._time += 1
+
+    def read(
+        self, address: Bits, size: int, active: Mask, fresh: Callable[[], Choices] | None = None
+    ) -> Choices:
+        """`fresh` makes a new input, for where nobody has looked yet."""
+        made: list[Numbers] = []
+
+        def references() -> Numbers:
+            if fresh and not made:
+                made.append(self.references_to(fresh(), size, np.arange(self.count)))
+            return made[0]
+
+        addresses = address[:, None] + np.arange(size, dtype=WORD)
+        found = self.references(addresses, active[:, None], references if fresh else None)
+        words = [self.unknown.contents.read(found[:, at : at + 8]) for at in range(0, size, 8)]
+        return self._ordered(
+            scalars.bit_field(words, 64, 0, 8 * size) if size > 8 else words[0], size
+        )
+
+    def references(
+        self, addresses: Bits, wanted: Mask, fresh: Callable[[], Numbers] | None = None
+    ) -> Numbers:
+        """For a row of addresses for each input. Those that are not wanted read as zero."""
+        found = np.tile(np.arange(addresses.shape[1]) % 8, (self.count, 1))
+        inputs, columns = np.nonzero(np.broadcast_to(wanted, addresses.shape))
+        found[inputs, columns] = self.find(
+            Probe(inputs, addresses[inputs, columns], columns, fresh)
+        )
+        return found
+
+    def find(self, probe: Probe) -> Numbers:
+        layers = (*self._layers, *self._constants)
+        return self.unknown.search(layers, self.bases, probe, self.unknown.on_entry)
+
+    def is_written(self, addresses: Bits, wanted: Mask) -> Mask:
+        found = np.zeros(addresses.shape, bool)
+        inputs, columns = np.nonzero(np.broadcast_to(wanted, addresses.shape))
+        probe = Probe(inputs, addresses[inputs, columns], columns, None)
+        own = self.unknown.search(
+            self._layers, self.bases, probe, lambda rest: NOTHING + 0 * rest.byte
+        )
+        found[inputs, columns] = own != NOTHING
+        return found
+
+    def references_to(self, value: Choices, size: int, inputs: Numbers) -> Numbers:
+        value, contents = self._ordered(value, size), self.unknown.contents
+        if size <= 8:
+            return contents.add(value, size, inputs)
+        lengths = {at: min(size - at, 8) for at in range(0, size, 8)}
+        words = {
+            at: scalars.bit_field([value], 8 * size, 8 * at, 8 * n) for at, n in lengths.items()
+        }
+        return np.hstack([contents.add(words[at], n, inputs) for at, n in lengths.items()])
+
+    def write(self, text: str, address: Bits, seen: Seen, active: Mask) -> None:
+        size, inputs = scalars.size(seen.type), np.flatnonzero(active)
+        addresses = address[inputs, None] + np.arange(size, dtype=WORD)
+        self._put(inputs[:, None], addresses, self.references_to(seen.value, size, inputs))
+        self.note(Write(text, address, size, active, seen))
+
+    def fill(
+        self, text: str, address: Bits, length: Bits, references: Numbers | int, active: Mask
+    ) -> None:
+        """With one byte for each input."""
+        column = np.broadcast_to(references, self.count)
+        self._span(Write(text, address, length, active), lambda probe: column[probe.input])
+
+    def copy(self, text: str, address: Bits, source: Bits, length: Bits, active: Mask) -> None:
+        before, distance = self.snapshot(), source - address
+
+        def find(probe: Probe) -> Numbers:
+            return before.find(probe._replace(address=probe.address + distance[probe.input]))
+
+        self._span(Write(text, address, length, active), find, is_lazy=True)
+
+    def forget(self, covers: Callable[[Numbers, Bits], Mask], key: int) -> None:
+        """Some bytes become unknown. Memories that do so with the same key get the same ones."""
+
+        def find(probe: Probe) -> Numbers:
+            return self.unknown.find(probe._replace(address=probe.address + key))
+
+        self._layers += (_Rule(covers, find),)
+
+    def define_constant(self, address: int, references: Numbers) -> None:
+        self._constants.append(
+            _Rule(
+                lambda _, addresses: addresses - address < len(references),
+                lambda probe: references[probe.address - address],
+            )
+        )
+
+    def _span(self, write: Write, find: Finder, is_lazy: bool = False) -> None:
+        """A lazy one is not read until its type is known, so that it can be a telling input."""
+        address, length = write.address, write.length * write.active
+        if length.max() <= _SHORT and not is_lazy:
+            inputs, offsets = np.nonzero(np.arange(length.max()) < length[:, None])
+            addresses = address[inputs] + offsets.astype(WORD)
+            self._put(inputs, addresses, find(Probe(inputs, addresses, offsets, None)))
+        else:
+            self._layers += (_Rule(lambda n, at: at - address[n] < length[n], find),)
+        self.note(write)
+
+    def _put(self, inputs: Numbers, addresses: Bits, references: Numbers) -> None:
+        if references.size:
+            keys = self.bases[inputs] + addresses
+            self._layers = _topped(self._layers, _Bytes.of(keys.ravel(), references.ravel()))
+
+    def _ordered(self, value: Choices, size: int) -> Choices:
+        """From a number to its bytes, or back. Two swaps must leave an approximation whole."""
+        if not self.is_big_endian:
+            return value
+        bits, loose = (arrays.reversed_bytes(each, 8 * size) for each in (value.bits, value.loose))
+        return replace(value, bits=bits, loose=loose)
 
 
-def pieces(store: Event) -> Iterator[Piece]:
-    if store.address is not None:
-        for seen, offset in zip(store.values, store.offsets):
-            yield Piece(store.address + offset, scalars.size(seen.type), seen.value, store.active)
-
-
-def bytes_of(access: Event, offset: int, size: int) -> Choices:
-    """Some of the bytes that a load or store moves, wherever it has them from or puts them."""
-    start = filled(len(access.active), 0)
-    zeros = Choices.exactly(start)
-    return overlaid(zeros, start + offset, size, pieces(replace(access, address=start)))
+def bytes_of(access: Event, start: int, size: int) -> Choices:
+    """Some of the bytes that an access of a little-endian machine moves."""
+    values, offsets = access.values, access.offsets
+    places = {
+        at + n: (seen, n)
+        for seen, at in zip(values, offsets)
+        for n in range(scalars.size(seen.type))
+    }
+    whole = places.get(start)
+    if whole and not whole[1] and scalars.size(whole[0].type) == size:
+        return whole[0].value
+    zero = Seen("", integer(8), Choices.exactly(arrays.filled(values[0].value.count, 0))), 0
+    found = (places.get(start + n, zero) for n in range(size))
+    pieces = [
+        scalars.bit_field([seen.value], 8 * scalars.size(seen.type), 8 * n, 8) for seen, n in found
+    ]
+    return scalars.bit_field(pieces, 8, 0, 8 * size)
 
 
 def bytes_from(word_at: Callable[[Bits], Bits], address: Bits, size: int) -> Bits:
     """The bytes at any address of a memory that is given as a function of its aligned words."""
     index, shift = address >> 3, (address & 7) * 8
     return (word_at(index) >> shift | word_at(index + 1) << 64 - shift) & ones(8 * size)
-
-
-def covered(written: Iterable[Piece], address: Bits, size: int) -> Bits:
-    """All the bits of those bytes that a piece lies on."""
-    found = filled(len(address), 0)
-    for piece, distance, overlaps in _overlapping(written, address, size):
-        found |= np.where(overlaps, _placed(WORD(ones(8 * piece.size)), distance, size), 0)
-    return found
-
-
-def overlaid(value: Choices, address: Bits, size: int, written: Iterable[Piece]) -> Choices:
-    for piece, distance, overlaps in _overlapping(written, address, size):
-        is_same = overlaps & (distance == 0) & (piece.size == size)
-        value = either(is_same, piece.value, value)
-        if (is_part := overlaps & ~is_same).any():
-            value = either(is_part, _merged(value, piece, distance, size), value)
-    return value
-
-
-def _merged(value: Choices, piece: Piece, distance: Numbers, size: int) -> Choices:
-    is_hidden = (distance <= 0) & (distance + piece.size >= size)
-    value = either(is_hidden, Choices.exactly(filled(value.count, 0)), value)
-    old, new = combinations(value, piece.value)
-    distance = distance[old.owner]
-    kept = ~_placed(WORD(ones(8 * piece.size)), distance, size)
-    bits = old.bits & kept | _placed(new.bits, distance, size)
-    loose = old.loose & kept | _placed(new.loose, distance, size)
-    return old.with_bits(bits, loose).pinned().distinct()
-
-
-def _overlapping(
-    written: Iterable[Piece], address: Bits, size: int
-) -> Iterator[tuple[Piece, Numbers, Mask]]:
-    for piece in written:
-        distance = (piece.address - address).view(np.int64)
-        overlaps = piece.active & (distance > -piece.size) & (distance < size)
-        if overlaps.any():
-            yield piece, distance, overlaps
-
-
-def _placed(bits: Bits | np.uint64, distance: Numbers, size: int) -> Bits:
-    """The bits of a piece as they lie in a word that starts `distance` bytes before it."""
-    shift = (8 * np.abs(distance)).astype(WORD)
-    return np.where(distance < 0, bits >> shift, bits << shift) & ones(8 * size)

@@ -11,7 +11,7 @@ from functools import cache
 
 import numpy as np
 
-from harness.verify.model.arrays import WORD, Bits, ones, unsigned
+from harness.verify.model.arrays import WORD, Bits, holder, ones, unsigned
 from harness.verify.model.ieee import DOUBLE, HALF, SINGLE, Format
 
 COLUMNS = 4096
@@ -37,7 +37,7 @@ def float_table(format_: Format) -> Bits:
 
     def near_one(spread: int) -> Bits:
         exponents = format_.bias + random.integers(-spread, spread + 1, COLUMNS)
-        return exponents.astype(WORD) << fraction_bits | _random(random, fraction_bits)
+        return exponents.astype(WORD) << fraction_bits | random_bits(random, fraction_bits)
 
     nans = np.array([format_.quiet, format_.quiet | 5, 1, format_.quiet >> 1], WORD) | infinity
     plain = [encoded(0, 0, 0, 1, 1, 2, 0.5, np.inf), nans[:1]]
@@ -54,7 +54,7 @@ def float_table(format_: Format) -> Bits:
     # With few significant bits, sums and products are often exact or exactly halfway.
     dropped = random.integers(0, fraction_bits + 1, COLUMNS).astype(WORD)
     rows = [random.choice(np.concatenate(pool), COLUMNS) for pool in (plain, boundary, ties)]
-    rows += [near_one(3), near_one(14) >> dropped << dropped, _random(random, format_.width)]
+    rows += [near_one(3), near_one(14) >> dropped << dropped, random_bits(random, format_.width)]
     signs = random.integers(0, 2, (len(rows), COLUMNS)).astype(WORD) << format_.width - 1
     return np.array(rows) ^ signs
 
@@ -77,21 +77,24 @@ def integer_table(width: int) -> Bits:
         for sign in (1, -1)
     ]
     rows = [
-        random.choice(np.array([number & ones(width) for number in pool], WORD), COLUMNS)
+        random.choice(np.array([number & ones(width) for number in pool], holder(width)), COLUMNS)
         for pool in (plain, boundary, ties or boundary)
     ]
-    short = _random(random, width) >> random.integers(0, width, COLUMNS).astype(WORD)
+    short = random_bits(random, width) >> random.integers(0, width, COLUMNS).astype(holder(width))
     rows += [unsigned(random.integers(-4, 2 * width, COLUMNS), width), short]
-    rows += [_random(random, width)]
+    rows += [random_bits(random, width)]
     # An integer may be a float, or a pair of halves, in disguise.
     table = np.array(rows)
     for start, format_ in enumerate((HALF, SINGLE, DOUBLE)):
-        if format_.width <= width:
+        if format_.width <= width <= 64:
             floats = float_table(format_)
             pairs = floats | np.roll(floats, 1, axis=1) << format_.width
             table[:, start::12] = pairs[:, start::12] & ones(width)
     return table
 
 
-def _random(random: np.random.Generator, width: int) -> Bits:
-    return random.integers(0, ones(width), COLUMNS, WORD, endpoint=True)
+def random_bits(random: np.random.Generator, width: int, count: int = COLUMNS) -> Bits:
+    low = random.integers(0, ones(min(width, 64)), count, WORD, endpoint=True)
+    if width <= 64:
+        return low
+    return low.astype(object) | random_bits(random, width - 64, count).astype(object) << 64

@@ -20,6 +20,7 @@ from harness.backend.codegen.lower.scalars import (
 )
 from harness.backend.codegen.lower.signature import Signature
 from harness.backend.codegen.unit import Unit, Unsupported
+from harness.ir import ops
 from harness.ir.types import F16, F32, I32, Type, member
 from harness.ir.values import Block, Const, Constant, Inst, Undef, Value
 
@@ -57,8 +58,10 @@ class _Lowering:
         op = _OVERLOAD_SUFFIX.sub("", inst.callee) if inst.call else inst.op
         if inst.call and not op.startswith(("llvm.", "asm ")):
             raise Unsupported("a call")
-        if op in ("opaque", "br", "switch"):
-            raise Unsupported("this instruction" if op == "opaque" else "a branch")
+        if op in ("br", "switch"):
+            raise Unsupported("a branch")
+        if op in ("opaque", "alloca", *ops.ATOMICS) or (inst.call and inst.call.bundles):
+            raise Unsupported("this instruction")
         for scalar in scalar_types(inst.type):
             held_as(scalar)
         operands = [self.scalars(operand) for operand in inst.operands]

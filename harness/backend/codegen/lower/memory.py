@@ -19,7 +19,8 @@ from harness.backend.codegen.lower.scalars import (
     to_words,
 )
 from harness.backend.codegen.unit import Unsupported
-from harness.ir import layout, types
+from harness.ir import types
+from harness.ir.layout import AMDGPU
 from harness.ir.types import I32, I64, VOID, PointerType, StructType, Type
 from harness.ir.values import Const, Inst, Value
 
@@ -33,11 +34,11 @@ def element_address(b: GraphBuilder, gep: Inst, base: Value, indices: Scalars) -
     for operand, index in zip(gep.operands[1:], indices):
         if isinstance(type_, StructType):
             assert isinstance(index, Const)
-            offset += layout.member_offset(type_, index.bits)
+            offset += AMDGPU.member_offset(type_, index.bits)
             type_ = type_.fields[index.bits]
             continue
         type_, index_type = types.member(type_, 0), operand.type.scalar
-        stride = layout.allocation_size(type_)
+        stride = AMDGPU.allocation_size(type_)
         if not stride:
             raise Unsupported(f"stepping over the type '{type_}'")
         if isinstance(index, Const):
@@ -102,7 +103,7 @@ def _pieces(b: GraphBuilder, type_: Type, start: int, align: int) -> Iterator[tu
     if start:
         align = min(align, start & -start)
     sizes = [16, 12, 8, 4, 2, 1] if b.subtarget.three_dword_access else [16, 8, 4, 2, 1]
-    offset, end = 0, layout.store_size(type_)
+    offset, end = 0, AMDGPU.store_size(type_)
     while offset < end:
         size = next(n for n in sizes if n <= end - offset and min(n, I32.bits // 8) <= align)
         yield offset, words_type(size // 4) if size >= 4 else types.integer(8 * size)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from harness.backend.codegen.graph import GraphBuilder
 from harness.backend.codegen.known_bits import all_ones
 from harness.backend.codegen.unit import Unsupported
-from harness.ir import layout
+from harness.ir.layout import AMDGPU
 from harness.ir.types import (
     F16,
     I1,
@@ -36,7 +36,7 @@ def members(type_: Type, offset: int = 0) -> Iterator[tuple[Type, int]]:
     if isinstance(type_, StructType | ArrayType):
         count = len(type_.fields) if isinstance(type_, StructType) else type_.length
         for index in range(count):
-            yield from members(member(type_, index), offset + layout.member_offset(type_, index))
+            yield from members(member(type_, index), offset + AMDGPU.member_offset(type_, index))
     elif type_ is not VOID:
         yield type_, offset
 

@@ -17,7 +17,7 @@ from harness.backend.codegen.lower.scalars import (
     to_words,
 )
 from harness.backend.codegen.unit import Convention, Unsupported
-from harness.ir import layout
+from harness.ir.layout import AMDGPU
 from harness.ir.types import F16, F32, I32, VOID, IntType, Type
 from harness.ir.values import Argument, Inst, Value
 
@@ -143,7 +143,7 @@ class Signature:
             for type_, offset in members(argument.type)
         ]
         spans = [
-            range(at // 4, (at + layout.store_size(type_) + 3) // 4) for _, type_, at in placed
+            range(at // 4, (at + AMDGPU.store_size(type_) + 3) // 4) for _, type_, at in placed
         ]
         segment = self._load_segment({index for span in spans for index in span})
         values: dict[Value, Scalars] = {argument: [] for argument in arguments}

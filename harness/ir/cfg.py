@@ -1,0 +1,46 @@
+"""The control-flow graph of a function."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from harness.ir.values import Block, Function
+
+
+def successors(block: Block) -> list[Block]:
+    return [operand for operand in block.end.previous.operands if isinstance(operand, Block)]
+
+
+def reverse_postorder(function: Function) -> list[Block]:
+    """The blocks that can be reached, each before its successors but for the edges of cycles."""
+    entry, finished = function.blocks[0], []
+    seen, stack = {entry}, [(entry, reversed(successors(entry)))]
+    while stack:
+        rest = stack[-1][1]
+        if following := next((each for each in rest if each not in seen), None):
+            seen.add(following)
+            stack.append((following, reversed(successors(following))))
+        else:
+            finished.append(stack.pop()[0])
+    return finished[::-1]
+
+
+def loop_nests(order: list[Block]) -> dict[Block, list[Block]]:
+    """The headers of the loops that each block lies in, outermost first."""
+    number = {block: n for n, block in enumerate(order)}
+    predecessors = defaultdict(list)
+    for block in order:
+        for following in successors(block):
+            predecessors[following].append(block)
+    nests: dict[Block, list[Block]] = {block: [] for block in order}
+    for header in order:
+        body, work = (
+            set(),
+            [each for each in predecessors[header] if number[each] >= number[header]],
+        )
+        while work:
+            if (block := work.pop()) not in body and number[block] >= number[header]:
+                body.add(block)
+                nests[block].append(header)
+                work += predecessors[block] if block is not header else []
+    return nests

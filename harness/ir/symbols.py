@@ -1,0 +1,141 @@
+"""What a module says outside the bodies of its functions: globals, signatures and metadata."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from harness.ir.layout import DataLayout
+from harness.ir.reader import NAME, STRUCT, attribute_groups, read_expression, read_module
+from harness.ir.source import Source
+from harness.ir.tokens import Attributes, Structs, Tokens
+from harness.ir.types import Type
+from harness.ir.values import Inst, Value
+
+_LAYOUT = re.compile(r'^target datalayout = "(.*)"', re.M)
+_VARIABLE = re.compile(rf"^@({NAME}) = (.*)", re.M)
+_HEADER = re.compile(rf"^(?:define|declare) ([^@\n]*@({NAME}).*)", re.M)
+_NODE = re.compile(r"^(!\d+) = (?:distinct )?!\{(.*)\}$", re.M)
+_REPLACEABLE = {"weak", "linkonce", "common", "extern_weak", "externally_initialized"}
+LOCAL_LINKAGE = {"internal", "private"}
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A global variable, or an alias."""
+
+    kind: str  # "global", "constant", "alias" or "ifunc"
+    keywords: Attributes
+    type: Type
+    initializer: Value | None
+    align: int  # or 0
+
+    @property
+    def is_replaceable(self) -> bool:
+        """Whether the program may end up with another definition."""
+        return bool(_REPLACEABLE & self.keywords.keys())
+
+
+@dataclass(frozen=True)
+class Signature:
+    keywords: Attributes  # linkage, calling convention, and the attributes of the result
+    result: Type
+    parameters: tuple[tuple[Type, Attributes], ...]
+    is_variadic: bool
+    attributes: Attributes
+
+    @property
+    def is_replaceable(self) -> bool:
+        return bool(_REPLACEABLE & self.keywords.keys())
+
+
+class Symbols:
+    """A module under its own data layout. Each part is read when it is first asked for."""
+
+    def __init__(self, text: str, source: Source | None = None) -> None:
+        self.layout = DataLayout("".join(_LAYOUT.findall(text)))
+        module = read_module(text, source, self.layout)
+        self.triple = module.triple
+        self.functions = {function.name: function for function in module.functions}
+        self._structs = Structs(dict(STRUCT.findall(text)), self.layout)
+        self._groups = attribute_groups(text)
+        self._variables: Mapping[str, str] = dict(_VARIABLE.findall(text))
+        self._headers = {name: header for header, name in _HEADER.findall(text)}
+        self._nodes: Mapping[str, str] = dict(_NODE.findall(text))
+        self._signatures: dict[str, Signature] = {}
+        self._read_variables: dict[str, Variable] = {}
+
+    @property
+    def has_internal_variables(self) -> bool:
+        return any(text.split()[0] in LOCAL_LINKAGE for text in self._variables.values())
+
+    def variable(self, name: str) -> Variable | None:
+        if name in self._variables and name not in self._read_variables:
+            self._read_variables[name] = _variable(self._tokens(self._variables[name]))
+        return self._read_variables.get(name)
+
+    def signature(self, name: str) -> Signature | None:
+        if name in self._headers and name not in self._signatures:
+            self._signatures[name] = self._signature(self._tokens(self._headers[name]))
+        return self._signatures.get(name)
+
+    def attributes(self, text: str) -> Attributes:
+        """Those of a group such as `#0`, or those that the text lists."""
+        return self._groups.get(text) or self._tokens(text).attributes()
+
+    def node(self, name: str) -> list[str]:
+        """The operands of a metadata tuple, as text."""
+        return re.findall(r'(?:"[^"]*"|[^,])+(?<! )', self._nodes.get(name, "").replace(", ", ","))
+
+    def flag(self, name: str) -> int:
+        """The value of a module flag, or 0."""
+        found = (re.search(rf'!"{name}", i32 (\d+)', text) for text in self._nodes.values())
+        return next((int(each[1]) for each in found if each), 0)
+
+    def type(self, text: str) -> Type:
+        return self._tokens(text).type()
+
+    def constant(self, text: str) -> Value:
+        """One that has its type before it."""
+        tokens = self._tokens(text)
+        return tokens.constant(tokens.type())
+
+    def expression(self, text: str) -> Inst:
+        return read_expression(text, self._structs)
+
+    def _tokens(self, text: str) -> Tokens:
+        return Tokens(text, self._structs)
+
+    def _signature(self, tokens: Tokens) -> Signature:
+        while tokens.peek().startswith("!"):  # a declaration's metadata
+            tokens.position += 2
+        keywords, result = tokens.attributes(), tokens.type()
+        tokens.position += 2
+        parameters = []
+        while tokens.peek() not in ("...", ")"):
+            parameters.append((tokens.type(), tokens.attributes()))
+            tokens.position += tokens.peek().startswith("%")
+            tokens.accept(",")
+        is_variadic = tokens.peek() == "..."
+        rest = tokens.words[tokens.position :]
+        attributes = next((self._groups[word] for word in rest if word in self._groups), {})
+        code = {word: "" for word in rest if word in ("prefix", "prologue", "gc")}
+        return Signature(keywords, result, tuple(parameters), is_variadic, {**attributes, **code})
+
+
+def _variable(tokens: Tokens) -> Variable:
+    keywords = dict(tokens.attributes())
+    kind = next(word for word in ("global", "constant", "alias", "ifunc") if word in keywords)
+    type_ = tokens.type()
+    if kind in ("alias", "ifunc"):
+        tokens.accept(",")
+        pointer = tokens.type() if tokens.at_type() else type_
+        return Variable(kind, keywords, type_, tokens.constant(pointer), 0)
+    has_value = tokens.peek() not in ("", ",") and not tokens.peek().startswith("#")
+    initializer = tokens.constant(type_) if has_value else None
+    rest = tokens.words[tokens.position :]
+    align = int(rest[rest.index("align") + 1]) if "align" in rest else 0
+    if "!absolute_symbol" in rest:
+        keywords["absolute_symbol"] = ""
+    return Variable(kind, keywords, type_, initializer, align)

@@ -1,0 +1,238 @@
+"""Pointers: arithmetic, casts and comparisons, and which accesses they permit."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from harness.ir.types import ArrayType, PointerType, StructType, Type, VectorType, member
+from harness.ir.values import Inst, Value
+from harness.verify.interpreter.state import State, elementwise
+from harness.verify.model import gcn, rights, scalars
+from harness.verify.model.arrays import Bits, Mask, filled, ones, overflows, signed, unsigned
+from harness.verify.model.behaviour import NotChecked
+from harness.verify.model.choices import PARTIAL, POISON, Choices, exact_combinations
+from harness.verify.model.places import ANYWHERE, NULL, Kind
+
+TAIL_MARKERS = ("tail", "musttail")
+
+
+def space_of(type_: Type) -> int:
+    assert isinstance(type_.scalar, PointerType)
+    if type_.scalar.bits > 64:
+        raise NotChecked(f"cannot model the addresses of {type_.scalar}")
+    return type_.scalar.address_space
+
+
+def located(state: State, pointer: Choices, type_: Type) -> Choices:
+    """The pointer as the memory knows it."""
+    origin, bits = pointer.origin, pointer.bits
+    if space_of(type_) or "null_pointer_is_valid" in state.environment.function.attributes:
+        origin = None if origin is None else np.where(origin == NULL, ANYWHERE, origin)
+    elif (is_null := pointer.first == 0).any():
+        origin = np.where(is_null, NULL, ANYWHERE if origin is None else origin)
+    if not space_of(type_) and state.environment.module.triple.startswith("amdgcn"):
+        bits = gcn.without_aperture(bits)
+    return replace(pointer, bits=bits, origin=origin)
+
+
+def is_dereferenceable(state: State, pointer: Choices, type_: Type, size: Bits | int) -> Mask:
+    pointer, found, objects = located(state, pointer, type_), state.nobody, state.objects
+    for allocation, inputs in objects.owners(pointer, state.active):
+        is_dead = objects.is_dead(allocation) & (allocation.kind is not Kind.STACK)
+        is_dead |= allocation in objects.popped
+        is_inside = objects.holds(allocation, pointer.first, pointer.first + size, inputs)
+        found = found | inputs & is_inside & ~is_dead
+    return found
+
+
+def accessed(
+    state: State,
+    operand: Value,
+    size: Bits | int,
+    right: int,
+    align: int = 1,
+    element: int = 0,
+    is_volatile: bool = False,
+) -> tuple[Bits, Mask]:
+    """The address, and the inputs for which a read finds a dead alloca, which is poison."""
+    if isinstance(size, int) and not size:
+        return state[operand][element].first, state.nobody
+    pointer = located(state, state.settle(operand, element), operand.type)
+    start, objects, is_stale = pointer.bits, state.objects, state.nobody
+    state.undefined_for(start % align != 0, "is misaligned")
+    for allocation, inputs in objects.owners(pointer, state.active):
+        if denied := right & ~objects.rights_of(allocation):
+            state.undefined_for(inputs, f"may not {rights.verb(denied)} at {allocation.name}")
+        if (
+            allocation.kind is Kind.STACK
+            and state.inst.call
+            and state.inst.call.tail in TAIL_MARKERS
+        ):
+            state.undefined_for(inputs, f"is a tail call, but uses {allocation.name}")
+        is_outside = inputs & ~objects.holds(allocation, start, start + size, inputs)
+        if not (is_volatile and allocation.number == NULL):  # a device may lie there
+            state.undefined_for(is_outside, f"lies outside the object of {allocation.name}")
+        is_dead = inputs & objects.is_dead(allocation)
+        if (
+            allocation.kind is Kind.STACK
+            and right == rights.READ
+            and allocation not in objects.popped
+        ):
+            is_stale = is_stale | is_dead
+        else:
+            state.undefined_for(is_dead, f"comes after the end of {allocation.name}")
+    for reason, inputs in state.exclusions.broken(state.inst, pointer, size, right, state.active):
+        state.undefined_for(inputs, reason)
+    return start, is_stale
+
+
+@elementwise("getelementptr")
+def _element_pointer(state: State, inst: Inst, pointer: Choices, *indices: Choices) -> Choices:
+    n = state.layout.index_bits(space_of(inst.type))
+    base, *rows = exact_combinations(pointer, *indices)
+    is_signed, is_unsigned = bool(inst.flags & {"inbounds", "nusw"}), "nuw" in inst.flags
+    address, total = base.bits & ones(n), filled(len(base.bits), 0)
+    wraps, moves, lowest, highest = total != 0, total != 0, total, total
+    inside: Type | None = None
+    for operand, index in zip(inst.operands[1:], rows):
+        moves |= index.bits != 0
+        if isinstance(inside, StructType):
+            field = int(index.bits[0])
+            step = filled(len(total), state.layout.member_offset(inside, field))
+            inside = member(inside, field)
+        else:
+            is_packed = isinstance(inside, VectorType)
+            inside = member(inside, 0) if inside else inst.source_type
+            stride = state.layout.store_size(inside) if is_packed else _stride(state, inside)
+            width = scalars.width(operand.type.scalar)
+            exact = signed(index.bits, width)
+            step = unsigned(exact, n) * (stride & ones(n)) & ones(n)
+            if is_signed:
+                most = (1 << n - 1) // max(stride, 1)
+                wraps |= (exact < -most) | (exact > ones(n - 1) // max(stride, 1))
+            if is_unsigned:
+                wraps |= unsigned(exact, max(width, n)) > ones(n) // max(stride, 1)
+        following = address + step & ones(n)
+        if is_signed:
+            wraps |= overflows("add", True, n, total, step)
+            wraps |= np.where(step >> n - 1, following > address, following < address)
+        if is_unsigned:
+            wraps |= following < address
+        address, total = following, total + step & ones(n)
+        lowest = np.where(signed(total, n) < signed(lowest, n), total, lowest)
+        highest = np.where(signed(total, n) > signed(highest, n), total, highest)
+    result = base.with_bits(base.bits >> n << n | address).based_on(pointer.origin)
+    if inst.flags:
+        result = result.poisoned(wraps)
+    if "inbounds" in inst.flags and moves.any():
+        start = located(state, base.based_on(pointer.origin), inst.type)
+        ends = (start.bits + unsigned(signed(each, n), 64) for each in (lowest, highest))
+        inputs = state.active & base.inputs_with(moves) & ~result.has(POISON)
+        result = result.marked(POISON, _leaves_object(state, start, next(ends), next(ends), inputs))
+    return result.distinct()
+
+
+def _stride(state: State, type_: Type) -> int:
+    inner = type_
+    while isinstance(inner, ArrayType):
+        inner = inner.element
+    if not (inner.bits or isinstance(inner, StructType)) or "vscale" in type_.text:
+        raise NotChecked(f"cannot model the size of {type_}")
+    return state.layout.allocation_size(type_)
+
+
+def _leaves_object(state: State, base: Choices, low: Bits, high: Bits, inputs: Mask) -> Mask:
+    start, end, found = filled(state.count, ones(64)), filled(state.count, 0), state.nobody
+    np.minimum.at(start, base.owner, low)
+    np.maximum.at(end, base.owner, high)
+    for allocation, own in state.objects.owners(base, inputs):
+        found = found | own & ~state.objects.holds(allocation, start, end, own)
+    return found
+
+
+@elementwise("addrspacecast")
+def _cast(state: State, inst: Inst, pointer: Choices) -> Choices:
+    old, new = inst.operands[0].type.scalar, inst.type.scalar
+    spaces, (rows,) = {space_of(old), space_of(new)}, exact_combinations(pointer)
+    bits = rows.bits
+    apertures = {gcn.LDS_SPACE: gcn.SHARED_APERTURE, gcn.PRIVATE_SPACE: gcn.PRIVATE_APERTURE}
+    if not state.environment.module.triple.startswith("amdgcn"):
+        if old.bits != new.bits:
+            raise NotChecked(f"cannot model '{inst.text}'")
+    elif spaces & apertures.keys() and 0 in spaces:  # their null is -1
+        if space_of(old):
+            bits = np.where(bits == ones(32), 0, bits | apertures[space_of(old)])
+        else:
+            bits = np.where(bits == 0, ones(32), bits & ones(32))
+    elif not spaces <= set(gcn.GLOBAL_SPACES):
+        raise NotChecked(f"cannot model '{inst.text}'")
+    origin = pointer.origin
+    return rows.with_bits(bits).based_on(None if origin is None else origin * (origin != NULL))
+
+
+@elementwise("ptrtoint", "ptrtoaddr")
+def _to_integer(state: State, inst: Inst, pointer: Choices) -> Choices:
+    result = scalars.resized(pointer, scalars.width(inst.type.scalar))
+    if inst.operands[0].type.scalar.bits > 64:
+        return result
+    for allocation, inputs in state.objects.owners(pointer, state.active):
+        if allocation.is_local:  # the source may put it anywhere
+            result = result.marked(PARTIAL, inputs)
+        if allocation in state.objects.private:
+            state.objects.exposed[allocation] = inputs | state.objects.exposed.get(
+                allocation, False
+            )
+        if not state.objects.rights_of(allocation) & rights.INSPECT:
+            state.doubt(
+                f"it looks at the address of {allocation.name}, which it must not capture", inputs
+            )
+    return result.distinct()
+
+
+@elementwise("inttoptr")
+def _from_integer(state: State, inst: Inst, number: Choices) -> Choices:
+    return scalars.resized(number, scalars.width(inst.type.scalar)).distinct()
+
+
+@elementwise("llvm.ptrmask")
+def _mask(state: State, inst: Inst, pointer: Choices, mask: Choices) -> Choices:
+    n, (rows, mask) = scalars.width(inst.operands[1].type.scalar), exact_combinations(pointer, mask)
+    result = rows.with_bits(rows.bits >> n << n | rows.bits & mask.bits).based_on(pointer.origin)
+    return result.marked(PARTIAL, state.world.places.is_local(pointer.first)).distinct()
+
+
+def depends_on_placement(state: State, inst: Inst, a: Choices, b: Choices) -> Mask:
+    """Whether a comparison would come out otherwise if the function's own objects lay elsewhere."""
+    if not state.objects.own or inst.operands[0].type.scalar.bits > 64:
+        return state.nobody
+    x, y = (_position(state, located(state, each, inst.operands[0].type)) for each in (a, b))
+    is_same, are_within = x.start == y.start, x.is_within & y.is_within
+    if inst.predicate in ("eq", "ne"):
+        is_fixed = (
+            is_same | x.is_inside & y.is_inside | are_within & ((x.start == 0) != (y.start == 0))
+        )
+    else:
+        is_fixed = is_same & are_within & (inst.predicate[0] == "u")
+    return (x.start | y.start != 0) & ~is_fixed
+
+
+class _Position(NamedTuple):
+    start: Bits  # of the function's own object, or else 0
+    is_inside: Mask  # and the object is alive
+    is_within: Mask  # or at its end
+
+
+def _position(state: State, pointer: Choices) -> _Position:
+    start, is_inside, is_within = filled(state.count, 0), ~state.nobody, ~state.nobody
+    for allocation, inputs in state.objects.owners(pointer, state.active):
+        if allocation.is_local:
+            offset, size = pointer.first - allocation.low, allocation.high - allocation.low
+            start = np.where(inputs, allocation.low, start)
+            is_within = is_within & ~(inputs & (offset > size))
+            is_inside = is_inside & ~(
+                inputs & ((offset >= size) | state.objects.is_dead(allocation))
+            )
+    return _Position(start, is_inside, is_within)

@@ -1,0 +1,287 @@
+"""Calls of functions that we know only by their attributes.
+
+In the source such a call does whatever those allow. In the output it must stand for one of the
+source's, and then does the same.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from harness.ir.types import I64, METADATA, PointerType, integer
+from harness.ir.values import Value, Verbatim
+from harness.verify.interpreter import library
+from harness.verify.interpreter.addresses import TAIL_MARKERS, accessed, located
+from harness.verify.interpreter.constants import address_of
+from harness.verify.interpreter.sites import Site
+from harness.verify.interpreter.state import Scalars, State
+from harness.verify.model import limits, rights, scalars
+from harness.verify.model.arrays import WORD, Mask, Numbers, filled, scramble
+from harness.verify.model.behaviour import Callee, Event, NotChecked, Seen, View
+from harness.verify.model.choices import POISON, Choices, either
+from harness.verify.model.memory import Write
+from harness.verify.model.objects import HIDDEN_ADDRESS, OTHER_ADDRESS, PROBED, Reach
+from harness.verify.model.places import ANYWHERE, Allocation, Kind
+from harness.verify.model.rights import ACCESS, HALT, HIDDEN, LOCALS, READ, UNWIND, WRITE
+from harness.verify.refinement import fitting
+from harness.verify.vocabulary import passing
+
+_ONLY_EFFECTS = ("llvm.trap", "llvm.debugtrap", "llvm.ubsantrap", "llvm.sideeffect")
+_MAX_COPY = 256  # bytes of a byval argument
+_ANY_WRITE = WRITE | WRITE << HIDDEN | WRITE << LOCALS
+
+Given = list[tuple[Allocation, Mask, int]]  # what it may do with each object that it is given
+
+
+def call(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
+    inst, name = site.inst, site.callee
+    state.behaviour.abstract = inst.text
+    if (name.startswith("llvm.") and name not in _ONLY_EFFECTS) or library.is_known(state, name):
+        state.doubt(f"cannot model '{inst.text}'")
+    elif site.call.bundles or inst.attachments.keys() & {
+        "callees",
+        "tbaa",
+        "noalias",
+        "alias.scope",
+    }:
+        state.doubt(f"cannot model the bundles or the metadata of '{inst.text}'")
+    if site.has("allocsize") or site.has("allockind"):
+        state.doubt(f"cannot model the allocator @{name}")
+    find_escapes(state)
+    for allocation, inputs in state.objects.exposed.items():
+        state.doubt(f"cannot tell whether {allocation.name} escapes as an integer", inputs)
+    seen = list(_observed(state, site, arguments))
+    general, pointers, given = _rights(state, site, arguments)
+    stated = site.rights
+    may_end = bool(stated.general & (HALT | UNWIND))
+    is_ordered = bool(stated.general & _ANY_WRITE or (stated.arguments & WRITE and may_end))
+    is_ordered |= site.has("convergent")
+    before = View(state.memory.snapshot(), _reach(state, general, given, READ), [])
+    objects = state.objects.live() if state.comparison else _reachable(state, before.reach)
+    callee = Callee(
+        [general, *pointers],
+        View(before.memory, before.reach, objects),
+        is_ordered,
+        state.active & (is_ordered or may_end),
+        state.nobody,
+        state.nobody,
+    )
+    event = Event(_kind(site), inst.text, state.active, seen, callee)
+    callee.results = list(map(state.poison, scalars.scalar_types(inst.type)))
+    if state.comparison:
+        matches = state.comparison.match(event, may_be_new=site.has("speculatable"))
+        state.active = state.active & state.comparison.judged
+    else:
+        earlier = [(e, e.active) for e in state.behaviour.trace if e.kind == event.kind]
+        earlier = [pair for pair in earlier if not (is_ordered or pair[0].is_ordered)]
+        matches = list(fitting(earlier, event, state.world.places, both_ways=True))
+    state.behaviour.trace.append(event)
+    is_new = state.active
+    for other, inputs in matches:
+        assert other.callee
+        _repeat(callee, other.callee, inputs, may_end=bool(state.comparison))
+        is_new = is_new & ~inputs
+    callee.is_needed = callee.is_needed & is_new
+    if is_new.any():
+        _invent(state, site, callee, given, is_new)
+    return _take_effect(state, site, callee, arguments, given)
+
+
+def _kind(site: Site) -> str:
+    """Two calls can only be the same if this is."""
+    parts = [passing(site.returned), site.inst.type.text if site.inst.type.depth == 0 else ""]
+    for number, operand in enumerate(site.arguments):
+        is_text = operand.type is METADATA and isinstance(operand, Verbatim)
+        shape = operand.text if is_text else scalars.scalar_types(operand.type)  # type: ignore[attr-defined]
+        parts += [str(shape), passing(site.parameter(number))]
+    name = site.callee if site.callee.startswith("llvm.") else ""
+    return f"call {name}{parts}{site.call.bundles}"
+
+
+def _observed(state: State, site: Site, arguments: list[Scalars]) -> Iterator[Seen]:
+    if not site.callee.startswith("llvm."):
+        callee = state[site.pointer][0] if site.pointer else address_of(state, site.callee)
+        yield Seen("callee", I64, callee.based_on(None))
+    for number, (operand, values) in enumerate(zip(site.arguments, arguments)):
+        name = f"argument {number + 1}"
+        if "byval" in site.parameter(number):
+            yield from _copied(state, name, operand, site.parameter(number)["byval"])
+        elif values:
+            named = zip(
+                scalars.names(name, operand.type), scalars.scalar_types(operand.type), values
+            )
+            yield from (Seen(*each, operand) for each in named)
+    for tag, operands in site.bundles:
+        yield from (seen for operand in operands for seen in state.seen(f"{tag} operand", operand))
+
+
+def _copied(state: State, name: str, pointer: Value, type_: str) -> Iterator[Seen]:
+    size = state.layout.store_size(state.environment.module.type(type_))
+    if size > _MAX_COPY:
+        raise NotChecked(f"cannot model passing more than {_MAX_COPY} bytes byval")
+    address, _ = accessed(state, pointer, size, READ)
+    for at in range(size):
+        yield Seen(
+            f"byte {at} of {name}", integer(8), state.memory.read(address + at, 1, state.active)
+        )
+
+
+def _rights(
+    state: State, site: Site, arguments: list[Scalars]
+) -> tuple[Numbers, list[Numbers], Given]:
+    """What the callee may do, by its own attributes and by those of the function that calls it."""
+    stated, objects = site.rights, state.objects
+    is_free = (
+        rights.RETURN | rights.CALL_BACK | ACCESS << LOCALS | UNWIND * (site.inst.op == "invoke")
+    )
+    general = np.full(state.count, stated.general & (state.rights.general | is_free))
+    is_tail = site.call.tail in TAIL_MARKERS
+    has_locals = state.nobody
+    for allocation, inputs in objects.escaped():
+        has_locals = has_locals | inputs & (not is_tail or allocation.kind is not Kind.STACK)
+    general &= ~0 if stated.general & WRITE else ~rights.FREE
+    general = np.where(has_locals, general, general & ~(ACCESS << LOCALS))
+    pointers, given = [], Given()
+    for number, (operand, values) in enumerate(zip(site.arguments, arguments)):
+        types = scalars.scalar_types(operand.type) if values else ()
+        for scalar, value in zip(types, values):
+            if not isinstance(scalar, PointerType) or scalar.bits > 64:
+                continue
+            own, inputs = np.zeros(state.count, int), state.active & ~value.has(POISON)
+            inputs &= "byval" not in site.parameter(number)
+            for allocation, found in objects.owners(located(state, value, scalar), inputs):
+                allowed = site.pointer_rights(number) & objects.rights_of(allocation)
+                if allocation.kind in (Kind.NONE, Kind.CONSTANT):
+                    allowed = 0
+                elif allocation.kind is Kind.STACK:
+                    allowed &= ~(rights.FREE | ACCESS * is_tail)
+                elif allocation.kind is Kind.GLOBAL:
+                    allowed &= ~rights.FREE
+                own[found] = allowed
+                given.append((allocation, found, allowed))
+            pointers.append(own)
+    return general, pointers, given
+
+
+def _reach(state: State, general: Numbers, given: Given, right: int) -> Reach:
+    active = state.active
+    reach = state.objects.reach(
+        active & (general & right != 0), active & (general & right << LOCALS != 0)
+    )
+    if (inputs := active & (general & right << HIDDEN != 0)).any():
+        start = filled(state.count, HIDDEN_ADDRESS)
+        reach.spans.append((start, start + PROBED, inputs))
+    for allocation, inputs, allowed in given:
+        if allowed & right:
+            reach.add(allocation, inputs & ~state.objects.is_dead(allocation))
+    return reach
+
+
+def _reachable(state: State, reach: Reach) -> list[tuple[Allocation, Mask]]:
+    spans = {id(low): inputs for low, _, inputs in reach.spans}
+    return [(each, spans[id(each.low)]) for each in state.objects.own if id(each.low) in spans]
+
+
+def find_escapes(state: State) -> None:
+    """Others can reach an object if they can read a pointer to it."""
+    objects, everyone = state.objects, np.arange(state.count)
+    has_changed = any((inputs & state.active).any() for inputs in objects.private.values())
+    while has_changed:
+        has_changed, reach = False, objects.reach(state.active, state.active, is_caller=True)
+        for address, size, inputs in state.pointers_in_memory:
+            if (inputs := inputs & reach.covers(everyone, address)).any():
+                for allocation, found in objects.owners(
+                    state.memory.read(address, size, inputs), inputs
+                ):
+                    has_changed |= bool((objects.private.get(allocation, False) & found).any())
+                    objects.escape(allocation, found)
+
+
+def _repeat(callee: Callee, other: Callee, inputs: Mask, may_end: bool) -> None:
+    callee.results = [either(inputs, *pair) for pair in zip(other.results, callee.results)]
+    callee.writes += [(reach, active & inputs, key) for reach, active, key in other.writes]
+    if may_end:
+        callee.halts = callee.halts | other.halts & inputs
+        callee.unwinds = callee.unwinds | other.unwinds & inputs
+
+
+def _invent(state: State, site: Site, callee: Callee, given: Given, inputs: Mask) -> None:
+    inst, general = site.inst, callee.rights[0]
+    key = inst, state.visits[inst]
+    state.visits[inst] += 1
+    noise = state.inputs.noise("call", len(state.behaviour.trace))
+    allowed = {**site.returned, **limits.of_metadata(inst, state.environment.module)}
+    name = f"%{inst.name}" if inst.name else f"@{site.callee}()"
+    is_used = bool(inst.users) and key[1] < 4
+    results = state.world.answer(key, name, inst.type, allowed, is_used)
+    if isinstance(inst.type, PointerType) and inst.type.bits <= 64 and "noalias" not in allowed:
+        results = [_or_a_known_object(state, inst.type, results[0], given, noise >> 20)]
+    callee.results = [either(inputs, *pair) for pair in zip(results, callee.results)]
+    must_end = general & rights.RETURN == 0
+    may_halt, may_unwind = general & HALT != 0, general & UNWIND != 0
+    unwinds = may_unwind & (
+        (noise % (4 if inst.op == "invoke" else 32) == 0) | must_end & ~may_halt
+    )
+    callee.unwinds = callee.unwinds | inputs & unwinds
+    callee.halts = callee.halts | inputs & may_halt & ~unwinds & ((noise % 32 == 1) | must_end)
+    if "willreturn" in state.environment.function.attributes:
+        state.doubt("a function that will return may still unwind", inputs & must_end)
+    written = _reach(state, general, given, WRITE)
+    if not written.is_empty:
+        salt = int(scramble(filled(1, len(state.behaviour.trace)), "writes")[0])
+        callee.writes.append((written, inputs & (noise >> 8 & 3 != 0), salt))
+
+
+def _or_a_known_object(
+    state: State, type_: PointerType, result: Choices, given: Given, noise: Numbers
+) -> Choices:
+    known = [(each, inputs) for each, inputs, allowed in given if allowed & rights.HAND_BACK]
+    for number, (allocation, inputs) in enumerate((*known, *state.objects.escaped())):
+        if allocation.space == type_.address_space and allocation.number != ANYWHERE:
+            # The output has its own allocation at that address.
+            pointer = (
+                allocation.pointer.based_on(None) if allocation.is_local else allocation.pointer
+            )
+            result = either(inputs & (noise >> WORD(2 * number % 40) & 3 == 0), pointer, result)
+    return result
+
+
+def _take_effect(
+    state: State, site: Site, callee: Callee, arguments: list[Scalars], given: Given
+) -> Scalars:
+    objects, memory, text = state.objects, state.memory, site.inst.text
+    for reach, inputs, key in callee.writes:
+        memory.forget(lambda n, at, r=reach, i=inputs: i[n] & r.covers(n, at), key)  # type: ignore[misc]
+        probes = [filled(state.count, at) for at in (HIDDEN_ADDRESS, OTHER_ADDRESS)]
+        for address in (*probes, *(allocation.address for allocation, _, _ in given)):
+            memory.note(Write(text, address, PROBED, inputs, None, False, callee.is_ordered))
+    if site.rights.general & _ANY_WRITE:
+        state.epoch = state.epoch + state.active
+    for allocation, inputs, allowed in given:
+        if (
+            allowed & rights.KEEP
+            and site.rights.general & _ANY_WRITE | site.rights.arguments & WRITE
+        ):
+            objects.escape(allocation, inputs)
+    if "noalias" in site.returned and isinstance(site.inst.type, PointerType):
+        for allocation, _ in objects.owners(callee.results[0], state.active):
+            if allocation.kind is Kind.FRESH and allocation not in objects.private:
+                objects.private[allocation] = ~state.nobody
+                objects.writable.append(allocation)
+    state.behaviour.halted = state.behaviour.halted | state.active & callee.halts
+    state.unwinding = state.active & callee.unwinds
+    state.active = state.active & ~(callee.halts | callee.unwinds)
+    for number, values in enumerate(arguments):
+        if "returned" in site.parameter(number) and site.arguments[number].type is site.inst.type:
+            if state.comparison:  # it is the output's promise, so the source must bear it out
+                is_other = callee.results[0].first != values[0].first
+                is_defined = callee.results[0].is_settled
+                state.undefined_for(
+                    is_other & is_defined, "does not return its `returned` argument"
+                )
+            else:
+                callee.results = values
+            return values
+    return callee.results

@@ -1,0 +1,76 @@
+"""Arithmetic that AMDGPU has both as an intrinsic and as an instruction."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from harness.verify.model import arrays, ieee
+from harness.verify.model.arrays import Bits, Numbers, ones, unsigned
+from harness.verify.model.ieee import HALF
+
+# A flat address within these 4 GB is one in the LDS, or in a lane's scratch memory.
+SHARED_APERTURE, PRIVATE_APERTURE = 1 << 48, 2 << 48
+GLOBAL_SPACES, LDS_SPACE, PRIVATE_SPACE = (0, 1, 4), 3, 5
+
+
+def without_aperture(address: Bits) -> Bits:
+    high = address >> 32 << 32
+    return np.where((high == SHARED_APERTURE) | (high == PRIVATE_APERTURE), address - high, address)
+
+
+def bit_field(value: Numbers, start: Numbers, length: Numbers) -> Numbers:
+    """Sign-extended if the value is signed."""
+    unused = 64 - length
+    return np.where(length == 0, 0, value >> start << unused >> unused)
+
+
+def first_one(bits: Bits, width: int = 32) -> Bits:
+    return np.where(bits == 0, ones(32), arrays.leading_zeros(bits, width))
+
+
+def first_unlike_sign(number: Numbers, width: int = 32) -> Bits:
+    return first_one(unsigned(number ^ number >> 63, width), width)
+
+
+def permute(high: Bits, low: Bits, selectors: Bits) -> Bits:
+    source, result = high << 32 | low, np.zeros_like(low)
+    for byte in range(4):
+        selector = selectors >> 8 * byte & 0xFF
+        sign = (source >> 16 * (selector - 8) + 15 & 1) * 0xFF
+        cases = [selector < 8, selector < 12, selector == 12]
+        picked = np.select(cases, [source >> 8 * selector & 0xFF, sign, 0 * sign], 0xFF)
+        result = result | picked << 8 * byte
+    return result
+
+
+def median(a: Numbers, b: Numbers, c: Numbers) -> Numbers:
+    lowest = ieee.minimum(ieee.minimum(a, b), c)
+    middle = ieee.maximum(ieee.minimum(a, b), ieee.minimum(ieee.maximum(a, b), c))
+    return np.where(np.isnan(a) | np.isnan(b) | np.isnan(c), lowest, middle)
+
+
+def legacy_product(a: Numbers, b: Numbers) -> Numbers:
+    return np.where((a == 0) | (b == 0), 0.0, a * b)
+
+
+def mantissa(numbers: Numbers) -> Numbers:
+    return np.frexp(numbers)[0]
+
+
+def exponent(numbers: Numbers) -> Numbers:
+    return np.where(np.isfinite(numbers), np.frexp(numbers)[1], 0).astype(np.int64)
+
+
+def half_toward_zero(numbers: Numbers) -> Numbers:
+    nearest = HALF.encode(numbers)
+    return HALF.decode(nearest - (np.abs(HALF.decode(nearest)) > np.abs(numbers)))
+
+
+def normalized(numbers: Numbers, is_signed: bool) -> Bits:
+    low, top = (-1, 0x7FFF) if is_signed else (0, 0xFFFF)
+    return unsigned(np.rint(np.clip(np.nan_to_num(numbers), low, 1) * top).astype(np.int64), 16)
+
+
+def clamped(numbers: Numbers, width: int, is_signed: bool) -> Numbers:
+    low = -(1 << width - 1) if is_signed else 0
+    return np.clip(numbers, low, low + ones(width))

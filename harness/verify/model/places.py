@@ -1,0 +1,187 @@
+"""Where objects lie. Each has a slot of its own, far from all others.
+
+The four highest of the bits that addresses use say what kind of slot it is: one of the caller's
+objects, or one that the function allocates. All else is memory that only an integer can name.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from harness.ir.layout import align_up
+from harness.ir.tokens import Attributes
+from harness.ir.types import PointerType
+from harness.verify.model.arrays import WORD, Bits, Mask, filled, ones
+from harness.verify.model.behaviour import NotChecked
+from harness.verify.model.choices import Choices
+from harness.verify.model.inputs import Inputs
+
+ADDRESS_BITS = 46
+FLAT = 1 << ADDRESS_BITS  # set in the flat pointers that a function is given
+NULL_PAGE = 4096
+ANYWHERE, NULL = 0, 1  # the origins of a pointer made from an integer, and of null
+
+_OUTSIDE, _LOCAL = range(1, 5), 5
+
+
+class Kind(Enum):
+    NONE = auto()
+    OUTSIDE = auto()  # an object of the caller's, whose size we do not know
+    FRESH = auto()  # the same, from a call whose result is noalias
+    GLOBAL = auto()
+    CONSTANT = auto()
+    STACK = auto()
+    HEAP = auto()
+
+
+@dataclass(eq=False)
+class Allocation:
+    """An object as one pointer sees it. For some inputs, two allocations are the same object."""
+
+    name: str
+    kind: Kind
+    address: Bits  # of that pointer
+    low: Bits  # its bounds; for the same object they are the same
+    high: Bits
+    is_elastic: Mask  # it may turn out to be smaller: no larger than the source needs
+    space: int = 0
+    number: int = 0
+
+    @property
+    def is_local(self) -> bool:
+        return self.kind in (Kind.STACK, Kind.HEAP)
+
+    @property
+    def pointer(self) -> Choices:
+        return Choices.exactly(self.address).based_on(np.full(len(self.address), self.number))
+
+
+class Places:
+    def __init__(self, inputs: Inputs, is_for_ir: bool) -> None:
+        self._inputs = inputs
+        self.count = inputs.count
+        self._taken = Counter[tuple[int, bool]]()
+        self._rest_of_slot: dict[int, tuple[int, int]] = {}
+        self._local_bits: set[int] = set()
+        self._local_slots: dict[object, int] = {}
+        self._is_odd = inputs.some(3)
+        self.are_typed = is_for_ir  # assembly has only bytes
+        zero, everywhere = filled(self.count, 0), np.ones(self.count, bool)
+        top = filled(self.count, ones(ADDRESS_BITS + 1))
+        self.allocations = [
+            Allocation("memory", Kind.OUTSIDE, zero, zero, top, everywhere),
+            Allocation("null", Kind.NONE, zero, zero, zero, ~everywhere, number=NULL),
+        ]
+        self.aliased: list[Allocation] = []  # what a pointer from outside may point into
+
+    def add(self, allocation: Allocation) -> Allocation:
+        allocation.number = len(self.allocations)
+        self.allocations.append(allocation)
+        return allocation
+
+    def is_local(self, address: Bits) -> Mask:
+        found = np.zeros(address.shape, bool)
+        for bits in self._local_bits:
+            found |= address >> bits - 4 == _LOCAL
+        return found
+
+    def is_same_slot(self, one: Bits, other: Bits) -> Mask:
+        found = np.zeros(one.shape, bool)
+        for bits in self._local_bits:
+            found |= (one >> bits - 4 == _LOCAL) & (one ^ other < _local_slot_size(bits))
+        return found
+
+    def local_slot(self, site: object, type_: PointerType) -> tuple[int, int]:
+        """The start and the size of the slot for all that one instruction allocates."""
+        bits = _usable_bits(type_)
+        size = _local_slot_size(bits)
+        if (site, bits) not in self._local_slots:
+            self._local_bits.add(bits)
+            self._local_slots[site, bits] = (_LOCAL << bits - 4) + self._taken[bits, True] * size
+            self._taken[bits, True] += 1
+        if self._local_slots[site, bits] >> bits - 4 != _LOCAL:
+            raise NotChecked("it has more allocations than we have room for")
+        return self._local_slots[site, bits], size
+
+    def variable(
+        self, name: str, kind: Kind, type_: PointerType, size: int | None, align: int
+    ) -> Allocation:
+        """It has its alignment and no more. Without a size, it is as large as it needs to be."""
+        bits = _usable_bits(type_)
+        # Globals lie near each other, as a relative pointer needs.
+        start, room = self._rest_of_slot.pop(bits, (0, 0))
+        if size is None or 2 * size + 6 * align > room:
+            start, room = self._outside_slot(type_)
+        room -= align_up(start, 2 * align) - start
+        start = align_up(start, 2 * align)
+        if size is not None:
+            taken = align + size + min(room // 64, 4096)
+            self._rest_of_slot[bits] = start + taken, room - taken
+        if room <= 0 or (size or 0) + align > room // 2:
+            raise NotChecked(f"cannot find room for {name}")
+        low = filled(self.count, start + align)
+        high, is_elastic = low + (room // 2 if size is None else size), size is None
+        self._inputs.echo(low, type_.bits)
+        is_elastic_for = np.full(self.count, is_elastic)
+        return self.add(Allocation(name, kind, low, low, high, is_elastic_for, type_.address_space))
+
+    def pointer(self, name: str, type_: PointerType, allowed: Attributes, kind: Kind) -> Choices:
+        """A new one. Some are null, misaligned, near an end, or into a known object."""
+        inputs, space = self._inputs, type_.address_space
+        known = [each for each in self.aliased if each.space == space and kind is Kind.OUTSIDE]
+        start, room = self._outside_slot(type_)
+        if not room:
+            if not known:
+                raise NotChecked("it has more pointers than we have room for")
+            return known[inputs.random.integers(len(known))].pointer
+        start |= FLAT if not space and type_.bits == 64 else 0
+        twist, step, length = inputs.random.integers(0, 1 << 30, (3, self.count), WORD)
+        twist = np.where(self._is_odd, twist % 8, 8)
+        address = start + room // 2 + (step % max(room >> 14, 1) << 12)
+        if room >> 32:  # some lie just below a carry into the high word
+            address = np.where(length & 1, address | 0xFFFF_FF80, address)
+        address += (twist == 0) * (WORD(1) << step % min(12, room.bit_length() - 3))
+        address += (twist == 1) * (step % 16 << length % 3)
+        address &= ~WORD(int(allowed.get("align", 1)) - 1)
+        needed = max(
+            int(allowed.get(name, 0)) for name in ("dereferenceable", "dereferenceable_or_null")
+        )
+        low = np.where(twist == 2, address - (length >> 8 & 16), WORD(start + 8))
+        high = np.where(twist == 2, address + needed + (length >> 1) % 40, WORD(start + room - 8))
+        new = Allocation(name, kind, address, low, high, np.ones(self.count, bool), space)
+        for number, other in enumerate(known[:16]):
+            is_same = (twist - 3 < 4) & (length % min(len(known), 16) == number)
+            distance = np.array([0, 0, 0, 0, 1, 2, 4, 8], WORD)[step % 8]
+            new.address = np.where(is_same, other.address + distance, new.address)
+            is_same &= (
+                (twist != 6) | (step & 8 != 0) | (not self.are_typed)
+            )  # or else only at its address
+            new.low, new.high = np.where(is_same, [other.low, other.high], [new.low, new.high])
+            new.is_elastic = np.where(is_same, other.is_elastic, new.is_elastic)
+        inputs.echo(new.address, type_.bits)
+        self.add(new)
+        if kind is Kind.OUTSIDE:
+            self.aliased.append(new)
+        return Choices.exactly(new.address * (twist != 7)).based_on(new.pointer.origin)
+
+    def _outside_slot(self, type_: PointerType) -> tuple[int, int]:
+        """Its start and its size, which is 0 if none is left."""
+        bits = _usable_bits(type_)
+        size = 1 << bits - (8 if bits < 32 else 11)
+        start = (_OUTSIDE.start << bits - 4) + self._taken[bits, False] * size
+        self._taken[bits, False] += 1
+        return start, size if start >> bits - 4 in _OUTSIDE else 0
+
+
+def _local_slot_size(bits: int) -> int:
+    return 1 << bits - (8 if bits < 32 else 12)
+
+
+def _usable_bits(type_: PointerType) -> int:
+    if not 16 <= type_.bits <= 64:
+        raise NotChecked(f"cannot model memory behind a pointer of {type_.bits} bits")
+    return min(type_.bits, ADDRESS_BITS)

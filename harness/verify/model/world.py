@@ -1,0 +1,120 @@
+"""Everything that a function can read: its arguments, memory, and what its callees answer.
+
+Each value is made when it is first asked for, and every run then gets the same one.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Sequence
+
+from harness.ir import types
+from harness.ir.reader import NAME
+from harness.ir.symbols import Symbols
+from harness.ir.tokens import Attributes
+from harness.ir.types import F16, PointerType, Type
+from harness.ir.values import Function, Verbatim
+from harness.verify.model import scalars
+from harness.verify.model.arrays import Bits
+from harness.verify.model.behaviour import NotChecked, Seen
+from harness.verify.model.choices import Choices
+from harness.verify.model.inputs import Inputs
+from harness.verify.model.memory import Unknown
+from harness.verify.model.places import Allocation, Kind, Places
+
+
+class World:
+    def __init__(
+        self,
+        inputs: Inputs,
+        modules: Sequence[Symbols],
+        passing_half: Callable[[Bits], Bits] | None = None,
+    ) -> None:
+        """`passing_half` is what the calling convention does to a half argument."""
+        self.inputs = inputs
+        self.count = inputs.count
+        self.places = Places(inputs, is_for_ir=len(modules) > 1)
+        self.unknown = Unknown(inputs, self.places)
+        self.drawn: list[Seen] = []  # for reports
+        self.globals: dict[str, Allocation] = {}
+        self._modules = modules
+        self._passing_half = passing_half
+        self._answers: dict[Hashable, list[Choices]] = {}
+
+    def place_globals(self, functions: Iterable[Function]) -> None:
+        """Those that the arguments may point to."""
+        operands = (each for function in functions for inst in function for each in inst.operands)
+        text = " ".join(each.text for each in operands if isinstance(each, Verbatim))
+        for name in dict.fromkeys(re.findall(rf"@({NAME})", re.sub(r'c"[^"]*"', "", text))):
+            variables = (module.variable(name) for module in self._modules)
+            if all(each.kind == "global" for each in variables if each):
+                self.place(name)
+
+    def draw(self, name: str, scalar: Type, allowed: Attributes, is_used: bool = True) -> Choices:
+        """A new input. A `noalias` among its attributes must be that of a result."""
+        if isinstance(scalar, PointerType) and 16 <= scalar.bits <= 64:
+            kind = Kind.FRESH if "noalias" in allowed else Kind.OUTSIDE
+            value = self.places.pointer(name, scalar, allowed, kind)
+        else:
+            value = Choices.exactly(self.inputs.number(scalar, allowed, is_used))
+        value = self.inputs.tainted(value, scalar, allowed)
+        if is_used:
+            self.drawn.append(Seen(name, scalar, value))
+        return value
+
+    def answer(
+        self, key: Hashable, name: str, type_: Type, allowed: Attributes, is_used: bool = True
+    ) -> list[Choices]:
+        if key not in self._answers:
+            named = zip(scalars.names(name, type_), scalars.scalar_types(type_))
+            self._answers[key] = [self.draw(*pair, allowed, is_used) for pair in named]
+        return self._answers[key]
+
+    def argument(self, function: Function, number: int) -> list[Choices]:
+        """The source must ask first."""
+        if ("argument", number) not in self._answers:
+            argument, signature = (
+                function.arguments[number],
+                self._modules[0].signature(function.name),
+            )
+            assert signature
+            allowed = {k: v for k, v in signature.parameters[number][1].items() if k != "noalias"}
+            name, is_used = f"%{argument.name or number}", bool(argument.users)
+            values = self.answer(("argument", number), name, argument.type, allowed, is_used)
+            for scalar, value in zip(scalars.scalar_types(argument.type), values):
+                if self._passing_half and scalar is F16:
+                    value.bits[:] = self._passing_half(value.bits)
+        return self._answers["argument", number]
+
+    def place(self, name: str) -> Allocation:
+        """A global. Either module may have aligned it further."""
+        if name not in self.globals:
+            self.globals[name] = self._variable(name) or self._function(name)
+            if self.globals[name].kind is not Kind.CONSTANT:
+                self.places.aliased.append(self.globals[name])
+        return self.globals[name]
+
+    def _function(self, name: str) -> Allocation:
+        signature = next(filter(None, (module.signature(name) for module in self._modules)))
+        if "extern_weak" in signature.keywords:
+            raise NotChecked(f"cannot model @{name}, which may be null")
+        pointer = types.pointer(0, self._modules[0].layout.pointer_bits(0))
+        return self.places.variable(f"@{name}", Kind.NONE, pointer, 0, 4)
+
+    def _variable(self, name: str) -> Allocation | None:
+        found = [variable for module in self._modules if (variable := module.variable(name))]
+        if not found:
+            return None
+        first, layout = found[0], self._modules[0].layout
+        if odd := first.keywords.keys() & {"extern_weak", "absolute_symbol", "ifunc", "alias"}:
+            raise NotChecked(f"cannot model the {min(odd)} @{name}")
+        size: int | None = layout.allocation_size(first.type)
+        if not size and not first.initializer:  # as C declares an array of unknown length
+            size = None
+        # Without a stated alignment, a definition gets at least the one that is preferred.
+        unstated = max(layout.alignment(first.type), 16 if first.initializer else 1)
+        align = max(each.align or unstated for each in found)
+        space = int(first.keywords.get("addrspace", 0))
+        kind = Kind.CONSTANT if first.kind == "constant" else Kind.GLOBAL
+        pointer = types.pointer(space, layout.pointer_bits(space))
+        return self.places.variable(f"@{name}", kind, pointer, size, align)
