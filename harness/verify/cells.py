@@ -19,7 +19,7 @@ from harness.ir.tokens import unquote
 from harness.runner.calls import CompilerCall
 from harness.runner.command import Command
 from harness.runner.testfile import as_argument
-from harness.verify.emulator.syntax import function_bodies
+from harness.verify.amdgpu.syntax import function_bodies
 from harness.verify.environment import Environment
 from harness.verify.judge import Judgement, Trials, Verdict, judge
 from harness.verify.subjects import Subject, subjects

@@ -14,9 +14,9 @@ from harness.ir.symbols import LOCAL_LINKAGE
 from harness.ir.values import Inst
 from harness.verify import vocabulary
 from harness.verify.alignment import compare_with_assembly
+from harness.verify.amdgpu import emulate
+from harness.verify.amdgpu.processors import Processor
 from harness.verify.differences import CHOICE
-from harness.verify.emulator import emulate
-from harness.verify.emulator.processors import Processor
 from harness.verify.environment import Environment
 from harness.verify.explain import explain, first_poison
 from harness.verify.interpreter import State, interpret

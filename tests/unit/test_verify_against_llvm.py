@@ -11,8 +11,8 @@ from transcripts import llvm_tools, transcript_of
 from verifying import AGREES, DIFFERS, environments
 
 from harness.errors import Error
+from harness.verify.amdgpu.syntax import function_bodies
 from harness.verify.cells import Request, subjects, verify
-from harness.verify.emulator.syntax import function_bodies
 from harness.verify.judge import Trials, judge
 
 HALVES = "half %a, half %b, half %c"

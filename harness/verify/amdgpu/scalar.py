@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from harness.verify.emulator.syntax import Instruction
-from harness.verify.emulator.wave import SCC, Wave
+from harness.verify.amdgpu.syntax import Instruction
+from harness.verify.amdgpu.wave import SCC, Wave
 from harness.verify.model import arrays
 from harness.verify.model.arrays import Bits, ones, signed, unsigned
 from harness.verify.model.gcn import bit_field, first_one

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from harness.verify.emulator import scalar, vector
-from harness.verify.emulator.conventions import Convention, pack, unpack
-from harness.verify.emulator.processors import Processor
-from harness.verify.emulator.syntax import Instruction, Operand, instructions, operand
-from harness.verify.emulator.transfers import ACCESS, Transfers
-from harness.verify.emulator.wave import Wave
+from harness.verify.amdgpu import scalar, vector
+from harness.verify.amdgpu.conventions import Convention, pack, unpack
+from harness.verify.amdgpu.processors import Processor
+from harness.verify.amdgpu.syntax import Instruction, Operand, instructions, operand
+from harness.verify.amdgpu.transfers import ACCESS, Transfers
+from harness.verify.amdgpu.wave import Wave
 from harness.verify.environment import Environment
 from harness.verify.inline_asm import InlineAsm
 from harness.verify.model import scalars

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from harness.ir.types import integer
-from harness.verify.emulator.counters import Pending
-from harness.verify.emulator.syntax import Instruction, Operand
-from harness.verify.emulator.wave import Wave
+from harness.verify.amdgpu.counters import Pending
+from harness.verify.amdgpu.syntax import Instruction, Operand
+from harness.verify.amdgpu.wave import Wave
 from harness.verify.model.arrays import Bits, filled, ones, signed, unsigned
 from harness.verify.model.behaviour import Event, NotChecked, Seen
 from harness.verify.model.choices import Choices

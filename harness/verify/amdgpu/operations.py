@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.verify.emulator.wave import FORMATS
+from harness.verify.amdgpu.wave import FORMATS
 from harness.verify.model import arrays, ieee
 from harness.verify.model.arrays import RELATIONS, Numbers, ones, unsigned
 from harness.verify.model.gcn import bit_field, first_one, median, permute

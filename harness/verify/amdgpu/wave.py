@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from harness.verify.emulator.counters import Counters, Register
-from harness.verify.emulator.processors import Processor
-from harness.verify.emulator.syntax import EXEC, NULL, VCC, Operand
+from harness.verify.amdgpu.counters import Counters, Register
+from harness.verify.amdgpu.processors import Processor
+from harness.verify.amdgpu.syntax import EXEC, NULL, VCC, Operand
 from harness.verify.environment import Environment
 from harness.verify.model.arrays import WORD, Bits, Mask, filled, ones
 from harness.verify.model.behaviour import Differs, Event, NotChecked

@@ -8,10 +8,10 @@ from functools import partial
 
 import numpy as np
 
-from harness.verify.emulator import division
-from harness.verify.emulator.operations import OPERATIONS, Operation
-from harness.verify.emulator.syntax import M0, Instruction, Operand
-from harness.verify.emulator.wave import FORMATS, Wave
+from harness.verify.amdgpu import division
+from harness.verify.amdgpu.operations import OPERATIONS, Operation
+from harness.verify.amdgpu.syntax import M0, Instruction, Operand
+from harness.verify.amdgpu.wave import FORMATS, Wave
 from harness.verify.model import ieee
 from harness.verify.model.arrays import Bits, Numbers, ones, signed, unsigned
 from harness.verify.model.ieee import HALF, SINGLE

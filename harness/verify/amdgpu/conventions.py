@@ -10,9 +10,9 @@ import numpy as np
 from harness.ir.layout import AMDGPU, align_up
 from harness.ir.types import F16, F32, IntType, Type
 from harness.ir.values import Argument
-from harness.verify.emulator.counters import Pending, Register
-from harness.verify.emulator.syntax import Operand
-from harness.verify.emulator.wave import Wave
+from harness.verify.amdgpu.counters import Pending, Register
+from harness.verify.amdgpu.syntax import Operand
+from harness.verify.amdgpu.wave import Wave
 from harness.verify.environment import Environment
 from harness.verify.model import scalars
 from harness.verify.model.arrays import Bits, ones, signed, unsigned
