@@ -33,6 +33,7 @@ OPTIONS = [
     Option("run-line", "Verify only the RUN line that starts on this line of the file", "N"),
     Option("inputs", f"How many inputs to try on each function ({DEFAULT_COUNT})", "N"),
     Option("seed", "Try other inputs (0)", "N"),
+    Option("trace", "With a counterexample in assembly, list the instructions that ran"),
     Option("strict", "Exit with 2 if any function is not checked"),
     Option("verbose", "Also list the functions that agree", alias="v"),
     *TOOL_OPTIONS,
@@ -54,7 +55,7 @@ def main(words: list[str]) -> int:
     count = int(arguments.value("inputs", str(DEFAULT_COUNT)))
     if not 1 <= count <= MAX_COUNT:
         raise Error(f"--inputs must be from 1 to {MAX_COUNT}; for more, use several seeds")
-    trials = Trials(count, int(arguments.value("seed", "0")))
+    trials = Trials(count, int(arguments.value("seed", "0")), arguments.flag("trace"))
     lit, jobs = lit_from(arguments, tools_from(arguments)), jobs_from(arguments)
     replay = [f"--{name}={value}" for name in _REPLAYED for value in arguments.given[name]]
 

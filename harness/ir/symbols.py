@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from harness.ir.layout import DataLayout
 from harness.ir.reader import NAME, STRUCT, attribute_groups, read_expression, read_module
 from harness.ir.source import Source
-from harness.ir.tokens import Attributes, Structs, Tokens
+from harness.ir.tokens import Attributes, Structs, Tokens, unquote
 from harness.ir.types import Type
 from harness.ir.values import Inst, Value
 
@@ -60,6 +60,8 @@ class Symbols:
         self.functions = {function.name: function for function in module.functions}
         self._structs = Structs(dict(STRUCT.findall(text)), self.layout)
         self._groups = attribute_groups(text)
+        groups = " ".join(re.findall(r"^attributes #.*", text, re.M))
+        self.quoted_attributes = set(map(unquote, re.findall(r'("[^"]*")(?:="[^"]*")?', groups)))
         self._variables: Mapping[str, str] = dict(_VARIABLE.findall(text))
         self._headers = {name: header for header, name in _HEADER.findall(text)}
         self._nodes: Mapping[str, str] = dict(_NODE.findall(text))

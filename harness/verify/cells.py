@@ -19,7 +19,7 @@ from harness.ir.tokens import unquote
 from harness.runner.calls import CompilerCall
 from harness.runner.command import Command
 from harness.runner.testfile import as_argument
-from harness.verify.amdgpu.syntax import function_bodies
+from harness.verify.amdgpu.listing import Listing
 from harness.verify.environment import Environment
 from harness.verify.judge import Judgement, Trials, Verdict, judge
 from harness.verify.subjects import Subject, subjects
@@ -132,10 +132,11 @@ def judgements(
     before: Source, after: Source, command: Command, request: Request
 ) -> Iterator[tuple[str, Judgement]]:
     module, _ = read(before, command.option("mtriple") or "", command.option("data-layout") or "")
-    outputs = dict[str, Environment | str]()
+    outputs = dict[str, Environment | Listing]()
     if command.program == "llc":
         output = after.text
-        outputs.update(function_bodies(output))
+        listing = _listing(output)
+        outputs.update(dict.fromkeys(listing.bodies, listing))
     else:
         result, output = read(after, "", "")
         if module.layout.text and not result.layout.text:
@@ -165,6 +166,9 @@ def _missing(environment: Environment, output: str) -> Judgement:
     if function.keywords & _DISCARDABLE or _RELINKS.search(" ".join(command.words)):
         return Judgement(Verdict.NOT_CHECKED, "it is not in the output")
     return Judgement(Verdict.DIFFERS, "it has external linkage, but is not in the output")
+
+
+_listing = lru_cache(maxsize=4)(Listing)
 
 
 @lru_cache(maxsize=4)

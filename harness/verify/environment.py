@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from dataclasses import dataclass
 
@@ -74,6 +75,27 @@ class Environment:
         return default if value is None else value == "true"
 
     @property
+    def is_hsa(self) -> bool:
+        return "-amdhsa" in self.module.triple
+
+    @property
+    def processor_name(self) -> str:
+        named = self.function.attributes.get("target-cpu") or self.command.option("mcpu")
+        return named or ("generic-hsa" if self.is_hsa else "generic")
+
+    @property
+    def permute_span(self) -> int:
+        """How many lanes `ds_permute` can reach."""
+        return 32 if re.match(r"gfx1[012]", self.processor_name) else 64
+
+    @property
+    def required_size(self) -> tuple[int, ...] | None:
+        node = re.search(r"!reqd_work_group_size (!\d+)", self.function.header)
+        return tuple(int(each.split()[1]) for each in self.module.node(node[1])) if node else None
+
+    @property
     def workitem_limit(self) -> int:
+        if self.required_size:
+            return math.prod(self.required_size)
         sizes = self.function.attributes.get("amdgpu-flat-work-group-size", "")
         return int(match[1]) if (match := re.fullmatch(r"\d+, *([1-9]\d*)", sizes)) else 1024

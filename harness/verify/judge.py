@@ -10,12 +10,13 @@ from functools import partial
 
 import numpy as np
 
+from harness.ir import cfg
 from harness.ir.symbols import LOCAL_LINKAGE
 from harness.ir.values import Inst
 from harness.verify import vocabulary
-from harness.verify.alignment import compare_with_assembly
-from harness.verify.amdgpu import emulate
-from harness.verify.amdgpu.processors import Processor
+from harness.verify.amdgpu.check import Assembly
+from harness.verify.amdgpu.listing import Listing
+from harness.verify.amdgpu.promoted_halves import as_passed
 from harness.verify.differences import CHOICE
 from harness.verify.environment import Environment
 from harness.verify.explain import explain, first_poison
@@ -27,13 +28,13 @@ from harness.verify.model.behaviour import Behaviour, Differs, NotChecked
 from harness.verify.model.chooser import ATTEMPTS, Chooser
 from harness.verify.model.inputs import DEFAULT_COUNT, Draw, Inputs
 from harness.verify.model.world import World
-from harness.verify.promoted_halves import as_passed, as_returned
 from harness.verify.refinement import PLACEMENT, Comparison, Evidence
 from harness.verify.vocabulary import passing
 
 MAX_INSTRUCTIONS = 20_000
+_REDRAW_STEPS = 6000  # of the source, after which we make do with the inputs that we have
 _MAX_VALUES = 4_000_000  # instructions times inputs
-_FEWEST_INPUTS, _UNDEF_SHARE, _REDRAWS = 64, 16, 3
+_FEWEST_INPUTS, _UNDEF_SHARE, _REDRAWS, _RERUNS = 64, 16, 3, 3
 # These passes know all the uses of what is internal to a module.
 _WHOLE_MODULE = re.compile(
     r"ipsccp|globalopt|argpromotion|deadargelim|attributor|rpo-function-attrs|function-specialization"
@@ -57,30 +58,47 @@ class Judgement:
 class Trials:
     count: int = DEFAULT_COUNT
     seed: int = 0
+    is_traced: bool = False  # a counterexample in assembly comes with its whole run
 
 
-def judge(environment: Environment, output: Environment | str, trials: Trials) -> Judgement:
-    """`output` is what became of the environment's function: IR, or the text of its assembly."""
+def judge(environment: Environment, output: Environment | Listing, trials: Trials) -> Judgement:
+    """`output` is what became of the environment's function: IR, or a listing that has it."""
     try:
         with np.errstate(all="ignore"):
-            judgement = _Case(environment, output).judge(trials)
-            if judgement.verdict is Verdict.DIFFERS and environment.command.switch("global-isel"):
-                other = _Case(replace(environment, passes_half_bits=True), output).judge(trials)
-                return other if other.verdict is Verdict.AGREES else judgement
-            return judgement
+            if isinstance(output, Environment):
+                return _Case(environment, output).judge(trials)
+            return _judge_assembly(environment, output, trials)
     except NotChecked as reason:
         return Judgement(Verdict.NOT_CHECKED, str(reason))
     except RecursionError:
         return Judgement(Verdict.NOT_CHECKED, "its copies or its constants are nested too deep")
 
 
+def _judge_assembly(environment: Environment, listing: Listing, trials: Trials) -> Judgement:
+    """It is right if it is so under any reading of what the listing leaves open."""
+    readings = [environment]
+    if environment.command.switch("global-isel"):
+        readings.append(replace(environment, passes_half_bits=True))
+    found = []
+    for reading in readings:
+        assembly = Assembly(listing, reading, trials.is_traced)
+        for layout in assembly.layouts():
+            assembly.layout = layout
+            found.append(_Case(reading, assembly).judge(trials))
+            if found[-1].verdict is Verdict.AGREES:
+                return found[-1]
+    if assembly.doubt:
+        raise NotChecked(assembly.doubt)
+    return found[0]
+
+
 class _Case:
-    def __init__(self, source: Environment, output: Environment | str) -> None:
+    def __init__(self, source: Environment, output: Environment | Assembly) -> None:
         self.source, self.output = source, output
-        self.sides = [source] if isinstance(output, str) else [source, output]
-        self.halves_are_floats = isinstance(output, str) and Processor(source).halves_are_floats
+        self.assembly = output if isinstance(output, Assembly) else None
+        self.sides = [source, output] if isinstance(output, Environment) else [source]
         self.evidence = Evidence()
-        self.tried = self.judged = 0
+        self.tried = self.judged = self.steps = 0
         self.reason = ""  # for which the verdict cannot be "agrees"
         self.obstacle = ""  # for which we abandoned inputs in the source
         self.last_output: State | None = None
@@ -94,7 +112,9 @@ class _Case:
             except Differs as fault:
                 if excuse := _internal(self.source):
                     raise NotChecked(excuse) from None
-                if self.last_output:
+                if self.assembly:
+                    self.assembly.explain(fault)
+                elif self.last_output:
                     fault.cause = first_poison(self.last_output, fault)
                 return Judgement(Verdict.DIFFERS, explain(fault, world.drawn))
         if self.reason:
@@ -115,17 +135,30 @@ class _Case:
             raise NotChecked(f"it has more than our budget of {MAX_INSTRUCTIONS:,} instructions")
         most = max(_MAX_VALUES * max(trials.count // DEFAULT_COUNT, 1) // size, _FEWEST_INPUTS)
         count, is_ir = min(trials.count, most), len(functions) > 1
-        passing_half = partial(as_passed, self.source) if self.halves_are_floats else None
+        if any(cfg.loop_nests(cfg.reverse_postorder(functions[0])).values()):
+            most = count  # so few inputs are not all tried, if each may take long
+        assembly = self.assembly
+        are_floats = assembly and assembly.processor.halves_are_floats
+        passing_half = partial(as_passed, self.source) if are_floats else None
 
         def world(number: int, count: int, draw: Draw) -> World:
-            inputs = Inputs(functions, count, [trials.seed, number], draw, most)
-            made = World(inputs, [side.module for side in self.sides], passing_half)
-            made.place_globals(functions)
+            inputs = Inputs(
+                functions,
+                count,
+                [trials.seed, number],
+                draw,
+                most,
+                assembly.shape if assembly else None,
+            )
+            made = World(inputs, self.sides, passing_half)
+            made.place_globals(functions, assembly.layout if assembly else ())
+            if assembly:
+                assembly.prepare(made)
             return made
 
         yield (first := world(0, count, Draw.POISON if is_ir else Draw.CONCRETE))
         for number in range(_REDRAWS if first.drawn else 0):
-            if self.judged < count / 2:
+            if self.judged < count / 2 and self.steps < _REDRAW_STEPS:
                 yield world(1 + number, count, Draw.TAME)
         if is_ir and first.drawn and self.judged:
             yield world(1 + _REDRAWS, max(count // _UNDEF_SHARE, min(count, 48)), Draw.UNDEF)
@@ -133,51 +166,58 @@ class _Case:
     def _try(self, world: World) -> None:
         """Looks for choices of the source's that explain the output, until each input has some."""
         is_undef, unsure = world.inputs.kind is Draw.UNDEF, dict[str, Mask]()
-        left, most_spent = np.ones(world.count, bool), np.zeros(world.count, np.uint64)
+        waves, most_spent = world.inputs.waves, np.zeros(world.count, np.uint64)
+        left = waves.is_live & world.dispatch.exists if waves else np.ones(world.count, bool)
+        self.tried += int(left.sum())
         judged = left
         for attempt in range(ATTEMPTS + 1):
-            chooser = Chooser(world.inputs, attempt, most_spent)
-            source = self._run_source(world, chooser, left)
+            state = self._run_source(world, attempt, most_spent, left)
+            source, chooser = state.behaviour, state.chooser
+            source.steps, self.steps = state.steps, self.steps + state.steps
             most_spent = np.maximum(most_spent, chooser.spent)
             if not attempt:
                 judged = source.judged
                 self.evidence.add(source)
                 self.obstacle = self.obstacle or source.obstacle * bool(source.abandoned.any())
-            comparison = Comparison(source, left)
-            if comparison.judged.any():
-                self._run_output(world, comparison)
+            comparison = self._compare(world, source, left)
             left = left & ~(comparison.judged | source.undefined)
             unsure = unsure or comparison.unsure
             left &= judged
             if is_undef or not (left & chooser.has_more & (most_spent > 0)).any():
                 break
-        self.tried += world.count
         self.judged += int((judged & ~left).sum())
         # Of what undef allows we list only a part, so there a mismatch is to be expected.
         reasons = (why for why, inputs in unsure.items() if (inputs & left).any())
         reasons = (why for why in reasons if not (is_undef and why in (CHOICE, PLACEMENT)))
         self.reason = self.reason or next(reasons, "")
 
-    def _run_source(self, world: World, chooser: Chooser, inputs: Mask) -> Behaviour:
-        state = State(self.source, world, chooser)
-        state.active, state.hints = inputs, partial(_hints, self.last_output)
-        if isinstance(self.output, Environment):
-            state.sites = paired_sites(self.source.function, self.output.function)
-        return interpret(state)
+    def _run_source(self, world: World, attempt: int, most_spent: Bits, inputs: Mask) -> State:
+        """Lanes on which it is undefined are switched off, which may change what the others do."""
+        for _ in range(_RERUNS):
+            state = State(self.source, world, Chooser(world.inputs, attempt, most_spent))
+            state.active, state.hints = inputs, partial(_hints, self.last_output)
+            if isinstance(self.output, Environment):
+                state.sites = paired_sites(self.source.function, self.output.function)
+            source, waves = interpret(state), world.inputs.waves
+            if not (waves and self.assembly and self.assembly.is_coupled):
+                return state
+            is_spoilt = waves.any(inputs & ~source.judged) & waves.is_whole
+            if not (is_spoilt & source.judged).any():
+                return state
+            inputs = inputs & source.judged
+        source.abandon(is_spoilt)
+        return state
 
-    def _run_output(self, world: World, comparison: Comparison) -> None:
-        source = comparison.source
-        if isinstance(self.output, Environment):
+    def _compare(self, world: World, source: Behaviour, inputs: Mask) -> Comparison:
+        if isinstance(self.output, Assembly):
+            comparison = self.output.comparison(source, inputs)
+            if comparison.judged.any():
+                self.output.compare(world, comparison)
+        elif (comparison := Comparison(source, inputs)).judged.any():
             self.last_output = state = State(self.output, world, Chooser(world.inputs), comparison)
             state.sites = paired_sites(self.source.function, self.output.function)
             interpret(state)
-            return
-        if source.abstract:
-            raise NotChecked(f"cannot model '{source.abstract}' in assembly")
-        if self.halves_are_floats:
-            source.results = [as_returned(self.source, seen) for seen in source.results]
-        results, trace = emulate(self.output, self.source, world, comparison)
-        compare_with_assembly(comparison, results, trace, self.source.is_callable)
+        return comparison
 
 
 def _hints(output: State | None, freeze: Inst, element: int) -> list[Bits]:

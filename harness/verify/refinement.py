@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -61,16 +61,18 @@ class Evidence:
 class Comparison:
     """Raises `Differs` at the first certain fault, and remembers the inputs that may show one."""
 
-    def __init__(self, source: Behaviour, inputs: Mask) -> None:
+    def __init__(self, source: Behaviour, inputs: Mask, left_out: Container[Event] = ()) -> None:
+        """The events that are `left_out` are for somebody else to find."""
+        trace = [event for event in source.trace if event not in left_out]
         self.source = source
         self.places: Places = source.objects.places
         self.judged = inputs & source.judged  # and not yet found wanting
         self.unsure: dict[str, Mask] = {}  # by the reason
         self.doubts = dict(source.doubts)
         self._settled: dict[Write, Mask] = {}
-        self._unmatched = {event: event.active.copy() for event in source.trace}
+        self._unmatched = {event: event.active.copy() for event in trace}
         # Each input has its own path, so its n-th event is another one from input to input.
-        self._ordered = [event for event in source.trace if event.is_ordered]
+        self._ordered = [event for event in trace if event.is_ordered]
         self._next = np.full((len(self._ordered) + 1, len(inputs)), len(self._ordered), np.int32)
         for number, event in reversed(list(enumerate(self._ordered))):
             self._next[number] = np.where(event.active, number, self._next[number + 1])
@@ -133,19 +135,25 @@ class Comparison:
             self.complain(left, f"'{actual.text}' happens, but not in the input")
         return found
 
-    def ends(self, target: Behaviour) -> None:
-        source = self.source
+    def expected_next(self, inputs: Mask) -> list[Event]:
+        numbers = np.unique(self._position[inputs & self.judged]).tolist()
+        return [self._ordered[number] for number in numbers if number < len(self._ordered)]
+
+    def all_happened(self) -> None:
         for event, inputs in self._unmatched.items():
-            is_needed = event.callee.is_needed if event.callee else True
             self.note(
                 [
                     Difference(
-                        inputs & is_needed,
+                        inputs & event.is_needed,
                         f"'{event.text}' does not happen",
                         excuse=_may_repeat(event),
                     )
                 ]
             )
+
+    def ends(self, target: Behaviour) -> None:
+        source = self.source
+        self.all_happened()
         self.complain(source.returned & ~target.returned, "it does not return")
         self.complain(source.unwound & ~target.unwound, "it does not unwind")
         self.results(target.results, source.returned)
@@ -153,14 +161,15 @@ class Comparison:
         self.give_up(target.is_open, PLACEMENT)
 
     def memories(self, actual: View) -> None:
+        self.note(self.of_memories(actual))
+
+    def of_memories(self, actual: View) -> Differences:
         expected, inputs = self.source.end, self.judged & ~self.source.halted
         shared = Reach(self.places, expected.reach.outside, [], [*expected.reach.exceptions])
         for allocation in self.source.objects.writable:
             shared.leave_out(allocation, inputs)
-        self.note(differences.stray_writes(replace(expected, reach=shared), actual.memory, inputs))
-        self.note(
-            differences.of_views(expected, actual, inputs & self.judged, "", {**self._settled})
-        )
+        yield from differences.stray_writes(replace(expected, reach=shared), actual.memory, inputs)
+        yield from differences.of_views(expected, actual, inputs, "", {**self._settled})
 
 
 def _may_repeat(event: Event) -> str:

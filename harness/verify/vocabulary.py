@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from harness.ir.symbols import Symbols
 from harness.ir.tokens import Attributes
 from harness.ir.values import Function
 from harness.verify.environment import Environment
@@ -44,7 +45,8 @@ _ALLOCATORS = {"allockind", "allocsize"}
 _METADATA = {*limits.METADATA} | set(
     """fpmath tbaa alias.scope noalias invariant.load callees dbg prof unpredictable nontemporal
     annotation llvm.loop srcloc nosanitize DIAssignID heapallocsite make.implicit irr_loop
-    amdgpu.uniform invariant.group""".split()
+    amdgpu.uniform invariant.group amdgpu.noclobber amdgpu.no.fine.grained.memory
+    amdgpu.no.remote.memory amdgpu.ignore.denormal.mode noalias.addrspace""".split()
 )
 # We cannot show that these hold, so the output may keep them but not add them.
 _UNPROVEN = {
@@ -56,7 +58,8 @@ _UNPROVEN = {
     "speculatable",
 }
 _UNPROVEN |= {"nocreateundeforpoison", "null_pointer_is_valid"}
-_UNPROVEN_METADATA = {"callees", "invariant.load", "invariant.group", "amdgpu.uniform"}
+_UNPROVEN_METADATA = {"callees", "invariant.load", "invariant.group", "noalias.addrspace"}
+_UNPROVEN_METADATA |= {kind for kind in _METADATA if kind.startswith("amdgpu.")}
 
 # These change how a value is passed, so both sides of a call must agree on them.
 _PASSING = {"zeroext", "signext", "inreg", "byval", "byref", "sret", "nest", "alignstack", "cc"}
@@ -76,15 +79,14 @@ def passing(attributes: Attributes) -> list[str]:
 def _check(words: Iterable[str], known: set[str]) -> None:
     for word in words:
         # One in quotes is for a target; the environment reads those that change results.
-        is_for_a_target = word.startswith('"') or not word.isidentifier()
-        if not (word in known or is_for_a_target or is_convention(word)):
+        if not (word in known or word.startswith('"') or is_convention(word)):
             raise NotChecked(f"cannot model the attribute {word}")
 
 
 def check_function(environment: Environment) -> None:
     signature = environment.signature
     _check(signature.keywords, _OF_VALUES | _LINKAGE)
-    _check(signature.attributes, _OF_FUNCTIONS | _HINTS)
+    _check(signature.attributes, _OF_FUNCTIONS | _HINTS | environment.module.quoted_attributes)
     for _, attributes in signature.parameters:
         _check(attributes, _OF_VALUES)
     for inst in environment.function:
@@ -92,11 +94,11 @@ def check_function(environment: Environment) -> None:
             raise NotChecked(f"cannot model the metadata !{min(unknown)}")
 
 
-def check_call(site: Site) -> None:
+def check_call(site: Site, module: Symbols) -> None:
     for attributes in (*site.result, *(each for own in site.parameters for each in own)):
         _check(attributes, _OF_VALUES | _LINKAGE)
     for attributes in site.function:
-        _check(attributes, _OF_FUNCTIONS | _HINTS | _ALLOCATORS)
+        _check(attributes, _OF_FUNCTIONS | _HINTS | _ALLOCATORS | module.quoted_attributes)
 
 
 def check_new_promises(source: Environment, target: Environment, may_not_end: bool) -> None:

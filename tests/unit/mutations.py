@@ -26,7 +26,20 @@ ASSEMBLY = {
     "flip op_sel": (r"(op_sel(?:_hi)?:\[(?:\d,)*?|WORD_)(\d)", _flipped),
     "drop a wait": (r"s_waitcnt(_vscnt)? .*", ""),
     "use another register": (r"(^\s*(?:v_|\w+_store_).*, [-|]*v)(\d+)", _next),
-    "shift an offset": (r"(offset:|s_load_\w+ \S+ \S+ )(\w+)", _further),
+    "shift an offset": (r"(offset:|\bs_load_\w+ \S+ \S+ )(\w+)", _further),
+}
+_OPPOSITES = {"scc0": "scc1", "scc1": "scc0", "vccz": "vccnz", "vccnz": "vccz"}
+_OPPOSITES |= {"execz": "execnz", "execnz": "execz"}
+# s100 is free wherever the hardware has it.
+_AS_IF_UNIFORM = r"v_readfirstlane_b32 s100, \2\ns_nop 4\nv_mov_b32 \2, s100\ns_nop 4\n\1\2"
+ON_WAVES = {
+    "flip a branch": (r"(?<=s_cbranch_)\w+", lambda found: _OPPOSITES.get(found[0], found[0])),
+    "drop a restore of EXEC": (r"s_(or|mov)_b\d+ exec(_lo)?, .*", ""),
+    "take a vector for uniform": (r"^(\s*v_(?!readf|dual)\w+ [^,]+,.* )(v\d+)\b", _AS_IF_UNIFORM),
+    "shift an LDS offset": (r"(^\s*ds_(?!swizzle).* offset[01]?:)(\d+)", _further),
+    "shift a stack offset": (r"((?:scratch_.*|buffer_.* s3[23]) offset:)(\d+)", _further),
+    "change the dmask": (r"(dmask:)(\w+)", lambda found: f"{found[1]}{int(found[2], 0) ^ 3:#x}"),
+    "drop a d16": (r" d16\b|(?<=format)_d16|_d16(?=_format)", ""),
 }
 IR = {
     "change the lane": (r"(= (?:extract|insert)element .*, i\d+ )(\d+)$", _flipped),

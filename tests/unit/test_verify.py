@@ -31,11 +31,13 @@ def test_wrong_assembly_is_shown_with_a_command_that_replays_it(harness):
     test, assembly = write(LLC + SUBTRACT, "a b.ll"), write(ASSEMBLY.format("v1, v0"), "a b.s")
     result = harness("verify", test, "--asm", assembly, "--seed=1")
     assert result.returncode == 1
-    heading, *values, replay, summary = result.stdout.splitlines()
+    heading, *values, lane, writer, replay, summary = result.stdout.splitlines()
     assert heading == "a b.ll:3: differs: @subtract (RUN line 1): the result is wrong"
     shown = {line.split()[0]: float(line.split()[-1].strip("()")) for line in values}
     assert shown["expected"] == -shown["actual"] == shown["%a"] - shown["%b"]
     assert all(" = 0x" in line for line in values)
+    assert lane.startswith("  in lane ")
+    assert writer.startswith("  v0 comes from 'v_sub_f32")
     assert summary == "0 agree, 1 differ, 0 not checked"
     assert harness(*shlex.split(replay)[2:]).stdout == result.stdout
 

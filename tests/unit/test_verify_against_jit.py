@@ -161,7 +161,7 @@ def test_the_host_computes_what_the_interpreter_allows(group, fuzz_scale):
     engine = compiled_for_host(functions + "".join(wrapper(n, *c[:2]) for n, c in enumerate(cases)))
     for number, environment in enumerate(environments(functions, "-mtriple=x86_64").values()):
         inputs = Inputs([environment.function], 1000 * fuzz_scale, [0], Draw.CONCRETE)
-        world = World(inputs, [environment.module])
+        world = World(inputs, [environment])
         behaviour = interpret(State(environment, world, Chooser(inputs)))
         (expected,) = behaviour.results
         is_defined = behaviour.judged & ~expected.value.has(POISON | UNKNOWN)

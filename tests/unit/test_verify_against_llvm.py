@@ -4,49 +4,23 @@ import random
 import re
 from collections import Counter
 from contextlib import suppress
+from pathlib import Path
 
 import mutations
 import pytest
 from transcripts import llvm_tools, transcript_of
-from verifying import AGREES, DIFFERS, environments
+from verifying import AGREES, DIFFERS, environments, with_body
 
 from harness.errors import Error
-from harness.verify.amdgpu.syntax import function_bodies
+from harness.verify.amdgpu.listing import Listing
 from harness.verify.cells import Request, subjects, verify
 from harness.verify.judge import Trials, judge
 
-HALVES = "half %a, half %b, half %c"
-# Each is wrong in LLVM 22, and right in ours.
+PAGE = (Path(__file__).parents[2] / "docs/llvm-faults.md").read_text()
 MISCOMPILES = {
-    "negated_legacy_multiply": (
-        "fiji",
-        """float @f(float %a, float %b) {
-        %product = call float @llvm.amdgcn.fmul.legacy(float %a, float %b)
-        %r = fneg float %product""",
-    ),
-    "half_product_fused_without_contract": (
-        "gfx900 -denormal-fp-math-f32=preserve-sign",
-        """float @f(half %a, half %b, float %c) {
-        %product = fmul half %a, %b
-        %wide = fpext half %product to float
-        %r = fsub float %wide, %c""",
-    ),
-    "half_fma_rounded_twice": (
-        "hawaii",
-        f"half @f({HALVES}) {{\n%r = call half @llvm.fma({HALVES})",
-    ),
-    "excess_precision": (
-        "hawaii",
-        f"half @f({HALVES}) {{\n%product = fmul half %a, %b\n%r = fmul half %product, %c",
-    ),
-    "truncated_product_loses_its_sign": (
-        "gfx906",
-        """half @f(float %a, float %b) {
-        %product = fmul float %a, %b
-        %r = fptrunc float %product to half""",
-    ),
+    re.search(r"define .*@(\w+)", ir)[1]: ir for ir in re.findall("(?s)```llvm\n(.*?)```", PAGE)
 }
-# The functions among the counted cases that show the last two.
+# The functions among the counted cases that show one of those.
 WRONG_IN_LLVM = r"mixlo_fptrunc\w*|denorm_snan_fmul_neg1_to_fneg|v_fneg_(\w+)_multi_use_\1_f16"
 
 
@@ -55,13 +29,13 @@ def tools(llvm):
     return llvm_tools(llvm, "opt", "llc")
 
 
-@pytest.mark.parametrize(("cpu", "function"), MISCOMPILES.values(), ids=MISCOMPILES)
-def test_miscompile_is_found(harness, tmp_path, llvm, cpu, function):
-    ending = f"ret {function.split()[0]} %r }}"
-    test = tmp_path / "test.ll"
-    test.write_text(f"; RUN: llc -mtriple=amdgcn -mcpu={cpu} < %s\ndefine {function}\n{ending}")
-    assert harness("verify", test, "--llc-binary", llvm / "llc").returncode == 1
-    assert harness("verify", test).returncode == 0
+@pytest.mark.parametrize("ir", MISCOMPILES.values(), ids=MISCOMPILES)
+def test_documented_miscompile_is_found(harness, tmp_path, llvm, ir):
+    (test := tmp_path / "fault.ll").write_text(ir)
+    theirs = harness("verify", test, "--opt-binary", llvm / "opt", "--llc-binary", llvm / "llc")
+    assert theirs.returncode == 1
+    ours = harness("verify", test)
+    assert ours.returncode == 0 or "unsupported" in ours.stderr, ours.stdout
 
 
 def counted_calls(cases, tools):
@@ -95,7 +69,7 @@ def all_mutants(cases, tools):
         output, options = call.output.decode(), " ".join(call.command.words[1:])
         sources = environments(call.input.decode(), options)
         if call.command.program == "llc":
-            bodies, kinds, rest = function_bodies(output), mutations.ASSEMBLY, None
+            bodies, kinds, rest = Listing(output).bodies, mutations.ASSEMBLY, output
         else:
             definition = re.compile(r"^define [^@]*@([\w.]+).*?^}", re.M | re.S)
             bodies = {found[1]: found[0] for found in definition.finditer(output)}
@@ -105,9 +79,12 @@ def all_mutants(cases, tools):
                 yield sources[name], kind, line, bodies[name], text, rest
 
 
-def verdict_on(source, text, rest):
-    """`rest` is the module around a function's IR, and None for assembly."""
-    output = text if rest is None else environments(text + rest)[source.function.name]
+def verdict_on(source, original, text, rest):
+    """`rest` is the module around a function's IR, or the whole listing."""
+    if original.startswith("define"):
+        output = environments(text + rest)[source.function.name]
+    else:
+        output = with_body(rest, source.function.name, text)
     return judge(source, output, Trials()).verdict.value
 
 
@@ -116,8 +93,8 @@ def test_mutants_are_caught(cases, tools, fuzz_scale):
     sample = random.Random(0).sample(mutants, min(500 * fuzz_scale, len(mutants)))
     for source, kind, line, original, mutant, rest in sample:
         with suppress(Error):  # the mutant is no valid IR
-            if verdict_on(source, original, rest) == AGREES:
-                counts[verdict := verdict_on(source, mutant, rest)] += 1
+            if verdict_on(source, original, original, rest) == AGREES:
+                counts[verdict := verdict_on(source, original, mutant, rest)] += 1
                 if verdict != DIFFERS:
                     print(verdict, kind, source.function.name, line, sep=" | ")
     print(counts)

@@ -80,11 +80,16 @@ CASES = {
     ),
     "return_address": (DIFFERS, "gfx900", SUBTRACT, "v_sub_f32 v0, v0, v1 / s_mov_b32 s30, 0"),
     "mode_left_changed": (DIFFERS, "gfx1010", SUBTRACT, "v_sub_f32 v0, v0, v1 / s_denorm_mode 12"),
-    "unknown_instruction": (NOT_CHECKED, "gfx900", SUBTRACT, "v_cubeid_f32 v0, v0, v1, v1"),
-    "unknown_modifier": (NOT_CHECKED, "gfx900", SUBTRACT, "v_sub_f32 v0, v0, v1 row_shl:1"),
+    "unknown_instruction": (
+        NOT_CHECKED,
+        "gfx900",
+        SUBTRACT,
+        "v_qsad_pk_u16_u8 v[0:1], v[2:3], v1, v[4:5]",
+    ),
+    "unknown_modifier": (NOT_CHECKED, "gfx900", SUBTRACT, "v_sub_f32 v0, v0, v1 twice:1"),
     "missing_operand": (NOT_CHECKED, "gfx900", SUBTRACT, "v_sub_f32 v0, v0"),
-    "branch": (NOT_CHECKED, "gfx900", SUBTRACT, "s_cbranch_execz .LBB0_1"),
-    "unknown_processor": (NOT_CHECKED, "gfx1200", SUBTRACT, "v_sub_f32 v0, v0, v1"),
+    "branch_to_nowhere": (NOT_CHECKED, "gfx900", SUBTRACT, "s_cbranch_execz .LBB0_1"),
+    "unknown_processor": (NOT_CHECKED, "gfx1250", SUBTRACT, "v_sub_f32 v0, v0, v1"),
     "dual_reads_first": (
         AGREES,
         "gfx1100",
@@ -136,7 +141,6 @@ CASES = {
     "negative_buffer_base": (AGREES, "tahiti", LOAD_BEFORE, BELOW_BASE),
     "other_half_still_loading": (AGREES, "gfx1100", HALF_LOAD, TWO_HALVES.format("l")),
     "own_half_still_loading": (DIFFERS, "gfx1100", HALF_LOAD, TWO_HALVES.format("h")),
-    "stack": (NOT_CHECKED, "gfx900", SUBTRACT, "buffer_store_dword v0, off, s[0:3], s32"),
     "stores_to_poison": (
         AGREES,
         "gfx900",
@@ -169,8 +173,8 @@ def test_verdict(verdict, cpu, ir, body):
 
 def test_a_function_must_wait_for_its_arguments():
     judgement = runs_as(SUBTRACT, f"v_sub_f32 v0, v0, v1 / {LEAVE}")
-    assert judgement.detail == (
-        "'v_sub_f32 v0, v0, v1' reads v0 before an s_waitcnt for the caller's loads"
+    assert judgement.detail.startswith(
+        "'v_sub_f32 v0, v0, v1' reads v0 before a wait for the caller's loads"
     )
 
 
@@ -182,4 +186,4 @@ def test_scalar_loads_finish_in_any_order():
       s_waitcnt lgkmcnt({}) / v_mov_b32 v1, s2 / v_mov_b32 v0, 0 / s_waitcnt lgkmcnt(0)
       global_store_dword v0, v1, s[0:1] / s_endpgm"""
     assert runs_as(kernel, body.format(0)).verdict.value == AGREES
-    assert "reads s2 before an s_waitcnt" in runs_as(kernel, body.format(1)).detail
+    assert "reads s2 before a wait" in runs_as(kernel, body.format(1)).detail

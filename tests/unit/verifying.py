@@ -4,6 +4,7 @@ from harness.ir import llvm
 from harness.ir.source import Source
 from harness.ir.symbols import Symbols
 from harness.runner.command import Command
+from harness.verify.amdgpu.listing import Listing
 from harness.verify.environment import Environment
 from harness.verify.judge import Trials, judge
 
@@ -25,4 +26,15 @@ def refines(source, target, options=""):
 
 def runs_as(source, assembly, options="-mcpu=gfx900"):
     """The judgement on assembly for @f, whose instructions may be separated by slashes."""
-    return judge(environments(source, options)["f"], assembly.replace(" / ", "\n"), Trials())
+    return judge(
+        environments(source, options)["f"],
+        Listing("f:\n" + assembly.replace(" / ", "\n")),
+        Trials(),
+    )
+
+
+def with_body(assembly, name, body):
+    """The listing, with other code for one function."""
+    listing = Listing(assembly)
+    listing.bodies[name] = body
+    return listing

@@ -1,5 +1,1 @@
-"""Runs AMDGPU assembly text. Each input gets a wave of its own, in which one lane is active."""
-
-from harness.verify.amdgpu.run import emulate
-
-__all__ = ["emulate"]
+"""Runs AMDGPU assembly text in waves, and holds it to a run of the IR for each lane."""

@@ -9,16 +9,16 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
 from harness.verify.amdgpu.wave import FORMATS
-from harness.verify.model import arrays, ieee
+from harness.verify.model import arrays, gcn, ieee
 from harness.verify.model.arrays import RELATIONS, Numbers, ones, unsigned
 from harness.verify.model.gcn import bit_field, first_one, median, permute
-from harness.verify.model.ieee import SINGLE, Format
+from harness.verify.model.ieee import HALF, SINGLE, Format
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Operation:
     compute: Callable[..., Any]
     accumulates: bool = False  # its result register is also its last source
     always_flushes: bool = False  # whatever the mode says about denormals
+    takes_turns: bool = False  # a sine or cosine
     selects: bool = False  # min, max or median, which flush only from gfx9 on
 
 
@@ -53,6 +54,10 @@ def _of_turns(curve: Callable[[Numbers], Numbers], turns: Numbers) -> Numbers:
     return curve(2 * np.pi * np.where(np.abs(turns) <= 0.5, turns, turns - np.rint(turns)))
 
 
+def _or_nan(pick: Callable[..., Numbers], *numbers: Numbers) -> Numbers:
+    return np.where(np.isnan(numbers).any(0), np.nan, reduce(pick, numbers))
+
+
 def _to_integer(numbers: Numbers, low: int, high: int) -> Numbers:
     return np.clip(np.trunc(np.where(np.isnan(numbers), 0, numbers)), low, high).astype(np.int64)
 
@@ -63,10 +68,16 @@ def _add_floats(f: str, format_: Format) -> None:
         _add(f"{name}_{f}", unary, compute)
     _add(f"rndne_{f}", unary, np.rint)
     _add(f"fract_{f}", unary, partial(ieee.fract, format_=format_))
-    _add(f"rcp_{f}", unary, np.reciprocal, always_flushes=format_ is SINGLE)
-    _add(f"sqrt_{f}", unary, np.sqrt, always_flushes=format_ is SINGLE)
-    _add(f"sin_{f}", unary, partial(_of_turns, np.sin))
-    _add(f"cos_{f}", unary, partial(_of_turns, np.cos))
+    for name, curve in gcn.APPROXIMATIONS.items():
+        name = name.removesuffix("2")
+        _add(f"{name}_{f} s_{name}_{f}", unary, curve, always_flushes=format_ is SINGLE)
+    _add(f"frexp_mant_{f}", unary, gcn.mantissa)
+    _add(f"frexp_exp_i{min(format_.width, 32)}_{f}", f"i{min(format_.width, 32)} {f}", gcn.exponent)
+    for name, pick in (("min", ieee.minimum), ("max", ieee.maximum)):
+        _add(f"{name}imum_{f}", binary, partial(_or_nan, pick))
+        _add(f"{name}imum3_{f}", ternary, partial(_or_nan, pick))
+    _add(f"sin_{f}", unary, partial(_of_turns, np.sin), takes_turns=True)
+    _add(f"cos_{f}", unary, partial(_of_turns, np.cos), takes_turns=True)
     _add(f"add_{f}", binary, operator.add)
     _add(f"sub_{f}", binary, operator.sub)
     _add(f"subrev_{f}", binary, lambda a, b: b - a)
@@ -78,6 +89,8 @@ def _add_floats(f: str, format_: Format) -> None:
     _add(f"minmax_{f}", ternary, lambda a, b, c: ieee.maximum(ieee.minimum(a, b), c), selects=True)
     _add(f"maxmin_{f}", ternary, lambda a, b, c: ieee.minimum(ieee.maximum(a, b), c), selects=True)
     _add(f"med3_{f}", ternary, median, selects=True)
+    for name in ("min", "max", "min3", "max3", "minmax", "maxmin", "med3"):
+        OPERATIONS[f"v_{name}_num_{f}"] = OPERATIONS[f"v_{name}_{f}"]
     exponent = f"i{min(format_.width, 32)}"
     _add(f"ldexp_{f}", f"{unary} {exponent}", lambda a, n: np.ldexp(a, np.clip(n, -9999, 9999)))
     fma, mad = partial(ieee.fma, format_=format_), partial(unfused, format_=format_)
@@ -106,6 +119,11 @@ def _add_integers(n: int) -> None:
             _add(f"cmp_{name}_{kind}", f"mask {kind} {kind}", holds)
         _add(f"min_{kind}", f"{kind} " * 3, np.minimum)
         _add(f"max_{kind}", f"{kind} " * 3, np.maximum)
+        _add(f"minmax_{kind}", f"{kind} " * 4, lambda a, b, c: np.maximum(np.minimum(a, b), c))
+        _add(f"maxmin_{kind}", f"{kind} " * 4, lambda a, b, c: np.minimum(np.maximum(a, b), c))
+        _add(f"add_{kind} add_nc_{kind}", f"{kind} " * 3, operator.add)
+        _add(f"sub_{kind} sub_nc_{kind}", f"{kind} " * 3, operator.sub)
+        _add(f"mad_{kind} mad_legacy_{kind}", f"{kind} " * 4, lambda a, b, c: a * b + c)
         for name, rank in (("min3", 0), ("med3", 1), ("max3", 2)):
             _add(f"{name}_{kind}", f"{kind} " * 4, lambda *all, n=rank: np.sort(all, axis=0)[n])
     shifts = {f"lshl%s_b{n}": operator.lshift, f"lshr%s_b{n}": operator.rshift}
@@ -120,15 +138,33 @@ def _add_integers(n: int) -> None:
     _add(f"not_b{n}", f"{u} {u}", operator.invert)
     _add(f"mov_b{n}", f"{u} b{n}", operator.pos)
     _add(f"cndmask_b{n}", f"{u} b{n} b{n} mask", lambda no, yes, mask: np.where(mask, yes, no))
-    _add(f"add_{u} add_{i} add_nc_{u} add_nc_{i}", binary, operator.add)
-    _add(f"sub_{u} sub_{i} sub_nc_{u} sub_nc_{i}", binary, operator.sub)
     _add(f"subrev_{u} subrev_nc_{u}", binary, lambda a, b: b - a)
     _add(f"mul_lo_{u} mul_lo_{i}", binary, operator.mul)
 
 
+def _pair(convert: Callable[[Numbers], Numbers]) -> Callable[..., Numbers]:
+    return lambda low, high: unsigned(convert(low), 16) | unsigned(convert(high), 16) << 16
+
+
+_to_word = partial(_to_integer, low=-(1 << 31), high=ones(31))
+
+
 def _add_words() -> None:
     unary, binary, ternary = ("u32 " * count for count in (2, 3, 4))
-    _add("readfirstlane_b32", unary, operator.pos)
+    _add("accvgpr_read_b32 accvgpr_write_b32 accvgpr_mov_b32", unary, operator.pos)
+    _add("lshl_add_u64", "u64 u64 u32 u64", lambda a, by, c: (a << (by & 7)) + c)
+    for name, compute in gcn.SUMS.items():
+        _add(name.replace(".", "_").replace("lerp", "lerp_u8"), ternary, compute)
+    for name, compute in gcn.CUBE.items():
+        _add(f"{name}_f32", "f32 " * 4, compute)
+    _add("rcp_iflag_f32", "f32 f32", np.reciprocal, always_flushes=True)
+    _add("cvt_rpi_i32_f32 cvt_nearest_i32_f32", "i32 f32", lambda a: _to_word(np.floor(a + 0.5)))
+    _add("cvt_flr_i32_f32 cvt_floor_i32_f32", "i32 f32", lambda a: _to_word(np.floor(a)))
+    _add(
+        "cvt_pkrtz_f16_f32 cvt_pk_rtz_f16_f32",
+        "u32 f32 f32",
+        _pair(lambda a: HALF.encode(gcn.half_toward_zero(a))),
+    )
     _add("bfrev_b32", unary, partial(arrays.reversed_bits, width=32))
     _add("ffbh_u32 clz_i32_u32", unary, first_one)
     _add("ffbh_i32 cls_i32", "u32 i32", lambda a: first_one(unsigned(a ^ a >> 31, 32)))
@@ -150,9 +186,14 @@ def _add_words() -> None:
     _add("lshl_or_b32", ternary, lambda a, by, c: a << (by & 31) | c)
     _add("lshl_add_u32", ternary, lambda a, by, c: (a << (by & 31)) + c)
     _add("add_lshl_u32", ternary, lambda a, b, by: a + b << (by & 31))
-    _add("mad_u16 mad_legacy_u16", "u16 " * 4, lambda a, b, c: a * b + c)
     for sign in "ui":
         word, short = f"{sign}32", f"{sign}24"
+        normalized = _pair(partial(gcn.normalized, is_signed=sign == "i"))
+        _add(f"cvt_pknorm_{sign}16_f32 cvt_pk_norm_{sign}16_f32", "u32 f32 f32", normalized)
+        clamped = _pair(partial(gcn.clamped, width=16, is_signed=sign == "i"))
+        _add(f"cvt_pk_{sign}16_{word}", f"u32 {word} {word}", clamped)
+        _add(f"cvt_{word}_{sign}16", f"{word} {sign}16", operator.pos)
+        _add(f"mad_{word}_{sign}16", f"{word} {sign}16 {sign}16 {word}", lambda a, b, c: a * b + c)
         _add(f"bfe_{word}", f"{word} " * 4, lambda a, at, n: bit_field(a, at & 31, n & 31))
         _add(f"mul_hi_{word}", f"{word} " * 3, lambda a, b: a * b >> 32)
         _add(f"mul_{word}_{short}", f"{word} {short} {short}", operator.mul)
@@ -160,11 +201,9 @@ def _add_words() -> None:
         _add(f"mad_{word}_{short}", f"{word} {short} {short} {word}", lambda a, b, c: a * b + c)
     for byte in range(4):
         _add(f"cvt_f32_ubyte{byte}", "f32 u32", lambda a, n=byte: (a >> 8 * n & 0xFF) * 1.0)
-    _add(
-        "mul_legacy_f32 mul_dx9_zero_f32",
-        "f32 " * 3,
-        lambda a, b: np.where((a == 0) | (b == 0), 0.0, a * b),
-    )
+    _add("mul_legacy_f32 mul_dx9_zero_f32", "f32 " * 3, gcn.legacy_product)
+    _add("fma_legacy_f32 fma_dx9_zero_f32", "f32 " * 4, gcn.legacy_fma)
+    _add("fmac_legacy_f32 fmac_dx9_zero_f32", "f32 " * 4, gcn.legacy_fma, accumulates=True)
     # A failed comparison, as with a NaN, gives the second operand.
     _add("min_legacy_f32", "f32 " * 3, lambda a, b: np.where(a < b, a, b), selects=True)
     _add("max_legacy_f32", "f32 " * 3, lambda a, b: np.where(a >= b, a, b), selects=True)

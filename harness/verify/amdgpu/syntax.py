@@ -1,32 +1,35 @@
-"""Reads the instructions of one function from assembly text."""
+"""Instructions and operands, read from their text."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from harness.ir.tokens import unquote
 from harness.verify.model.behaviour import NotChecked
 
-VCC, M0, NULL, EXEC = 106, 124, 125, 126  # among the scalar registers
+Register = tuple[str, int]
 
-_SPECIAL = {"vcc": (VCC, 2), "vcc_lo": (VCC, 1), "vcc_hi": (VCC + 1, 1), "m0": (M0, 1)}
-_SPECIAL |= {"exec": (EXEC, 2), "exec_lo": (EXEC, 1), "exec_hi": (EXEC + 1, 1), "null": (NULL, 1)}
-_REGISTER = re.compile(r"([vs])(?:(\d+)(?:\.([lh]))?|\[(\d+)(?::(\d+))?\])")
+FLAT_SCRATCH, VCC, TTMP, M0, NULL, EXEC = 128, 106, 108, 124, 125, 126  # among the scalar ones
+
+_SPECIAL = {"m0": (M0, 1), "null": (NULL, 1)}
+for _name, _index in (("vcc", VCC), ("exec", EXEC), ("flat_scratch", FLAT_SCRATCH)):
+    _SPECIAL |= {_name: (_index, 2), f"{_name}_lo": (_index, 1), f"{_name}_hi": (_index + 1, 1)}
+_REGISTER = re.compile(r"([vsa]|ttmp)(?:(\d+)(?:\.([lh]))?|\[(\d+)(?::(\d+))?\])")
 _INTEGER, _REAL = re.compile(r"-?(0x[\da-fA-F]+|\d+)"), re.compile(r"-?\d+\.\d+")
-_WRAPPED = re.compile(r"(neg|abs|sext)\((.*)\)|(-)([^\d].*)|(\|)(.*)\|")
+_WRAPPED = re.compile(r"(neg|abs|sext|lit)\((.*)\)|(-)([^\d].*)|(\|)(.*)\|")
 _FIELD = re.compile(r"(?:[^\s,(\[]|\([^)]*\)+|\[[^\]]*\])+")
-_MODIFIER = re.compile(r"(\w+):(.+)|(\w+cnt)\((\d+)\)|(clamp|glc|slc|dlc|addr64|offen|idxen|tfe)")
-_ENCODING = re.compile(r"_e32$|_e64$|_sdwa$")
-_LABEL = re.compile(r'^("(?:[^"\\]|\\.)*"|[^\s;":]+):(?:[ \t]*;[ \t]*@(.+))?', re.MULTILINE)
+_FLAGS = """clamp glc slc dlc scc sc0 sc1 nt addr64 offen idxen tfe lwe lds gds unorm da a16 d16
+    r128 done vm compr row_en high row_mirror row_half_mirror""".split()
+_MODIFIER = re.compile(rf"(\w+):(.+)|(\w+cnt)\((\d+)\)|({'|'.join(_FLAGS)})")
+_ENCODING = re.compile(r"(.*?)(?:_(e32|e64|sdwa|dpp|e64_dpp))?")
 
 
 @dataclass(frozen=True)
 class Operand:
     text: str
-    bank: str = ""  # "v" or "s", if it is a register
+    bank: str = ""  # "v", "a" or "s", if it is a register
     index: int = 0
     count: int = 1
     half: str = ""  # "l" or "h", of a 16-bit register
@@ -34,24 +37,43 @@ class Operand:
     neg: bool = False
     abs: bool = False
     sext: bool = False
+    parts: tuple[Operand, ...] = ()  # of an address whose registers are not in sequence
 
-    @property
-    def registers(self) -> list[tuple[str, int]]:
+    @cached_property
+    def registers(self) -> list[Register]:
+        if self.parts:
+            return [register for part in self.parts for register in part.registers]
         return [(self.bank, self.index + n) for n in range(self.count)] if self.bank else []
 
+    @property
+    def is_symbol(self) -> bool:
+        return "@" in self.text or ".L" in self.text or self.text.startswith("SCRATCH_RSRC")
 
-@dataclass(frozen=True)
+    @property
+    def is_literal(self) -> bool:
+        """Whether it takes a word after the instruction. Assemblers print those in hexadecimal."""
+        return self.is_symbol or (isinstance(self.number, int) and not -16 <= self.number <= 64)
+
+    def slice(self, start: int, count: int) -> Operand:
+        return Operand(self.text, self.bank, self.index + start, count)
+
+
+@dataclass(frozen=True, eq=False)
 class Instruction:
     text: str
     name: str  # without the suffix for its encoding
     operands: Sequence[Operand] = ()
     modifiers: dict[str, str] = field(default_factory=dict)
     partner: Instruction | None = None  # the second half of a v_dual
+    encoding: str = ""
 
     def flags(self, modifier: str, default: int = 0) -> list[int]:
         """The list of a modifier such as `op_sel:[1,0]`, filled up to four."""
         given = list(map(int, re.findall(r"\d", self.modifiers.get(modifier, ""))))
         return given + [default] * (4 - len(given))
+
+    def number(self, modifier: str, default: int = 0) -> int:
+        return int(self.modifiers[modifier], 0) if modifier in self.modifiers else default
 
     def unsupported(self) -> NotChecked:
         return NotChecked(f"cannot model '{self.text}'")
@@ -62,39 +84,10 @@ class Instruction:
             raise self.unsupported()
 
 
-def function_bodies(assembly: str) -> dict[str, str]:
-    """The text from each function's label to its end, by the name that the IR has for it."""
-    labels = [found for found in _LABEL.finditer(assembly) if not found[1].startswith((".", "BB"))]
-    ends = [found.start() for found in labels[1:]] + [len(assembly)]
-    return {
-        unquote((found[2] or found[1]).strip()): re.split(
-            r"\n\.?Lfunc_end\d+:", assembly[found.end() : end]
-        )[0]
-        for found, end in zip(labels, ends)
-    }
-
-
-def instructions(body: str) -> Iterator[Instruction]:
-    """An inline asm statement comes as one instruction, named "asm"."""
-    for index, part in enumerate(re.split(r";;#ASM(?:START|END)", body)):
-        if index % 2:
-            yield Instruction(part.strip(), "asm")
-            continue
-        is_metadata = False
-        for line in part.splitlines():
-            text = " ".join(re.split(";|//", line)[0].split())
-            if text.startswith((".amdgpu_", ".end_amdgpu_")) and text.endswith("metadata"):
-                is_metadata = not is_metadata
-            if text.startswith((".long", ".byte", ".short", ".quad")):
-                yield Instruction(text, "data")
-            elif text and not (is_metadata or text.startswith(".") or text.endswith(":")):
-                yield _instruction(text)
-
-
-@lru_cache(maxsize=4096)
-def _instruction(text: str) -> Instruction:
+@lru_cache(maxsize=8192)
+def instruction(text: str) -> Instruction:
     first, _, second = text.partition(" :: ")
-    name, _, rest = first.partition(" ")
+    mnemonic, _, rest = first.partition(" ")
     operands, modifiers = [], {}
     for word in _FIELD.findall(rest):
         if found := _MODIFIER.fullmatch(word):
@@ -102,8 +95,14 @@ def _instruction(text: str) -> Instruction:
             modifiers[key] = "".join(value)
         else:
             operands.append(operand(word))
-    name = _ENCODING.sub("", name).replace("v_dual_", "v_")
-    return Instruction(text, name, operands, modifiers, _instruction(second) if second else None)
+    found = _ENCODING.fullmatch(mnemonic)
+    assert found
+    name, encoding = (
+        found[1].replace("v_dual_", "v_"),
+        "dual" if "v_dual_" in mnemonic else found[2],
+    )
+    partner = instruction(second) if second else None
+    return Instruction(text, name, operands, modifiers, partner, encoding or "")
 
 
 def operand(text: str) -> Operand:
@@ -121,7 +120,15 @@ def operand(text: str) -> Operand:
         return Operand(text, "s", *_SPECIAL[text])
     if found := _REGISTER.fullmatch(text):
         first = int(found[2] or found[4])
-        return Operand(text, found[1], first, int(found[5] or first) - first + 1, found[3] or "")
+        bank, base = ("s", TTMP) if found[1] == "ttmp" else (found[1], 0)
+        return Operand(text, bank, base + first, int(found[5] or first) - first + 1, found[3] or "")
+    if text.startswith("["):
+        return Operand(text, parts=tuple(map(operand, _FIELD.findall(text[1:-1]))))
     if _INTEGER.fullmatch(text):
         return Operand(text, number=int(text, 16 if "x" in text else 10))
     return Operand(text, number=float(text) if _REAL.fullmatch(text) else None)
+
+
+def register_name(register: Register) -> str:
+    names = (name for name, place in _SPECIAL.items() if place == (register[1], 1))
+    return next(names, f"s{register[1]}") if register[0] == "s" else f"{register[0]}{register[1]}"

@@ -1,23 +1,27 @@
-"""Loads and stores: scalar, buffer, flat and global."""
+"""How data moves between registers and memory, once an instruction has its address."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from harness.ir.types import integer
+from harness.verify.amdgpu.atomics import Atomic
 from harness.verify.amdgpu.counters import Pending
-from harness.verify.amdgpu.syntax import Instruction, Operand
+from harness.verify.amdgpu.spaces import Spaces
+from harness.verify.amdgpu.syntax import Instruction, Operand, Register
 from harness.verify.amdgpu.wave import Wave
-from harness.verify.model.arrays import Bits, filled, ones, signed, unsigned
-from harness.verify.model.behaviour import Event, NotChecked, Seen
+from harness.verify.model.arrays import Bits, Mask, ones, signed, unsigned
+from harness.verify.model.behaviour import NEVER, Event, NotChecked, Seen
 from harness.verify.model.choices import Choices
 from harness.verify.model.memory import bytes_of
-from harness.verify.model.places import FLAT
 
-ACCESS = re.compile(r"(s|buffer|flat|global)_(load|store)_(\w+)")
+CACHE_POLICY = ("glc", "slc", "dlc", "scc", "sc0", "sc1", "nt", "th", "scope")
+
+ALWAYS_IN_TURN = NEVER
 
 _SIZES = {"dword": 4} | {f"dwordx{n}": 4 * n for n in (2, 3, 4, 8, 16)}
 _SIZES |= {f"b{8 * size}": size for size in (1, 2, 4, 8, 12, 16, 32, 64)}
@@ -25,107 +29,183 @@ _SIZES |= dict.fromkeys(("byte", "ubyte", "sbyte", "u8", "i8"), 1)
 _SIZES |= dict.fromkeys(("short", "ushort", "sshort", "u16", "i16"), 2)
 _SIGNED = ("sbyte", "sshort", "i8", "i16")
 _SIXTEEN_BITS = re.compile(r"d16(?:_hi)?_|_d16(?:_hi)?")
-_CACHE_POLICY = ("glc", "slc", "dlc")
+# Before gfx12, several units share a counter.
+_OLD_COUNTERS = {"loadcnt": "vmcnt", "samplecnt": "vmcnt", "kmcnt": "lgkmcnt", "dscnt": "lgkmcnt"}
+
+
+class Data(NamedTuple):
+    size: int
+    is_signed: bool
+    half: str  # "l" or "h", if it moves only that half of a register
+
+    @staticmethod
+    def named(suffix: str) -> Data | None:
+        name = _SIXTEEN_BITS.sub("", suffix)
+        half = "h" if "_hi" in suffix else "l" if "d16" in suffix else ""
+        return Data(_SIZES[name], name in _SIGNED, half) if name in _SIZES else None
+
+
+def returns_old_value(inst: Instruction) -> bool:
+    return bool(inst.modifiers.keys() & {"glc", "sc0"}) or "RETURN" in inst.modifiers.get("th", "")
 
 
 class Transfers:
-    def __init__(self, wave: Wave, volatile_loads: Sequence[Event]) -> None:
-        self.wave = wave
+    def __init__(self, wave: Wave, spaces: Spaces) -> None:
+        self.wave, self.spaces = wave, spaces
+        volatile = [event for event in wave.comparison.source.trace if event.size]
+        self._is_watched = bool(volatile)
         # A load through `undef` has no address to go by, only its place among the volatile loads.
-        is_needed = any(load.address is None for load in volatile_loads)
-        self._volatile = [(load, load.size) for load in volatile_loads if is_needed]
+        loads = [event for event in volatile if event.kind == "load"]
+        is_needed = any(load.address is None for load in loads)
+        self._unread = {load: load.active * load.size for load in loads if is_needed}  # bytes
 
-    def execute(self, inst: Instruction) -> None:
-        found = ACCESS.fullmatch(inst.name)
-        assert found
-        wave, (unit, verb, suffix) = self.wave, found.groups()
-        data_type = _SIXTEEN_BITS.sub("", suffix)
-        if data_type not in _SIZES or (unit, verb) == ("s", "store"):
-            raise inst.unsupported()
-        inst.allow("offset", "addr64", *_CACHE_POLICY)
-        operands = list(inst.operands)
-        data = operands.pop(1 if verb == "store" and unit != "buffer" else 0)
-        size, shift = _SIZES[data_type], 16 * ("_hi" in suffix)
-        if data.count != -(-size // 4):
-            raise inst.unsupported()
-        address = _address(wave, inst, unit, operands)
-        offsets = list(range(0, size, 4))
-        event = Event(verb, inst.text, np.ones(wave.count, bool), [], None, address, offsets, size)
-        event.issued = wave.position
-        wave.events.append(event)
-        pending = Pending(f"'{inst.text}'", _counters(wave, unit, verb, address), event=event)
-        pending.in_order = unit != "s"
-        half = pending.half = ("h" if shift else "l") if "d16" in suffix else ""
-        if verb == "store":
-            words = [
-                wave.word(register, half or "l" * (size < 4)) >> shift & ones(8 * min(size, 4))
-                for register in data.registers
+    def counter(self, name: str) -> str:
+        """The processor's name for one of gfx12's counters."""
+        if self.wave.generation >= 12:
+            return name
+        if name == "storecnt":
+            return "vscnt" if self.wave.generation >= 10 else "vmcnt"
+        return _OLD_COUNTERS.get(name, name)
+
+    def load(
+        self,
+        inst: Instruction,
+        data: Data,
+        places: Sequence[tuple[Operand, Bits]],
+        counters: Sequence[str],
+    ) -> None:
+        """Each of the places is a register and an address."""
+        wave, words, event = self.wave, list[Bits](), None
+        lanes, is_scalar = wave.active, inst.name.startswith("s_")
+        if is_scalar:
+            first = wave.waves.first_of(wave.live)
+            lanes = wave.running & (first == np.arange(wave.count))
+        for operand, address in places:
+            if operand.count != -(-data.size // 4):
+                raise inst.unsupported()
+            event = self._watch(inst, "load", address, data.size, [])
+            own = self._with_wild_words(inst, data.size, self._words(address, data.size, lanes))
+            words += [word[first] for word in own] if is_scalar else own
+        registers = [register for operand, _ in places for register in operand.registers]
+        if data.is_signed:
+            words = [unsigned(signed(word, 8 * data.size), 32) for word in words]
+        if data.half:
+            shift = 16 * (data.half == "h")
+            kept = 0 if wave.processor.d16_clears else 0xFFFF << 16 - shift
+            words = [wave.peek(registers[0]) & kept | (words[0] & 0xFFFF) << shift]
+        self.deliver(inst, registers, words, counters, data.half, event)
+
+    def deliver(
+        self,
+        inst: Instruction,
+        registers: Sequence[Register],
+        words: Sequence[Bits],
+        counters: Sequence[str],
+        half: str = "",
+        event: Event | None = None,
+    ) -> None:
+        """The registers get their values at once, but nobody may use them before a wait."""
+        wave, names = self.wave, list(map(self.counter, counters))
+        pending = Pending(
+            f"'{inst.text}'", registers, half, in_order="kmcnt" not in counters, event=event
+        )
+        for register, word in zip(registers, words, strict=True):
+            earlier = wave.counters.writers_of(register, half)
+            # It may follow another into the same register, if it is sure to arrive second.
+            may_overtake = [
+                each
+                for each in earlier
+                if not (each.in_order and pending.in_order and each.unfinished.keys() & names)
             ]
-            event.values = [Seen("", integer(8 * min(size, 4)), Choices.exactly(w)) for w in words]
-            for seen, at in zip(event.values, offsets):
-                wave.memory.write(inst.text, address + at, seen, event.active)
-            pending.reads = data.registers if "expcnt" in pending.counters else ()
-        else:
-            for register, word in zip(data.registers, self._loaded(inst, event)):
-                word = unsigned(signed(word, 8 * size), 32) if data_type in _SIGNED else word
-                if "d16" in suffix:
-                    word = wave.peek(register) & 0xFFFF << 16 - shift | (word & 0xFFFF) << shift
-                earlier = wave.counters.writer_of(register, half)
-                if earlier and earlier.in_order and pending.in_order:
-                    wave.registers[register] = word  # it will arrive second
-                else:
-                    wave.set_word(register, word, half)
-            pending.writes = data.registers
-        wave.counters.pending.append(pending)
+            wave.may_overwrite(register, may_overtake)
+            wave.poke(register, word)
+        wave.counters.issue(pending, names, wave.running)
 
-    def _loaded(self, inst: Instruction, event: Event) -> list[Bits]:
-        assert event.address is not None
-        if self._volatile and "glc" in inst.modifiers:
-            load, left = self._volatile.pop(0)
-            if left > event.size:
-                self._volatile.insert(0, (load, left - event.size))
+    def store(
+        self,
+        inst: Instruction,
+        data: Data,
+        places: Sequence[tuple[Operand, Bits]],
+        counters: Sequence[str],
+    ) -> None:
+        wave, event = self.wave, None
+        for operand, address in places:
+            if operand.count != -(-data.size // 4):
+                raise inst.unsupported()
+            half = data.half or operand.half or ("l" if data.size < 4 else "")
+            words = [
+                wave.word(register, half) >> 16 * (half == "h") for register in operand.registers
+            ]
+            for at in range(0, data.size, 8):
+                low, *high = words[at // 4 : at // 4 + 2]
+                bits = low | high[0] << 32 if high else low
+                self.spaces.write(address + at, min(data.size - at, 8), bits, wave.active)
+            event = self._watch(inst, "store", address, data.size, words)
+        self.send(inst, [r for operand, _ in places for r in operand.registers], counters, event)
+
+    def send(
+        self,
+        inst: Instruction,
+        data: Sequence[Register],
+        counters: Sequence[str],
+        event: Event | None = None,
+    ) -> None:
+        names = list(map(self.counter, counters))
+        if self.wave.generation == 6 and "storecnt" in counters:
+            names.append("expcnt")
+        pending = Pending(f"'{inst.text}'", reads=data if "expcnt" in names else (), event=event)
+        self.wave.counters.issue(pending, names, self.wave.running)
+
+    def update(
+        self,
+        inst: Instruction,
+        atomic: Atomic,
+        address: Bits,
+        operands: Sequence[Bits],
+        result: Operand | None,
+        counters: Sequence[str],
+    ) -> None:
+        wave, old = self.wave, np.zeros_like(address)
+        for lanes in wave.waves.turns(address, wave.active):
+            found = self.spaces.read(address, atomic.size, lanes)
+            self.spaces.write(address, atomic.size, atomic.apply(wave, found, *operands), lanes)
+            old = np.where(lanes, found, old)
+        if result:
+            self.deliver(inst, result.registers, [old, old >> 32][: result.count], counters)
+        else:
+            self.send(inst, (), [name.replace("loadcnt", "storecnt") for name in counters])
+
+    def _words(self, address: Bits, size: int, lanes: Mask) -> list[Bits]:
+        pairs = (
+            self.spaces.read(address + at, min(size - at, 8), lanes) for at in range(0, size, 8)
+        )
+        return [word for pair in pairs for word in (pair & ones(32), pair >> 32)][: -(-size // 4)]
+
+    def _watch(
+        self, inst: Instruction, kind: str, address: Bits, size: int, words: list[Bits]
+    ) -> Event | None:
+        if not self._is_watched:
+            return None
+        wave, type_ = self.wave, integer(8 * min(size, 4))
+        values = [Seen("", type_, Choices.exactly(word & ones(type_.bits))) for word in words]
+        lanes = (wave.running if inst.name.startswith("s_") else wave.active) & wave.live
+        event = Event(kind, inst.text, lanes, values, None, address, list(range(0, size, 4)), size)
+        # The LDS keeps the order of its accesses by itself.
+        event.issued = wave.steps
+        if inst.name.startswith(("ds_", "s_")):
+            event.issued, event.awaited = ALWAYS_IN_TURN, 0
+        wave.events.append(event)
+        return event
+
+    def _with_wild_words(self, inst: Instruction, size: int, words: list[Bits]) -> list[Bits]:
+        lanes = self.wave.active & bool(inst.modifiers.keys() & {"glc", "sc1", "scope"})
+        for load, unread in self._unread.items():
+            if not (own := lanes & (unread > 0)).any():
+                continue
+            lanes, self._unread[load] = lanes & ~own, unread - size * own
             if load.address is None:
-                if load.size != event.size:
+                if load.size != size:
                     raise NotChecked(f"cannot tell which part of '{load.text}' is '{inst.text}'")
-                return [bytes_of(load, n, min(load.size, 4)).bits for n in event.offsets]
-        size = min(event.size, 4)
-        return [
-            self.wave.memory.read(event.address + n, size, event.active).bits for n in event.offsets
-        ]
-
-
-def _address(wave: Wave, inst: Instruction, unit: str, operands: list[Operand]) -> Bits:
-    offset = int(inst.modifiers.get("offset", "0"), 0) & ones(64)
-    if unit == "s":
-        base, distance = operands
-        # Before gfx8 a constant counts words. The low bits of the address are ignored.
-        step = 4 if wave.generation < 8 and not distance.bank else 1
-        return wave.read(base) + wave.read(distance, 64) * step + offset >> 2 << 2
-    if unit == "buffer":
-        index, descriptor, distance = operands
-        if descriptor.count != 4:
-            raise inst.unsupported()
-        # The stack has a descriptor that the code is given, not one that it makes.
-        if descriptor.registers[3] not in wave.registers or distance.text in ("s32", "s33"):
-            raise NotChecked(f"cannot model the stack, which '{inst.text}' uses")
-        low, high, records, format_ = map(wave.word, descriptor.registers)
-        wave.complain(format_ >> 12 & 0x7F == 0, f"the descriptor of {wave.doing} has no format")
-        inside = wave.read(distance) + offset
-        if "addr64" in inst.modifiers:
-            inside += wave.read(index)
-        else:
-            wave.complain(inside >= records, f"{wave.doing} lies beyond the size in its descriptor")
-        return (low | high << 32) + inside & ones(48)
-    parts = (wave.read(part) for part in operands if part.text != "off")
-    return sum(parts, filled(wave.count, offset))
-
-
-def _counters(wave: Wave, unit: str, verb: str, address: Bits) -> set[str]:
-    if unit == "s":
-        return {"lgkmcnt"}
-    counters = {"vscnt" if verb == "store" and wave.generation >= 10 else "vmcnt"}
-    if unit == "flat" and (address >> 46 == FLAT >> 46)[wave.judged].all():
-        counters.add("lgkmcnt")
-    if verb == "store" and wave.generation == 6:
-        counters.add("expcnt")
-    return counters
+                given = (bytes_of(load, at, min(size, 4)).bits for at in range(0, size, 4))
+                words = [np.where(own, *pair) for pair in zip(given, words)]
+        return words

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -35,8 +35,18 @@ def read(state: State, address: Bits, type_: Type, allowed: Attributes) -> Scala
         own = f"{name}[{number}]" if len(places) > 1 else name
         fresh = partial(_new_input, state, own, scalar, allowed if scalar is type_.scalar else {})
         value = state.memory.read(address + offset, scalars.size(scalar), state.active, fresh)
+        _abandon_races(state, address, value)
         values.append(_without_padding(value, scalars.width(scalar)))
     return _recast(state, type_, values, is_stored=True)
+
+
+def _abandon_races(state: State, address: Bits, value: Choices) -> None:
+    """Lanes that read one address must find one value there, or they have raced to write it."""
+    if (waves := state.inputs.waves) and state.memory.writes and not waves.shape.shares_memory:
+        first = waves.first_of(state.active)
+        state.abandon(
+            (address == address[first]) & (value.first != value.first[first]), "lanes race"
+        )
 
 
 def _new_input(state: State, name: str, scalar: Type, allowed: Attributes) -> Choices:
@@ -131,7 +141,9 @@ def _load(state: State, inst: Inst) -> Scalars:
     if _has_no_address(inst, pointer):
         key = "volatile", state.visits["volatile"], inst.type
         state.visits["volatile"] += 1
-        values = state.world.answer(key, f"%{inst.name or 'load'}", inst.type, {"noundef": ""})
+        values = state.world.answer(
+            key, f"%{inst.name or 'load'}", inst.type, {"noundef": "", "inreg": ""}
+        )
         _record(state, inst, "load", inst.type, None, values)
         return values
     size, is_volatile = state.layout.store_size(inst.type), "volatile" in inst.flags
@@ -140,7 +152,8 @@ def _load(state: State, inst: Inst) -> Scalars:
     if is_stale.any():
         values = [value.marked(POISON, is_stale) for value in values]
     _keep_group(state, inst, address, inst.type, values)
-    if "!invariant.load" in inst.metadata:
+    is_immutable = state.environment.module.node(inst.attachments.get("tbaa", ""))[3:] == ["i64 1"]
+    if is_immutable or "!invariant.load" in inst.metadata:
         state.invariants.append((inst.text, address, size, state.active))
     if space_of(pointer.type) != _CONSTANT_SPACE:  # nothing can tell when that is read
         _record(state, inst, "load", inst.type, address, values)
@@ -165,19 +178,41 @@ def _fence(state: State, inst: Inst) -> Scalars:
 
 
 @means("atomicrmw")
-def _update(state: State, inst: Inst) -> Scalars:
-    (pointer, operand), type_ = inst.operands, inst.type
-    address, _ = accessed(state, pointer, state.layout.store_size(type_), ACCESS, inst.align)
-    old = read(state, address, type_, {})
-    new = [_updated(state, inst, *pair) for pair in zip(old, state[operand])]
-    write(state, address, type_, new, operand)
-    _record(state, inst, "store", type_, address, new)
-    return old
+def _read_modify_write(state: State, inst: Inst) -> Scalars:
+    pointer, operand = inst.operands
+    address, _ = accessed(state, pointer, state.layout.store_size(inst.type), ACCESS, inst.align)
+    return update(state, address, inst.predicate, operand)
 
 
-def _updated(state: State, inst: Inst, old: Choices, operand: Choices) -> Choices:
-    name, type_ = inst.predicate, inst.type.scalar
+def _in_turns(state: State, address: Bits, step: Callable[[], Scalars]) -> Scalars:
+    if not (waves := state.inputs.waves):
+        if "volatile" in state.inst.flags:
+            state.record(Event(state.inst.op, state.inst.text, state.active, address=address))
+        return step()
+    results: Scalars = []
+    for inputs in waves.turns(address, state.active) or [state.nobody]:
+        with state.only(inputs):
+            own = step()
+        results = [either(inputs, *pair) for pair in zip(own, results or own)]
+    return results
 
+
+def update(state: State, address: Bits, name: str, operand: Value) -> Scalars:
+    """An atomic operation. It gives what was there."""
+    type_ = operand.type
+    if state.inputs.waves and name.startswith("f"):
+        state.doubt("cannot tell in which order lanes add, or which modes an atomic obeys")
+
+    def step() -> Scalars:
+        old = read(state, address, type_, {})
+        new = [_updated(state, name, type_.scalar, *pair) for pair in zip(old, state[operand])]
+        write(state, address, type_, new, operand)
+        return old
+
+    return _in_turns(state, address, step)
+
+
+def _updated(state: State, name: str, type_: Type, old: Choices, operand: Choices) -> Choices:
     def of(op: str, a: Choices, b: Choices) -> Choices:
         return state.compute(op, I1 if "icmp" in op else type_, (type_, a), (type_, b))
 
@@ -200,22 +235,34 @@ def _updated(state: State, inst: Inst, old: Choices, operand: Choices) -> Choice
 
 
 @means("cmpxchg")
-def _exchange(state: State, inst: Inst) -> Scalars:
+def _compare_exchange(state: State, inst: Inst) -> Scalars:
     pointer, expected, new = inst.operands
+    address, _ = accessed(state, pointer, state.layout.store_size(new.type), ACCESS, inst.align)
+    return exchange(state, address, expected, new)
+
+
+def exchange(state: State, address: Bits, expected: Value, new: Value) -> Scalars:
+    """What was there, and whether it was as expected."""
     type_ = new.type
-    address, _ = accessed(state, pointer, state.layout.store_size(type_), ACCESS, inst.align)
-    (old,) = read(state, address, type_, {})
-    is_equal = state.compute("icmp eq", I1, (type_, old), (type_, state[expected][0]))
-    state.abandon(~is_equal.is_settled, "cmpxchg compares poison or undef")
-    succeeds = is_equal.first == 1
-    if "weak" in inst.flags:
-        fails, is_open = state.chooser.fails(0, state.active & succeeds)
-        state.depends_on(is_open)
-        succeeds &= ~fails
-    stored = [either(succeeds, state[new][0], old)]
-    write(state, address, type_, stored, new)
-    _record(state, inst, "store", type_, address, stored)
-    return [old, Choices.exactly(succeeds.astype(np.uint64))]
+
+    def step() -> Scalars:
+        (old,) = read(state, address, type_, {})
+        is_equal = state.compute("icmp eq", I1, (type_, old), (type_, state[expected][0]))
+        state.abandon(~is_equal.is_settled, "cmpxchg compares poison or undef")
+        succeeds = is_equal.first == 1
+        if "weak" in state.inst.flags and not state.inputs.waves:
+            fails, is_open = state.chooser.fails(0, state.active & succeeds)
+            state.depends_on(is_open)
+            succeeds &= ~fails
+        write(state, address, type_, [either(succeeds, state[new][0], old)], new)
+        return [old, Choices.exactly(succeeds.astype(np.uint64))]
+
+    # Few random words are as expected.
+    (wanted,), size = state[expected], scalars.size(type_)
+    state.memory.read(
+        address, size, state.active & state.inputs.some(2) & wanted.is_settled, lambda: wanted
+    )
+    return _in_turns(state, address, step)
 
 
 @means("llvm.load.relative")

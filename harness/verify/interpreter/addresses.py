@@ -43,6 +43,12 @@ def is_dereferenceable(state: State, pointer: Choices, type_: Type, size: Bits |
     for allocation, inputs in objects.owners(pointer, state.active):
         is_dead = objects.is_dead(allocation) & (allocation.kind is not Kind.STACK)
         is_dead |= allocation in objects.popped
+        if (
+            state.inputs.waves
+            and allocation.number == ANYWHERE
+            and space_of(type_) == gcn.PRIVATE_SPACE
+        ):
+            state.abandon(inputs, "it has the stack by its address")
         is_inside = objects.holds(allocation, pointer.first, pointer.first + size, inputs)
         found = found | inputs & is_inside & ~is_dead
     return found
@@ -72,6 +78,12 @@ def accessed(
             and state.inst.call.tail in TAIL_MARKERS
         ):
             state.undefined_for(inputs, f"is a tail call, but uses {allocation.name}")
+        if (
+            state.inputs.waves
+            and allocation.number == ANYWHERE
+            and space_of(operand.type) in (0, gcn.PRIVATE_SPACE)
+        ):
+            state.abandon(inputs & (start < gcn.STACK_LIMIT), "it has the stack by its address")
         is_outside = inputs & ~objects.holds(allocation, start, start + size, inputs)
         if not (is_volatile and allocation.number == NULL):  # a device may lie there
             state.undefined_for(is_outside, f"lies outside the object of {allocation.name}")

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
-from harness.ir.types import F16, F32
+from harness.ir.types import F16, F32, I32
 from harness.ir.values import Inst
+from harness.verify.interpreter.lanes import must_be_given
 from harness.verify.interpreter.rounding import Arithmetic
 from harness.verify.interpreter.state import Scalars, State, elementwise, means, operation
-from harness.verify.model import gcn, ieee
+from harness.verify.model import gcn, scalars
 from harness.verify.model.arrays import ones, signed, unsigned
 from harness.verify.model.behaviour import Seen
 from harness.verify.model.choices import Choices, exact_combinations, union
@@ -29,7 +29,14 @@ _INTEGER: dict[str, tuple[str, Callable[..., Any]]] = {
     "mul.i24": ("s24", lambda n, a, b: a * b),
     "mulhi.u24": ("u24", lambda n, a, b: a * b >> 32),
     "mulhi.i24": ("s24", lambda n, a, b: a * b >> 32),
+    **{
+        name: ("u", lambda n, *operands, f=compute: f(*operands))
+        for name, compute in gcn.SUMS.items()
+    },
 }
+
+
+APPROXIMATION_ULPS = 1
 
 
 def _name(inst: Inst) -> str:
@@ -38,8 +45,9 @@ def _name(inst: Inst) -> str:
 
 @means(*(f"llvm.amdgcn.work{unit}.id.{axis}" for unit in ("item", "group") for axis in "xyz"))
 def _identifier(state: State, inst: Inst) -> Scalars:
-    inputs, axis, limit = state.inputs, inst.callee[-1], state.environment.workitem_limit
-    bits = inputs.workitem_id(axis, limit) if "item" in inst.callee else inputs.workgroup_id(axis)
+    dispatch = state.world.dispatch
+    bits = (dispatch.workitem if "item" in inst.callee else dispatch.workgroup)[inst.callee[-1]]
+    must_be_given(state, _name(inst).replace(".", "-"))
     state.world.drawn.append(Seen(inst.callee, inst.type, Choices.exactly(bits)))
     return [Choices.exactly(bits)]
 
@@ -69,12 +77,46 @@ def _median(state: State, inst: Inst, *operands: Choices) -> Choices:
     ).distinct()
 
 
+@elementwise(*(f"llvm.amdgcn.{sign}dot{count}" for sign in "us" for count in (2, 4, 8)))
+def _dot_product(state: State, inst: Inst, *operands: Choices) -> Choices:
+    (a, b, c, clamp), name = exact_combinations(*operands), _name(inst)
+    total = gcn.dot_product(a.bits, b.bits, c.bits, int(name[-1]), name[0] == "s")
+    return a.with_bits(
+        unsigned(gcn.clamped(total, 32, name[0] == "s") if clamp.bits[0] else total, 32)
+    )
+
+
+@means("llvm.amdgcn.udot2", "llvm.amdgcn.sdot2")
+def _dot_product_of_pairs(state: State, inst: Inst) -> Scalars:
+    words = (
+        scalars.recast(state[each], each.type, I32, state.layout) for each in inst.operands[:2]
+    )
+    return [
+        _dot_product(
+            state, inst, *(each[0] for each in (*words, *map(state.__getitem__, inst.operands[2:])))
+        )
+    ]
+
+
+@elementwise(*(f"llvm.amdgcn.{name}" for name in gcn.CUBE))
+def _cube(state: State, inst: Inst, *operands: Choices) -> Choices:
+    return Arithmetic.of(state, inst).apply(
+        gcn.CUBE[_name(inst)], *(each.pinned() for each in operands)
+    )
+
+
+@elementwise(*(f"llvm.amdgcn.{name}" for name in gcn.APPROXIMATIONS))
+def _approximate(state: State, inst: Inst, a: Choices) -> Choices:
+    """The instructions for float flush denormals in every mode."""
+    arithmetic = Arithmetic.of(state, inst)
+    may_flush = arithmetic.may_flush if arithmetic.format is SINGLE else replace
+    result = arithmetic.apply(gcn.APPROXIMATIONS[_name(inst)], may_flush(a))
+    return may_flush(arithmetic.within(APPROXIMATION_ULPS, result))
+
+
 @elementwise("llvm.amdgcn.fma.legacy")
 def _legacy_fma(state: State, inst: Inst, *operands: Choices) -> Choices:
-    def compute(a: Any, b: Any, c: Any) -> Any:
-        return np.where((a == 0) | (b == 0), 0.0 + c, ieee.fma(a, b, c, SINGLE))
-
-    return Arithmetic.of(state, inst).apply(compute, *operands)
+    return Arithmetic.of(state, inst).apply(gcn.legacy_fma, *operands)
 
 
 @elementwise("llvm.amdgcn.frexp.mant")

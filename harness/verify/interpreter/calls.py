@@ -9,7 +9,17 @@ from harness.ir.types import METADATA, PointerType
 from harness.ir.values import Inst, Local
 from harness.verify import vocabulary
 from harness.verify.inline_asm import InlineAsm
-from harness.verify.interpreter import entry, intrinsics, library, promises, resources, unknown
+from harness.verify.interpreter import (
+    entry,
+    floats,
+    intrinsics,
+    lanes,
+    library,
+    promises,
+    requests,
+    resources,
+    unknown,
+)
 from harness.verify.interpreter.floats import under_flags
 from harness.verify.interpreter.sites import Site
 from harness.verify.interpreter.state import MEANINGS, Meaning, Scalars, State, means, operation
@@ -54,7 +64,7 @@ def _call_of(state: State, inst: Inst, callee: str) -> Scalars:
             raise NotChecked(f"'{inst.text}' does not fit the definition of its callee")
         state.doubt(f"'{inst.text}' does not fit the declaration of its callee")
         site.forget_declaration()
-    vocabulary.check_call(site)
+    vocabulary.check_call(site, module)
     meaning = _meaning_of(state, site)
     arguments = [_argument(state, site, n) for n in range(len(site.arguments))]
     if meaning:
@@ -94,6 +104,11 @@ def _meaning_of(state: State, site: Site) -> Meaning | None:
         return None
     if name.startswith("asm "):
         return _inline_asm
+    if state.inputs.waves:
+        # A backend calls the library as it is told to.
+        own = floats.transcendental if name in floats.TRANSCENDENTAL else lanes.IN_WAVES.get(name)
+        if (own := own or requests.meaning_of(inst)) or not name.startswith("llvm."):
+            return own
     if name.startswith("llvm."):
         return MEANINGS.get(name) or resources.meaning_of(inst) or intrinsics.unconstrained(inst)
     return library.meaning_of(state, site)

@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 
 import numpy as np
 
-from harness.ir import cfg
+from harness.ir import cfg, ops
 from harness.ir.values import Block, Const, Inst, Value
 from harness.verify.interpreter.floats import under_flags
 from harness.verify.interpreter.state import MEANINGS, Scalars, State
@@ -16,9 +16,16 @@ from harness.verify.model.behaviour import NotChecked, Seen
 from harness.verify.model.choices import either
 
 MAX_VISITS = 320  # of one block, by one input
-MAX_STEPS = 30_000  # instructions, over all the paths that the inputs take
+MAX_STEPS = 30_000  # scalar operations, over all the paths that the inputs take
 OUTPUT_ALLOWANCE = 4  # times as many of each
+_ACCESS_COST = 3
 _STRAGGLER = 16  # visits; once the steps run short, we wait for nobody who has made more
+
+
+def _cost(inst: Inst) -> int:
+    """Roughly its time, for the budget."""
+    elements = max(each.type.scalars for each in (inst, *inst.operands[:1]))
+    return elements * (_ACCESS_COST if inst.op in ("load", "store", *ops.ATOMICS) else 1)
 
 
 class Walk:
@@ -44,7 +51,7 @@ class Walk:
             for inst in block:
                 if not state.active.any():
                     break
-                state.inst, state.steps = inst, state.steps + 1
+                state.inst, state.steps = inst, state.steps + _cost(inst)
                 self._execute(inst)
         state.active = self.returned
 
@@ -67,7 +74,7 @@ class Walk:
             limit = _STRAGGLER
         state.abandon(visits > limit, f"it runs a loop more than {limit} times")
         if state.steps > MAX_STEPS * allowance:
-            state.abandon(state.active, f"it runs more than {MAX_STEPS * allowance:,} instructions")
+            state.abandon(state.active, f"it runs more than {MAX_STEPS * allowance:,} steps")
 
     def _execute(self, inst: Inst) -> None:
         state = self.state

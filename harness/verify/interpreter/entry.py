@@ -56,7 +56,7 @@ def interpret(state: State) -> Behaviour:
     behaviour.end = View(state.memory, reach, live)
     if state.comparison:
         state.comparison.ends(behaviour)
-    else:
+    elif not state.inputs.waves:
         _stop_in_last_call(behaviour)
     return behaviour
 
@@ -143,7 +143,7 @@ def _leave(state: State, walk: Walk) -> None:
                         f"captures {allocation.name}",
                     )
     returned, state.active = state.active, state.active | behaviour.unwound
-    if "nounwind" in state.environment.signature.attributes:
+    if "nounwind" in state.environment.signature.attributes and not state.inputs.waves:
         state.undefined_for(behaviour.unwound, "unwinds from a function that is nounwind")
     find_escapes(state)
     _check_captures(state)

@@ -94,9 +94,9 @@ class Exclusions:
         return any(scopes <= a.avoided for scopes in domains.values())
 
     def _tag(self, node: str) -> _Tag:
-        base, access, offset, *rest = self._module.node(node)
-        if rest not in ([], ["i64 0"]):
-            raise NotChecked("cannot model !tbaa with a size, or for constant memory")
+        base, access, offset, *_ = self._module.node(node)
+        if self._module.node(base)[0][1] != '"':
+            raise NotChecked("cannot model !tbaa whose types have sizes")
         return _Tag(base, access, int(offset.split()[1]))
 
     def _path(self, type_: str, offset: int = 0) -> dict[str, int]:

@@ -30,10 +30,14 @@ from harness.verify.model.ieee import SINGLE, format_of
 from harness.verify.model.scalars import width
 
 # The tolerances. docs/verify.md states them.
-RECIPROCAL_ULPS = 1
+TRANSCENDENTAL_ULPS = 3
 FAST_DIVISION_ULPS = 3
 SINE_ERROR = 4  # times the format's epsilon, times 1 + |x| if x must first be scaled to turns
 
+TRANSCENDENTAL: dict[str, Callable[..., Numbers]] = {
+    **{f"llvm.{name}": getattr(np, name) for name in ("exp", "exp2", "log", "log2", "log10")},
+    "llvm.exp10": lambda x: 10.0**x,
+}
 _EXACT: dict[str, Callable[..., Numbers]] = {
     "llvm.trunc": np.trunc,
     "llvm.floor": np.floor,
@@ -120,13 +124,13 @@ def _ldexp(state: State, inst: Inst, a: Choices, exponent: Choices) -> Choices:
     return arithmetic.finish(arithmetic.with_any_nan(a, bits))
 
 
-@elementwise("llvm.amdgcn.rcp")
-def _reciprocal(state: State, inst: Inst, a: Choices) -> Choices:
-    """The instruction for float flushes denormals in every mode."""
-    arithmetic = Arithmetic.of(state, inst)
-    may_flush = arithmetic.may_flush if arithmetic.format is SINGLE else replace
-    result = arithmetic.apply(np.reciprocal, may_flush(a))
-    return may_flush(arithmetic.within(RECIPROCAL_ULPS, result))
+def transcendental(state: State, inst: Inst) -> Scalars:
+    """Only a backend is held to a tolerance. To an optimiser these are unknown functions."""
+    arithmetic, compute = Arithmetic.of(state, inst), TRANSCENDENTAL[operation(inst)]
+    if "afn" in arithmetic.flags:
+        state.doubt("cannot tell how rough an approximation the output may use")
+    results = (arithmetic.apply(compute, each) for each in state[inst.operands[0]])
+    return [arithmetic.within(TRANSCENDENTAL_ULPS, each) for each in results]
 
 
 @elementwise("fdiv")
@@ -134,7 +138,15 @@ def _divide(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     ways = [arithmetic.within(_ulps(state, inst), arithmetic.apply(operator.truediv, a, b))]
     if "afn" in arithmetic.flags:
-        ways.append(arithmetic.apply(operator.mul, a, _reciprocal(state, inst, b)))
+        ways.append(
+            arithmetic.apply(
+                operator.mul,
+                a,
+                state.compute(
+                    "llvm.amdgcn.rcp", inst.type.scalar, (inst.type.scalar, b), flags=inst.flags
+                ),
+            )
+        )
     if "arcp" in arithmetic.flags:
         inverse = arithmetic.within(_ulps(state, inst), arithmetic.apply(np.reciprocal, b))
         ways.append(arithmetic.apply(operator.mul, a, inverse))

@@ -111,6 +111,7 @@ class State:
         self.slots_used: dict[Hashable, Bits] = {}
         self.constants_defined: set[str] = set()
         self.epoch = filled(self.count, 0)  # how often buffers and images may have changed
+        self.stores = self.epoch  # of texels
         end = View(self.memory, Reach(world.places, nobody), [])
         self.behaviour = Behaviour(
             nobody, nobody, nobody, nobody, nobody, self.objects, end, nobody

@@ -8,6 +8,8 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import combinations as subsets
 
+import numpy as np
+
 from harness.ir.values import Inst
 from harness.verify.interpreter.rounding import Arithmetic
 from harness.verify.interpreter.state import State, Term, elementwise, operation
@@ -48,7 +50,11 @@ def _add(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
         if a.is_settled.all() and (a.bits == arithmetic.format.sign).all():  # an fneg of old
             return _with_terms(state, arithmetic.apply(operator.add, a, b), b, replace, replace)
     operands = [_as_term(state, arithmetic, operand) for operand in (a, b)]
-    return _reassociated(state, arithmetic, _any_order(arithmetic, operands), [], [a, b])
+    total = _reassociated(state, arithmetic, _any_order(arithmetic, operands), [], [a, b])
+    if a is b and "contract" in arithmetic.flags and total not in state.terms:  # twice as much
+        two = Choices.exactly(arithmetic.format.encode(np.full(state.count, 2.0)))
+        state.terms[total] = (Term(replace(total), (a, two)),)
+    return total
 
 
 @elementwise("llvm.fma", "llvm.fmuladd")

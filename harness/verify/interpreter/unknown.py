@@ -21,7 +21,7 @@ from harness.verify.model import limits, rights, scalars
 from harness.verify.model.arrays import WORD, Mask, Numbers, filled, scramble
 from harness.verify.model.behaviour import Callee, Event, NotChecked, Seen, View
 from harness.verify.model.choices import POISON, Choices, either
-from harness.verify.model.memory import Write
+from harness.verify.model.memory import Memory, Write
 from harness.verify.model.objects import HIDDEN_ADDRESS, OTHER_ADDRESS, PROBED, Reach
 from harness.verify.model.places import ANYWHERE, Allocation, Kind
 from harness.verify.model.rights import ACCESS, HALT, HIDDEN, LOCALS, READ, UNWIND, WRITE
@@ -37,8 +37,11 @@ Given = list[tuple[Allocation, Mask, int]]  # what it may do with each object th
 
 def call(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
     inst, name = site.inst, site.callee
-    state.behaviour.abstract = inst.text
-    if (name.startswith("llvm.") and name not in _ONLY_EFFECTS) or library.is_known(state, name):
+    if name.startswith("llvm."):
+        state.behaviour.abstract = inst.text
+    if (name.startswith("llvm.") and name not in _ONLY_EFFECTS) or (
+        library.is_known(state, name) and not state.inputs.waves
+    ):
         state.doubt(f"cannot model '{inst.text}'")
     elif site.call.bundles or inst.attachments.keys() & {
         "callees",
@@ -67,6 +70,7 @@ def call(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
         state.active & (is_ordered or may_end),
         state.nobody,
         state.nobody,
+        site,
     )
     event = Event(_kind(site), inst.text, state.active, seen, callee)
     callee.results = list(map(state.poison, scalars.scalar_types(inst.type)))
@@ -211,7 +215,7 @@ def _invent(state: State, site: Site, callee: Callee, given: Given, inputs: Mask
     inst, general = site.inst, callee.rights[0]
     key = inst, state.visits[inst]
     state.visits[inst] += 1
-    noise = state.inputs.noise("call", len(state.behaviour.trace))
+    noise = state.inputs.uniform(state.inputs.noise("call", len(state.behaviour.trace)))
     allowed = {**site.returned, **limits.of_metadata(inst, state.environment.module)}
     name = f"%{inst.name}" if inst.name else f"@{site.callee}()"
     is_used = bool(inst.users) and key[1] < 4
@@ -220,6 +224,8 @@ def _invent(state: State, site: Site, callee: Callee, given: Given, inputs: Mask
         results = [_or_a_known_object(state, inst.type, results[0], given, noise >> 20)]
     callee.results = [either(inputs, *pair) for pair in zip(results, callee.results)]
     must_end = general & rights.RETURN == 0
+    if state.inputs.waves:  # nothing unwinds, and no lane can stay behind alone
+        general = np.where(must_end, general | HALT, general & ~HALT) & ~UNWIND
     may_halt, may_unwind = general & HALT != 0, general & UNWIND != 0
     unwinds = may_unwind & (
         (noise % (4 if inst.op == "invoke" else 32) == 0) | must_end & ~may_halt
@@ -248,12 +254,16 @@ def _or_a_known_object(
     return result
 
 
+def forget(memory: Memory, reach: Reach, inputs: Mask, key: int) -> None:
+    memory.forget(lambda own, addresses: inputs[own] & reach.covers(own, addresses), key)
+
+
 def _take_effect(
     state: State, site: Site, callee: Callee, arguments: list[Scalars], given: Given
 ) -> Scalars:
     objects, memory, text = state.objects, state.memory, site.inst.text
     for reach, inputs, key in callee.writes:
-        memory.forget(lambda n, at, r=reach, i=inputs: i[n] & r.covers(n, at), key)  # type: ignore[misc]
+        forget(memory, reach, inputs, key)
         probes = [filled(state.count, at) for at in (HIDDEN_ADDRESS, OTHER_ADDRESS)]
         for address in (*probes, *(allocation.address for allocation, _, _ in given)):
             memory.note(Write(text, address, PROBED, inputs, None, False, callee.is_ordered))

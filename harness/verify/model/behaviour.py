@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from harness.ir.types import Type
 from harness.ir.values import Value
@@ -12,6 +12,7 @@ from harness.verify.model.arrays import Bits, Mask, Numbers
 from harness.verify.model.choices import Choices
 
 if TYPE_CHECKING:
+    from harness.verify.interpreter.sites import Site
     from harness.verify.model.memory import Memory
     from harness.verify.model.objects import Objects, Reach
     from harness.verify.model.places import Allocation
@@ -63,8 +64,17 @@ class Callee:
     is_needed: Mask  # the inputs for which the output may not leave it out
     halts: Mask
     unwinds: Mask
+    site: Site
     results: list[Choices] = field(default_factory=list)
     writes: list[tuple[Reach, Mask, int]] = field(default_factory=list)  # with a key for each
+
+
+class Request(NamedTuple):
+    """Of an image, a formatted buffer or an export."""
+
+    key: Bits  # to what it reads
+    is_ordered: bool
+    is_needed: bool
 
 
 @dataclass(eq=False)
@@ -82,13 +92,21 @@ class Event:
     offsets: list[int] = field(default_factory=list)  # of each value
     size: int = 0
 
-    # Of machine instructions, as positions in the listing:
+    request: Request | None = None
+
+    # Of machine instructions, as numbers of steps:
     issued: int = 0
-    awaited: int = NEVER
+    awaited: Numbers | int = NEVER
 
     @property
     def is_ordered(self) -> bool:
-        return not self.callee or self.callee.is_ordered
+        detail = self.callee or self.request
+        return not detail or detail.is_ordered
+
+    @property
+    def is_needed(self) -> Mask | bool:
+        detail = self.callee or self.request
+        return detail.is_needed if detail else True
 
 
 @dataclass
@@ -106,8 +124,16 @@ class Behaviour:
     results: list[Seen] = field(default_factory=list)
     trace: list[Event] = field(default_factory=list)
     doubts: dict[str, Mask] = field(default_factory=dict)  # why a difference may be no fault
+    descriptors: list[Bits] = field(default_factory=list)  # the keys of its plain buffers
+    steps: int = 0
     obstacle: str = ""  # why we abandoned some
     abstract: str = ""  # a call whose result we make up, so that only IR can match it
+
+    def abandon(self, inputs: Mask) -> None:
+        self.abandoned = self.abandoned | inputs & self.judged
+        self.returned, self.unwound, self.halted = (
+            each & ~inputs for each in (self.returned, self.unwound, self.halted)
+        )
 
     @property
     def judged(self) -> Mask:

@@ -145,6 +145,14 @@ class Choices:
         owner, bits, loose = self.owner[which], self.bits[which], self.loose[which]
         return Choices(owner, bits, loose, self.marks, self.origin)
 
+    def at(self, inputs: Numbers) -> Choices:
+        """For each input, the value of another."""
+        sizes = self.sizes[inputs]
+        owner = np.repeat(_each(len(inputs)), sizes)
+        rows = (starts(self.sizes)[inputs] - starts(sizes))[owner] + np.arange(len(owner))
+        origin = None if self.origin is None else self.origin[inputs]
+        return Choices(owner, self.bits[rows], self.loose[rows], self.marks[inputs], origin)
+
     def sampled(self, rows: Mask | bool = True) -> Choices:
         """With some of the ways to fill the loose bits in their place: the extremes, and a mix."""
         is_open = (self.loose != 0) & rows

@@ -55,7 +55,11 @@ class Chooser:
         sizes = value.sizes.astype(WORD)
         noise = self._inputs.noise("choice", self.attempt, self.spent)
         if not self.attempt:  # what the bits would have been suits most rewrites
-            wish = np.where(noise & 1 << 20, value.first, look_up(scalar, noise))
+            wish = np.where(
+                (noise & 1 << 20 != 0) | bool(self._inputs.waves),
+                value.first,
+                look_up(scalar, noise),
+            )
         elif width <= _NARROW:
             wish = self._enumerated(width)
         else:

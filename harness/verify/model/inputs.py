@@ -9,13 +9,14 @@ from enum import Enum, auto
 import numpy as np
 
 from harness.ir.tokens import Attributes
-from harness.ir.types import F32, I32, IntType, PointerType, Type
+from harness.ir.types import F32, IntType, PointerType, Type
 from harness.ir.values import Const, Function, Inst, lanes_of
 from harness.verify.model import limits, samples, scalars
 from harness.verify.model.arrays import WORD, Bits, Mask, filled, ones, scramble, token, unsigned
 from harness.verify.model.choices import POISON, UNDEF, Choices, either
 from harness.verify.model.ieee import format_of
 from harness.verify.model.samples import Theme
+from harness.verify.model.waves import Shape, Waves
 
 DEFAULT_COUNT = 1000
 MAX_COUNT = 1_000_000  # all of them are in memory at once
@@ -43,14 +44,19 @@ class Inputs:
         seed: Sequence[int],
         draw: Draw,
         most: int = MAX_COUNT,
+        shape: Shape | None = None,
     ) -> None:
         """The first function is the one to try. The others only lend their constants."""
         self.kind = draw
         self._unspent = input_bits(functions[0])
         is_few = 0 < self._unspent <= EXHAUSTIVE_BITS and 1 << self._unspent <= most
         self._exhausted = 1 << self._unspent if is_few and draw.value <= Draw.POISON.value else 0
-        self.count = max(count, self._exhausted + count // 4)
         self.random = np.random.default_rng([*seed, token(functions[0].name)])
+        if shape and (shape.crosses_lanes or shape.has_barriers):
+            self._exhausted = 0
+        count = max(count, self._exhausted + count // 4)
+        self.waves = Waves(shape, count, self.random) if shape else None
+        self.count = self.waves.count if self.waves else count
         self._themes = np.resize(_TAME_THEMES if draw is Draw.TAME else _THEMES, self.count)
         self._salt = self.random.integers(0, 1 << 63, self.count, WORD)
         self._constants = _constants(functions)
@@ -92,11 +98,8 @@ class Inputs:
         undef = value.with_bits(value.bits, loose).marked(UNDEF)
         return either(inputs, undef, value).based_on(value.origin)
 
-    def workitem_id(self, axis: str, limit: int) -> Bits:
-        return look_up(I32, self.noise("workitem", axis)) % limit
-
-    def workgroup_id(self, axis: str) -> Bits:
-        return look_up(I32, self.noise("workgroup", axis))
+    def uniform(self, values: Bits) -> Bits:
+        return self.waves.uniform(values) if self.waves else values
 
     def noise(self, *key: Bits | int | str) -> Bits:
         """64 arbitrary bits that depend on nothing but the key and the input."""
@@ -104,7 +107,10 @@ class Inputs:
 
     def interpolants(self, attribute: int, channel: int, primitive: Bits) -> list[Bits]:
         """The floats P0, P10 and P20 of a pixel shader's attribute."""
-        return [look_up(F32, self.noise(attribute, channel, primitive, n)) for n in range(3)]
+        return [
+            look_up(F32, scramble(self.uniform(self._salt), attribute, channel, primitive, n))
+            for n in range(3)
+        ]
 
     def constants(self, scalar: Type) -> list[int]:
         return sorted(self._constants[scalar])

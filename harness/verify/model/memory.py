@@ -79,18 +79,22 @@ class Unknown:
         self.inputs = inputs
         self.places = places
         self.contents = Contents()
-        self.bases = np.arange(inputs.count, dtype=WORD) * (ones(64) // inputs.count - 0x9E3779B1)
+        step = ones(64) // inputs.count - 0x9E3779B1
+        self.own_bases = np.arange(inputs.count, dtype=WORD) * step
+        self.bases = inputs.uniform(self.own_bases)
         self._layers: _Layers = ()
         self._lookups = 0
 
-    def search(self, layers: _Layers, bases: Bits, probe: Probe, rest: Finder) -> Numbers:
+    def search(
+        self, layers: _Layers, keys: Callable[[Numbers, Bits], Bits], probe: Probe, rest: Finder
+    ) -> Numbers:
         found, wanted = np.full(len(probe.input), NOTHING), np.arange(len(probe.input))
         for layer in reversed(layers):
             if not len(wanted):
                 break
             self._lookups += 1
             if isinstance(layer, _Bytes):
-                own = layer.find(bases[probe.input] + probe.address)
+                own = layer.find(keys(probe.input, probe.address))
             else:
                 own, inside = (
                     np.full(len(wanted), NOTHING),
@@ -115,7 +119,14 @@ class Unknown:
         return found
 
     def find(self, probe: Probe) -> Numbers:
-        return self.search(self._layers, self.bases, probe, self._plant)
+        return self.search(self._layers, lambda n, at: self.bases[n] + at, probe, self._plant)
+
+    def put(self, address: Bits, size: int, value: Choices) -> None:
+        """Before anybody has looked."""
+        inputs = np.flatnonzero(self.bases == self.own_bases)
+        keys = (self.bases + address)[inputs, None] + np.arange(size, dtype=WORD)
+        new = _Bytes.of(keys.ravel(), self.contents.add(value, size, inputs).ravel())
+        self._layers = _topped(self._layers, new)
 
     def _plant(self, probe: Probe) -> Numbers:
         keys = self.bases[probe.input] + probe.address
@@ -147,7 +158,8 @@ class Memory:
         self.unknown = unknown
         self.is_big_endian = is_big_endian
         self.count = unknown.inputs.count
-        self.bases = unknown.bases
+        waves = unknown.inputs.waves
+        self.is_shared = bool(waves and waves.shape.shares_memory)  # among the lanes of a group
         self._layers: _Layers = ()
         self._constants: list[_Rule] = []  # copies share these
         self._log: list[Write] = []  # and this, up to their own time
@@ -160,6 +172,12 @@ class Memory:
     def snapshot(self) -> Memory:
         """A copy, which may only be read."""
         return copy(self)
+
+    def blank(self) -> Memory:
+        """As this one was on entry."""
+        memory = Memory(self.unknown, self.is_big_endian)
+        memory._constants = self._constants
+        return memory
 
     def note(self, write: Write) -> None:
         self._log.append(write)
@@ -196,14 +214,14 @@ class Memory:
 
     def find(self, probe: Probe) -> Numbers:
         layers = (*self._layers, *self._constants)
-        return self.unknown.search(layers, self.bases, probe, self.unknown.on_entry)
+        return self.unknown.search(layers, self._keys, probe, self.unknown.on_entry)
 
     def is_written(self, addresses: Bits, wanted: Mask) -> Mask:
         found = np.zeros(addresses.shape, bool)
         inputs, columns = np.nonzero(np.broadcast_to(wanted, addresses.shape))
         probe = Probe(inputs, addresses[inputs, columns], columns, None)
         own = self.unknown.search(
-            self._layers, self.bases, probe, lambda rest: NOTHING + 0 * rest.byte
+            self._layers, self._keys, probe, lambda rest: NOTHING + 0 * rest.byte
         )
         found[inputs, columns] = own != NOTHING
         return found
@@ -255,6 +273,13 @@ class Memory:
             )
         )
 
+    def _keys(self, inputs: Numbers, addresses: Bits) -> Bits:
+        unknown = self.unknown
+        if not self.is_shared:
+            return unknown.own_bases[inputs] + addresses
+        is_own = unknown.places.is_local(addresses)
+        return np.where(is_own, unknown.own_bases[inputs], unknown.bases[inputs]) + addresses
+
     def _span(self, write: Write, find: Finder, is_lazy: bool = False) -> None:
         """A lazy one is not read until its type is known, so that it can be a telling input."""
         address, length = write.address, write.length * write.active
@@ -268,7 +293,7 @@ class Memory:
 
     def _put(self, inputs: Numbers, addresses: Bits, references: Numbers) -> None:
         if references.size:
-            keys = self.bases[inputs] + addresses
+            keys = self._keys(inputs, addresses)
             self._layers = _topped(self._layers, _Bytes.of(keys.ravel(), references.ravel()))
 
     def _ordered(self, value: Choices, size: int) -> Choices:

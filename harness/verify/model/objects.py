@@ -63,6 +63,7 @@ class Objects:
         self._needed: dict[Allocation, tuple[Bits, Bits]] = {}
         self._bounds: dict[Allocation, tuple[Bits, Bits]] = {}
         self._dead: dict[Allocation, Mask] = {}
+        self.touched: list[tuple[Bits, Bits, Mask]] = []  # the bytes that are known to exist
         self.own: list[Allocation] = []  # what this run has allocated
         self.popped: set[Allocation] = set()  # with the frame of a function that has returned
         self.private: dict[Allocation, Mask] = {}  # the inputs for which no callee can reach it
@@ -92,6 +93,7 @@ class Objects:
         """Whether it has those bytes. If it does, then so it must for the output."""
         low, high = self.bounds(allocation)
         found = (low <= start) & (start <= end) & (end <= high)
+        self.touched.append((start, end, inputs & found))
         if not self._source and allocation.is_elastic.any():
             low, high = self._needed.get(allocation) or self._nothing()
             inputs = inputs & found

@@ -15,6 +15,7 @@ import numpy as np
 from harness.ir.layout import align_up
 from harness.ir.tokens import Attributes
 from harness.ir.types import PointerType
+from harness.verify.model import gcn
 from harness.verify.model.arrays import WORD, Bits, Mask, filled, ones
 from harness.verify.model.behaviour import NotChecked
 from harness.verify.model.choices import Choices
@@ -65,6 +66,7 @@ class Places:
         self._inputs = inputs
         self.count = inputs.count
         self._taken = Counter[tuple[int, bool]]()
+        self.lds_start = 0  # of what the variables and the compiler leave of the LDS
         self._rest_of_slot: dict[int, tuple[int, int]] = {}
         self._local_bits: set[int] = set()
         self._local_slots: dict[object, int] = {}
@@ -107,6 +109,10 @@ class Places:
             raise NotChecked("it has more allocations than we have room for")
         return self._local_slots[site, bits], size
 
+    def fixed(self, name: str, address: int, size: int, space: int) -> Allocation:
+        low, is_elastic = filled(self.count, address), np.zeros(self.count, bool)
+        return self.add(Allocation(name, Kind.GLOBAL, low, low, low + size, is_elastic, space))
+
     def variable(
         self, name: str, kind: Kind, type_: PointerType, size: int | None, align: int
     ) -> Allocation:
@@ -129,7 +135,9 @@ class Places:
         is_elastic_for = np.full(self.count, is_elastic)
         return self.add(Allocation(name, kind, low, low, high, is_elastic_for, type_.address_space))
 
-    def pointer(self, name: str, type_: PointerType, allowed: Attributes, kind: Kind) -> Choices:
+    def pointer(
+        self, name: str, type_: PointerType, allowed: Attributes, kind: Kind, is_uniform: bool
+    ) -> Choices:
         """A new one. Some are null, misaligned, near an end, or into a known object."""
         inputs, space = self._inputs, type_.address_space
         known = [each for each in self.aliased if each.space == space and kind is Kind.OUTSIDE]
@@ -141,11 +149,21 @@ class Places:
         start |= FLAT if not space and type_.bits == 64 else 0
         twist, step, length = inputs.random.integers(0, 1 << 30, (3, self.count), WORD)
         twist = np.where(self._is_odd, twist % 8, 8)
+        if inputs.waves:
+            # Lanes mostly point into one object, each at an element of its own.
+            spread = 0 if is_uniform else inputs.waves.lane * inputs.waves.is_whole << 8
+            twist, step, length = inputs.uniform(np.array([twist, step, length]))
+            twist = np.where(inputs.waves.is_whole & (twist < 3 if is_uniform else True), 8, twist)
         address = start + room // 2 + (step % max(room >> 14, 1) << 12)
         if room >> 32:  # some lie just below a carry into the high word
             address = np.where(length & 1, address | 0xFFFF_FF80, address)
         address += (twist == 0) * (WORD(1) << step % min(12, room.bit_length() - 3))
         address += (twist == 1) * (step % 16 << length % 3)
+        if inputs.waves and space == gcn.LDS_SPACE:
+            start, room = self.lds_start - 8, 1 << 18
+            address = (start + 8 + 0x1000 + (step % 0x2000) & ~WORD(0x7F)) + (address & 0x7F)
+        if inputs.waves:
+            address += spread
         address &= ~WORD(int(allowed.get("align", 1)) - 1)
         needed = max(
             int(allowed.get(name, 0)) for name in ("dereferenceable", "dereferenceable_or_null")
@@ -153,6 +171,11 @@ class Places:
         low = np.where(twist == 2, address - (length >> 8 & 16), WORD(start + 8))
         high = np.where(twist == 2, address + needed + (length >> 1) % 40, WORD(start + room - 8))
         new = Allocation(name, kind, address, low, high, np.ones(self.count, bool), space)
+        known = [
+            each
+            for each in known
+            if not is_uniform or (inputs.uniform(each.address) == each.address).all()
+        ]
         for number, other in enumerate(known[:16]):
             is_same = (twist - 3 < 4) & (length % min(len(known), 16) == number)
             distance = np.array([0, 0, 0, 0, 1, 2, 4, 8], WORD)[step % 8]

@@ -6,18 +6,20 @@ Each value is made when it is first asked for, and every run then gets the same 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
+from functools import cached_property
 
 from harness.ir import types
 from harness.ir.reader import NAME
-from harness.ir.symbols import Symbols
 from harness.ir.tokens import Attributes
 from harness.ir.types import F16, PointerType, Type
 from harness.ir.values import Function, Verbatim
+from harness.verify.environment import Environment
 from harness.verify.model import scalars
 from harness.verify.model.arrays import Bits
 from harness.verify.model.behaviour import NotChecked, Seen
 from harness.verify.model.choices import Choices
+from harness.verify.model.dispatch import Dispatch
 from harness.verify.model.inputs import Inputs
 from harness.verify.model.memory import Unknown
 from harness.verify.model.places import Allocation, Kind, Places
@@ -27,10 +29,11 @@ class World:
     def __init__(
         self,
         inputs: Inputs,
-        modules: Sequence[Symbols],
+        sides: Sequence[Environment],
         passing_half: Callable[[Bits], Bits] | None = None,
     ) -> None:
         """`passing_half` is what the calling convention does to a half argument."""
+        modules, self._source = [side.module for side in sides], sides[0]
         self.inputs = inputs
         self.count = inputs.count
         self.places = Places(inputs, is_for_ir=len(modules) > 1)
@@ -41,22 +44,27 @@ class World:
         self._passing_half = passing_half
         self._answers: dict[Hashable, list[Choices]] = {}
 
-    def place_globals(self, functions: Iterable[Function]) -> None:
+    @cached_property
+    def dispatch(self) -> Dispatch:
+        return Dispatch(self.inputs, self._source.workitem_limit, self._source.required_size)
+
+    def place_globals(self, functions: Iterable[Function], elsewhere: Container[str]) -> None:
         """Those that the arguments may point to."""
         operands = (each for function in functions for inst in function for each in inst.operands)
         text = " ".join(each.text for each in operands if isinstance(each, Verbatim))
         for name in dict.fromkeys(re.findall(rf"@({NAME})", re.sub(r'c"[^"]*"', "", text))):
             variables = (module.variable(name) for module in self._modules)
-            if all(each.kind == "global" for each in variables if each):
+            if all(each.kind == "global" for each in variables if each) and name not in elsewhere:
                 self.place(name)
 
     def draw(self, name: str, scalar: Type, allowed: Attributes, is_used: bool = True) -> Choices:
         """A new input. A `noalias` among its attributes must be that of a result."""
         if isinstance(scalar, PointerType) and 16 <= scalar.bits <= 64:
             kind = Kind.FRESH if "noalias" in allowed else Kind.OUTSIDE
-            value = self.places.pointer(name, scalar, allowed, kind)
+            value = self.places.pointer(name, scalar, allowed, kind, "inreg" in allowed)
         else:
-            value = Choices.exactly(self.inputs.number(scalar, allowed, is_used))
+            bits = self.inputs.number(scalar, allowed, is_used)
+            value = Choices.exactly(self.inputs.uniform(bits) if "inreg" in allowed else bits)
         value = self.inputs.tainted(value, scalar, allowed)
         if is_used:
             self.drawn.append(Seen(name, scalar, value))
@@ -79,12 +87,16 @@ class World:
             )
             assert signature
             allowed = {k: v for k, v in signature.parameters[number][1].items() if k != "noalias"}
+            allowed |= {"inreg": ""} if self._source.is_kernel else {}
             name, is_used = f"%{argument.name or number}", bool(argument.users)
             values = self.answer(("argument", number), name, argument.type, allowed, is_used)
             for scalar, value in zip(scalars.scalar_types(argument.type), values):
                 if self._passing_half and scalar is F16:
                     value.bits[:] = self._passing_half(value.bits)
         return self._answers["argument", number]
+
+    def fix_argument(self, number: int, value: Choices) -> None:
+        self._answers["argument", number] = [value]
 
     def place(self, name: str) -> Allocation:
         """A global. Either module may have aligned it further."""

@@ -1,0 +1,119 @@
+"""A file of assembly: its functions, their labels, and the values of its symbols."""
+
+from __future__ import annotations
+
+import ast
+import operator
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, partial, reduce
+from typing import Any, NamedTuple
+
+from harness.ir.layout import align_up
+from harness.ir.tokens import unquote
+from harness.verify.amdgpu.syntax import Instruction, instruction
+from harness.verify.model.behaviour import NotChecked
+
+_LABEL = re.compile(r'^("(?:[^"\\]|\\.)*"|[^\s;":]+):(?:[ \t]*;[ \t]*@(.+))?', re.MULTILINE)
+_END = re.compile(r"\n\.?Lfunc_end\d+:")
+_NOT_CODE = re.compile(r"\.(amdgpu_\w*metadata|amd_kernel_code_t|amdhsa_kernel)\b.*?\.end_\1", re.S)
+_SYMBOL = re.compile(r'"[^"]*"|(?<![\w.$])[A-Za-z_.$][\w.$]*(?![\w.$(])')
+_OPERATORS: dict[type, Callable[..., int]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.floordiv,
+    ast.BitAnd: operator.and_,
+    ast.BitOr: operator.or_,
+    ast.LShift: operator.lshift,
+    ast.RShift: operator.rshift,
+    ast.Invert: operator.invert,
+    ast.USub: operator.neg,
+}
+_FUNCTIONS: dict[str, Callable[..., int]] = {
+    "max": partial(max, 0),
+    "any": lambda *values: reduce(operator.or_, values),
+    "alignto": align_up,
+    # Each of these two is the most that it comes to on any processor.
+    "totalnumvgprs": lambda agprs, vgprs: align_up(vgprs, 4) + agprs if agprs else vgprs,
+    "extrasgprs": lambda *uses: 6,
+}
+
+
+class Code(NamedTuple):
+    """The last instruction is named "end". An inline asm statement is one, named "asm"."""
+
+    instructions: list[Instruction]
+    labels: dict[str, int]
+
+
+class Listing:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.bodies: dict[str, str] = {}  # by the name that the IR has for a function
+        self.preambles: dict[str, str] = {}  # what stands between it and the one before
+        self.symbols: dict[str, str] = {}
+        self._code: dict[str, Code] = {}
+        labels = [each for each in _LABEL.finditer(text) if not each[1].startswith((".", "BB"))]
+        labels = [each for each in labels if not each[1].endswith("$local")]
+        done = 0
+        for found, end in zip(labels, [*(each.start() for each in labels[1:]), len(text)]):
+            name = unquote((found[2] or found[1]).strip())
+            self.bodies[name] = _END.split(text[found.end() : end])[0]
+            self.preambles[name], self.symbols[name] = text[done : found.start()], found[1]
+            done = found.end() + len(self.bodies[name])
+
+    def code(self, name: str) -> Code:
+        if name not in self._code:
+            code = self._code[name] = Code([], {})
+            for each in _statements(self.bodies[name]):
+                if isinstance(each, str):
+                    code.labels[each] = len(code.instructions)
+                else:
+                    code.instructions.append(each)
+            code.instructions.append(Instruction("the end", "end"))
+        return self._code[name]
+
+    @cached_property
+    def _definitions(self) -> dict[str, str]:
+        return dict(re.findall(r'^\s*\.set ("[^"]*"|\S+), (.*)', self.text, re.MULTILINE))
+
+    def evaluate(self, expression: str, known: Mapping[str, int] | None = None) -> int:
+        def value(symbol: re.Match[str]) -> str:
+            if known and symbol[0] in known:
+                return str(known[symbol[0]])
+            return f"({self.evaluate(self._definitions[symbol[0]])})"
+
+        try:
+            text = _SYMBOL.sub(value, expression.partition(";")[0].strip())
+            return _value(ast.parse(re.sub(r"\bor\(", "any(", text), mode="eval").body)
+        except (KeyError, SyntaxError, ValueError, ZeroDivisionError):
+            raise NotChecked(f"cannot evaluate '{expression.strip()}'") from None
+
+
+def _value(node: Any) -> int:
+    match node:
+        case ast.Constant(int(number)):
+            return number
+        case ast.BinOp(left, op, right):
+            return _OPERATORS[type(op)](_value(left), _value(right))
+        case ast.UnaryOp(op, operand):
+            return _OPERATORS[type(op)](_value(operand))
+        case ast.Call(ast.Name(name), arguments):
+            return _FUNCTIONS[name](*map(_value, arguments))
+    raise ValueError
+
+
+def _statements(body: str) -> Iterator[Instruction | str]:
+    for index, part in enumerate(re.split(r";;#ASM(?:START|END)", _NOT_CODE.sub("", body))):
+        if index % 2:
+            yield Instruction(part.strip(), "asm")
+            continue
+        for line in part.splitlines():
+            text = " ".join(re.split(";|//", line)[0].split())
+            if text.startswith((".long", ".byte", ".short", ".quad")):
+                yield Instruction(text, "data")
+            elif text.endswith(":"):
+                yield text[:-1]
+            elif text and not text.startswith("."):
+                yield instruction(text)

@@ -1,0 +1,71 @@
+"""What the hardware and the runtime tell a wave: who it is, and where its arguments lie."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from harness.ir.types import I32
+from harness.verify.model import gcn
+from harness.verify.model.arrays import WORD, Bits, Mask, filled
+from harness.verify.model.choices import Choices
+from harness.verify.model.inputs import Inputs, look_up
+from harness.verify.model.memory import Unknown
+
+# Far from all objects. Each of these has `RUNTIME_SPAN` bytes.
+RUNTIME_SPAN = 1 << 20
+PACKET, QUEUE, KERNARG, IMPLICIT, GOT = ((1 << 39) + n * RUNTIME_SPAN for n in range(5))
+
+
+class Dispatch:
+    def __init__(self, inputs: Inputs, limit: int, required: tuple[int, ...] | None) -> None:
+        waves, count = inputs.waves, inputs.count
+        shapes = [(limit, 1, 1)] * 3
+        shapes += [(limit // y // z, y, z) for y, z in ((2, 2), (8, 4), (limit, 1), (1, limit))]
+        table = np.array(
+            [required] if required else [s for s in shapes if np.prod(s) == limit], WORD
+        )
+        noise = inputs.uniform(inputs.noise("group"))
+        self.sizes: list[Bits] = list(table[noise % len(table)].T)
+        total = int(table[0].prod())
+        number = look_up(I32, inputs.noise("workitem")) % total
+        if waves:
+            lanes, is_first = waves.shape.lanes, waves.shape.has_barriers | (noise >> 8 & 1 == 0)
+            wave = np.where(
+                is_first,
+                (waves.number % waves.per_group).astype(WORD),
+                (noise >> 9) % max(total // lanes, 1),
+            )
+            number = wave * lanes + waves.lane
+        self.exists: Mask = number < total
+        self.wave_in_group = number // (waves.shape.lanes if waves else 64)
+        x, y, _ = self.sizes
+        self.workitem = dict(zip("xyz", (number % x, number // x % y, number // x // y % 1024)))
+        # gfx12 has 16 bits for y and for z.
+        self.workgroup = {
+            axis: inputs.uniform(look_up(I32, inputs.noise("workgroup", axis))) & most
+            for axis, most in zip("xyz", (0xFFFF_FFFF, 0xFFFF, 0xFFFF))
+        }
+        self.id = inputs.uniform(inputs.noise("dispatch"))
+        self.pointers = {
+            name: filled(count, address)
+            for name, address in (("dispatch", PACKET), ("queue", QUEUE), ("implicitarg", IMPLICIT))
+        }
+        self.pointers["kernarg.segment"] = filled(count, KERNARG)
+
+    def publish(self, unknown: Unknown, has_implicit_sizes: bool) -> None:
+        """The sizes of the group and the apertures, where compiled code looks for them."""
+        packet, queue, implicit = (self.pointers[n] for n in ("dispatch", "queue", "implicitarg"))
+        x, y, z = self.sizes
+        sizes = Choices.exactly(x | y << 16 | z << 32)
+        apertures = gcn.SHARED_APERTURE >> 32, gcn.PRIVATE_APERTURE >> 32
+        unknown.put(packet + 4, 8, sizes)
+        unknown.put(
+            queue + 64, 8, Choices.exactly(filled(len(x), apertures[0] | apertures[1] << 32))
+        )
+        if has_implicit_sizes:
+            unknown.put(implicit + 12, 6, sizes)
+            unknown.put(
+                implicit + 192,
+                8,
+                Choices.exactly(filled(len(x), apertures[1] | apertures[0] << 32)),
+            )
