@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from harness.ir.layout import DataLayout
 from harness.ir.reader import NAME, STRUCT, attribute_groups, read_expression, read_module
@@ -71,6 +72,14 @@ class Symbols:
     @property
     def has_internal_variables(self) -> bool:
         return any(text.split()[0] in LOCAL_LINKAGE for text in self._variables.values())
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {unquote(name): name for name in (*self._variables, *self._headers)}
+
+    def spelling(self, plain: str) -> str:
+        """How the IR writes the name of a global, or "" if it has none of that name."""
+        return self._spellings.get(plain, "")
 
     def variable(self, name: str) -> Variable | None:
         if name in self._variables and name not in self._read_variables:

@@ -26,7 +26,7 @@ ASSEMBLY = {
     "flip op_sel": (r"(op_sel(?:_hi)?:\[(?:\d,)*?|WORD_)(\d)", _flipped),
     "drop a wait": (r"s_waitcnt(_vscnt)? .*", ""),
     "use another register": (r"(^\s*(?:v_|\w+_store_).*, [-|]*v)(\d+)", _next),
-    "shift an offset": (r"(offset:|\bs_load_\w+ \S+ \S+ )(\w+)", _further),
+    "shift an offset": (r"(offset:|\bs_load_\w+ \S+ \S+ )(\d\w*)", _further),
 }
 _OPPOSITES = {"scc0": "scc1", "scc1": "scc0", "vccz": "vccnz", "vccnz": "vccz"}
 _OPPOSITES |= {"execz": "execnz", "execnz": "execz"}
@@ -58,6 +58,8 @@ def mutants(text, kinds):
     lines = text.split("\n")
     for kind, (pattern, replacement) in kinds.items():
         for number, line in enumerate(lines):
+            if line.lstrip().startswith((".", ";")):
+                continue
             if "s_waitcnt" in line and lines[number + 1].strip() == "s_endpgm":
                 continue  # a wave waits for its accesses before it ends anyway
             if (changed := re.sub(pattern, replacement, line, count=1)) != line:

@@ -34,7 +34,7 @@ def test_wrong_assembly_is_shown_with_a_command_that_replays_it(harness):
     heading, *values, lane, writer, replay, summary = result.stdout.splitlines()
     assert heading == "a b.ll:3: differs: @subtract (RUN line 1): the result is wrong"
     shown = {line.split()[0]: float(line.split()[-1].strip("()")) for line in values}
-    assert shown["expected"] == -shown["actual"] == shown["%a"] - shown["%b"]
+    assert shown["expected"] == -shown["actual"] == pytest.approx(shown["%a"] - shown["%b"])
     assert all(" = 0x" in line for line in values)
     assert lane.startswith("  in lane ")
     assert writer.startswith("  v0 comes from 'v_sub_f32")

@@ -35,7 +35,7 @@ def test_documented_miscompile_is_found(harness, tmp_path, llvm, ir):
     theirs = harness("verify", test, "--opt-binary", llvm / "opt", "--llc-binary", llvm / "llc")
     assert theirs.returncode == 1
     ours = harness("verify", test)
-    assert ours.returncode == 0 or "unsupported" in ours.stderr, ours.stdout
+    assert ours.returncode == 0 or "cannot compile" in ours.stderr, ours.stdout
 
 
 def counted_calls(cases, tools):

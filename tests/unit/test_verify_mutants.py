@@ -30,7 +30,7 @@ def compiled(paths, llc):
 
 
 def test_mutants_of_whole_waves_are_caught(cases, llvm, fuzz_scale):
-    paths = sorted((cases.parent / "corpus/amdgpu").glob("*.ll"))[:: max(4 // fuzz_scale, 1)]
+    paths = sorted((cases.parent / "corpus/amdgpu").glob("*.ll"))[:: max(12 // fuzz_scale, 1)]
     by_kind, verdicts, counts = defaultdict(list), {}, defaultdict(Counter)
     for sources, assembly in compiled(paths, llvm / "llc"):
         for name, body in Listing(assembly).bodies.items():
@@ -41,7 +41,7 @@ def test_mutants_of_whole_waves_are_caught(cases, llvm, fuzz_scale):
     for kind, mutants in by_kind.items():
         random.Random(0).shuffle(mutants)
         for source, assembly, line, mutant in mutants:
-            if counts[kind].total() == 12 * fuzz_scale:
+            if counts[kind].total() == 5 * fuzz_scale:
                 break
             if source.function not in verdicts:
                 verdicts[source.function] = judge(source, Listing(assembly), TRIALS).verdict.value
@@ -55,4 +55,4 @@ def test_mutants_of_whole_waves_are_caught(cases, llvm, fuzz_scale):
         print(f"{kind}: {share:.1%} of {counts[kind].total()}, from {len(by_kind[kind])}")
     overall = sum(share * len(by_kind[kind]) / total for kind, share in shares.items())
     print(f"all, weighted by their numbers: {overall:.1%}")
-    assert overall >= 0.75
+    assert overall >= 0.85

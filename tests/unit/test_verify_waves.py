@@ -131,6 +131,20 @@ BUFFER = shader(
       ret float %r }""",
     "buffer_load_dword v0, v0, s[0:3], 0 idxen offset:8",
 )
+TEXEL_SUM = shader(
+    """define amdgpu_ps void @f(<8 x i32> inreg %rsrc, i32 %a, i32 %x) {
+      %r = call i32 @llvm.amdgcn.image.atomic.add.1d(i32 %a, i32 %x, <8 x i32> %rsrc, i32 0, i32 0)
+      ret void }""",
+    "image_atomic_add v0, v1, s[0:7] dmask:0x1 unorm / s_endpgm",
+)
+WIDE_RESULT = shader(
+    "define amdgpu_ps double @f(double inreg %a, double inreg %b) { ret double %b }",
+    "s_mov_b64 s[0:1], s[2:3]",
+)
+AT_NULL = function(
+    "define i32 @f() { %r = load volatile i32, ptr null\n ret i32 %r }",
+    "v_mov_b32 v0, 0 / v_mov_b32 v1, 0 / flat_load_dword v0, v[0:1] glc",
+)
 EXPORT = (
     """define amdgpu_ps void @f(float %a, float %b) {
       call void @llvm.amdgcn.exp(i32 0, i32 3, float %a, float %b, float %a, float %a, i1 1, i1 1)
@@ -181,6 +195,9 @@ FAULTS = {
     "descriptor_flushes": (SCALED_ID, "mode_32 3", "mode_32 0", "memory"),
     "too_few_registers": (SCALED_ID, "next_free_vgpr 8", "next_free_vgpr 4", "asked for only 4"),
     "other_dmask": (TEXEL, "0x5", "0x3", "result[1] is wrong"),
+    "atomic_dmask": (TEXEL_SUM, "0x1", "0x2", "does not cover its data"),
+    "double_in_vgprs": (WIDE_RESULT, "s_mov_b64 s[0:1], s[2:3]", "v_mov_b32 v0, s2", "result"),
+    "volatile_elsewhere": (AT_NULL, "v1, 0", "v1, 1", "may fault"),
     "no_d16": (TEXEL, " d16", "", "writes 2 registers"),
     "index_as_offset": (BUFFER, "idxen", "offen", "the result is wrong"),
     "export_swapped": (EXPORT, "v0, v1", "v1, v0", "wrong source 0"),

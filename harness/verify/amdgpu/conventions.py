@@ -140,13 +140,12 @@ class Convention:
     def results(self, type_: Type) -> list[Part]:
         is_wide = self._is_shader or GRAPHICS in self._keywords
         sgprs, vgprs = registers("s", range(44)), registers("v", range(136 if is_wide else 32))
-        found = list(
-            self._parts(
-                type_,
-                self._keywords,
-                lambda part: sgprs if self._is_shader and not format_of(part.scalar) else vgprs,
-            )
-        )
+
+        def free(part: Type) -> Iterator[Register]:
+            travels_as_integers = not format_of(part.scalar) or part.scalar.bits > 32
+            return sgprs if self._is_shader and travels_as_integers else vgprs
+
+        found = list(self._parts(type_, self._keywords, free))
         if any(isinstance(place, int) for part in found for place in part.places):
             raise NotChecked("cannot model a result in memory")
         return found

@@ -71,13 +71,8 @@ class Program:
     def _symbol(self, symbol: str) -> int:
         symbol = symbol.removesuffix("$local")
         wanted = self._names.get(symbol) or unquote(symbol).removeprefix(".L")
-        for name in (wanted, f'"{wanted}"'):
-            if (
-                name in self._world.globals
-                or self._module.variable(name)
-                or self._module.signature(name)
-            ):
-                return int(self._world.place(name).low[0])
+        if name := self._module.spelling(wanted):
+            return int(self._world.place(name).low[0])
         raise NotChecked(f"cannot find the symbol {symbol} in the IR")
 
     def _entry_for(self, address: int) -> int:

@@ -131,6 +131,8 @@ class Resources:
             "d16" in inst.modifiers,
         )
         writes, candidates = verb in ("store", "atomic"), []
+        if verb == "atomic" and dmask != ones(data.count):
+            wave.complain(wave.running, f"the dmask of {wave.doing} does not cover its data")
         for model in self._models(name + " "):
             fields = self._address(inst, model, wave.words(address), bool(found[3]))
             if fields is not None and (verb != "store" or self._fits(model, None, is_d16)):

@@ -96,8 +96,7 @@ class Run:
                 *hazards.faults(code, processor),
             ):
                 raise Differs(fault)
-            functions = self.environment.module.functions
-            function = functions.get(name) or functions[f'"{name}"']
+            function = self.environment.module.functions[self.environment.module.spelling(name)]
             self._statements += (InlineAsm.of(i) for i in function if i.callee.startswith("asm "))
         return self.program.load(name)
 
