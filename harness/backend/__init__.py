@@ -7,6 +7,6 @@ from harness.backend.rules import REGISTRY, Rule
 
 def all_rules() -> list[Rule]:
     """The rules of both tools. Each tool by itself loads only its own."""
-    for package in ("instcombine", "codegen"):
+    for package in ("instcombine", "amdgpu.pipeline"):
         import_module(f"harness.backend.{package}")
     return list(REGISTRY.values())

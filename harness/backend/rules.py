@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fnmatch import filter as matching
+from importlib import import_module
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from harness.errors import unknown_name
@@ -73,6 +75,12 @@ class RuleSet(Generic[Subject, Context, Result]):
                 board.on_fire(rule.__name__, board.function)
                 return result
         return None
+
+
+def load_rules(package: str) -> None:
+    """Imports each file of a package, so that a new file of rules needs no mention anywhere."""
+    for path in sorted(Path(import_module(package).__path__[0]).glob("[a-z]*.py")):
+        import_module(f"{package}.{path.stem}")
 
 
 def resolve(patterns: Iterable[str]) -> frozenset[str]:

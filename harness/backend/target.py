@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from harness.backend.amdgpu.target.subtarget import Subtarget, subtarget
 from harness.backend.rules import Switchboard
-from harness.backend.subtarget import Subtarget, subtarget
 from harness.ir.values import Function
 
 

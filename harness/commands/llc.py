@@ -6,7 +6,7 @@ to standard output, unless -o says otherwise.
 
 import re
 
-from harness.backend.codegen import PASSES, compile_module
+from harness.backend.amdgpu.pipeline import PASSES, compile_module
 from harness.commands import compiler
 from harness.errors import Error
 from harness.files import encode

@@ -44,7 +44,7 @@ def test_against_a_revision(harness, root):
     for words in (["init"], ["add", "."], ["commit", "-m", "Base"]):
         git(*words)
     assert harness("diff", "--base=HEAD", "--expect-same").returncode == 0
-    rules = Path("harness/backend/codegen/combines/fneg.py")
+    rules = Path("harness/backend/amdgpu/graph/combines/fneg.py")
     rules.write_text(rules.read_text().replace('@combine.on("fneg")\n', ""))
     before = git("status", "--porcelain")
     result = harness("diff", "--base=HEAD", "--expect-same")

@@ -2,11 +2,11 @@
 
 import pytest
 
-from harness.backend.codegen.machine.mir import MBlock, MFunction, MInst
-from harness.backend.codegen.machine.opcodes import OPCODES
-from harness.backend.codegen.machine.registers import SGPRS, VGPRS, Imm, Ref, Register, Source
-from harness.backend.codegen.machine.verifier import Form, Verifier
-from harness.backend.codegen.unit import Unit
+from harness.backend.amdgpu.machine.mir import MBlock, MFunction, MInst
+from harness.backend.amdgpu.machine.opcodes import OPCODES
+from harness.backend.amdgpu.machine.registers import SGPRS, VGPRS, Imm, Ref, Register, Source
+from harness.backend.amdgpu.machine.verifier import Form, Verifier
+from harness.backend.amdgpu.target.unit import Unit
 from harness.backend.target import Target
 from harness.ir.reader import read_module
 

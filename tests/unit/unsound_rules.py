@@ -4,8 +4,8 @@ from contextlib import contextmanager
 from copy import deepcopy
 
 from harness.backend import all_rules
-from harness.backend.codegen.graph import combine
-from harness.backend.codegen.known_bits import possible_bits
+from harness.backend.amdgpu.analysis.known_bits import possible_bits
+from harness.backend.amdgpu.graph.nodes import combine
 from harness.backend.instcombine.builder import instcombine
 from harness.backend.instcombine.intrinsics import image_intrinsic
 from harness.backend.rules import REGISTRY

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence, Set
 
+from harness.backend.amdgpu.target.subtarget import Subtarget
 from harness.backend.instcombine.intrinsics import is_lanewise_call, is_plain_read
 from harness.backend.instcombine.lanes import Mask, mask_constant
 from harness.backend.rewrite import Builder
 from harness.backend.rules import RuleSet
-from harness.backend.subtarget import Subtarget
 from harness.ir import ops
 from harness.ir.types import I64, Type, vector
 from harness.ir.values import Block, Call, Const, Inst, Undef, Value

@@ -6,9 +6,9 @@ import re
 from dataclasses import replace
 from functools import partial
 
+from harness.backend.amdgpu.target.subtarget import Subtarget, is_known_feature
 from harness.backend.instcombine.builder import IRBuilder, instcombine
 from harness.backend.rewrite import rewrite
-from harness.backend.subtarget import Subtarget, is_known_feature
 from harness.backend.target import Observer, Target
 from harness.errors import Error
 from harness.ir.reader import NAME

@@ -1,0 +1,1 @@
+"""The AMDGPU code generator. `pipeline` has its passes in order."""

@@ -1,0 +1,68 @@
+"""Merges the two sides of a copy into one virtual register wherever they never clash."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from harness.backend.amdgpu.allocate.liveness import live_ranges, rename
+from harness.backend.amdgpu.machine.mir import MFunction, MInst
+from harness.backend.amdgpu.machine.registers import Ref, Register, Word, alignment
+
+
+def coalesce(function: MFunction) -> None:
+    block = function.entry
+    if not any(map(_is_virtual_copy, block.instructions)):
+        return
+    ranges = live_ranges(block.instructions)
+    homes: dict[Register, Ref] = {}  # the slice of another register that one was merged into
+
+    contents = _contents(block.instructions)
+
+    def clash(first: Word, second: Word) -> bool:
+        """Two words that only ever hold one and the same value can be live together."""
+        return bool(ranges[first] & ranges[second]) and len(contents[first] | contents[second]) > 1
+
+    def resolved(ref: Ref) -> Ref:
+        while home := homes.get(ref.register):
+            ref = Ref(home.register, home.offset + ref.offset, ref.size)
+        return ref
+
+    for inst in block.instructions:
+        if not inst.is_copy or not isinstance(source := inst.sources[0].value, Ref):
+            continue
+        inner, outer = sorted(
+            map(resolved, (inst.results[0], source)), key=lambda r: r.register.size
+        )
+        small, large = inner.register, outer.register
+        if small is large or small.bank != large.bank or small.is_physical or large.is_physical:
+            continue
+        home = Ref(large, outer.offset - inner.offset, small.size)
+        fits = 0 <= home.offset <= large.size - small.size
+        if not fits or home.offset % alignment(small.bank, small.size):
+            continue
+        pairs = list(zip(small.whole.words, home.words))
+        if not any(clash(own, shared) for own, shared in pairs):
+            homes[small] = home
+            large.is_undefined |= small.is_undefined
+            for own, shared in pairs:
+                ranges[shared] |= ranges.pop(own, 0)
+                contents[shared] |= contents.pop(own, set())
+    block.instructions = rename(block.instructions, resolved)
+
+
+def _is_virtual_copy(inst: MInst) -> bool:
+    if not inst.is_copy or not isinstance(source := inst.sources[0].value, Ref):
+        return False
+    return not (source.register.is_physical or inst.results[0].register.is_physical)
+
+
+def _contents(code: list[MInst]) -> defaultdict[Word, set[object]]:
+    """Every value that each word holds at some time. A copy makes no new value."""
+    contents: defaultdict[Word, set[object]] = defaultdict(set)
+    latest: dict[Word, object] = {}
+    for inst in code:
+        copied = [latest[word] for word in inst.reads() if inst.is_copy and word in latest]
+        for word in inst.writes():
+            latest[word] = copied[0] if copied else (inst, word)
+            contents[word].add(latest[word])
+    return contents

@@ -1,0 +1,101 @@
+"""Operations that work lane by lane, lowered for one lane."""
+
+from __future__ import annotations
+
+from harness.backend.amdgpu.graph.lower.scalars import Scalars, extend, held_as, resize
+from harness.backend.amdgpu.graph.nodes import GraphBuilder
+from harness.backend.amdgpu.target.unit import Unsupported
+from harness.ir import ops
+from harness.ir.types import F16, F32, F64, I1, I32, FloatType, PointerType, Type
+from harness.ir.values import Const, Inst, Undef, Value
+
+_ALL, _NARROW = (F16, F32, F64), (F16, F32)
+# The node for each floating-point instruction or intrinsic, and the types that it exists for.
+_FLOAT_OPS: dict[str, tuple[str, tuple[Type, ...]]] = {
+    **{op: (op, _ALL) for op in ("fneg", "fadd", "fsub", "fmul", "fdiv")},
+    **{
+        f"llvm.{name}": (name, _ALL)
+        for name in "fabs copysign fma fmuladd minnum maxnum canonicalize floor ceil round".split()
+    },
+    **{f"llvm.{name}": ("rint", _ALL) for name in ("rint", "nearbyint", "roundeven")},
+    "llvm.trunc": ("ftrunc", _ALL),
+    "llvm.sin": ("sin", _NARROW),
+    "llvm.cos": ("cos", _NARROW),
+    "llvm.arithmetic.fence": ("fence", _ALL),
+    "llvm.amdgcn.rcp": ("rcp", _ALL),
+    "llvm.amdgcn.fract": ("fract", _NARROW),
+    "llvm.amdgcn.sin": ("sin_hw", _NARROW),
+    "llvm.amdgcn.cos": ("cos_hw", _NARROW),
+    "llvm.amdgcn.fmul.legacy": ("fmul_legacy", (F32,)),
+}
+# Whether the operands' high bits must be a sign extension, zero, or (None) may be anything.
+_INTEGER_OPS: dict[str, bool | None] = {
+    **dict.fromkeys(("add", "sub", "mul", "and", "or", "xor", "shl")),
+    **dict.fromkeys(("lshr", "llvm.umin", "llvm.umax"), False),
+    **dict.fromkeys(("ashr", "llvm.smin", "llvm.smax", "llvm.abs"), True),
+}
+_FLAT_COMPATIBLE_SPACES = {0, 1, 4}
+
+LANEWISE = {*_FLOAT_OPS, *_INTEGER_OPS, *ops.CASTS, *ops.COMPARISONS, "freeze"}
+
+
+def lower_lane(b: GraphBuilder, op: str, inst: Inst, operands: Scalars) -> Value:
+    """`op` is the instruction's own, or the intrinsic that it calls."""
+    source, result = inst.operands[0].type.scalar, inst.type.scalar
+    flags = inst.flags & ops.FAST_MATH
+    if op in _FLOAT_OPS:
+        node, supported = _FLOAT_OPS[op]
+        if result not in supported:
+            raise Unsupported(f"'{op}' of {result}")
+        return b.op(node, *operands, flags=flags | b.unit.implied_flags)
+    if op in _INTEGER_OPS:
+        return _integer(b, op, result, operands)
+    if op == "icmp":
+        signed = inst.predicate.startswith("s")
+        return b.compare(inst.predicate, *(extend(b, x, source.bits, signed) for x in operands))
+    if op == "fcmp":
+        if inst.predicate in ("true", "false"):
+            return Const(I1, int(inst.predicate == "true"))
+        return b.compare(inst.predicate, *operands)
+    if op == "freeze":
+        return Const(operands[0].type, 0) if isinstance(operands[0], Undef) else b.op(op, *operands)
+    return _cast(b, op, operands[0], source, result, flags)
+
+
+def _integer(b: GraphBuilder, op: str, type_: Type, operands: Scalars) -> Value:
+    if type_ is I1 and op in ops.BITWISE:
+        return b.op(op, *operands)
+    signed = _INTEGER_OPS[op]
+
+    def widened(x: Value) -> Value:
+        return x if signed is None and type_ is not I1 else extend(b, x, type_.bits, bool(signed))
+
+    x, y = widened(operands[0]), operands[1]
+    if op == "llvm.abs":
+        result = b.op("smax", x, b.op("sub", Const(x.type, 0), x))
+    elif op in ops.SHIFTS:
+        result = b.op(op, x, resize(b, y, type_.bits, I32))
+    else:
+        result = b.op(op.removeprefix("llvm."), x, widened(y))
+    return resize(b, result, 32, I1) if type_ is I1 else result
+
+
+def _cast(
+    b: GraphBuilder, op: str, x: Value, source: Type, result: Type, flags: frozenset[str]
+) -> Value:
+    if op in ("fpext", "fptrunc"):
+        return b.cast(op, x, held_as(result), flags)
+    if op in ("uitofp", "sitofp"):
+        if result is F16 and 1 < source.bits <= 16 and b.subtarget.half_insts:
+            short = x if source.bits == 16 else extend(b, x, source.bits, op == "sitofp")
+            return b.make("cvt_i16" if op == "sitofp" else "cvt_u16", F16, [short])
+        return b.cast(op, extend(b, x, source.bits, op == "sitofp"), held_as(result))
+    if op in ("fptoui", "fptosi"):
+        assert isinstance(source, FloatType)
+        whole = b.cast(op, x, I32 if result is I1 else held_as(result))
+        return resize(b, whole, whole.type.bits, result)
+    if isinstance(source, PointerType) and isinstance(result, PointerType):
+        if not {source.address_space, result.address_space} <= _FLAT_COMPATIBLE_SPACES:
+            raise Unsupported(f"a cast from '{source}' to '{result}'")
+        return x
+    return resize(b, x, source.bits, result, signed=op == "sext")

@@ -1,0 +1,1 @@
+"""What the hardware needs besides the instructions themselves."""

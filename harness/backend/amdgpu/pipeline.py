@@ -1,0 +1,133 @@
+"""The passes of `llc`, in order."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from harness.backend.amdgpu.allocate.assign import OutOfRegisters, allocate
+from harness.backend.amdgpu.allocate.coalesce import coalesce
+from harness.backend.amdgpu.allocate.operands import legalize_operands, tie_operands
+from harness.backend.amdgpu.allocate.schedule import schedule
+from harness.backend.amdgpu.emit import assembly
+from harness.backend.amdgpu.graph.legalize import legalize
+from harness.backend.amdgpu.graph.lower import lower
+from harness.backend.amdgpu.graph.nodes import Graph, GraphBuilder, combine, linearize
+from harness.backend.amdgpu.late.delay_alu import insert_delays
+from harness.backend.amdgpu.late.hazards import pad_hazards
+from harness.backend.amdgpu.late.waits import insert_waits
+from harness.backend.amdgpu.machine.mir import MFunction
+from harness.backend.amdgpu.machine.printer import Printer
+from harness.backend.amdgpu.machine.verifier import Form, Verifier
+from harness.backend.amdgpu.peepholes.fold_operands import fold_operands
+from harness.backend.amdgpu.peepholes.shrink import shrink
+from harness.backend.amdgpu.select import select
+from harness.backend.amdgpu.target.unit import Unit, Unsupported
+from harness.backend.rewrite import rewrite
+from harness.backend.rules import Switchboard, load_rules
+from harness.backend.target import Observer, Target
+from harness.errors import Error
+from harness.ir.source import Source
+from harness.ir.values import Function, Module
+from harness.ir.writer import Writer, write_function
+
+for _package in ("graph.combines", "select", "peepholes"):
+    load_rules(f"harness.backend.amdgpu.{_package}")
+
+_MODULE_DATA = re.compile(r"^(?:module asm|@\S+ = (?!external |extern_weak )).*", re.M)
+
+
+def _combine(graph: Graph, b: GraphBuilder, board: Switchboard) -> None:
+    rewrite(graph.function, combine, b, board, users_first=True)
+    linearize(graph.block)
+
+
+# The passes that take the switchboard consist of rules; the others are required.
+_GRAPH_PASSES: list[tuple[str, Callable[[Graph, GraphBuilder, Switchboard], None]]] = [
+    ("combine", _combine),
+    ("legalize", lambda graph, b, _: legalize(graph, b)),
+    ("combine", _combine),
+]
+_MACHINE_PASSES: list[tuple[str, Callable[[MFunction, Switchboard], None], Form]] = [
+    ("fold-operands", fold_operands, Form.SELECTED),
+    ("shrink", shrink, Form.SELECTED),  # first, because short encodings have room for a literal
+    ("legalize-operands", lambda code, _: legalize_operands(code), Form.LEGAL),
+    ("shrink", shrink, Form.LEGAL),
+    ("tie-operands", lambda code, _: tie_operands(code), Form.TIED),
+    ("coalesce", lambda code, _: coalesce(code), Form.TIED),
+    ("schedule", lambda code, _: schedule(code), Form.TIED),
+    ("allocate", lambda code, _: allocate(code), Form.ALLOCATED),
+    ("shrink", shrink, Form.ALLOCATED),
+    ("schedule", lambda code, _: schedule(code), Form.ALLOCATED),
+    ("waits", lambda code, _: insert_waits(code), Form.ALLOCATED),
+    ("hazards", lambda code, _: pad_hazards(code), Form.ALLOCATED),
+    ("delay-alu", lambda code, _: insert_delays(code), Form.ALLOCATED),
+]
+PASSES = list(
+    dict.fromkeys(
+        [
+            "lower",
+            *(row[0] for row in _GRAPH_PASSES),
+            "select",
+            *(row[0] for row in _MACHINE_PASSES),
+        ]
+    )
+)
+
+
+def compile_module(
+    module: Module, source: Source, target: Target, observer: Observer, verify: bool
+) -> str:
+    for part in module.parts:
+        if isinstance(part, str) and (data := _MODULE_DATA.search(part)):
+            raise source.error_in("", data[0], f"global data is not supported: {data[0]}")
+    texts = []
+    for number, function in enumerate(module.functions):
+        observer.board.function = function.name
+        try:
+            try:
+                code = _compile(Unit(function, target), observer, verify)
+            except OutOfRegisters:
+                code = _compile(Unit(function, target, is_frugal=True), observer, verify)
+        except (Unsupported, Error) as failure:
+            raise _located(failure, function, source) from None
+        texts.append(assembly.function_text(code, number))
+    return "".join(texts)
+
+
+def _compile(unit: Unit, observer: Observer, verify: bool) -> MFunction:
+    board, builder = observer.board, GraphBuilder(unit)
+    graph = lower(unit)
+    dump_graph = partial(write_function, graph.function)
+    observer.after("lower", dump_graph)
+    for name, graph_pass in _GRAPH_PASSES:
+        graph_pass(graph, builder, board)
+        observer.after(name, dump_graph)
+
+    code = select(graph, unit, board)
+    verifier = Verifier(code)
+
+    def finish(name: str, form: Form) -> None:
+        observer.after(name, partial(assembly.instructions, code))
+        for inst, problem in verifier.problems(form) if verify else ():
+            text = Printer(unit).instruction(inst)
+            raise Error(f"bad machine code after {name}: {problem}: {text}")
+
+    finish("select", Form.SELECTED)
+    for name, machine_pass, form in _MACHINE_PASSES:
+        machine_pass(code, board)
+        finish(name, form)
+    return code
+
+
+def _located(failure: Unsupported | Error, function: Function, source: Source) -> Error:
+    message, statement = f"in function @{function.name}: ", function.header
+    if isinstance(failure, Error):
+        message += failure.message
+    elif failure.inst:
+        statement = Writer(function).instruction(failure.inst).partition("\n")[0]
+        message += f"cannot compile {failure}: {statement}"
+    else:
+        message += f"cannot compile {failure}"
+    return source.error_in(function.name, statement, message)

@@ -1,0 +1,1 @@
+"""Facts of the hardware and of its conventions."""

@@ -1,0 +1,95 @@
+"""LLVM 22's calling conventions: which registers hold what on entry and on return."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from functools import cache
+from itertools import chain
+
+from harness.backend.amdgpu.target.unit import Convention, Unit, Unsupported
+from harness.ir.layout import AMDGPU, align_up
+
+RETURN_ADDRESS = 30
+WORKITEM_IDS_VGPR = 31  # of a callable function, ten bits for each dimension
+WORKGROUP_IDS_SGPR = 12  # of a callable function
+_PIXEL_INPUTS = 16
+_PADDED_USER_SGPRS = 13  # gfx1100 must initialise sixteen SGPRs, three of them workgroup ids
+
+
+def argument_registers(unit: Unit) -> tuple[Iterator[int], Iterator[int]]:
+    """The SGPRs for `inreg` arguments, and the VGPRs for the others."""
+    if unit.convention is Convention.SHADER:
+        enabled = pixel_inputs(unit) if "amdgpu_ps" in unit.function.keywords else 1
+        # The hardware needs an interpolation mode, so one is forced into v[0:1] if none is on.
+        forced = not enabled & 0x7F or (not enabled & 0xF and enabled & 1 << 11)
+        return iter(range(44)), iter(range(2 if forced else 0, 136))
+    free_below_inputs = range(4 if unit.subtarget.architected_scratch else 0)
+    return chain(free_below_inputs, range(16, 30)), iter(range(WORKITEM_IDS_VGPR))
+
+
+def result_registers(unit: Unit) -> tuple[Iterator[int], Iterator[int]]:
+    """The SGPRs for a shader's integer results, and the VGPRs for all others."""
+    return iter(range(44)), iter(range(136 if unit.convention is Convention.SHADER else 32))
+
+
+def pixel_inputs(unit: Unit) -> int:
+    """A bit for each per-lane argument of a pixel shader that gets registers."""
+    initial = unit.attributes.get("InitialPSInputAddr", "0")
+    if not initial.isdecimal():
+        raise Unsupported(f"InitialPSInputAddr '{initial}'")
+    per_lane = [
+        argument for argument in unit.function.arguments if "inreg" not in argument.attributes
+    ]
+    used = (n for n, argument in enumerate(per_lane) if argument.users or n >= _PIXEL_INPUTS)
+    return int(initial) | sum(1 << n for n in used)
+
+
+def user_sgprs(unit: Unit) -> dict[str, int]:
+    """The first register of each value that the dispatcher gives a kernel, then their "end"."""
+    hsa, subtarget = unit.os == "amdhsa", unit.subtarget
+    own_scratch = hsa and not subtarget.architected_scratch
+    inputs = [
+        ("private_segment_buffer", 4, own_scratch),
+        ("dispatch_ptr", 2, "amdgpu-no-dispatch-ptr" not in unit.attributes),
+        ("queue_ptr", 2, "amdgpu-no-queue-ptr" not in unit.attributes),
+        ("kernarg_segment_ptr", 2, True),
+        ("dispatch_id", 2, "amdgpu-no-dispatch-id" not in unit.attributes),
+        (
+            "flat_scratch_init",
+            2,
+            own_scratch and subtarget.flat and "amdgpu-no-flat-scratch-init" not in unit.attributes,
+        ),
+    ]
+    registers, end = {}, 0
+    for name, size, enabled in inputs:
+        if enabled:
+            registers[name], end = end, end + size
+    return registers | {"end": _PADDED_USER_SGPRS if subtarget.architected_scratch else end}
+
+
+def kernel_argument_offsets(unit: Unit) -> list[int]:
+    """Where each argument starts in the kernarg segment, then where the last one ends."""
+    offsets, end = [], 0
+    for argument in unit.function.arguments:
+        offsets.append(align_up(end, AMDGPU.alignment(argument.type)))
+        end = offsets[-1] + AMDGPU.allocation_size(argument.type)
+    # Without an operating system, nine words of grid sizes come first.
+    start = 0 if unit.os in ("amdhsa", "amdpal") else 36
+    return [start + offset for offset in (*offsets, end)]
+
+
+def allocatable(unit: Unit, bank: str) -> Collection[int]:
+    """The registers that the function may overwrite, in order. We never save a callee-saved one."""
+    count = 256 if bank == "v" else unit.subtarget.scalar_registers
+    if unit.convention is not Convention.CALLABLE:
+        return range(count)
+    return _caller_saved(bank, 0 if unit.subtarget.architected_scratch else 4, count)
+
+
+@cache
+def _caller_saved(bank: str, first_sgpr: int, count: int) -> Collection[int]:
+    """Above the argument registers, runs of eight belong to caller and callee in turn."""
+    if bank == "v":
+        return dict.fromkeys(n for n in range(count) if n < 40 or n // 8 % 2 == 0)
+    sgprs = range(first_sgpr, count)
+    return dict.fromkeys(n for n in sgprs if n < RETURN_ADDRESS or (40 <= n < 96 and n // 8 % 2))

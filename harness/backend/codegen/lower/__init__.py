@@ -1,5 +1,0 @@
-"""Turns an IR function into a graph of scalars. Whatever we refuse is refused here."""
-
-from harness.backend.codegen.lower.instructions import lower
-
-__all__ = ["lower"]
