@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from harness.backend.amdgpu.target.subtarget import Subtarget, subtarget
+from harness.backend.amdgpu.target.features import subtarget
+from harness.backend.amdgpu.target.subtarget import Subtarget
 from harness.backend.rules import Switchboard
 from harness.ir.values import Function
 
@@ -15,6 +16,7 @@ class Target:
     triple: str = ""
     cpu: str = ""
     simplifies_ir: bool = True  # false with -start-before, which skips LLVM's passes on the IR
+    code_object_version: int = 0  # if the command line names one
     features: list[str] = field(default_factory=list)
     # Function attributes that the command line supplies; a function's own win.
     attributes: dict[str, str] = field(default_factory=dict)

@@ -7,11 +7,13 @@ to standard output, unless -o says otherwise.
 import re
 
 from harness.backend.amdgpu.pipeline import PASSES, compile_module
+from harness.backend.amdgpu.target.tuning import TUNING_SWITCHES, TUNING_VALUES
 from harness.commands import compiler
 from harness.errors import Error
 from harness.files import encode
 from harness.ir import llvm
-from harness.ir.reader import read_module
+from harness.ir.layout import AMDGPU
+from harness.ir.symbols import Symbols
 from harness.options import Option, parse
 
 # LLVM's passes up to selection. Starting at any of them skips the simplification of the IR.
@@ -26,6 +28,7 @@ _START_POINTS = (
     "amdgpu-isel",
 )
 _DENORMAL_MODES = ("ieee", "preserve-sign")
+_TUNING = "Only tunes LLVM; here it does nothing"
 OPTIONS = [
     Option("march", "The architecture, if there is no triple", choices=("amdgcn",)),
     *compiler.OPTIONS,
@@ -36,7 +39,19 @@ OPTIONS = [
     ),
     Option("denormal-fp-math-f32", "Likewise, for float alone", choices=_DENORMAL_MODES),
     Option("start-before", "Skip what LLVM does before this pass", "PASS", choices=_START_POINTS),
+    Option(
+        "amdhsa-code-object-version",
+        "Overrides the module's; 6 by default",
+        choices=("4", "5", "6"),
+    ),
+    Option("filetype", "There is only assembly", choices=("asm",)),
+    Option(
+        "fp-contract", "Accepted; only the IR's flags let us fuse", choices=("fast", "on", "off")
+    ),
     Option("global-isel", "Accepted; one selector serves both"),
+    Option("O", "Accepted; every level gives the same code", choices=("0", "1", "2", "3")),
+    *(Option(name, _TUNING) for name in TUNING_SWITCHES),
+    *(Option(name, _TUNING, "VALUE") for name in TUNING_VALUES),
 ]
 
 
@@ -44,6 +59,7 @@ def main(words: list[str]) -> int:
     arguments = parse(__doc__, OPTIONS, words)
     target = compiler.make_target(arguments)
     target.simplifies_ir = not arguments.value("start-before")
+    target.code_object_version = int(arguments.value("amdhsa-code-object-version", "0"))
     observer = compiler.make_observer(arguments, PASSES)
     for name in ("denormal-fp-math", "denormal-fp-math-f32"):
         if arguments.value(name):
@@ -52,9 +68,8 @@ def main(words: list[str]) -> int:
         target.attributes["no-signed-zeros-fp-math"] = "true"
     source = compiler.read_source(arguments)
 
-    module = read_module(
-        llvm.load(source, arguments.value("mtriple"), fallback_triple="amdgcn"), source
-    )
+    ir = llvm.load(source, arguments.value("mtriple"), fallback_triple="amdgcn")
+    module = Symbols(ir, source, AMDGPU)
     target.triple = module.triple
     if arguments.value("march"):
         target.triple = "amdgcn" + re.sub("^[^-]*", "", target.triple)

@@ -31,6 +31,7 @@ class Variable:
     type: Type
     initializer: Value | None
     align: int  # or 0
+    section: str = ""
 
     @property
     def is_replaceable(self) -> bool:
@@ -54,11 +55,14 @@ class Signature:
 class Symbols:
     """A module under its own data layout. Each part is read when it is first asked for."""
 
-    def __init__(self, text: str, source: Source | None = None) -> None:
-        self.layout = DataLayout("".join(_LAYOUT.findall(text)))
+    def __init__(
+        self, text: str, source: Source | None = None, layout: DataLayout | None = None
+    ) -> None:
+        self.layout = layout or DataLayout("".join(_LAYOUT.findall(text)))
         module = read_module(text, source, self.layout)
         self.triple = module.triple
         self.functions = {function.name: function for function in module.functions}
+        self.has_module_asm = "\nmodule asm " in text
         self._structs = Structs(dict(STRUCT.findall(text)), self.layout)
         self._groups = attribute_groups(text)
         groups = " ".join(re.findall(r"^attributes #.*", text, re.M))
@@ -68,6 +72,10 @@ class Symbols:
         self._nodes: Mapping[str, str] = dict(_NODE.findall(text))
         self._signatures: dict[str, Signature] = {}
         self._read_variables: dict[str, Variable] = {}
+
+    @property
+    def variables(self) -> dict[str, Variable]:
+        return {name: each for name in self._variables if (each := self.variable(name))}
 
     @property
     def has_internal_variables(self) -> bool:
@@ -149,4 +157,5 @@ def _variable(tokens: Tokens) -> Variable:
     align = int(rest[rest.index("align") + 1]) if "align" in rest else 0
     if "!absolute_symbol" in rest:
         keywords["absolute_symbol"] = ""
-    return Variable(kind, keywords, type_, initializer, align)
+    section = unquote(rest[rest.index("section") + 1]) if "section" in rest else ""
+    return Variable(kind, keywords, type_, initializer, align, section)

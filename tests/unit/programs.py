@@ -1,9 +1,10 @@
-"""Seeded random straight-line functions, over everything that `harness llc` supports."""
+"""Seeded random straight-line functions, over arithmetic, memory and the calling conventions."""
 
 import random
 import struct
 
 PROCESSORS = "tahiti gfx700 hawaii tonga fiji gfx810 gfx900 gfx906 gfx908 gfx1010 gfx1100".split()
+PROCESSORS += "gfx90a gfx942 gfx1030 gfx1150 gfx1200 gfx904".split()
 INTEGERS = ("i1", "i8", "i16", "i24", "i32", "i48", "i64")
 FLOATS = ("half", "float", "double")
 BITS = {"half": 16, "float": 32, "double": 64} | {name: int(name[1:]) for name in INTEGERS}
@@ -28,6 +29,7 @@ _ATTRIBUTES = (
     "",
     "",
 )
+_WITHOUT_INTERP = ("gfx90a", "gfx942", "gfx1100", "gfx1150", "gfx1200")
 GLOBAL = "ptr addrspace(1)"
 
 
@@ -56,9 +58,11 @@ class Program:
             for type_, name in results:
                 self.store(type_, name)
             results = []
-        result_type = self.finish(results)
+        return self.definition(self.finish(results))
+
+    def definition(self, result_type):
         header = f"define {self.convention} {result_type} @{self.name}({', '.join(self.arguments)})"
-        return "\n  ".join([f"{header} {choose(_ATTRIBUTES)} {{", *self.lines]) + "\n}\n"
+        return "\n  ".join([f"{header} {self.random.choice(_ATTRIBUTES)} {{", *self.lines]) + "\n}\n"
 
     def finish(self, results):
         if self.convention == "amdgpu_ps":  # it returns integers only if they are uniform
@@ -75,10 +79,9 @@ class Program:
                 return f"{self.random.choice(['', 'zeroext', 'signext'])} {whole}"
         else:
             for n, (type_, name) in enumerate(results):
-                self.lines.append(
-                    f"%r{n} = insertvalue {whole} {value}, {spelled(*type_)} {name}, {n}"
-                )
-                value = f"%r{n}"
+                step = f"insertvalue {whole} {value}, {spelled(*type_)} {name}, {n}"
+                value = f"%r{len(self.lines)}"
+                self.lines.append(f"{value} = {step}")
         self.lines.append(f"ret {whole} {value}")
         return whole
 
@@ -218,7 +221,7 @@ class Program:
         elif op != "target":
             self.define(type_, f"{op} {self.flags()} {first}, {self.operand(type_)}")
         elif type_ == ("float", 1) and self.random.random() < 0.5:
-            if self.cpu == "gfx1100" or self.random.random() < 0.7:
+            if self.cpu in _WITHOUT_INTERP or self.random.random() < 0.7:
                 self.call("amdgcn.fmul.legacy", type_, first, self.typed(type_))
             else:
                 p1 = self.call("amdgcn.interp.p1", type_, first, "i32 1, i32 2, i32 0")

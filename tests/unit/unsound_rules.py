@@ -7,7 +7,7 @@ from harness.backend import all_rules
 from harness.backend.amdgpu.analysis.known_bits import possible_bits
 from harness.backend.amdgpu.graph.nodes import combine
 from harness.backend.instcombine.builder import instcombine
-from harness.backend.instcombine.intrinsics import image_intrinsic
+from harness.backend.intrinsics import image_intrinsic
 from harness.backend.rules import REGISTRY
 from harness.ir.types import F32, I16, I32
 from harness.ir.values import Const, Inst

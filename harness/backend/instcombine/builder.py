@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence, Set
 
 from harness.backend.amdgpu.target.subtarget import Subtarget
-from harness.backend.instcombine.intrinsics import is_lanewise_call, is_plain_read
 from harness.backend.instcombine.lanes import Mask, mask_constant
+from harness.backend.intrinsics import is_lanewise_call, is_plain_read
 from harness.backend.rewrite import Builder
 from harness.backend.rules import RuleSet
 from harness.ir import ops

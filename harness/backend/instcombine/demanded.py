@@ -6,7 +6,6 @@ Target-independent. A lane that is not demanded may be replaced by anything, eve
 from __future__ import annotations
 
 from harness.backend.instcombine.builder import IRBuilder, instcombine
-from harness.backend.instcombine.intrinsics import is_lanewise_call
 from harness.backend.instcombine.lanes import (
     is_poison,
     lane_index,
@@ -14,6 +13,7 @@ from harness.backend.instcombine.lanes import (
     mask_of,
     selected_lane,
 )
+from harness.backend.intrinsics import is_lanewise_call
 from harness.ir import ops
 from harness.ir.types import VectorType
 from harness.ir.values import Aggregate, Inst, Undef, Value, lanes_of

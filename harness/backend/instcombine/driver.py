@@ -6,7 +6,8 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from harness.backend.amdgpu.target.subtarget import Subtarget, is_known_feature
+from harness.backend.amdgpu.target.features import is_known_feature
+from harness.backend.amdgpu.target.subtarget import Subtarget
 from harness.backend.instcombine.builder import IRBuilder, instcombine
 from harness.backend.rewrite import rewrite
 from harness.backend.target import Observer, Target

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from harness.backend.instcombine.builder import IRBuilder, instcombine
-from harness.backend.instcombine.intrinsics import ImageIntrinsic, image_intrinsic
+from harness.backend.intrinsics import ImageIntrinsic, image_intrinsic
 from harness.ir import floats
 from harness.ir.types import F16, F32, I16, I32
 from harness.ir.values import Aggregate, Const, Inst, Undef, Value

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from harness.backend.instcombine.builder import IRBuilder, instcombine
-from harness.backend.instcombine.intrinsics import ImageIntrinsic, image_intrinsic
+from harness.backend.intrinsics import ImageIntrinsic, image_intrinsic
 from harness.ir.types import FloatType
 from harness.ir.values import Const, Inst, Value
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from harness.backend.instcombine.builder import IRBuilder, instcombine
 from harness.backend.instcombine.demanded import demanded_lanes
-from harness.backend.instcombine.intrinsics import (
+from harness.backend.intrinsics import (
     BufferLoad,
     buffer_load,
     image_intrinsic,

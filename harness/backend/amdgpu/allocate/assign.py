@@ -11,9 +11,10 @@ from collections.abc import Iterable
 from itertools import chain
 
 from harness.backend.amdgpu.allocate.liveness import live_ranges, rename
+from harness.backend.amdgpu.machine.legality import violation
 from harness.backend.amdgpu.machine.mir import MFunction, MInst
 from harness.backend.amdgpu.machine.opcodes import OPCODES, Family
-from harness.backend.amdgpu.machine.registers import FILES, VCC, Ref, Register, alignment, in_bank
+from harness.backend.amdgpu.machine.registers import FILES, VCC, Ref, Register, in_bank
 from harness.backend.amdgpu.target import abi
 from harness.errors import Error
 
@@ -23,12 +24,11 @@ class OutOfRegisters(Error):
 
 
 def allocate(function: MFunction) -> None:
-    block = function.entry
     allocator = _Allocator(function)
     registers = list(
         dict.fromkeys(
             register
-            for inst in block.instructions
+            for inst in function
             for register, _ in inst.reads() + inst.writes()
             if not register.is_physical
         )
@@ -43,15 +43,19 @@ def allocate(function: MFunction) -> None:
             raise OutOfRegisters(
                 f"ran out of registers: it needs more than {count} {register.bank.upper()}GPRs"
             )
-    block.instructions = rename(block.instructions, allocator.physical)
-    for inst in block.instructions:
+    rename(function, allocator.physical)
+    subtarget = function.unit.subtarget
+    for inst in function:
         if inst.is_copy:
             _make_move(inst)
+        elif subtarget.half_registers and inst.encoding == "e32" and violation(inst, subtarget):
+            inst.encoding = "e64"  # it has been given a register that only this can name
 
 
 class _Allocator:
     def __init__(self, function: MFunction) -> None:
-        self.ranges = live_ranges(function.entry.instructions)
+        self.ranges = live_ranges(function)
+        self.alignment = function.unit.subtarget.alignment
         self.usable = {bank: abi.allocatable(function.unit, bank) for bank in FILES}
         self.start: dict[Register, int] = dict.fromkeys(FILES.values(), 0)
         # For each register, the others that it is copied to or from, and at what distance.
@@ -80,7 +84,7 @@ class _Allocator:
         file, usable = FILES[register.bank], self.usable[register.bank]
         needs = [self.ranges[word] for word in register.whole.words]
         for start in choices:
-            if start % alignment(register.bank, register.size):
+            if start % self.alignment(register.bank, register.size):
                 continue
             is_vcc = register.is_mask and start == VCC.offset
             if all(

@@ -6,17 +6,16 @@ from collections import defaultdict
 
 from harness.backend.amdgpu.allocate.liveness import live_ranges, rename
 from harness.backend.amdgpu.machine.mir import MFunction, MInst
-from harness.backend.amdgpu.machine.registers import Ref, Register, Word, alignment
+from harness.backend.amdgpu.machine.registers import Ref, Register, Word
 
 
 def coalesce(function: MFunction) -> None:
-    block = function.entry
-    if not any(map(_is_virtual_copy, block.instructions)):
+    if not any(map(_is_virtual_copy, function)):
         return
-    ranges = live_ranges(block.instructions)
+    ranges, alignment = live_ranges(function), function.unit.subtarget.alignment
     homes: dict[Register, Ref] = {}  # the slice of another register that one was merged into
 
-    contents = _contents(block.instructions)
+    contents = _contents(function)
 
     def clash(first: Word, second: Word) -> bool:
         """Two words that only ever hold one and the same value can be live together."""
@@ -27,7 +26,7 @@ def coalesce(function: MFunction) -> None:
             ref = Ref(home.register, home.offset + ref.offset, ref.size)
         return ref
 
-    for inst in block.instructions:
+    for inst in function:
         if not inst.is_copy or not isinstance(source := inst.sources[0].value, Ref):
             continue
         inner, outer = sorted(
@@ -44,10 +43,11 @@ def coalesce(function: MFunction) -> None:
         if not any(clash(own, shared) for own, shared in pairs):
             homes[small] = home
             large.is_undefined |= small.is_undefined
+            large.is_variable |= small.is_variable
             for own, shared in pairs:
                 ranges[shared] |= ranges.pop(own, 0)
                 contents[shared] |= contents.pop(own, set())
-    block.instructions = rename(block.instructions, resolved)
+    rename(function, resolved)
 
 
 def _is_virtual_copy(inst: MInst) -> bool:
@@ -56,13 +56,14 @@ def _is_virtual_copy(inst: MInst) -> bool:
     return not (source.register.is_physical or inst.results[0].register.is_physical)
 
 
-def _contents(code: list[MInst]) -> defaultdict[Word, set[object]]:
-    """Every value that each word holds at some time. A copy makes no new value."""
+def _contents(function: MFunction) -> defaultdict[Word, set[object]]:
+    """Every value that each word holds at some time. A copy within a block makes no new value."""
     contents: defaultdict[Word, set[object]] = defaultdict(set)
-    latest: dict[Word, object] = {}
-    for inst in code:
-        copied = [latest[word] for word in inst.reads() if inst.is_copy and word in latest]
-        for word in inst.writes():
-            latest[word] = copied[0] if copied else (inst, word)
-            contents[word].add(latest[word])
+    for block in function.blocks:
+        latest: dict[Word, object] = {}
+        for inst in block.instructions:
+            copied = [latest[word] for word in inst.reads() if inst.is_copy and word in latest]
+            for word in inst.writes():
+                latest[word] = copied[0] if copied else (inst, word)
+                contents[word].add(latest[word])
     return contents

@@ -4,16 +4,22 @@ from __future__ import annotations
 
 from harness.backend.amdgpu.graph.nodes import word_count
 from harness.backend.amdgpu.machine.legality import violation
-from harness.backend.amdgpu.machine.mir import MFunction, MInst, copies
+from harness.backend.amdgpu.machine.mir import MBlock, MFunction, MInst, copies
 from harness.backend.amdgpu.machine.opcodes import MASK
 from harness.backend.amdgpu.machine.registers import Imm, Ref, Register, in_bank
+from harness.backend.amdgpu.target.unit import Unit
 
 _Move = tuple[Ref | Imm, str, int]  # an operand, and the bank and size that it moves to
 
 
 def legalize_operands(function: MFunction) -> None:
     """Move each literal or SGPR that its instruction cannot take: to an SGPR if that will do."""
-    subtarget, block = function.unit.subtarget, function.entry
+    for block in function.blocks:
+        _legalize(block, function.unit)
+
+
+def _legalize(block: MBlock, unit: Unit) -> None:
+    subtarget = unit.subtarget
     code: list[MInst] = []
     moved: dict[_Move, tuple[Ref, int]] = {}
     for inst in block.instructions:
@@ -22,10 +28,10 @@ def legalize_operands(function: MFunction) -> None:
         while illegal := violation(inst, subtarget):
             assert illegal.bank, f"selected an illegal {inst.opcode.name}: {illegal.message}"
             type_ = inst.opcode.sources[illegal.source]
-            size = (1 if subtarget.wave32 else 2) if type_ is MASK else word_count(type_)
+            size = subtarget.mask_size if type_ is MASK else word_count(type_)
             key = original[illegal.source], illegal.bank, size
             register, when = moved.get(key, (None, 0))
-            if register is None or len(code) - when > function.unit.reuse_distance:
+            if register is None or len(code) - when > unit.reuse_distance:
                 register = Register(illegal.bank, size).whole
                 register = pending.setdefault(key, register)
             inst.sources[illegal.source] = inst.sources[illegal.source]._replace(value=register)
@@ -43,8 +49,13 @@ def legalize_operands(function: MFunction) -> None:
 
 def tie_operands(function: MFunction) -> None:
     """Copy each tied source into the result's register. From here on the code is not SSA."""
+    for block in function.blocks:
+        _tie(block)
+
+
+def _tie(block: MBlock) -> None:
     code: list[MInst] = []
-    for inst in function.entry.instructions:
+    for inst in block.instructions:
         if (tied := inst.opcode.tied) is not None:
             (result,) = inst.results
             value = inst.sources[tied].value
@@ -59,4 +70,4 @@ def tie_operands(function: MFunction) -> None:
                 for index, source in enumerate(inst.sources)
             ]
         code.append(inst)
-    function.entry.instructions = code
+    block.instructions = code

@@ -51,9 +51,9 @@ def schedule(function: MFunction) -> None:
 
 
 def _is_fixed(inst: MInst) -> bool:
-    """Mode changes and asm are barriers. Copies of arguments and results stay at their ends."""
+    """Changes of mode or EXEC, and asm, are barriers. Arguments and results stay at their ends."""
     if not inst.is_copy:
-        return inst.family in (Family.CONTROL, Family.PSEUDO)
+        return inst.family in (Family.CONTROL, Family.CACHE, Family.PSEUDO) or inst.sets_exec
     operands = inst.results[0], inst.sources[0].value
     return any(isinstance(operand, Ref) and operand.register.is_physical for operand in operands)
 
@@ -74,7 +74,7 @@ def _dependences(code: list[MInst], subtarget: Subtarget) -> list[_Node]:
             readers["mask"].append(node)
         if any(result.register.is_mask for result in inst.results):
             written.append("mask")
-        if inst.opcode.is_store or inst.volatile:
+        if inst.opcode.is_store or inst.is_volatile or inst.family is Family.EXPORT:
             written.append("memory")
         elif inst.family in MEMORY:
             if "memory" in writer:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from harness.backend.amdgpu.graph.nodes import LiveIn
+from harness.backend.amdgpu.graph.details import Access
+from harness.backend.amdgpu.graph.nodes import Detailed, LiveIn
 from harness.ir.types import IntType
 from harness.ir.values import Const, Inst, Value
 
@@ -62,8 +63,8 @@ def _of_node(node: Inst, depth: int) -> tuple[int, int] | None:
         case Inst("part", [x, Const(index)]) if isinstance(x.type, IntType):
             possible, certain = known_bits(x, depth)
             return possible >> 32 * index, certain >> 32 * index
-        case Inst("load") if "signed" not in node.flags:
-            return all_ones(node.source_type.bits), 0
+        case Detailed("load", detail=Access(bits=bits, is_signed=False, tfe=False)):
+            return all_ones(bits), 0
     return None
 
 
@@ -85,3 +86,16 @@ def _of_binary(op: str, x: KnownBits, y: KnownBits) -> tuple[int, int]:
         "umax": max(x.possible, y.possible),
     }[op]
     return all_ones(bound.bit_length()), 0
+
+
+def split_offset(value: Value) -> tuple[Value | None, int]:
+    """A word as a sum of a value, if it needs one, and a constant that is not negative."""
+    match value:
+        case Const(bits):
+            return None, bits
+        case Inst("add" | "or" as op, [x, Const(signed=number)]) if number >= 0 and (
+            op == "add" or not possible_bits(x) & number
+        ):
+            base, rest = split_offset(x)
+            return base, rest + number & all_ones(32)
+    return value, 0

@@ -9,21 +9,25 @@ Values have one of these types:
     i64, double         two registers
     <N x i32>           what a wide load or store moves
 
-Nodes with effects keep their order in the block. The others may stand anywhere until
-`linearize` puts each before its first user.
+Pinned nodes keep their block and their order. The others may stand anywhere until `placement`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import TypeVar
 
+from harness.backend.amdgpu.analysis.flow import Flow
+from harness.backend.amdgpu.graph.details import Access, Detail, InlineAsm, Space
 from harness.backend.amdgpu.target.unit import Unit
 from harness.backend.rewrite import Builder
-from harness.backend.rules import RuleSet
+from harness.backend.rules import RuleSet, Switchboard
 from harness.ir import ops, types
 from harness.ir.types import F16, I1, I32, I64, Type
-from harness.ir.values import Argument, Block, Const, Function, Inst, Value
+from harness.ir.values import Argument, Const, Function, Inst, Value
 
 V2F16 = types.vector(F16, 2)
 
@@ -46,13 +50,54 @@ TARGET_NODES = {
     "ftrunc": "llvm.trunc",
     "sin_hw": "sin(2 pi x)",
     "cos_hw": "cos(2 pi x)",
+    "sqrt_hw": "the hardware's square root, within 1 ULP; it flushes denormal floats",
+    "exp2_hw": "likewise",
+    "log2_hw": "likewise",
+    "rcp_iflag": "a reciprocal that raises no floating-point exception",
+    "ffbl": "the number of trailing zeros, but -1 for 0",
+    "per_lane": "x as it was for each lane when that last came here",
+    "address": "of the symbol in its detail",
+    "memory_fence": "LLVM's fence; the op `fence` is llvm.arithmetic.fence",
     "half_result": "a half as a float for a caller that will round it",
 }
-EFFECTS = frozenset({"store", "asm", "ret"})
+EFFECTS = frozenset({"store", "asm", "ret", "br", "export", "barrier", "memory_fence"})
+_PINNED = EFFECTS | {"load", "phi", "readfirstlane"}
 COMMUTATIVE = frozenset(
     "add mul and or xor smin smax umin umax fadd fmul fmul_legacy minnum maxnum fmin fmax".split()
 )
 NO_FLAGS = frozenset[str]()
+Kind = TypeVar("Kind")
+
+
+class Flag(StrEnum):
+    """Besides the fast-math flags, these say more of a conversion between half and float."""
+
+    EXACT = "exact"  # it truncates an argument, which its caller has made of a half
+    PROMOTED = "promoted"  # it rounds the result of a half operation that was done in float
+    LOSSLESS = "lossless"  # and that result is a half already
+    RESULT = "result"  # it extends what is returned, which the caller will round
+
+
+class Detailed(Inst):
+    """A node that says more than its operands do."""
+
+    detail: Detail
+    origin: Inst | None = None  # the IR instruction, for a refusal to name
+
+    @property
+    def metadata(self) -> str:  # type: ignore[override]
+        return f"  ; {self.detail}"
+
+    @property
+    def is_source_of_divergence(self) -> bool:
+        if isinstance(self.detail, InlineAsm):
+            return self.detail.output.endswith("v")
+        return isinstance(self.detail, Access) and self.detail.space is Space.FLAT  # may be private
+
+
+def detail_of(node: Value, kind: type[Kind]) -> Kind:
+    assert isinstance(node, Detailed) and isinstance(node.detail, kind)
+    return node.detail
 
 
 class LiveIn(Argument):
@@ -67,12 +112,13 @@ class LiveIn(Argument):
 
 @dataclass
 class Graph:
-    function: Function  # with one block, and `LiveIn`s for arguments
+    function: Function  # with `LiveIn`s for arguments, and at most one `ret`
     results: list[tuple[str, int]] = field(default_factory=list)  # a register for each of ret's
 
-    @property
-    def block(self) -> Block:
-        return self.function.blocks[0]
+    @cached_property
+    def flow(self) -> Flow:
+        """No pass changes the blocks or their edges."""
+        return Flow(self.function)
 
 
 def word_count(type_: Type) -> int:
@@ -84,15 +130,21 @@ def words_type(count: int) -> Type:
 
 
 def has_effect(node: Inst) -> bool:
-    return node.op in EFFECTS or "volatile" in node.flags
+    return node.op in EFFECTS or (node.op == "load" and detail_of(node, Access).is_volatile)
+
+
+def is_pinned(node: Inst) -> bool:
+    return node.op in _PINNED
 
 
 class GraphBuilder(Builder):
     """Makes nodes. Where an operand may be a number, it takes the first operand's type."""
 
-    def __init__(self, unit: Unit) -> None:
+    def __init__(self, unit: Unit, board: Switchboard) -> None:
         super().__init__()
         self.unit = unit
+        self.board = board
+        self.origin: Inst | None = None  # the IR instruction that is being lowered
         self.subtarget = unit.subtarget
         self.mode = unit.mode
         self.legalized = False
@@ -105,6 +157,13 @@ class GraphBuilder(Builder):
         """A node of its first operand's type."""
         number_type = I32 if op in ops.SHIFTS or op == "ldexp" else x.type
         return self.make(op, x.type, [x, *(_value(y, number_type) for y in rest)], flags)
+
+    def detailed(self, op: str, type_: Type, operands: Sequence[Value], detail: Detail) -> Detailed:
+        node = Detailed(op, type_, operands)
+        node.detail, node.origin = detail, self.origin
+        node.insert_before(self.position)
+        self.revisit(node)
+        return node
 
     def like(self, node: Inst, *operands: Value, op: str = "") -> Inst:
         """A node with the type, flags and predicate of another."""
@@ -166,19 +225,3 @@ def _value(operand: Value | float, type_: Type) -> Value:
 
 
 combine = RuleSet[Inst, GraphBuilder, Value]("combine")
-
-
-def linearize(block: Block) -> None:
-    """Move each node that stands after one of its users to just before the first of them."""
-    placed: set[Inst] = set()
-    for root in list(block):
-        pending = [root]
-        while pending:
-            node = pending[-1]
-            missing = [x for x in node.operands if isinstance(x, Inst) and x not in placed]
-            if missing:
-                pending += reversed(missing)
-            elif pending.pop() not in placed:
-                placed.add(node)
-                node.unlink()
-                block.append(node)

@@ -7,10 +7,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from harness.backend.amdgpu.late.hazards import WAIT_FOR_VECTOR_ALU
 from harness.backend.amdgpu.machine.latency import latency
-from harness.backend.amdgpu.machine.mir import MFunction, MInst, control
-from harness.backend.amdgpu.machine.opcodes import VECTOR_ALU, VECTOR_MEMORY, Family, Rate
+from harness.backend.amdgpu.machine.mir import Delay, MFunction, MInst
+from harness.backend.amdgpu.machine.opcodes import OPCODES, VECTOR_ALU, VECTOR_MEMORY, Family, Rate
 from harness.backend.amdgpu.machine.registers import VCC, Word
+from harness.backend.amdgpu.target.subtarget import Subtarget
 
 # How many instructions of its kind a dependence can reach back.
 _REACH = {"VALU": 4, "TRANS32": 3}
@@ -24,16 +26,18 @@ class _Write(NamedTuple):
 
 
 def insert_delays(function: MFunction) -> None:
-    subtarget = function.unit.subtarget
-    if not subtarget.delay_alu:
-        return
+    for block in function.blocks if function.unit.subtarget.delay_alu else ():
+        block.instructions = _with_delays(block.instructions, function.unit.subtarget)
+
+
+def _with_delays(instructions: list[MInst], subtarget: Subtarget) -> list[MInst]:
     code: list[MInst] = []
     writes: dict[Word, _Write] = {}
     issued = {"VALU": 0, "TRANS32": 0, "SALU": 0}
     half_empty = None  # the position of an s_delay_alu with room for a second dependence
-    for cycle, inst in enumerate(function.entry.instructions):
+    for cycle, inst in enumerate(instructions):
         kind = _kind(inst)
-        if inst.family in VECTOR_MEMORY or inst.text.startswith("s_waitcnt_depctr"):
+        if inst.family in VECTOR_MEMORY or inst.opcode.name == WAIT_FOR_VECTOR_ALU:
             writes.clear()  # these wait for the vector ALU anyway
         elif kind:
             # The hardware tracks by itself what an encoding does not name.
@@ -43,19 +47,19 @@ def insert_delays(function: MFunction) -> None:
             ids = _dependences([write for write in awaited if write.done_at > cycle], issued, cycle)
             skip = len(code) - half_empty - 1 if half_empty is not None else _LONGEST_SKIP + 1
             if len(ids) == 1 and half_empty is not None and skip <= _LONGEST_SKIP:
-                name = "NEXT" if skip == 1 else f"SKIP_{skip - 1}"
-                code[half_empty].text += f" | instskip({name}) | instid1({ids[0]})"
+                earlier = code[half_empty].detail
+                assert isinstance(earlier, Delay)
+                code[half_empty].detail = Delay((*earlier.dependences, *ids), skip)
                 half_empty = None
             elif ids:
                 half_empty = len(code) if len(ids) == 1 else None
-                fields = (f"instid{slot}({name})" for slot, name in enumerate(ids[:2]))
-                code.append(control("s_delay_alu " + " | ".join(fields)))
+                code.append(MInst(OPCODES["s_delay_alu"], detail=Delay(tuple(ids[:2]))))
         if kind:
             write = _Write(kind, cycle + latency(inst, subtarget), dict(issued))
             writes.update(dict.fromkeys(inst.writes(), write))
             issued[kind] += 1
         code.append(inst)
-    function.entry.instructions = code
+    return code
 
 
 def _kind(inst: MInst) -> str:

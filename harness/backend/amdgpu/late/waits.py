@@ -1,81 +1,113 @@
-"""Inserts s_waitcnt. Memory accesses finish when they like; only their counters say when.
+"""Inserts waits. Memory accesses finish when they like; only their counters say when.
 
-vmcnt counts vector accesses, which finish in order. lgkmcnt counts scalar and flat ones, which
-do not. On gfx6, expcnt counts the stores that have yet to read their data.
+Accesses of one counter finish in order, but for scalar and flat ones. So for each register that one
+still holds, it is enough to know how many have started since.
 """
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
 
-from harness.backend.amdgpu.machine.mir import MFunction, MInst, control
-from harness.backend.amdgpu.machine.opcodes import VECTOR_MEMORY, Family
-from harness.backend.amdgpu.machine.registers import Word
-from harness.backend.amdgpu.target.subtarget import Subtarget
-from harness.backend.amdgpu.target.unit import Convention
+from harness.backend.amdgpu.graph.details import Space
+from harness.backend.amdgpu.machine.dataflow import Ages, insert_by_age
+from harness.backend.amdgpu.machine.mir import MFunction, MInst, Wait
+from harness.backend.amdgpu.machine.opcodes import MEMORY, OPCODES, Family
+from harness.backend.amdgpu.target.subtarget import Counter, Subtarget
+from harness.backend.amdgpu.target.unit import Convention, Unit
 
-_COUNTERS = ("vmcnt", "expcnt", "lgkmcnt")
-
-
-class _Access(NamedTuple):
-    writes: frozenset[Word] = frozenset()
-    locks: frozenset[Word] = frozenset()  # not to be overwritten yet
-    in_order: bool = True
+# Besides these, a counter tracks the words that its accesses will write, and (_LOCKED, word) for
+# those that they have yet to read.
+_ANY, _UNORDERED, _LOCKED = "any", "unordered", "locked"
 
 
 def insert_waits(function: MFunction) -> None:
-    subtarget, convention = function.unit.subtarget, function.unit.convention
-    limits = {"vmcnt": 62 if subtarget.generation >= 9 else 14, "expcnt": 6, "lgkmcnt": 0}
-    pending: dict[str, list[_Access]] = {counter: [] for counter in _COUNTERS}
-    # The caller's loads may still be on their way into our arguments.
-    owed = dict.fromkeys(_COUNTERS, 0) if convention is Convention.CALLABLE else {}
+    unit, counters = function.unit, function.unit.subtarget.counters
+    pending: Ages[Counter] = {counter: {} for counter in (*counters[:-1], *counters.others)}
+    if unit.convention is Convention.CALLABLE:
+        # The caller's loads may still be on their way into our arguments.
+        pending = {counter: {_ANY: 0} for counter in pending}
+        on_entry = MInst(OPCODES["wait"], detail=Wait(dict.fromkeys(_of_loads(unit), 0)))
+        function.blocks[0].instructions.insert(0, on_entry)
+    insert_by_age(function, pending, partial(_with_waits, unit))
+
+
+def _of_loads(unit: Unit) -> list[Counter]:
+    counters = unit.subtarget.counters
+    return [*counters[:3], *counters.others, counters.lds, counters.scalar]
+
+
+def _with_waits(unit: Unit, instructions: list[MInst], pending: Ages[Counter]) -> list[MInst]:
     code: list[MInst] = []
-    for inst in function.entry.instructions:
+    owed: dict[Counter, int] = {}
+    for inst in instructions:
+        if isinstance(inst.detail, Wait):  # a request, which only what is pending has to meet
+            owed |= {counter: 0 for counter in inst.detail.counts if pending[counter]}
+            continue
         if inst.opcode.name == "fence":  # only a comment, which reads nothing
             code.append(inst)
             continue
         hands_over = inst.opcode.name == "return" and (
-            convention is Convention.CALLABLE or bool(inst.sources)
+            unit.convention is Convention.CALLABLE or bool(inst.sources)
         )
-        for counter, accesses in pending.items():
-            if (count := 0 if hands_over and accesses else _needed(inst, accesses)) is not None:
-                owed.setdefault(counter, min(count, limits[counter]))
-        if owed:
-            counts = (f"{counter}({owed[counter]})" for counter in _COUNTERS if counter in owed)
-            code.append(control("s_waitcnt " + " ".join(counts)))
-            for counter, count in owed.items():
-                del pending[counter][: len(pending[counter]) - count]
-        code.append(inst)
-
-        started = _accesses(inst, subtarget)
-        for counter, access in started.items():
-            pending[counter].append(access)
-        # A volatile access is complete before anything else happens.
-        owed = dict.fromkeys(started.keys() - {"expcnt"}, 0) if inst.volatile else {}
-        if inst.volatile and inst.opcode.is_store and subtarget.store_counter:
-            code.append(control("s_waitcnt_vscnt null, 0x0"))
-    function.entry.instructions = code
+        for counter, ages in pending.items():
+            if ages and hands_over and counter in _of_loads(unit):
+                owed[counter] = 0
+            elif ages and (count := _needed(inst, ages)) is not None:
+                owed.setdefault(counter, count)
+        code += [*_wait(owed, pending, unit), inst]
+        owed = {}
+        for counter, keys in _started(inst, unit.subtarget):
+            older = {key: min(age + 1, counter.limit) for key, age in pending[counter].items()}
+            pending[counter] = older | dict.fromkeys((_ANY, *keys), 0)
+            # A volatile access is complete before anything else happens. The LDS sees to that.
+            is_export = counter is unit.subtarget.counters.export
+            if inst.is_volatile and not is_export and inst.family is not Family.LDS:
+                owed[counter] = 0
+    return code + _wait(owed, pending, unit)
 
 
-def _needed(inst: MInst, accesses: list[_Access]) -> int | None:
-    """How many of the accesses may still be outstanding when the instruction starts."""
-    if not accesses:
-        return None
-    reads, writes = inst.reads(), inst.writes()
-    for age, access in enumerate(reversed(accesses)):
-        if not (access.writes.isdisjoint(reads + writes) and access.locks.isdisjoint(writes)):
-            return age if all(other.in_order for other in accesses) else 0
-    return None
+def _wait(owed: dict[Counter, int], pending: Ages[Counter], unit: Unit) -> list[MInst]:
+    if not owed:
+        return []
+    for counter, count in owed.items():
+        pending[counter] = {key: age for key, age in pending[counter].items() if age < count}
+    order = dict.fromkeys([*_of_loads(unit), unit.subtarget.counters.store])
+    counts = {counter: owed[counter] for counter in order if counter in owed}
+    groups = [{counter: count} for counter, count in counts.items() if counter.instruction]
+    groups.append({counter: count for counter, count in counts.items() if not counter.instruction})
+    return [MInst(OPCODES["wait"], detail=Wait(group)) for group in groups if group]
 
 
-def _accesses(inst: MInst, subtarget: Subtarget) -> dict[str, _Access]:
+def _needed(inst: MInst, ages: dict[Hashable, int]) -> int | None:
+    """How many accesses may still be unfinished when the instruction starts."""
+    writes = inst.writes()
+    keys = (*inst.reads(), *writes, *((_LOCKED, word) for word in writes))
+    count = min((ages[key] for key in keys if key in ages), default=None)
+    return 0 if count and _UNORDERED in ages else count
+
+
+def _started(inst: MInst, subtarget: Subtarget) -> Iterator[tuple[Counter, Sequence[Hashable]]]:
     """What the instruction adds to each counter."""
-    accesses = {}
-    if inst.family is Family.SMEM or inst.may_access_lds:
-        accesses["lgkmcnt"] = _Access(frozenset(inst.writes()), in_order=False)
-    if inst.family in VECTOR_MEMORY:
-        if not (inst.opcode.is_store and subtarget.store_counter):
-            accesses["vmcnt"] = _Access(frozenset(inst.writes()), in_order=not inst.may_access_lds)
+    counters, family = subtarget.counters, inst.family
+    if family is Family.EXPORT:
+        yield counters.export, [_UNORDERED, *((_LOCKED, word) for word in inst.reads())]
+    if family is Family.CACHE:
+        yield from ((counter, [_UNORDERED]) for counter in (counters.load, counters.store))
+    if family not in MEMORY:
+        return
+    held: list[Hashable] = [*inst.writes()]
+    if family is Family.SMEM:
+        yield counters.scalar, [_UNORDERED, *held]
+    elif family is Family.LDS:
+        yield counters.lds, held
+    else:
+        if inst.access.space is Space.FLAT:  # it may go to the LDS instead
+            held.append(_UNORDERED)
+            yield counters.lds, held
+        image = inst.access.image
+        is_sample = image and (image.has_sampler or image.operation == "msaa_load")
+        loads = counters.sample if is_sample else counters.load
+        yield counters.store if inst.opcode.is_store else loads, held
         if inst.opcode.is_store and subtarget.stores_lock_data:
-            accesses["expcnt"] = _Access(locks=frozenset(inst.stored_data.words))
-    return accesses
+            yield counters.export, [(_LOCKED, word) for word in inst.stored_data.words]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from harness.backend.amdgpu.machine.constants import is_inline
 from harness.backend.amdgpu.machine.mir import MInst
 from harness.backend.amdgpu.machine.opcodes import MASK, VECTOR_ALU, Family
-from harness.backend.amdgpu.machine.registers import VCC, Imm, Ref, in_bank, is_vcc
+from harness.backend.amdgpu.machine.registers import VCC, VGPRS, Imm, Ref, in_bank, is_vcc
 from harness.backend.amdgpu.target.subtarget import Subtarget
 from harness.ir.types import F16, FloatType, IntType
 
@@ -47,7 +47,7 @@ def attempt(inst: MInst, subtarget: Subtarget, **changes: Any) -> bool:
 
 
 def has_short_encoding(inst: MInst, subtarget: Subtarget) -> bool:
-    return inst.family is Family.VOP12 and subtarget.generation < inst.opcode.long_only_from
+    return inst.family is Family.VOP12 and inst.opcode.name not in subtarget.long_only
 
 
 def _encoding(inst: MInst, subtarget: Subtarget) -> Violation | None:
@@ -70,11 +70,11 @@ def _encoding(inst: MInst, subtarget: Subtarget) -> Violation | None:
     if inst.encoding == "sdwa":
         return _sdwa(inst, subtarget)
     if inst.encoding == "e32" or inst.family is Family.WITH_CONSTANT:
-        return _short(inst)
+        return _short(inst, subtarget)
     return None
 
 
-def _short(inst: MInst) -> Violation | None:
+def _short(inst: MInst, subtarget: Subtarget) -> Violation | None:
     if inst.clamp or not all(source.is_plain for source in inst.sources):
         return Violation("the short encoding has no modifiers")
     if inst.family is Family.VOP12 and inst.sources[1:] and not in_bank(inst.sources[1].value, "v"):
@@ -83,6 +83,9 @@ def _short(inst: MInst) -> Violation | None:
     for type_, operand in zip(inst.opcode.results + inst.opcode.sources, operands):
         if type_ is MASK and not is_vcc(operand):
             return Violation("the short encoding keeps its lane mask in vcc")
+        is_high = isinstance(operand, Ref) and operand.register is VGPRS and operand.offset > 127
+        if is_high and subtarget.half_registers and type_.bits == 16:
+            return Violation("the short encoding has no room for a half above v127")
     return None
 
 
@@ -130,8 +133,7 @@ def _literals(inst: MInst, subtarget: Subtarget) -> Violation | None:
 def _constant_bus(inst: MInst, subtarget: Subtarget) -> Violation | None:
     """A vector instruction reads only so many different SGPRs and literals."""
     opcode, literals = inst.opcode, _literal_sources(inst, subtarget)
-    is_wide_shift = opcode.name.endswith("64") and "sh" in opcode.name
-    limit = 1 if is_wide_shift else subtarget.constant_bus_limit
+    limit = 1 if opcode.has_narrow_bus else subtarget.constant_bus_limit
     on_bus: set[Ref | Imm] = {VCC} if VCC in opcode.reads else set()
     # Lane masks cannot move to a VGPR, so they come first.
     for index in sorted(range(len(inst.sources)), key=lambda n: opcode.sources[n] is not MASK):

@@ -1,13 +1,29 @@
-"""Machine instructions and functions."""
+"""Machine instructions, blocks and functions."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from harness.backend.amdgpu.machine.opcodes import OPCODES, Family, Opcode
+from harness.backend.amdgpu.graph.details import Access, Detail
+from harness.backend.amdgpu.machine.opcodes import OPCODES, Family, Opcode, control_opcode
 from harness.backend.amdgpu.machine.registers import Imm, Ref, Source, Word
+from harness.backend.amdgpu.target.subtarget import Counter
 from harness.backend.amdgpu.target.unit import Unit
+
+
+class Wait(NamedTuple):
+    """How many accesses each counter may still have unfinished."""
+
+    counts: Mapping[Counter, int]
+
+
+class Delay(NamedTuple):
+    """The dependences of the next instruction, and that of one `skip` instructions further on."""
+
+    dependences: tuple[str, ...]
+    skip: int = 0
 
 
 @dataclass(eq=False)
@@ -18,11 +34,9 @@ class MInst:
     encoding: str = "e64"  # of Family.VOP12: e32, e64 or sdwa
     clamp: bool = False
     result_select: str = ""  # sdwa: the part of the register that is written; the rest is zeroed
-    offset: int = 0  # of a memory access
-    volatile: bool = False
-    may_access_lds: bool = False  # a flat access through a generic pointer
     early_clobber: bool = False  # the result may not share a register with a source
-    text: str = ""  # a control instruction, an asm template or an interpolation attribute
+    # A block is a branch's target, and a number the field of a control instruction.
+    detail: Detail | Wait | Delay | MBlock | int | None = None
 
     @property
     def family(self) -> Family:
@@ -33,12 +47,32 @@ class MInst:
         return self.opcode is _COPY
 
     @property
+    def access(self) -> Access:
+        assert isinstance(self.detail, Access)
+        return self.detail
+
+    @property
+    def is_volatile(self) -> bool:
+        return isinstance(self.detail, Access) and self.detail.is_volatile
+
+    @property
+    def sets_exec(self) -> bool:
+        return self.family is Family.SALU and any(
+            ref.is_exec for ref in (*self.results, *self.opcode.writes)
+        )
+
+    @property
+    def target(self) -> MBlock | None:
+        return self.detail if isinstance(self.detail, MBlock) else None
+
+    @property
     def stored_data(self) -> Ref:
         data = self.sources[-1].value
         assert self.opcode.is_store and isinstance(data, Ref)
         return data
 
     def reads(self) -> list[Word]:
+        """Without the EXEC that every vector instruction reads: no pass moves a write to that."""
         words = []
         for value, _, _, _ in self.sources:
             if isinstance(value, Ref):
@@ -72,41 +106,57 @@ def copies(target: Ref, value: Ref | Imm) -> list[MInst]:
     return [copy(target.word(n), value.word(n)) for n in range(count)]
 
 
-def control(text: str) -> MInst:
-    return MInst(OPCODES["control"], text=text)
+def control(spelling: str) -> MInst:
+    """An instruction that no pass needs to look into."""
+    return MInst(control_opcode(spelling))
 
 
-@dataclass
+def on_masks(op: str, result: Ref, *sources: Ref | Imm) -> MInst:
+    """A scalar instruction on lane masks, for either size of wave."""
+    return MInst(OPCODES[f"s_{op}_b{32 * result.size}"], [result], list(map(Source, sources)))
+
+
+@dataclass(eq=False)
 class MBlock:
-    name: str  # of the IR block that it came from
+    """A wave also passes through blocks that some of its lanes sit out, so there are two graphs.
+
+    Scalar registers live along the wave's edges, and vector registers along the lanes'.
+    """
+
+    name: str = ""  # of the IR block that it came from
     instructions: list[MInst] = field(default_factory=list)
+    successors: list[MBlock] = field(default_factory=list)
+    lane_successors: list[MBlock] = field(default_factory=list)
+    is_reached_once: bool = False  # by the whole wave, whichever way it goes
+
+    def edges(self, bank: str) -> list[MBlock]:
+        return self.lane_successors if bank == "v" else self.successors
 
 
 @dataclass
 class MFunction:
     unit: Unit
-    blocks: list[MBlock]
+    blocks: list[MBlock]  # each before its successors, but for the edges that close loops
 
     def __iter__(self) -> Iterator[MInst]:
         for block in self.blocks:
             yield from block.instructions
 
-    @property
-    def entry(self) -> MBlock:
-        """The only block, for the passes that would need liveness to go beyond it."""
-        (block,) = self.blocks
-        return block
 
-
-def remove_dead_code(block: MBlock) -> None:
+def remove_dead_code(function: MFunction) -> None:
     """Drop what has no effect but to write registers that nothing reads."""
     needed: set[Word] = set()
-    kept = []
-    for inst in reversed(block.instructions):
-        writes = inst.writes()
-        has_effect = inst.volatile or not writes or inst.opcode.name == "asm"
-        if has_effect or not needed.isdisjoint(writes):
-            needed.difference_update(writes)
-            needed.update(inst.reads())
-            kept.append(inst)
-    block.instructions = kept[::-1]
+    for block in reversed(function.blocks):
+        kept = []
+        for inst in reversed(block.instructions):
+            writes = inst.writes()
+            has_effect = inst.is_volatile or not writes or inst.opcode.name == "asm"
+            if has_effect or not needed.isdisjoint(writes) or _writes_variable(inst):
+                needed.difference_update(writes)
+                needed.update(inst.reads())
+                kept.append(inst)
+        block.instructions = kept[::-1]
+
+
+def _writes_variable(inst: MInst) -> bool:
+    return inst.sets_exec or any(result.register.is_variable for result in inst.results)

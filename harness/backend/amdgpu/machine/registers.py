@@ -15,6 +15,7 @@ class Register:
     is_physical: bool = False
     is_mask: bool = False  # a lane mask, best kept in vcc
     is_undefined: bool = False  # it may be read before it is written: that stands for undef
+    is_variable: bool = False  # it is written in several places even in SSA form, as for a phi
 
     @property
     def whole(self) -> Ref:
@@ -33,6 +34,10 @@ class Ref(NamedTuple):
     def words(self) -> list[Word]:
         register, offset, size = self
         return [(register, offset)] if size == 1 else [(register, offset + n) for n in range(size)]
+
+    @property
+    def is_exec(self) -> bool:
+        return self[:2] == EXEC[:2]
 
     def word(self, index: int) -> Ref:
         return Ref(self.register, self.offset + index)
@@ -61,8 +66,10 @@ FILES = {"v": VGPRS, "s": SGPRS}
 
 # The special registers, at their operand encodings.
 VCC = Ref(SGPRS, 106, 2)
+TTMP = Ref(SGPRS, 108, 16)
 M0 = Ref(SGPRS, 124)
 NULL = Ref(SGPRS, 125)
+EXEC = Ref(SGPRS, 126, 2)
 SCC = Ref(SGPRS, 253)
 
 
@@ -72,8 +79,3 @@ def in_bank(value: Ref | Imm, bank: str) -> bool:
 
 def is_vcc(value: Ref | Imm) -> bool:
     return isinstance(value, Ref) and value[:2] == VCC[:2]
-
-
-def alignment(bank: str, size: int) -> int:
-    """What the first register of a run must be a multiple of."""
-    return 1 if bank == "v" or size == 1 else 2 if size == 2 else 4

@@ -9,8 +9,9 @@ from harness.backend.amdgpu.graph.nodes import word_count
 from harness.backend.amdgpu.machine.legality import violation
 from harness.backend.amdgpu.machine.mir import MFunction, MInst
 from harness.backend.amdgpu.machine.opcodes import MASK, Family
-from harness.backend.amdgpu.machine.registers import SGPRS, VCC, VGPRS, Ref, alignment
+from harness.backend.amdgpu.machine.registers import SGPRS, VCC, VGPRS, Ref
 from harness.backend.amdgpu.target import abi
+from harness.backend.amdgpu.target.subtarget import Subtarget
 
 
 class Form(IntEnum):
@@ -41,7 +42,9 @@ class Verifier:
                 self.sound[key] = form
             for value, _, _, _ in inst.sources:
                 if isinstance(value, Ref) and not (
-                    value.register in written or value.register.is_undefined
+                    value.register in written
+                    or value.register.is_undefined
+                    or value.register.is_variable
                 ):
                     yield inst, "a register is read before it is written"
             for result in inst.results:
@@ -49,7 +52,7 @@ class Verifier:
 
     def _faults(self, inst: MInst, checked: int, form: Form) -> Iterator[str]:
         if checked < Form.SELECTED:
-            yield from _shape(inst, mask_size=1 if self.subtarget.wave32 else 2)
+            yield from _shape(inst, self.subtarget)
         if checked < Form.LEGAL <= form and (illegal := violation(inst, self.subtarget)):
             yield illegal.message
         tied = inst.opcode.tied
@@ -64,12 +67,12 @@ class Verifier:
                     yield f"{register.bank}{offset} is not the function's to overwrite"
 
 
-def _shape(inst: MInst, mask_size: int) -> Iterator[str]:
+def _shape(inst: MInst, subtarget: Subtarget) -> Iterator[str]:
     opcode, operands = inst.opcode, [*inst.results, *(source.value for source in inst.sources)]
     for operand in operands:
         if isinstance(operand, Ref):
-            if operand.offset % alignment(operand.register.bank, operand.size):
-                yield "a run of sgprs is misaligned"
+            if operand.offset % subtarget.alignment(operand.register.bank, operand.size):
+                yield "a run of registers is misaligned"
             if operand.offset + operand.size > operand.register.size:
                 yield "an operand overruns its register"
     if inst.family in (Family.PSEUDO, Family.CONTROL):
@@ -77,10 +80,9 @@ def _shape(inst: MInst, mask_size: int) -> Iterator[str]:
     if (len(inst.results), len(inst.sources)) != (len(opcode.results), len(opcode.sources)):
         yield "the number of operands is wrong"
     for type_, operand in zip(opcode.results + opcode.sources, operands):
-        size = mask_size if type_ is MASK else word_count(type_)
+        size = subtarget.mask_size if type_ is MASK else word_count(type_)
         if isinstance(operand, Ref) and operand.size != size:
             yield f"an operand of {operand.size} words stands for {type_}"
-    for type_, result in zip(opcode.results, inst.results):
-        is_scalar = type_ is MASK or opcode.name.startswith(("s_", "v_readfirstlane"))
-        if result.register.bank != "vs"[is_scalar]:
+    for index, result in enumerate(inst.results[: len(opcode.results)]):
+        if result.register.bank != opcode.result_bank(index):
             yield "a result is in the wrong bank"

@@ -49,7 +49,7 @@ def fold_operands(function: MFunction, board: Switchboard) -> None:
     definitions = Definitions(function)
     for inst in function:
         fold.apply(inst.opcode.name, inst, definitions, board)
-    remove_dead_code(function.entry)
+    remove_dead_code(function)
 
 
 @fold.on("v_max_f16", "v_max_f32", "v_max_f64")

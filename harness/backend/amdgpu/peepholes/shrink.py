@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from harness.backend.amdgpu.machine.constants import is_inline
 from harness.backend.amdgpu.machine.legality import attempt
+from harness.backend.amdgpu.machine.memory_opcodes import LONGEST_ADDRESS, with_addresses
 from harness.backend.amdgpu.machine.mir import MFunction, MInst
 from harness.backend.amdgpu.machine.opcodes import OPCODES, Family
 from harness.backend.amdgpu.machine.registers import Imm, Ref, Source, Word, in_bank
@@ -36,7 +37,9 @@ shrinking = RuleSet[MInst, Neighbourhood, bool]("shrink")
 def shrink(function: MFunction, board: Switchboard) -> None:
     around = Neighbourhood(function)
     for inst in function:
-        while shrinking.apply(inst.opcode.name, inst, around, board):
+        while shrinking.apply(
+            "image" if inst.family is Family.IMAGE else inst.opcode.name, inst, around, board
+        ):
             pass
 
 
@@ -105,4 +108,19 @@ def move_without_literal(inst: MInst, around: Neighbourhood) -> bool:
         inst.sources = [Source(Imm(reversed_bits))]
     else:
         return False
+    return True
+
+
+@shrinking.on("image")
+def image_addresses_in_a_run(inst: MInst, around: Neighbourhood) -> bool:
+    """image_op [v4, v5, v6] -> image_op v[4:6], which is a shorter encoding."""
+    if around.subtarget.only_separate_addresses:
+        return False
+    count = inst.opcode.banks.index("s")
+    parts = [source.value for source in inst.sources[:count] if isinstance(source.value, Ref)]
+    run = parts[0]._replace(size=sum(part.size for part in parts))
+    if count == 1 or run.size > LONGEST_ADDRESS or run.words != [w for p in parts for w in p.words]:
+        return False
+    inst.sources[:count] = [Source(run)]
+    inst.opcode = with_addresses(inst.opcode, (run.size,))
     return True

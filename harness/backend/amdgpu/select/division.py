@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from harness.backend.amdgpu.machine.legality import violation
-from harness.backend.amdgpu.machine.mir import MInst, control
+from harness.backend.amdgpu.machine.mir import MInst
 from harness.backend.amdgpu.machine.opcodes import OPCODES
 from harness.backend.amdgpu.machine.registers import VCC, Source
 from harness.backend.amdgpu.select.selector import Operand, Selector, Words, split
@@ -62,8 +62,5 @@ def _set_f32_denormals(s: Selector, enabled: bool) -> None:
     if not mode.flush_f32:
         return
     bits = _DENORMALS_ON * enabled
-    if s.subtarget.generation >= 10:
-        text = f"s_denorm_mode {bits | (0 if mode.flush_f16_f64 else _DENORMALS_ON << 2)}"
-    else:
-        text = f"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), {bits}"
-    s.code.append(control(text))
+    others = 0 if mode.flush_f16_f64 else _DENORMALS_ON
+    s.code.append(MInst(OPCODES["set_f32_denormals"], detail=bits | others << 2))

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from harness.backend.amdgpu.graph.details import Attribute
 from harness.backend.amdgpu.graph.nodes import V2F16
 from harness.backend.amdgpu.graph.predicates import FLOAT_CONDITIONS
-from harness.backend.amdgpu.machine.mir import copy
-from harness.backend.amdgpu.machine.registers import M0, Imm, Source
+from harness.backend.amdgpu.machine.registers import Imm, Source
 from harness.backend.amdgpu.select.integers import word_op
 from harness.backend.amdgpu.select.selector import Selector, Words, is_undefined, split
 from harness.ir.types import F32, F64, I32, Type
@@ -29,6 +29,12 @@ ARITHMETIC = {
     "sin_hw": "sin",
     "cos_hw": "cos",
     "ldexp": "ldexp",
+    "sqrt_hw": "sqrt",
+    "rsq": "rsq",
+    "exp2_hw": "exp",
+    "log2_hw": "log",
+    "rcp_iflag": "rcp_iflag",
+    "fmed3": "med3",
 }
 
 
@@ -46,6 +52,11 @@ def arithmetic(node: Inst, s: Selector) -> Words:
 def compare(node: Inst, s: Selector) -> Words:
     name = opcode_for(f"cmp_{FLOAT_CONDITIONS[node.predicate]}", node.operands[0].type)
     return s.result(name, *map(s.modified, node.operands))
+
+
+def of_operand_type(stem: str, node: Inst, s: Selector) -> Words:
+    """An instruction that is named for its first operand, and gives no float."""
+    return s.result(opcode_for(stem, node.operands[0].type), *map(s.modified, node.operands))
 
 
 def canonicalize(node: Inst, s: Selector) -> Words:
@@ -127,12 +138,10 @@ def pack(node: Inst, s: Selector) -> Words:
 def interpolate(node: Inst, s: Selector) -> Words:
     *values, channel, attribute, parameters = node.operands
     assert isinstance(channel, Const) and isinstance(attribute, Const)
-    if s.in_m0 != parameters:
-        s.code.append(copy(M0, s.words(parameters)[0]))
-        s.in_m0 = parameters
+    s.set_m0(parameters)
     # The accumulator comes first in the intrinsic, and last in the instruction.
     coordinate = Source(s.gather(s.words(values[-1]), "v"))
     inst = s.emit(f"v_{node.op}_f32", coordinate, *values[:-1])
-    inst.text = f"attr{attribute.bits % 64}.{'xyzw'[channel.bits % 4]}"
+    inst.detail = Attribute(attribute.bits % 64, channel.bits % 4)
     inst.early_clobber = node.op == "interp_p1" and s.subtarget.interp_reads_twice
     return split(inst.results[0])

@@ -35,7 +35,7 @@ def bit_field_extract(node: Inst, s: Selector) -> Words | None:
     """(x >> n) & (2^w - 1) -> v_bfe_u32 x, n, w."""
     match node.operands:
         case [Inst("lshr", [x, Const(start)]), Const(mask)] if (
-            mask & mask + 1 == 0 and start + mask.bit_length() < 32 and not s.is_uniform(x)
+            mask & mask + 1 == 0 and start + mask.bit_length() < 32 and not s.is_scalar(x)
         ):
             return s.result("v_bfe_u32", x, start, mask.bit_length())
     return None
@@ -45,7 +45,7 @@ def bit_field_extract(node: Inst, s: Selector) -> Words | None:
 def multiply_24_bits(node: Inst, s: Selector) -> Words | None:
     """x * y -> v_mul_u32_u24, four times as fast, when both are known to fit 24 bits."""
     x, y = node.operands
-    if s.is_uniform(x, y) or (possible_bits(x) | possible_bits(y)) >> 24:
+    if s.is_scalar(x, y) or (possible_bits(x) | possible_bits(y)) >> 24:
         return None
     return s.result("v_mul_u32_u24", x, y)
 
@@ -54,7 +54,7 @@ def multiply_24_bits(node: Inst, s: Selector) -> Words | None:
 def scalar_select(node: Inst, s: Selector) -> Words | None:
     """select (a < b), x, y -> s_cmp and s_cselect, when all four are uniform."""
     match node.operands:
-        case [Inst("icmp", [a, b]) as comparison, x, y] if a.type is I32 and s.is_uniform(
+        case [Inst("icmp", [a, b]) as comparison, x, y] if a.type is I32 and s.is_scalar(
             a, b, x, y
         ):
             s.emit(f"s_cmp_{condition_name(comparison)}", a, b)
@@ -67,7 +67,7 @@ def shift_and_or(node: Inst, s: Selector) -> Words | None:
     """(x << n) | y -> v_lshl_or_b32 x, n, y."""
     match node.operands:
         case [Inst("shl", [x, n]) as shift, y] | [y, Inst("shl", [x, n]) as shift] if (
-            s.subtarget.three_operand_logic and shift.has_one_use and not s.is_uniform(x, n)
+            s.subtarget.three_operand_logic and shift.has_one_use and not s.is_scalar(x, n)
         ):
             return s.result("v_lshl_or_b32", x, n, y)
     return None

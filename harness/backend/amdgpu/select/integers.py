@@ -1,38 +1,71 @@
-"""Integer instructions, on the scalar unit when the operands are uniform."""
+"""Integer instructions, on the scalar unit when the operands are there."""
 
 from __future__ import annotations
+
+from typing import NamedTuple
 
 from harness.backend.amdgpu.machine.registers import Source
 from harness.backend.amdgpu.select.selector import Operand, Selector, Words, split
 from harness.ir.types import I1, I64
 from harness.ir.values import Const, Inst
 
-# The scalar and the vector opcode for each node.
+
+class _Opcodes(NamedTuple):
+    scalar: str
+    vector: str
+    with_carry: str = ""  # for processors that have no other
+    is_reversed: bool = False  # the vector one has its operands the other way round
+
+
 BINARY = {
-    "add": ("s_add_i32", "v_add_nc_u32"),
-    "sub": ("s_sub_i32", "v_sub_nc_u32"),
-    "mul": ("s_mul_i32", "v_mul_lo_u32"),
-    "mul_high": ("", "v_mul_hi_u32"),
-    "and": ("s_and_b32", "v_and_b32"),
-    "or": ("s_or_b32", "v_or_b32"),
-    "xor": ("s_xor_b32", "v_xor_b32"),
-    "shl": ("s_lshl_b32", "v_lshlrev_b32"),
-    "lshr": ("s_lshr_b32", "v_lshrrev_b32"),
-    "ashr": ("s_ashr_i32", "v_ashrrev_i32"),
-    "smin": ("s_min_i32", "v_min_i32"),
-    "smax": ("s_max_i32", "v_max_i32"),
-    "umin": ("s_min_u32", "v_min_u32"),
-    "umax": ("s_max_u32", "v_max_u32"),
+    "add": _Opcodes("s_add_i32", "v_add_nc_u32", "v_add_co_u32"),
+    "sub": _Opcodes("s_sub_i32", "v_sub_nc_u32", "v_sub_co_u32"),
+    "mul": _Opcodes("s_mul_i32", "v_mul_lo_u32"),
+    "mul_high": _Opcodes("s_mul_hi_u32", "v_mul_hi_u32"),
+    "and": _Opcodes("s_and_b32", "v_and_b32"),
+    "or": _Opcodes("s_or_b32", "v_or_b32"),
+    "xor": _Opcodes("s_xor_b32", "v_xor_b32"),
+    "shl": _Opcodes("s_lshl_b32", "v_lshlrev_b32", is_reversed=True),
+    "lshr": _Opcodes("s_lshr_b32", "v_lshrrev_b32", is_reversed=True),
+    "ashr": _Opcodes("s_ashr_i32", "v_ashrrev_i32", is_reversed=True),
+    "smin": _Opcodes("s_min_i32", "v_min_i32"),
+    "smax": _Opcodes("s_max_i32", "v_max_i32"),
+    "umin": _Opcodes("s_min_u32", "v_min_u32"),
+    "umax": _Opcodes("s_max_u32", "v_max_u32"),
+}
+_WIDE_SHIFTS = {"shl": ("lshl", "b64"), "lshr": ("lshr", "b64"), "ashr": ("ashr", "i64")}
+# These take the node's operands as they are. The vector opcode of ctpop also adds a number.
+DIRECT = {
+    "ffbh": _Opcodes("s_flbit_i32_b32", "v_ffbh_u32"),
+    "ffbl": _Opcodes("s_ff1_i32_b32", "v_ffbl_b32"),
+    "ctpop": _Opcodes("s_bcnt1_i32_b32", "v_bcnt_u32_b32"),
+    "bitreverse": _Opcodes("s_brev_b32", "v_bfrev_b32"),
+    "fshr": _Opcodes("", "v_alignbit_b32"),
+    "ubfe": _Opcodes("", "v_bfe_u32"),
+    "sbfe": _Opcodes("", "v_bfe_i32"),
+    "perm": _Opcodes("", "v_perm_b32"),
+    "mbcnt_lo": _Opcodes("", "v_mbcnt_lo_u32_b32"),
+    "mbcnt_hi": _Opcodes("", "v_mbcnt_hi_u32_b32"),
 }
 
 
+def direct(node: Inst, s: Selector) -> Words:
+    opcodes = DIRECT[node.op]
+    if opcodes.scalar and s.is_scalar(*node.operands):
+        return s.result(opcodes.scalar, *node.operands)
+    *others, last = node.operands
+    if node.op == "fshr" and isinstance(last, Const):  # from gfx11 on, that operand has 16 bits
+        last = Const(last.type, last.bits % 32)
+    return s.result(opcodes.vector, *others, last, 0)
+
+
 def word_op(s: Selector, op: str, x: Operand, y: Operand) -> Words:
-    scalar, vector = BINARY[op]
-    if scalar and s.is_uniform(x, y):
+    scalar, vector, with_carry, is_reversed = BINARY[op]
+    if s.is_scalar(x, y) and (op != "mul_high" or s.subtarget.scalar_mul_high):
         return s.result(scalar, x, y)
-    if not s.subtarget.add_without_carry:
-        vector = vector.replace("_nc_", "_co_")
-    return s.result(vector, y, x) if "rev" in vector else s.result(vector, x, y)
+    if with_carry and not s.subtarget.add_without_carry:
+        vector = with_carry
+    return s.result(vector, y, x) if is_reversed else s.result(vector, x, y)
 
 
 def binary(node: Inst, s: Selector) -> Words:
@@ -45,16 +78,16 @@ def binary(node: Inst, s: Selector) -> Words:
         return word_op(s, node.op, x, y)
     if node.op in ("add", "sub"):
         return _with_carry(s, node.op, s.words(x), s.words(y))
-    scalar, vector = (name.replace("32", "64") for name in BINARY[node.op])
-    if s.is_uniform(x, y):
-        return s.result(scalar, x, y)
-    if s.subtarget.generation < 8:
-        return s.result(vector.replace("rev", ""), x, y)
-    return s.result(vector, y, x)
+    shift, kind = _WIDE_SHIFTS[node.op]
+    if s.is_scalar(x, y):
+        return s.result(f"s_{shift}_{kind}", x, y)
+    if s.subtarget.reversed_wide_shifts:
+        return s.result(f"v_{shift}rev_{kind}", y, x)
+    return s.result(f"v_{shift}_{kind}", x, y)
 
 
 def _with_carry(s: Selector, op: str, x: Words, y: Words) -> Words:
-    if s.is_uniform(x, y):
+    if s.is_scalar(x, y):
         low = s.result(f"s_{op}_u32", x[:1], y[:1])
         return low + s.result("s_addc_u32" if op == "add" else "s_subb_u32", x[1:], y[1:])
     total, carry = s.emit(f"v_{op}_co_u32", x[:1], y[:1]).results
@@ -64,7 +97,7 @@ def _with_carry(s: Selector, op: str, x: Words, y: Words) -> Words:
 def sign_extend(node: Inst, s: Selector) -> Words:
     x, width = node.operands
     assert isinstance(width, Const)
-    if s.is_uniform(x):
+    if s.is_scalar(x):
         return s.result("s_bfe_i32", x, width.bits << 16)
     return s.result("v_bfe_i32", x, 0, width)
 

@@ -1,9 +1,16 @@
-"""Loads and stores: which unit makes the access, and how it forms the address."""
+"""Accesses through pointers: which unit makes one, how it forms the address, and fences."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
+from harness.backend.amdgpu.analysis.known_bits import possible_bits
+from harness.backend.amdgpu.graph.details import Access, Fence, Space, Symbol
+from harness.backend.amdgpu.graph.nodes import detail_of, word_count
+from harness.backend.amdgpu.machine.memory_opcodes import memory_opcode
+from harness.backend.amdgpu.machine.mir import MInst, Wait, control
+from harness.backend.amdgpu.machine.opcodes import OPCODES, Family, control_opcode
 from harness.backend.amdgpu.machine.registers import Imm
 from harness.backend.amdgpu.select.selector import Selector, Words, is_undefined, split
 from harness.backend.rules import RuleSet
@@ -16,7 +23,7 @@ _DESCRIPTOR_ATC = 1 << 24
 
 
 class Address(NamedTuple):
-    """pointer + lane_offset + offset, for one of the units "s", "buffer", "global" and "flat"."""
+    """pointer + lane_offset + offset, for the unit "s", "buffer", "global", "flat" or "ds"."""
 
     unit: str
     pointer: Value
@@ -32,6 +39,12 @@ def address_offset(address: Address, s: Selector) -> Address | None:
     """[p + K] -> [p] offset:K, when K fits the instruction's offset field."""
     match address.pointer:
         case Inst("add", [pointer, Const(signed=offset)]):
+            if (
+                address.unit == "ds"
+                and s.subtarget.lds_checks_base
+                and possible_bits(pointer) >> 31
+            ):
+                return None
             if address.offset + offset in _offsets(address.unit, s):
                 return address._replace(pointer=pointer, offset=address.offset + offset)
     return None
@@ -42,7 +55,7 @@ def address_uniform_base(address: Address, s: Selector) -> Address | None:
     """[p + i] -> an access that adds them itself, for a uniform p. global_* takes a 32-bit i."""
     assert isinstance(address.pointer, Inst)
     pointer, index = address.pointer.operands
-    if address.lane_offset or not s.is_uniform(pointer) or s.is_uniform(index):
+    if address.lane_offset or not s.is_scalar(pointer) or s.is_scalar(index):
         return None
     if address.unit == "buffer" or (address.unit == "global" and s.words(index)[1] == Imm(0)):
         return address._replace(pointer=pointer, lane_offset=index)
@@ -53,52 +66,83 @@ def _offsets(unit: str, s: Selector) -> range:
     if unit == "s":
         return range(0, 1024 if s.subtarget.scalar_offset_in_dwords else 1 << 20, 4)
     reach = 1 << s.subtarget.global_offset_bits >> 1
-    return {"buffer": range(4096), "global": range(-reach, reach), "flat": range(1)}[unit]
+    return (
+        range(-reach, reach)
+        if unit == "global"
+        else range({"buffer": 4096, "flat": 1, "ds": 65536}[unit])
+    )
 
 
-def _unit(node: Inst, s: Selector) -> str:
-    subtarget, is_uniform = s.subtarget, s.is_uniform(node.operands[-1])
-    is_whole_words = node.source_type.bits in (32, 64, 128, 256)
-    is_invariant = node.predicate in ("kernarg", "constant") and "volatile" not in node.flags
-    if is_invariant and is_uniform and is_whole_words:
+def _unit(pointer: Value, access: Access, s: Selector) -> str:
+    subtarget, is_scalar = s.subtarget, s.is_scalar(pointer)
+    is_invariant = access.space is Space.CONSTANT and not access.is_volatile
+    if is_invariant and is_scalar and access.bits in (32, 64, 128, 256):
         return "s"
-    if node.predicate == "flat":
-        return "flat"
+    if access.space in (Space.FLAT, Space.LDS):
+        return "flat" if access.space is Space.FLAT else "ds"
     if subtarget.global_offset_bits:
         return "global"
-    if subtarget.flat and (subtarget.flat_for_global or not (subtarget.addr64 or is_uniform)):
+    if subtarget.flat and (subtarget.flat_for_global or not (subtarget.addr64 or is_scalar)):
         return "flat"
     return "buffer"
 
 
 def access(node: Inst, s: Selector) -> Words:
-    *data, pointer = node.operands
-    address = Address(_unit(node, s), pointer)
+    (*data, pointer), detail = node.operands, detail_of(node, Access)
+    address = Address(_unit(pointer, detail, s), pointer)
     while isinstance(address.pointer, Inst):
         if not (folded := addressing.apply(address.pointer.op, address, s, s.board)):
             break
         address = folded
-    bits = node.source_type.bits
-    kind = "b" if data or bits >= 32 else "i" if "signed" in node.flags else "u"
+    if address.unit == "ds" and s.subtarget.lds_limit_in_m0:
+        s.set_m0(Const.of_int(I32, -1))
     form, parts = _form(address, s)
-    inst = s.emit(f"{address.unit}_{node.op}_{kind}{bits}{form}", *parts, *data)
-    inst.offset, inst.volatile = address.offset, "volatile" in node.flags
-    inst.may_access_lds = node.predicate == "flat"
+    size = word_count(data[0].type if data else node.type)
+    inst = s.emit(memory_opcode(address.unit, node.op, detail, form, size), *parts, *data)
+    inst.detail = replace(detail, offset=address.offset)
     # After a page fault the load is replayed, and must find its address as it was.
     inst.early_clobber = s.subtarget.xnack and address.unit == "s"
     return split(inst.results[0]) if inst.results else ()
 
 
 def _form(address: Address, s: Selector) -> tuple[str, list[Words]]:
-    """The opcode's suffix, and its address operands."""
-    pointer, is_uniform = s.words(address.pointer), s.is_uniform(address.pointer)
-    if address.unit == "global" and is_uniform and not all(map(is_undefined, pointer)):
-        return "_saddr", [s.words(address.lane_offset or Const(I32, 0))[:1], pointer]
+    """The banks and sizes of the address's operands, and their values."""
+    pointer, is_scalar = s.words(address.pointer), s.is_scalar(address.pointer)
+    if address.unit == "global" and is_scalar and not all(map(is_undefined, pointer)):
+        return "v1 s2", [s.words(address.lane_offset or Const(I32, 0))[:1], pointer]
     if address.unit != "buffer":
-        return "", [pointer]
-    last = Imm(_DESCRIPTOR_FORMAT | _DESCRIPTOR_ATC * (s.unit.os == "amdhsa"))
+        return f"{'s' if address.unit == 's' else 'v'}{len(pointer)}", [pointer]
+    zero, last = Imm(0), Imm(_DESCRIPTOR_FORMAT | _DESCRIPTOR_ATC * (s.unit.os == "amdhsa"))
     if address.lane_offset:
-        return "_addr64", [s.words(address.lane_offset), (*pointer, Imm(0), last)]
-    if is_uniform:
-        return "", [(*pointer, Imm(0xFFFFFFFF), last)]
-    return "_addr64", [pointer, (Imm(0), Imm(0), Imm(0), last)]
+        return "v2 s4 .1", [s.words(address.lane_offset), (*pointer, zero, last), (zero,)]
+    if is_scalar:
+        return "s4 .1", [(*pointer, Imm(0xFFFFFFFF), last), (zero,)]
+    return "v2 s4 .1", [pointer, (zero, zero, zero, last), (zero,)]
+
+
+def address_of_symbol(node: Inst, s: Selector) -> Words:
+    inst = s.emit("symbol_address")
+    inst.detail = detail_of(node, Symbol)
+    return split(inst.results[0])
+
+
+def barrier(node: Inst, s: Selector) -> Words:
+    if not s.subtarget.barrier_backs_off:
+        s.code.append(
+            MInst(OPCODES["wait"], detail=Wait(dict.fromkeys(s.subtarget.counters[:-1], 0)))
+        )
+    s.code += map(control, s.subtarget.barrier)
+    return ()
+
+
+def fence(node: Inst, s: Selector) -> Words:
+    """What came before has finished, and what comes after sees no stale cache."""
+    scope, acquires, releases = detail_of(node, Fence)
+    counters, caches = s.subtarget.counters, s.subtarget.caches
+    awaited = counters.load, counters.sample, counters.store, counters.lds
+    before, after = (
+        [MInst(control_opcode(name, Family.CACHE)) for name in names[scope] if is_wanted]
+        for names, is_wanted in ((caches.release, releases), (caches.acquire, acquires))
+    )
+    s.code += [*before, MInst(OPCODES["wait"], detail=Wait(dict.fromkeys(awaited, 0))), *after]
+    return ()

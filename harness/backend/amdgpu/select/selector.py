@@ -1,8 +1,8 @@
 """The state of selection, and the ways to emit an instruction.
 
 A selected value is a tuple of words, each a register or a constant. They are gathered into
-consecutive registers only when an instruction needs that. A value whose words are all scalar is
-uniform, and stays on the scalar unit as long as that has an instruction for it.
+consecutive registers only when an instruction needs that. A value whose words are all in scalar
+registers stays on the scalar unit as long as that has an instruction for it.
 
 Operands go in as they are; a later pass moves those that an instruction cannot take.
 """
@@ -11,16 +11,19 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from harness.backend.amdgpu.analysis.divergence import Divergence
 from harness.backend.amdgpu.graph.nodes import Graph, LiveIn, word_count
-from harness.backend.amdgpu.machine.mir import MInst, copies, copy
-from harness.backend.amdgpu.machine.opcodes import MASK, OPCODES
+from harness.backend.amdgpu.llvm_order import in_order
+from harness.backend.amdgpu.machine.mir import MBlock, MInst, copies, copy
+from harness.backend.amdgpu.machine.opcodes import MASK, OPCODES, Opcode
 from harness.backend.amdgpu.machine.registers import (
+    EXEC,
     FILES,
+    M0,
     Imm,
     Ref,
     Register,
     Source,
-    alignment,
     in_bank,
 )
 from harness.backend.amdgpu.target.unit import Unit
@@ -41,17 +44,32 @@ class Signed(NamedTuple):
 
 
 class Selector:
-    def __init__(self, graph: Graph, unit: Unit, board: Switchboard) -> None:
+    def __init__(
+        self, graph: Graph, divergence: Divergence, unit: Unit, board: Switchboard
+    ) -> None:
         self.graph = graph
         self.unit = unit
         self.subtarget = unit.subtarget
         self.board = board
-        self.mask_size = 1 if unit.subtarget.wave32 else 2
+        self.divergence = divergence
+        self.mask_size = unit.subtarget.mask_size
+        self.exec = EXEC._replace(size=self.mask_size)
         self.code: list[MInst] = []
         self.selected: dict[Value, Words] = {}
         self.in_m0: Value | None = None
         self._gathered: dict[tuple[Words, str], tuple[Ref, int]] = {}
-        for live_in in graph.function.arguments:
+
+    def begin(self, block: MBlock) -> None:
+        """What an earlier block has gathered may not have been computed on the way to this one."""
+        self.code, self.in_m0, self._gathered = block.instructions, None, {}
+
+    def set_m0(self, value: Value) -> None:
+        if self.in_m0 != value:
+            self.code.append(copy(M0, self.words(value)[0]))
+            self.in_m0 = value
+
+    def receive_arguments(self) -> None:
+        for live_in in self.graph.function.arguments:
             assert isinstance(live_in, LiveIn)
             register = Register(live_in.bank, 1).whole
             self.code.append(copy(register, Ref(FILES[live_in.bank], live_in.index)))
@@ -71,7 +89,7 @@ class Selector:
     def size_of(self, type_: Type) -> int:
         return self.mask_size if type_ is MASK else word_count(type_)
 
-    def is_uniform(self, *operands: Operand) -> bool:
+    def is_scalar(self, *operands: Operand) -> bool:
         return not any(in_bank(word, "v") for operand in operands for word in self._spread(operand))
 
     def gather(self, words: Words, bank: str = "") -> Ref | Imm:
@@ -81,38 +99,33 @@ class Selector:
             return Imm(
                 sum(word.bits << 32 * n for n, word in enumerate(words) if isinstance(word, Imm))
             )
-        bank = bank or ("s" if self.is_uniform(words) else "v")
+        bank = bank or ("s" if self.is_scalar(words) else "v")
         if all(map(is_undefined, words)):
             return Register(bank, size, is_undefined=True).whole
         if isinstance(first, Ref) and first.register.bank == bank:
             run = first._replace(size=size)
-            if words == split(run) and first.offset % alignment(bank, size) == 0:
+            if words == split(run) and first.offset % self.subtarget.alignment(bank, size) == 0:
                 return run
         run, when = self._gathered.get(
             (words, bank), (Register(bank, size).whole, -self.unit.reuse_distance)
         )
         if len(self.code) - when >= self.unit.reuse_distance:
             run = Register(bank, size).whole
-            # Constants come first, from the top down, as in LLVM's descriptors.
-            order = sorted(range(size), key=lambda n: -n if isinstance(words[n], Imm) else 0)
-            for index in order:
-                self.code += copies(run.word(index), words[index])
+            for index, word in in_order("words", words, self.board):
+                self.code += copies(run.word(index), word)
         self._gathered[words, bank] = run, len(self.code)
         return run
 
-    def emit(self, name: str, *operands: Operand) -> MInst:
+    def emit(self, name: str | Opcode, *operands: Operand) -> MInst:
         """Append an instruction with fresh registers for its results."""
-        opcode = OPCODES[name]
-        scalar_result = name.startswith("s_")
+        opcode = OPCODES[name] if isinstance(name, str) else name
         results = [
-            Register(
-                "s" if scalar_result or t is MASK else "v", self.size_of(t), is_mask=t is MASK
-            ).whole
-            for t in opcode.results
+            Register(opcode.result_bank(n), self.size_of(type_), is_mask=type_ is MASK).whole
+            for n, type_ in enumerate(opcode.results)
         ]
         banks = opcode.banks.ljust(len(operands))
         sources = [
-            self._source(operand, type_, bank.strip())
+            self._source(operand, type_, bank.strip(" ."))
             for operand, type_, bank in zip(operands, opcode.sources, banks)
         ]
         self.code.append(MInst(opcode, results, sources))

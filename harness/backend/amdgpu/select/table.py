@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
-from harness.backend.amdgpu.graph.lower.inline_asm import InlineAsm
+from harness.backend.amdgpu.graph.details import Access, InlineAsm, Space
+from harness.backend.amdgpu.graph.nodes import detail_of
 from harness.backend.amdgpu.machine.mir import MInst, copies
 from harness.backend.amdgpu.machine.opcodes import OPCODES
 from harness.backend.amdgpu.machine.registers import FILES, Imm, Ref, Register, Source
-from harness.backend.amdgpu.select import division, floats, integers, memory
+from harness.backend.amdgpu.select import control, division, floats, integers, memory, resources
 from harness.backend.amdgpu.select.selector import Selector, Words, is_undefined, split
+from harness.errors import Error
 from harness.ir.types import F32
 from harness.ir.values import Const, Inst
 
@@ -43,7 +46,7 @@ def _select(node: Inst, s: Selector) -> Words:
 
 
 def _asm(node: Inst, s: Selector) -> Words:
-    asm, sources = InlineAsm.parse(node.predicate), []
+    asm, sources = detail_of(node, InlineAsm), []
     for constraint, operand in zip(asm.inputs, node.operands):
         if isinstance(operand, Const) and constraint in "in":
             sources.append(Source(Imm(operand.signed)))
@@ -52,9 +55,20 @@ def _asm(node: Inst, s: Selector) -> Words:
     s.in_m0 = None
     results = [Register(asm.output[-1], s.size_of(node.type)).whole] if asm.output else []
     s.code.append(
-        MInst(OPCODES["asm"], results, sources, early_clobber="&" in asm.output, text=asm.template)
+        MInst(OPCODES["asm"], results, sources, early_clobber="&" in asm.output, detail=asm)
     )
     return split(results[0]) if results else ()
+
+
+def _first_lane(node: Inst, s: Selector) -> Words:
+    return (s.gather(_regroup(node, s), "s"),)
+
+
+def _access(node: Inst, s: Selector) -> Words:
+    access = detail_of(node, Access)
+    if access.image:
+        return resources.image(node, s)
+    return resources.buffer(node, s) if access.space is Space.RESOURCE else memory.access(node, s)
 
 
 def _return(node: Inst, s: Selector) -> Words:
@@ -68,7 +82,9 @@ def _return(node: Inst, s: Selector) -> Words:
 _TABLE: dict[str, Callable[[Inst, Selector], Words]] = {
     **dict.fromkeys(integers.BINARY, integers.binary),
     "sext_inreg": integers.sign_extend,
-    "ffbh": lambda node, s: s.result("v_ffbh_u32", *node.operands),
+    **dict.fromkeys(integers.DIRECT, integers.direct),
+    "class": partial(floats.of_operand_type, "cmp_class"),
+    "cvt_pkrtz": partial(floats.of_operand_type, "cvt_pkrtz_f16"),
     "icmp": lambda node, s: s.result(f"v_cmp_{integers.condition_name(node)}", *node.operands),
     **dict.fromkeys(floats.ARITHMETIC, floats.arithmetic),
     **dict.fromkeys(("fpext", "fptrunc", "uitofp", "sitofp", "fptoui", "fptosi"), floats.convert),
@@ -81,8 +97,14 @@ _TABLE: dict[str, Callable[[Inst, Selector], Words]] = {
     "fdiv": division.divide,
     "lane": floats.lane,
     "pack": floats.pack,
-    "load": memory.access,
-    "store": memory.access,
+    "load": _access,
+    "store": _access,
+    "export": resources.export,
+    "address": memory.address_of_symbol,
+    "barrier": memory.barrier,
+    "memory_fence": memory.fence,
+    "readfirstlane": _first_lane,
+    "per_lane": control.per_lane,
     "bitcast": _regroup,
     "build": _regroup,
     "part": _part,
@@ -95,4 +117,6 @@ _TABLE: dict[str, Callable[[Inst, Selector], Words]] = {
 
 
 def select_node(node: Inst, s: Selector) -> Words:
+    if node.op not in _TABLE:
+        raise Error(f"no instruction is selected for the node '{node.op}'; see select/table.py")
     return _TABLE[node.op](node, s)

@@ -12,6 +12,7 @@ from harness.ir.layout import AMDGPU, align_up
 RETURN_ADDRESS = 30
 WORKITEM_IDS_VGPR = 31  # of a callable function, ten bits for each dimension
 WORKGROUP_IDS_SGPR = 12  # of a callable function
+CALLABLE_INPUTS = {"dispatch_ptr": 4, "queue_ptr": 6, "implicitarg_ptr": 8, "dispatch_id": 10}
 _PIXEL_INPUTS = 16
 _PADDED_USER_SGPRS = 13  # gfx1100 must initialise sixteen SGPRs, three of them workgroup ids
 
@@ -19,10 +20,8 @@ _PADDED_USER_SGPRS = 13  # gfx1100 must initialise sixteen SGPRs, three of them 
 def argument_registers(unit: Unit) -> tuple[Iterator[int], Iterator[int]]:
     """The SGPRs for `inreg` arguments, and the VGPRs for the others."""
     if unit.convention is Convention.SHADER:
-        enabled = pixel_inputs(unit) if "amdgpu_ps" in unit.function.keywords else 1
-        # The hardware needs an interpolation mode, so one is forced into v[0:1] if none is on.
-        forced = not enabled & 0x7F or (not enabled & 0xF and enabled & 1 << 11)
-        return iter(range(44)), iter(range(2 if forced else 0, 136))
+        is_forced = unit.stage == "ps" and lacks_interpolation(pixel_inputs(unit))
+        return iter(range(44)), iter(range(2 if is_forced else 0, 136))
     free_below_inputs = range(4 if unit.subtarget.architected_scratch else 0)
     return chain(free_below_inputs, range(16, 30)), iter(range(WORKITEM_IDS_VGPR))
 
@@ -42,6 +41,11 @@ def pixel_inputs(unit: Unit) -> int:
     ]
     used = (n for n, argument in enumerate(per_lane) if argument.users or n >= _PIXEL_INPUTS)
     return int(initial) | sum(1 << n for n in used)
+
+
+def lacks_interpolation(inputs: int) -> bool:
+    """The hardware needs an interpolation mode, so then the first is forced into v[0:1]."""
+    return not inputs & 0x7F or bool(not inputs & 0xF and inputs & 1 << 11)
 
 
 def user_sgprs(unit: Unit) -> dict[str, int]:
@@ -64,7 +68,8 @@ def user_sgprs(unit: Unit) -> dict[str, int]:
     for name, size, enabled in inputs:
         if enabled:
             registers[name], end = end, end + size
-    return registers | {"end": _PADDED_USER_SGPRS if subtarget.architected_scratch else end}
+    is_padded = subtarget.padded_user_sgprs and subtarget.wave_size == 32
+    return registers | {"end": _PADDED_USER_SGPRS if is_padded else end}
 
 
 def kernel_argument_offsets(unit: Unit) -> list[int]:
@@ -78,9 +83,21 @@ def kernel_argument_offsets(unit: Unit) -> list[int]:
     return [start + offset for offset in (*offsets, end)]
 
 
+def implicit_arguments_offset(unit: Unit) -> int:
+    return align_up(kernel_argument_offsets(unit)[-1], 8 if unit.os == "amdhsa" else 4)
+
+
+def _vgpr_budget(unit: Unit) -> int:
+    """All the waves of a workgroup must fit into the four SIMDs that they run on."""
+    subtarget, lanes = unit.subtarget, unit.subtarget.wave_size
+    waves = align_up(unit.group_size, 4 * lanes) // (4 * lanes)
+    granule = subtarget.vgpr_file // lanes // 64
+    return min(subtarget.vgpr_file // lanes // waves // granule * granule, 256)
+
+
 def allocatable(unit: Unit, bank: str) -> Collection[int]:
     """The registers that the function may overwrite, in order. We never save a callee-saved one."""
-    count = 256 if bank == "v" else unit.subtarget.scalar_registers
+    count = _vgpr_budget(unit) if bank == "v" else unit.subtarget.scalar_registers
     if unit.convention is not Convention.CALLABLE:
         return range(count)
     return _caller_saved(bank, 0 if unit.subtarget.architected_scratch else 4, count)

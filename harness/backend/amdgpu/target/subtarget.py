@@ -1,23 +1,98 @@
-"""One row for each processor. Code asks for a feature, never for a processor's name."""
+"""What there is to know of a processor. Code asks for a feature, never for a processor's name."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from functools import cache
-from typing import Any
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
 
-from harness.errors import Error, unknown_name
+
+class Counter(NamedTuple):
+    """It counts the unfinished accesses of some kinds."""
+
+    name: str
+    limit: int  # the most that a wait can leave unfinished
+    instruction: str = ""  # that waits for it alone, if it is no field of s_waitcnt
+
+
+class Counters(NamedTuple):
+    load: Counter
+    export: Counter
+    sample: Counter
+    lds: Counter
+    scalar: Counter
+    store: Counter
+    others: tuple[Counter, ...] = ()  # only a caller can have used these
+
+
+class Latencies(NamedTuple):
+    """The cycles that pass before a result can be used."""
+
+    full: int
+    conversion: int
+    transcendental: int
+    quarter: int
+    double: int
+    scalar_alu: int
+    scalar_memory: int
+    vector_memory: int
+    slow_fma: int = 16
+
+
+class Caches(NamedTuple):
+    """The instructions that a fence needs, at the scopes of workgroup, agent and system."""
+
+    acquire: tuple[tuple[str, ...], ...]
+    release: tuple[tuple[str, ...], ...] = ((), (), ())
+
+
+class Policy(Enum):
+    """How an access says which caches it is to pass by."""
+
+    GLC = auto()
+    GLC_SCC = auto()
+    GLC_DLC = auto()
+    GLC_DLC_ON_STORES = auto()
+    SCOPE_BITS = auto()
+    HINT_AND_SCOPE = auto()
+
+
+class Erratum(Enum):
+    """A group of hazards; `late.hazards` has the rows."""
+
+    WAIT_STATES = auto()  # the hardware has no interlocks
+    SCALAR_DESCRIPTOR = auto()
+    WIDE_STORE = auto()
+    M0_BEFORE_INTERP = auto()
+    FORWARDING = auto()
+    LATE_SCALAR_READS = auto()
+    TRANS_USE = auto()
+    DOUBLE_PASS = auto()  # only in waves of 64 lanes
+    EXPORT_PRIORITY = auto()
+    SGPR_CACHE = auto()
 
 
 @dataclass(frozen=True)
 class Subtarget:
     name: str
     generation: int  # only for choosing an opcode's spelling
+    counters: Counters
+    latencies: Latencies
+    caches: Caches
+    errata: frozenset[Erratum]
 
-    # Images
+    # Images and exports
+    images: bool = True
+    graphics: bool = True  # exports, gathers, most samples, and the status of a texel
     d16: bool = False
+    unpacked_d16: bool = False  # each half of a texel takes a register
     a16: bool = False
     g16: bool = False
+    names_dimension: bool = False  # otherwise an image instruction only says if it is layered
+    separate_addresses: int = 0  # how many registers an image instruction can name one by one
+    separate_rest: bool = False  # the last of those may be a run
+    only_separate_addresses: bool = False
+    strict_null: bool = True  # a texel that is not resident reads as zero
 
     # Arithmetic
     half_insts: bool = False  # without them a half is computed, and passed, as a float
@@ -35,165 +110,77 @@ class Subtarget:
     min_max_flush: bool = False  # v_min and v_max honour the denormal mode
     add_without_carry: bool = False
     three_operand_logic: bool = False
+    reversed_wide_shifts: bool = False
+    byte_permute: bool = False
+    scalar_mul_high: bool = False
     zeroes_high_half: bool = True  # every 16-bit result clears the rest of its register
     interp: bool = True
     interp_reads_twice: bool = False  # with 16 LDS banks, v_interp_p1 takes two passes
     usable_div_scale_flag: bool = True
+    denorm_mode_inst: bool = False
+    mode_bits: bool = True  # IEEE mode and DX10 clamping can be switched
 
     # Encodings
     inv_2pi_constant: bool = False
     vop3_literal: bool = False
     constant_bus_limit: int = 1
-    wave32: bool = False
-    scalar_registers: int = 102
+    long_only: frozenset[str] = frozenset()  # the opcodes that have lost their short encoding
+    half_registers: bool = False  # a short 16-bit operand spends a bit on the half, so ends at v127
+    delay_alu: bool = False
+    clauses: bool = False
+
+    # Registers
+    wave_size: int = 64
+    can_run_32_lanes: bool = False
+    scalar_registers: int = 102  # besides vcc and the other special ones
+    fixed_sgpr_count: int = 0  # what every wave must ask for
+    special_sgprs: int = 2  # vcc, flat_scratch and the xnack mask, where they take up room
+    vgpr_file: int = 256 * 64  # the words that the waves of one SIMD share
+    aligned_vgprs: bool = False  # a run starts at an even register
 
     # Memory
     addr64: bool = False  # buffer instructions can take a 64-bit address
     flat: bool = False
     flat_for_global: bool = False
     global_offset_bits: int = 0  # of the signed offset; 0 without global_* instructions
-    three_dword_access: bool = False
+    buffer_offset_bits: int = 12
+    scalar_buffer_offset_bits: int = 10  # of a constant, in bytes
     scalar_offset_in_dwords: bool = False
-    store_counter: bool = False  # stores count in vscnt, not vmcnt
+    scalar_offset_sum: bool = False  # a scalar load takes a register and a constant together
+    scalar_policy_bits: int = 0  # those that a scalar load has
+    constant_soffset: bool = True
+    three_dword_access: bool = False
+    three_dword_scalar_load: bool = False
     stores_lock_data: bool = False  # until expcnt says that they have read it
+    policy: Policy = Policy.GLC
     xnack: bool = False
+    sram_ecc: bool = False
+    lds_size: int = 65536
+    lds_granule: int = 512
+    lds_limit_in_m0: bool = True
+    lds_checks_base: bool = False  # a negative base fails whatever the offset
+    barrier: tuple[str, ...] = ("s_barrier",)
+    barrier_backs_off: bool = False  # otherwise no access may be unfinished at a barrier
+    short_pc: bool = False  # s_getpc does not extend the sign of its 48 bits
 
     # Calling conventions
     architected_scratch: bool = False  # no scratch descriptor in s[0:3]
     packed_workitem_ids: bool = False
+    workgroup_ids_in_ttmp: bool = False
+    padded_user_sgprs: bool = False  # sixteen SGPRs must be initialised
 
-    # Timing and hazards
-    interlocks: bool = False  # the hardware waits by itself where older ones need s_nop
-    scalar_write_hazards: bool = False
-    delay_alu: bool = False
-    trans_use_hazard: bool = False
+    @property
+    def mask_size(self) -> int:
+        """The registers that a lane mask takes."""
+        return self.wave_size // 32
 
+    @property
+    def vgpr_granule(self) -> int:
+        """The unit in which a wave asks for them."""
+        return 8 if self.wave_size == 32 or self.aligned_vgprs else 4
 
-_GFX6 = Subtarget(
-    "generic",
-    6,
-    addr64=True,
-    scalar_offset_in_dwords=True,
-    stores_lock_data=True,
-    usable_div_scale_flag=False,
-    scalar_registers=104,
-)
-_GFX7 = replace(
-    _GFX6,
-    generation=7,
-    flat=True,
-    three_dword_access=True,
-    f64_rounding=True,
-    stores_lock_data=False,
-    usable_div_scale_flag=True,
-)
-_GFX8 = replace(
-    _GFX7,
-    generation=8,
-    d16=True,
-    half_insts=True,
-    sdwa=True,
-    inv_2pi_constant=True,
-    addr64=False,
-    flat_for_global=True,
-    scalar_offset_in_dwords=False,
-    scalar_registers=102,
-)
-_GFX9 = replace(
-    _GFX8,
-    generation=9,
-    a16=True,
-    packed_math=True,
-    sdwa_scalar_operands=True,
-    fast_fma_f32=True,
-    full_range_trig=True,
-    min_max_flush=True,
-    add_without_carry=True,
-    three_operand_logic=True,
-    zeroes_high_half=False,
-    global_offset_bits=13,
-    xnack=True,
-)
-_GFX10 = replace(
-    _GFX9,
-    generation=10,
-    g16=True,
-    fma_mix=True,
-    fmac_f32=True,
-    fmac_f16=True,
-    vop3_literal=True,
-    constant_bus_limit=2,
-    wave32=True,
-    scalar_registers=106,
-    global_offset_bits=12,
-    store_counter=True,
-    interlocks=True,
-)
-_GFX11 = replace(
-    _GFX10,
-    generation=11,
-    sdwa=False,
-    mad_f32=False,
-    interp=False,
-    global_offset_bits=13,
-    xnack=False,
-    architected_scratch=True,
-    packed_workitem_ids=True,
-    delay_alu=True,
-)
-
-PROCESSORS = {
-    "generic": _GFX6,
-    "tahiti": replace(_GFX6, name="gfx600", fast_fma_f32=True),
-    "gfx700": replace(_GFX7, name="gfx700"),
-    "hawaii": replace(_GFX7, name="gfx701", fast_fma_f32=True),
-    "tonga": replace(_GFX8, name="gfx802", scalar_registers=90),  # it must ask for 96 in all
-    "fiji": replace(_GFX8, name="gfx803"),
-    "gfx810": replace(_GFX8, name="gfx810", xnack=True, interp_reads_twice=True),
-    "gfx900": replace(_GFX9, name="gfx900", mad_mix=True),
-    "gfx906": replace(_GFX9, name="gfx906", fma_mix=True, fmac_f32=True),
-    "gfx908": replace(_GFX9, name="gfx908", fma_mix=True, fmac_f32=True),
-    "gfx1010": replace(_GFX10, name="gfx1010", scalar_write_hazards=True),
-    "gfx1100": replace(_GFX11, name="gfx1100", trans_use_hazard=True),
-}
-PROCESSORS |= {row.name: row for row in PROCESSORS.values()}
-
-# What -mattr can switch. Hardware that a processor lacks cannot be switched on.
-_FEATURES = {
-    "a16": "a16",
-    "g16": "g16",
-    "mad-mix-insts": "mad_mix",
-    "fma-mix-insts": "fma_mix",
-    "mad-mac-f32-insts": "mad_f32",
-    "sdwa": "sdwa",
-    "xnack": "xnack",
-    "fast-fmaf": "fast_fma_f32",
-    "flat-for-global": "flat_for_global",
-    "wavefrontsize32": "wave32",
-}
-_PREFERENCES = ("fast_fma_f32", "flat_for_global")
-
-
-@cache
-def subtarget(cpu: str, features: tuple[str, ...], *, hsa: bool = False) -> Subtarget:
-    """The row for a processor, adjusted by `+feature` and `-feature`."""
-    if cpu in ("", "generic") and hsa:
-        cpu = "gfx700"  # HSA needs flat addressing
-    if (row := PROCESSORS.get(cpu or "generic")) is None:
-        raise unknown_name("processor", cpu, list(PROCESSORS))
-    changes: dict[str, Any] = {"flat_for_global": True} if hsa else {}
-    for feature in features:
-        name, enabled = feature.lstrip("+-"), not feature.startswith("-")
-        if name not in _FEATURES:
-            raise unknown_name("feature", name, list(_FEATURES))
-        field = _FEATURES[name]
-        if enabled and not getattr(row, field) and field not in _PREFERENCES:
-            raise Error(f"processor '{cpu or row.name}' does not have the feature '{name}'")
-        if not enabled and field == "wave32" and row.wave32:
-            raise Error(f"only waves of 32 lanes are supported on '{cpu}'")
-        changes[field] = enabled
-    return replace(row, **changes)
-
-
-def is_known_feature(feature: str) -> bool:
-    return feature.lstrip("+-") in _FEATURES
+    def alignment(self, bank: str, size: int) -> int:
+        """What the first register of a run must be a multiple of."""
+        if size == 1 or bank == "v":
+            return 2 if size > 1 and self.aligned_vgprs else 1
+        return 2 if size == 2 else 4

@@ -7,6 +7,7 @@ from enum import Enum
 
 from harness.backend.amdgpu.target.subtarget import Subtarget
 from harness.backend.target import Target
+from harness.ir.symbols import Symbols
 from harness.ir.types import F32, Type
 from harness.ir.values import Function, Inst
 
@@ -25,14 +26,14 @@ class Convention(Enum):
     SHADER = "shader"
 
 
+STAGES = ("ps", "vs", "gs", "es", "hs", "ls", "cs")
 _CONVENTIONS = {
     "fastcc": Convention.CALLABLE,
     "coldcc": Convention.CALLABLE,
     "amdgpu_kernel": Convention.KERNEL,
-    "amdgpu_ps": Convention.SHADER,
-    "amdgpu_vs": Convention.SHADER,
-    "amdgpu_cs": Convention.SHADER,
+    **{f"amdgpu_{stage}": Convention.SHADER for stage in STAGES},
 }
+_LARGEST_GROUP = 1024
 _DENORMAL_MODES = {"ieee": False, "preserve-sign": True}
 
 
@@ -52,8 +53,14 @@ class FloatMode:
 class Unit:
     """One function, with the subtarget, convention and modes that it is compiled for."""
 
-    def __init__(self, function: Function, target: Target, is_frugal: bool = False) -> None:
+    def __init__(
+        self, function: Function, module: Symbols, target: Target, is_frugal: bool = False
+    ) -> None:
         self.function = function
+        self.module = module
+        self.lds_size = 0  # of the variables that it uses
+        self.uses_implicit_arguments = False
+        self.argument_registers: list[tuple[str, int]] = []
         self.os = target.os
         self.is_frugal = is_frugal  # it keeps no value in a register for longer than it must
         self.simplifies_ir = target.simplifies_ir
@@ -62,6 +69,8 @@ class Unit:
             target.cpu_of(function), target.features_of(function)
         )
         self.convention = _convention(function)
+        # A kernel runs where a compute shader does.
+        self.stage = next((s for s in STAGES if f"amdgpu_{s}" in function.keywords), "cs")
         if self.convention is Convention.SHADER and self.os == "amdhsa":
             raise Unsupported("a graphics shader under HSA")
         if self.convention is Convention.KERNEL and self.os == "mesa3d":
@@ -71,7 +80,8 @@ class Unit:
         flush = self._flushes("denormal-fp-math", default=False)
         self.mode = FloatMode(
             ieee=self._is_set("amdgpu-ieee", default=self.convention is not Convention.SHADER),
-            dx10_clamp=self._is_set("amdgpu-dx10-clamp", default=True),
+            dx10_clamp=self._is_set("amdgpu-dx10-clamp", default=True)
+            or not self.subtarget.mode_bits,
             flush_f32=self._flushes("denormal-fp-math-f32", default=flush),
             flush_f16_f64=flush,
         )
@@ -79,6 +89,14 @@ class Unit:
         self.implied_flags = frozenset(
             {"nsz"} if self._is_set("no-signed-zeros-fp-math", default=False) else ()
         )
+
+    @property
+    def group_size(self) -> int:
+        """The most work-items that its workgroup may have."""
+        stated = self.attributes.get("amdgpu-flat-work-group-size", "").rpartition(",")[2].strip()
+        if stated.isdecimal() and 0 < int(stated) <= _LARGEST_GROUP:
+            return int(stated)
+        return _LARGEST_GROUP if self.stage == "cs" else self.subtarget.wave_size
 
     @property
     def reuse_distance(self) -> int:

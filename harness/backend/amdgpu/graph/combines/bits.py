@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from dataclasses import replace
 
 from harness.backend.amdgpu.analysis.known_bits import all_ones, known_bits, possible_bits
-from harness.backend.amdgpu.graph.nodes import GraphBuilder, combine
+from harness.backend.amdgpu.graph.details import Access
+from harness.backend.amdgpu.graph.nodes import Detailed, GraphBuilder, combine, detail_of
 from harness.ir import ops
 from harness.ir.types import F16, I1, I32, I64
 from harness.ir.values import Const, Inst, Value
@@ -66,6 +68,17 @@ def multiply_by_power_of_two(node: Inst, b: GraphBuilder) -> Value | None:
     return None
 
 
+@combine.on("udiv", "urem")
+def divide_by_power_of_two(node: Inst, b: GraphBuilder) -> Value | None:
+    """x / 2^n -> x >> n; x % 2^n -> x & (2^n - 1)."""
+    match node.operands:
+        case [x, Const(divisor)] if divisor.bit_count() == 1:
+            if node.op == "urem":
+                return b.op("and", x, divisor - 1)
+            return b.op("lshr", x, divisor.bit_length() - 1)
+    return None
+
+
 @combine.on("shl", "lshr")
 def merge_shifts(node: Inst, b: GraphBuilder) -> Value | None:
     """(x >> m) >> n -> x >> (m + n), and likewise to the left."""
@@ -115,7 +128,7 @@ def undemanded_bits(node: Inst, b: GraphBuilder) -> Value | None:
         case Inst("bitcast") if node.type is F16:
             demanded = all_ones(16)
         case Inst("store"):
-            demanded = all_ones(node.source_type.bits)
+            demanded = all_ones(detail_of(node, Access).bits)
         case _:
             return None
     if simpler := same_in_bits(x, demanded):
@@ -142,9 +155,9 @@ def same_in_bits(value: Value, demanded: int) -> Value | None:
 def sign_extending_load(node: Inst, b: GraphBuilder) -> Value | None:
     """sext (load i8 or i16) -> one load that extends, when nothing else wants it unsigned."""
     match node.operands:
-        case [Inst("load") as load, Const(width)] if (
-            load.has_one_use and load.source_type.bits == width
+        case [Detailed("load", detail=Access(bits=bits) as access) as load, Const(width)] if (
+            load.has_one_use and bits == width and width in (8, 16)
         ):
-            load.flags |= {"signed"}
+            load.detail = replace(access, is_signed=True)
             return load
     return None

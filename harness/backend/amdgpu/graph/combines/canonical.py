@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 from harness.backend.amdgpu.analysis.known_bits import all_ones
-from harness.backend.amdgpu.graph.nodes import COMMUTATIVE, GraphBuilder, combine, has_effect
+from harness.backend.amdgpu.graph.nodes import (
+    COMMUTATIVE,
+    Detailed,
+    GraphBuilder,
+    combine,
+    is_pinned,
+)
 from harness.backend.amdgpu.graph.predicates import INVERSE
 from harness.backend.rules import ANY_OP
 from harness.ir.values import Const, Inst, Undef, Value
 
 
 def _expression(node: Inst) -> object:
-    return node.op, node.type, node.predicate, node.flags, *node.operands
+    detail = node.detail if isinstance(node, Detailed) else None
+    return node.op, node.type, node.predicate, node.flags, detail, *node.operands
 
 
 @combine.on(ANY_OP)
 def common_subexpression(node: Inst, b: GraphBuilder) -> Value | None:
-    """f(x) ... f(x) -> one f(x), unless it touches memory."""
-    if has_effect(node) or node.op == "load":
+    """f(x) ... f(x) -> one f(x), unless it touches memory. Placement then makes it dominate."""
+    if is_pinned(node):
         return None
     key = _expression(node)
     twin = b.expressions.setdefault(key, node)

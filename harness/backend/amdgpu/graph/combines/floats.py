@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from harness.backend.amdgpu.analysis.known_bits import possible_bits
-from harness.backend.amdgpu.graph.nodes import GraphBuilder, combine
+from harness.backend.amdgpu.graph.nodes import Flag, GraphBuilder, combine
 from harness.ir import floats
 from harness.ir.types import F16, F64, I64, FloatType
 from harness.ir.values import Const, Inst, Undef, Value
@@ -29,7 +29,7 @@ def convert_constant(node: Inst, b: GraphBuilder) -> Value | None:
     """fpext K, fptrunc K -> the converted constant, unless a denormal would be flushed."""
     match node.operands[0]:
         case Undef():
-            return Undef(node.type) if "result" in node.flags else None
+            return Undef(node.type) if Flag.RESULT in node.flags else None
         case Const(number=number) as constant:
             converted = Const.of_float(node.type, number)
             if all(_is_ordinary(x) or not b.mode.flushes(x.type) for x in (constant, converted)):
@@ -59,7 +59,7 @@ def conversion_round_trip(node: Inst, b: GraphBuilder) -> Value | None:
     match node:
         case Inst("fptrunc", [Inst("fpext", [x])]) if x.type is node.type:
             return x
-        case Inst("fpext", [Inst("fptrunc", [x]) as narrowed]) if "exact" in narrowed.flags:
+        case Inst("fpext", [Inst("fptrunc", [x]) as narrowed]) if Flag.EXACT in narrowed.flags:
             return b.cast("fpext", x, node.type)
     return None
 
@@ -68,10 +68,10 @@ def conversion_round_trip(node: Inst, b: GraphBuilder) -> Value | None:
 def half_stays_float(node: Inst, b: GraphBuilder) -> Value | None:
     """fpext (fptrunc x) -> x, when x is the minimum, floor or the like of halves held as floats."""
     match node.operands[0]:
-        case Inst("fptrunc", [x]) as narrowed if "lossless" in narrowed.flags:
+        case Inst("fptrunc", [x]) as narrowed if Flag.LOSSLESS in narrowed.flags:
             return x
         case Inst("fneg" | "fabs" as op, [Inst("fptrunc", [x]) as narrowed]) if (
-            "lossless" in narrowed.flags
+            Flag.LOSSLESS in narrowed.flags
         ):
             return b.op(op, x)
     return None
@@ -80,13 +80,13 @@ def half_stays_float(node: Inst, b: GraphBuilder) -> Value | None:
 @combine.on("fpext", "half_result")
 def half_result_unrounded(node: Inst, b: GraphBuilder) -> Value | None:
     """ret (half x) -> ret x, for an x that is held as a float: the caller rounds it."""
-    if node.op == "fpext" and "result" not in node.flags:
+    if node.op == "fpext" and Flag.RESULT not in node.flags:
         return None
     match node.operands[0]:
-        case Inst("fptrunc", [x]) as rounded if rounded.flags & {"promoted", "exact"}:
+        case Inst("fptrunc", [x]) as rounded if rounded.flags & {Flag.PROMOTED, Flag.EXACT}:
             return x
         case Inst("fneg" | "fabs" as op, [Inst("fptrunc", [x]) as rounded]) if (
-            "promoted" in rounded.flags
+            Flag.PROMOTED in rounded.flags
         ):
             return b.op(op, x)
     return None

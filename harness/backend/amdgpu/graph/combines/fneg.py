@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from harness.backend.amdgpu.graph.nodes import GraphBuilder, combine
+from harness.backend.amdgpu.graph.nodes import Flag, GraphBuilder, combine
 from harness.backend.amdgpu.machine.constants import is_inline
 from harness.ir.types import F32, F64
 from harness.ir.values import Const, Inst, Value
@@ -14,7 +14,7 @@ _OPPOSITE = {"minnum": "maxnum", "maxnum": "minnum", "fmin": "fmax", "fmax": "fm
 _TAKE_MODIFIERS = frozenset(
     {*_ODD, *_MULTIPLY_ADD, *_OPPOSITE, "fadd", "fsub", "fmul", "fmul_legacy", "fpext", "fcmp"}
     | {"fneg", "fabs", "clamp", "floor", "ceil", "round", "fract", "cos", "cos_hw", "ldexp"}
-    | {"fptoui", "fptosi"}
+    | {"fptoui", "fptosi", "sqrt_hw", "rsq", "exp2_hw", "log2_hw", "fmed3", "class", "cvt_pkrtz"}
 )
 # A modifier needs the long encoding. More users than this outweigh the v_xor that they save.
 _LONGER_USERS_LIMIT = 4
@@ -115,7 +115,7 @@ def fneg_into_odd_function(neg: Inst, b: GraphBuilder) -> Value | None:
 
 def _into_unary(neg: Inst, functions: frozenset[str], b: GraphBuilder) -> Value | None:
     match neg.operands[0]:
-        case Inst(op, [x]) as source if op in functions and "promoted" not in source.flags:
+        case Inst(op, [x]) as source if op in functions and Flag.PROMOTED not in source.flags:
             cancels = isinstance(x, Inst) and x.op == "fneg"
             if cancels or (source.has_one_use and _worth_folding(neg, source)):
                 return b.like(source, b.negate(x))

@@ -37,6 +37,8 @@ def pack_of_lanes(node: Inst, b: GraphBuilder) -> Value | None:
     match node.operands:
         case [Inst("lane", [x, Const(0)]), Inst("lane", [y, Const(1)])] if x is y:
             return x
+        case [Inst("bitcast", [word]), Inst("lane", [Inst("bitcast", [y]), Const(1)])] if word is y:
+            return b.cast("bitcast", word, V2F16)
         case [Const(low), Const(high)]:
             return Const(V2F16, low | high << 16)
         case [Undef(), Undef()]:

@@ -6,14 +6,15 @@ import math
 from collections.abc import Callable, Sequence
 
 from harness.backend.amdgpu.analysis.known_bits import all_ones
-from harness.backend.amdgpu.graph.nodes import GraphBuilder
+from harness.backend.amdgpu.graph.nodes import Flag, GraphBuilder
+from harness.backend.amdgpu.llvm_order import in_order
 from harness.ir.types import F16, F32, F64, I32, I64, Type
 from harness.ir.values import Const, Inst, Value
 
 # Computed in float and rounded, each gives the half that a native instruction would.
 _PROMOTABLE = frozenset(
     """fadd fsub fmul fdiv minnum maxnum canonicalize clamp floor ceil round rint ftrunc sin cos
-    rcp fract sin_hw cos_hw""".split()
+    rcp fract sin_hw cos_hw sqrt exp2 log2 sqrt_hw exp2_hw log2_hw rsq""".split()
 )
 # Of halves, these give a float that is a half already.
 _GIVE_HALVES = frozenset("minnum maxnum canonicalize clamp floor ceil round rint ftrunc".split())
@@ -41,16 +42,24 @@ def expand(node: Inst, b: GraphBuilder) -> Value | None:
     flags = node.flags
     match node:
         case Inst("half_result", [x]):
-            return b.cast("fpext", x, F32, frozenset({"result"}))
+            return b.cast("fpext", x, F32, frozenset({Flag.RESULT}))
         case Inst("fmuladd", [x, y, z]):
             if has_fast_fma(b, node.type):
                 return b.like(node, x, y, z, op="fma")
             return b.op("fadd", b.op("fmul", x, y, flags=flags), z, flags=flags)
         case Inst("fdiv") if node.type is F16:
             return _in_float(node, b)
+        case Inst("fmed3") if node.type is F16 and not b.subtarget.packed_math:
+            return _in_float(node, b)
+        case Inst("ldexp", [x, exponent]) if node.type is F16:
+            return b.cast("fptrunc", b.op("ldexp", b.cast("fpext", x, F32), exponent), F16)
+        case Inst("minimum" | "maximum", [x, y]):
+            number = b.op(f"{node.op[:3]}num", x, y, flags=frozenset({"nnan"}))
+            is_nan = b.compare("uno", x, y)
+            return b.select(is_nan, Const.of_float(node.type, math.nan), number)
         case Inst("minnum" | "maxnum", operands):
             if b.mode.ieee and "nnan" not in flags:
-                operands = _each(operands, lambda x: _quietened(x, b))
+                operands = _each(operands, _quietened, b)
             return b.like(node, *operands, op=f"f{node.op[:3]}")
         case Inst("round", [x]):
             whole = b.op("ftrunc", x)
@@ -64,9 +73,11 @@ def expand(node: Inst, b: GraphBuilder) -> Value | None:
     return None
 
 
-def _each(operands: Sequence[Value], make: Callable[[Value], Value]) -> list[Value]:
-    """A node for each operand, the last first, which is the order that LLVM emits them in."""
-    return [make(x) for x in reversed(operands)][::-1]
+def _each(
+    operands: Sequence[Value], make: Callable[[Value, GraphBuilder], Value], b: GraphBuilder
+) -> list[Value]:
+    made = {position: make(x, b) for position, x in in_order("operands", operands, b.board)}
+    return [made[position] for position in range(len(operands))]
 
 
 def _quietened(x: Value, b: GraphBuilder) -> Value:
@@ -97,9 +108,9 @@ def _as_float(half: Value, b: GraphBuilder) -> Value:
 
 
 def _in_float(node: Inst, b: GraphBuilder) -> Value:
-    operands = _each(node.operands, lambda x: _as_float(x, b))
+    operands = _each(node.operands, _as_float, b)
     result = b.op(node.op, *operands, flags=node.flags)
-    flags = {"promoted", "lossless"} if node.op in _GIVE_HALVES else {"promoted"}
+    flags = {Flag.PROMOTED, Flag.LOSSLESS} if node.op in _GIVE_HALVES else {Flag.PROMOTED}
     return b.cast("fptrunc", result, F16, frozenset(flags))
 
 

@@ -5,7 +5,7 @@ Addition, subtraction, comparison and most shifts stay whole: the hardware has t
 
 from __future__ import annotations
 
-from harness.backend.amdgpu.graph.nodes import GraphBuilder
+from harness.backend.amdgpu.graph.nodes import GraphBuilder, word_count
 from harness.ir.types import I1, I32, I64
 from harness.ir.values import Const, Inst, Value
 
@@ -18,9 +18,10 @@ def expand(node: Inst, b: GraphBuilder) -> Value | None:
             return b.part(x, 0)
         case Inst("select", [condition, x, y]) if node.type is I1:
             return b.op("or", b.op("and", condition, x), b.op("and", b.op("xor", condition, 1), y))
-        case Inst("select", [condition, x, y]) if node.type.bits == 64:
-            high, low = (b.select(condition, b.part(x, n), b.part(y, n)) for n in (1, 0))
-            return b.cast("bitcast", b.build([low, high]), node.type)
+        case Inst("select", [condition, x, y]) if node.type.bits > 32:
+            indices = reversed(range(word_count(node.type)))
+            words = [b.select(condition, b.part(x, n), b.part(y, n)) for n in indices]
+            return b.cast("bitcast", b.build(words[::-1]), node.type)
     return _split(node, b) if node.type is I64 else None
 
 
@@ -44,6 +45,20 @@ def _split(node: Inst, b: GraphBuilder) -> Value | None:
             cross = b.op("add", b.op("mul", x_low, y_high), b.op("mul", x_high, y_low))
             high = b.op("add", b.op("mul_high", x_low, y_low), cross)
             return b.build([b.op("mul", x_low, y_low), high])
+        case Inst("mul_high", [x, y]):
+            (x_low, x_high), (y_low, y_high) = b.parts(x), b.parts(y)
+
+            def wide(word: Value) -> Value:
+                return b.build([word, zero])
+
+            def product(p: Value, q: Value) -> Value:
+                return b.build([b.op("mul", p, q), b.op("mul_high", p, q)])
+
+            # No sum of a product and two words overflows.
+            first = b.op("add", product(x_low, y_high), wide(b.op("mul_high", x_low, y_low)))
+            second = b.op("add", product(x_high, y_low), wide(b.part(first, 0)))
+            carries = b.op("add", wide(b.part(first, 1)), wide(b.part(second, 1)))
+            return b.op("add", product(x_high, y_high), carries)
         case Inst("smin" | "smax" | "umin" | "umax", [x, y]):
             return b.select(b.compare(_PREFERS_FIRST[node.op], x, y), x, y)
     return None

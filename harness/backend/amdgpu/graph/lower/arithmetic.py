@@ -1,4 +1,4 @@
-"""Operations that work lane by lane, lowered for one lane."""
+"""Floating-point operations, comparisons and casts, lowered for one element."""
 
 from __future__ import annotations
 
@@ -19,8 +19,13 @@ _FLOAT_OPS: dict[str, tuple[str, tuple[Type, ...]]] = {
     },
     **{f"llvm.{name}": ("rint", _ALL) for name in ("rint", "nearbyint", "roundeven")},
     "llvm.trunc": ("ftrunc", _ALL),
-    "llvm.sin": ("sin", _NARROW),
-    "llvm.cos": ("cos", _NARROW),
+    **{f"llvm.{name}": (name, _ALL) for name in ("sqrt", "minimum", "maximum")},
+    **{f"llvm.{name}": (name, _NARROW) for name in ("sin", "cos", "exp2", "log2")},
+    "llvm.amdgcn.sqrt": ("sqrt_hw", _ALL),
+    "llvm.amdgcn.rsq": ("rsq", _ALL),
+    "llvm.amdgcn.exp2": ("exp2_hw", _NARROW),
+    "llvm.amdgcn.log": ("log2_hw", _NARROW),
+    "llvm.amdgcn.fmed3": ("fmed3", _NARROW),
     "llvm.arithmetic.fence": ("fence", _ALL),
     "llvm.amdgcn.rcp": ("rcp", _ALL),
     "llvm.amdgcn.fract": ("fract", _NARROW),
@@ -28,15 +33,10 @@ _FLOAT_OPS: dict[str, tuple[str, tuple[Type, ...]]] = {
     "llvm.amdgcn.cos": ("cos_hw", _NARROW),
     "llvm.amdgcn.fmul.legacy": ("fmul_legacy", (F32,)),
 }
-# Whether the operands' high bits must be a sign extension, zero, or (None) may be anything.
-_INTEGER_OPS: dict[str, bool | None] = {
-    **dict.fromkeys(("add", "sub", "mul", "and", "or", "xor", "shl")),
-    **dict.fromkeys(("lshr", "llvm.umin", "llvm.umax"), False),
-    **dict.fromkeys(("ashr", "llvm.smin", "llvm.smax", "llvm.abs"), True),
-}
+_CLASS_TESTS = ("llvm.is.fpclass", "llvm.amdgcn.class")  # they have the same bits
 _FLAT_COMPATIBLE_SPACES = {0, 1, 4}
 
-LANEWISE = {*_FLOAT_OPS, *_INTEGER_OPS, *ops.CASTS, *ops.COMPARISONS, "freeze"}
+LANEWISE = {*_FLOAT_OPS, *_CLASS_TESTS, *ops.CASTS, *ops.COMPARISONS, "freeze", "llvm.ldexp"}
 
 
 def lower_lane(b: GraphBuilder, op: str, inst: Inst, operands: Scalars) -> Value:
@@ -48,8 +48,17 @@ def lower_lane(b: GraphBuilder, op: str, inst: Inst, operands: Scalars) -> Value
         if result not in supported:
             raise Unsupported(f"'{op}' of {result}")
         return b.op(node, *operands, flags=flags | b.unit.implied_flags)
-    if op in _INTEGER_OPS:
-        return _integer(b, op, result, operands)
+    if op == "llvm.ldexp":
+        width = inst.operands[1].type.scalar.bits
+        if width > 32:
+            raise Unsupported(f"an exponent of {width} bits")
+        return b.op("ldexp", operands[0], extend(b, operands[1], width, signed=True))
+    if op in _CLASS_TESTS:
+        if source is F16 and not b.subtarget.half_insts:
+            raise Unsupported(f"'{op}' of half")
+        return b.make("class", I1, operands)
+    if max(source.bits, result.bits) > 64 and op != "freeze":
+        raise Unsupported(f"'{op}' of a descriptor")
     if op == "icmp":
         signed = inst.predicate.startswith("s")
         return b.compare(inst.predicate, *(extend(b, x, source.bits, signed) for x in operands))
@@ -60,24 +69,6 @@ def lower_lane(b: GraphBuilder, op: str, inst: Inst, operands: Scalars) -> Value
     if op == "freeze":
         return Const(operands[0].type, 0) if isinstance(operands[0], Undef) else b.op(op, *operands)
     return _cast(b, op, operands[0], source, result, flags)
-
-
-def _integer(b: GraphBuilder, op: str, type_: Type, operands: Scalars) -> Value:
-    if type_ is I1 and op in ops.BITWISE:
-        return b.op(op, *operands)
-    signed = _INTEGER_OPS[op]
-
-    def widened(x: Value) -> Value:
-        return x if signed is None and type_ is not I1 else extend(b, x, type_.bits, bool(signed))
-
-    x, y = widened(operands[0]), operands[1]
-    if op == "llvm.abs":
-        result = b.op("smax", x, b.op("sub", Const(x.type, 0), x))
-    elif op in ops.SHIFTS:
-        result = b.op(op, x, resize(b, y, type_.bits, I32))
-    else:
-        result = b.op(op.removeprefix("llvm."), x, widened(y))
-    return resize(b, result, 32, I1) if type_ is I1 else result
 
 
 def _cast(

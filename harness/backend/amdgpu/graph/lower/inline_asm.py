@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
+from harness.backend.amdgpu.graph.details import InlineAsm
 from harness.backend.amdgpu.graph.lower.scalars import Scalars, from_words, to_words
 from harness.backend.amdgpu.graph.nodes import GraphBuilder, word_count, words_type
 from harness.backend.amdgpu.target.unit import Unsupported
@@ -16,28 +16,22 @@ PLACEHOLDER = re.compile(r"\$(\$|\d+|\{\d+\}|)")
 _MAX_WORDS = 4
 
 
-class InlineAsm(NamedTuple):
-    template: str
-    output: str  # a constraint without its `=`, or ""
-    inputs: list[str]
-
-    @staticmethod
-    def parse(callee: str) -> InlineAsm:
-        template, constraints = map(unquote, re.findall(r'"[^"]*"', callee))
-        # Every asm statement is taken to clobber these.
-        wanted = [c for c in constraints.split(",") if c not in ("", "~{memory}", "~{scc}")]
-        output = wanted.pop(0)[1:] if wanted and wanted[0] in ("=v", "=s", "=&v", "=&s") else ""
-        for constraint in wanted:
-            if constraint not in ("v", "s", "i", "n"):
-                raise Unsupported(f"the asm constraint '{constraint}'")
-        for name in PLACEHOLDER.findall(template):
-            if name != "$" and not (name and int(name.strip("{}")) < len(wanted) + bool(output)):
-                raise Unsupported(f"the asm operand '${name}'")
-        return InlineAsm(template, output, wanted)
+def _parse(callee: str) -> InlineAsm:
+    template, constraints = map(unquote, re.findall(r'"[^"]*"', callee))
+    # Every asm statement is taken to clobber these.
+    wanted = [c for c in constraints.split(",") if c not in ("", "~{memory}", "~{scc}")]
+    output = wanted.pop(0)[1:] if wanted and wanted[0] in ("=v", "=s", "=&v", "=&s") else ""
+    for constraint in wanted:
+        if constraint not in ("v", "s", "i", "n"):
+            raise Unsupported(f"the asm constraint '{constraint}'")
+    for name in PLACEHOLDER.findall(template):
+        if name != "$" and not (name and int(name.strip("{}")) < len(wanted) + bool(output)):
+            raise Unsupported(f"the asm operand '${name}'")
+    return InlineAsm(template, output, wanted)
 
 
 def lower_asm(b: GraphBuilder, inst: Inst, operands: list[Scalars]) -> Scalars:
-    asm, values = InlineAsm.parse(inst.callee), []
+    asm, values = _parse(inst.callee), []
     for type_ in (value.type for value in (inst, *inst.operands) if value.type is not VOID):
         if type_.scalar.bits < 8 or word_count(type_) > _MAX_WORDS:
             raise Unsupported(f"an asm operand of type '{type_}'")
@@ -48,6 +42,5 @@ def lower_asm(b: GraphBuilder, inst: Inst, operands: list[Scalars]) -> Scalars:
             values.append(operand)
         else:
             raise Unsupported(f"a variable for the asm constraint '{constraint}'")
-    node = b.make("asm", words_type(word_count(inst.type)) if asm.output else VOID, values)
-    node.predicate = inst.callee
+    node = b.detailed("asm", words_type(word_count(inst.type)) if asm.output else VOID, values, asm)
     return from_words(b, inst.type, b.parts(node)) if asm.output else []

@@ -1,16 +1,15 @@
-"""Walks an IR function, and splits each instruction into nodes for its scalars."""
+"""Splits an IR instruction into nodes for its scalars."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
-from harness.backend.amdgpu.graph.lower import memory
+from harness.backend.amdgpu.graph.lower import library, memory, resources
 from harness.backend.amdgpu.graph.lower.arithmetic import LANEWISE, lower_lane
 from harness.backend.amdgpu.graph.lower.inline_asm import lower_asm
+from harness.backend.amdgpu.graph.lower.integers import INTEGER_OPS, lower_integer
 from harness.backend.amdgpu.graph.lower.scalars import (
     Scalars,
-    constant_scalars,
     from_words,
     held_as,
     resize,
@@ -18,49 +17,65 @@ from harness.backend.amdgpu.graph.lower.scalars import (
     to_words,
 )
 from harness.backend.amdgpu.graph.lower.signature import Signature
+from harness.backend.amdgpu.graph.lower.variables import Variables
 from harness.backend.amdgpu.graph.nodes import Graph, GraphBuilder
-from harness.backend.amdgpu.target.unit import Unit, Unsupported
+from harness.backend.amdgpu.target.unit import Unsupported
+from harness.backend.intrinsics import image_intrinsic
 from harness.ir import ops
-from harness.ir.types import F16, F32, I32, Type, member
-from harness.ir.values import Block, Const, Constant, Inst, Undef, Value
+from harness.ir.types import F16, F32, I1, I32, VOID, Type, member
+from harness.ir.values import Aggregate, Const, Inst, Undef, Value, Verbatim
 
-_OVERLOAD_SUFFIX = re.compile(r"(\.(v\d+)?(i|b?f)\d+)+$")
+_OVERLOAD_SUFFIX = re.compile(r"((?<!interp)\.(v\d+)?(i|b?f|p)\d+|\.sl_\w+)+$")
 _DISPATCH_ID = re.compile(r"llvm\.amdgcn\.(workitem|workgroup)\.id\.([xyz])")
+_DISPATCH_INPUT = re.compile(
+    r"llvm\.amdgcn\.((?:dispatch|queue|implicitarg|kernarg\.segment)\.ptr|dispatch\.id)"
+)
+# These only tell the compiler something.
+_HINTS = re.compile(
+    r"llvm\.(assume|donothing|sideeffect|experimental\.noalias\.scope\.decl|lifetime\.\w+)"
+    r"|llvm\.amdgcn\.(sched\.barrier|sched\.group\.barrier|iglp\.opt|wave\.barrier|unreachable)"
+)
 
 
-def lower(unit: Unit) -> Graph:
-    header = f"define @{unit.function.name} {{"
-    graph = Graph(replace(unit.function, header=header, arguments=[], blocks=[Block("entry")]))
-    lowering = _Lowering(unit, graph)
-    # Blocks after the first can only be reached by an instruction that is refused.
-    for inst in unit.function.blocks[0]:
-        try:
-            lowering.values[inst] = lowering.instruction(inst)
-        except Unsupported as refusal:
-            refusal.inst = inst
-            raise
-    return graph
-
-
-class _Lowering:
-    def __init__(self, unit: Unit, graph: Graph) -> None:
-        self.b = GraphBuilder(unit)
-        self.b.position = graph.block.end
-        self.signature = Signature(self.b, graph)
+class Lowering:
+    def __init__(self, b: GraphBuilder, graph: Graph) -> None:
+        self.b, self.module = b, b.unit.module
+        self.signature, self.variables = Signature(b, graph), Variables(b)
         self.values = self.signature.arguments()
-        self.b.position = graph.block.end
 
     def scalars(self, value: Value) -> Scalars:
-        return constant_scalars(value) if isinstance(value, Constant) else self.values[value]
+        match value:
+            case Const(bits):
+                return [Const(held_as(value.type), bits)]
+            case Undef():
+                return [Undef(held_as(scalar)) for scalar in scalar_types(value.type)]
+            case Aggregate(elements):
+                return [scalar for element in elements for scalar in self.scalars(element)]
+            case Verbatim(text="zeroinitializer"):
+                return [Const(held_as(scalar), 0) for scalar in scalar_types(value.type)]
+            case Verbatim(text=text) if text.startswith("@"):
+                return [self.variables.address(text[1:])]
+            case Verbatim(text=text):
+                held_as(value.type.scalar)
+                if not text.endswith(")"):
+                    raise Unsupported(f"the constant '{text}'")
+                return self.instruction(self.module.expression(text))
+        return self.values[value]
 
     def instruction(self, inst: Inst) -> Scalars:
         b = self.b
         op = _OVERLOAD_SUFFIX.sub("", inst.callee) if inst.call else inst.op
         if inst.call and not op.startswith(("llvm.", "asm ")):
+            op = library.intrinsic_for(inst, self.module)
+        if not op:
             raise Unsupported("a call")
-        if op in ("br", "switch"):
-            raise Unsupported("a branch")
-        if op in ("opaque", "alloca", *ops.ATOMICS) or (inst.call and inst.call.bundles):
+        if _HINTS.fullmatch(op):
+            return []
+        if (
+            op in ("opaque", "alloca", *ops.ATOMICS - {"fence"})
+            or inst.op == "invoke"
+            or (inst.call and inst.call.bundles)
+        ):
             raise Unsupported("this instruction")
         for scalar in scalar_types(inst.type):
             held_as(scalar)
@@ -90,11 +105,14 @@ class _Lowering:
             case "store", [x, [address]]:
                 memory.store(b, inst, x, address)
                 return []
-            case "ret", _:
-                self.signature.ret(operands[0] if operands else [])
+            case "fence", _:
+                memory.fence(b, inst)
                 return []
-            case "llvm.amdgcn.interp.p1" | "llvm.amdgcn.interp.p2", _ if b.subtarget.interp:
-                return [b.make(f"interp_{op[-2:]}", F32, [x for (x,) in operands])]
+        if op in INTEGER_OPS:
+            type_ = inst.operands[0].type
+            elements = zip(*(_spread(x, type_.lanes) for x in operands))
+            found = [lower_integer(b, op, type_.scalar, list(element)) for element in elements]
+            return [scalar for own in zip(*found) for scalar in own]
         if op in LANEWISE:
             lanes = zip(*(_spread(x, inst.type.lanes) for x in operands))
             # High halves come first, so that a low one can then overwrite its operand's register.
@@ -102,11 +120,39 @@ class _Lowering:
             return [lower_lane(b, op, inst, list(lane)) for lane in list(lanes)[::order]][::order]
         if op.startswith("asm "):
             return lower_asm(b, inst, operands)
+        return self._target_intrinsic(op, resources.Call(b, inst, operands))
+
+    def _target_intrinsic(self, op: str, call: resources.Call) -> Scalars:
+        b, inst, operands = self.b, call.inst, call.operands
+        if image := image_intrinsic(inst):
+            return resources.image(call, image)
+        if buffer := resources.BUFFER.fullmatch(op):
+            return resources.buffer(call, buffer)
         if dispatch_id := _DISPATCH_ID.fullmatch(op):
             dimension = "xyz".index(dispatch_id[2])
             if dispatch_id[1] == "workitem":
                 return [self.signature.workitem_id(dimension)]
             return [self.signature.workgroup_id(dimension)]
+        if dispatch_input := _DISPATCH_INPUT.fullmatch(op):
+            return [self.signature.dispatch_input(dispatch_input[1].replace(".", "_"))]
+        match op.removeprefix("llvm.amdgcn."):
+            case "interp.p1" | "interp.p2" if b.subtarget.interp:
+                return [b.make(f"interp_{op[-2:]}", F32, [x for (x,) in operands])]
+            case "exp" | "exp.compr" as name:
+                return resources.export(call, is_packed=name == "exp.compr")
+            case "cvt.pkrtz":
+                return from_words(
+                    b, inst.type, [b.make("cvt_pkrtz", I32, [x for (x,) in operands])]
+                )
+            case "readfirstlane" if inst.type.scalar is not I1 and not inst.type.depth:
+                return from_words(
+                    b, inst.type, [b.make("readfirstlane", I32, [w]) for w in call.words(0)]
+                )
+            case "wavefrontsize":
+                return [Const(I32, b.subtarget.wave_size)]
+            case "s.barrier":
+                b.make("barrier", VOID, [])
+                return []
         raise Unsupported(f"'{op}'")
 
     def _extract(self, lanes: Scalars, index: Value, index_type: Type) -> Value:

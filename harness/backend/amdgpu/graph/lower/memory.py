@@ -1,13 +1,12 @@
-"""Addresses, and loads and stores cut into the pieces that one instruction can move.
-
-A `load` or `store` node has its address space as its predicate and the bits that it moves as
-its `source_type`. A narrow load fills its register with zeros.
-"""
+"""Addresses, and loads and stores cut into the pieces that one instruction can move."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from harness.backend.amdgpu.graph.details import Access, Fence, Space
 from harness.backend.amdgpu.graph.lower.scalars import (
     Scalars,
     by_member,
@@ -17,14 +16,15 @@ from harness.backend.amdgpu.graph.lower.scalars import (
     resize,
     to_words,
 )
-from harness.backend.amdgpu.graph.nodes import GraphBuilder, word_count, words_type
+from harness.backend.amdgpu.graph.nodes import Detailed, GraphBuilder, words_type
 from harness.backend.amdgpu.target.unit import Unsupported
 from harness.ir import types
 from harness.ir.layout import AMDGPU
-from harness.ir.types import I32, I64, VOID, PointerType, StructType, Type
+from harness.ir.types import VOID, PointerType, StructType, Type
 from harness.ir.values import Const, Inst, Value
 
-_SPACES = {0: "flat", 1: "global", 4: "constant"}
+_SPACES = {0: Space.FLAT, 1: Space.GLOBAL, 3: Space.LDS, 4: Space.CONSTANT}
+_SCOPES = {"workgroup": 0, "cluster": 1, "agent": 1, "": 2}
 
 
 def element_address(b: GraphBuilder, gep: Inst, base: Value, indices: Scalars) -> Value:
@@ -44,67 +44,99 @@ def element_address(b: GraphBuilder, gep: Inst, base: Value, indices: Scalars) -
         if isinstance(index, Const):
             offset += Const(index_type, index.bits).signed * stride
         else:
-            index = resize(b, index, index_type.bits, I64, signed=True)
+            index = resize(b, index, index_type.bits, address.type, signed=True)
             address = b.op("add", address, b.op("mul", index, stride))
-    return _advanced(b, address, offset)
+    return advanced(b, address, offset)
 
 
 def load(b: GraphBuilder, inst: Inst, address: Value) -> Scalars:
-    space, scalars = _space(b, inst.operands[0].type), []
+    access, scalars = _access(b, inst, inst.operands[0].type), []
     for type_, start in members(inst.type):
         words: Scalars = []
-        for offset, piece in _pieces(b, type_, start, inst.align):
-            loaded = load_node(b, space, _advanced(b, address, start + offset), piece)
-            loaded.flags = inst.flags & {"volatile"}
-            if offset % 4:
-                words[-1] = b.op("or", words[-1], b.op("shl", loaded, offset % 4 * 8))
-            else:
-                words += b.parts(loaded)
+        for offset, size in _pieces(b, access, type_, start, inst.align):
+            piece = replace(access, bits=8 * size)
+            gather_piece(
+                b, words, offset, load_node(b, [advanced(b, address, start + offset)], piece)
+            )
         scalars += from_words(b, type_, words)
     return scalars
 
 
-def load_node(b: GraphBuilder, space: str, address: Value, piece: Type) -> Inst:
-    node = b.make("load", words_type(word_count(piece)), [address])
-    node.predicate, node.source_type = space, piece
-    return node
+def load_node(b: GraphBuilder, address: Sequence[Value], access: Access) -> Detailed:
+    """A narrow load fills its register with zeros."""
+    return b.detailed("load", words_type((access.bits + 31) // 32 + access.tfe), address, access)
+
+
+def gather_piece(b: GraphBuilder, words: Scalars, offset: int, loaded: Value) -> None:
+    if offset % 4:
+        words[-1] = b.op("or", words[-1], b.op("shl", loaded, offset % 4 * 8))
+    else:
+        words += b.parts(loaded)
+
+
+def piece_of(b: GraphBuilder, words: Scalars, offset: int, size: int) -> Value:
+    data = b.build(words[offset // 4 :][: (size + 3) // 4])
+    return b.op("lshr", data, offset % 4 * 8) if offset % 4 else data
 
 
 def store(b: GraphBuilder, inst: Inst, scalars: Scalars, address: Value) -> None:
-    space = _space(b, inst.operands[1].type)
-    if space == "constant":
+    access = _access(b, inst, inst.operands[1].type)
+    if access.space is Space.CONSTANT:
         raise Unsupported("a store to constant memory")
     for type_, start, lanes in by_member(inst.operands[0].type, scalars):
         words = to_words(b, type_, lanes)
         if type_.bits % 8 and type_.scalar.bits > 1:
             words[-1] = extend(b, words[-1], type_.bits % 32, signed=False)
-        for offset, piece in _pieces(b, type_, start, inst.align):
-            data = b.build(words[offset // 4 :][: word_count(piece)])
-            data = b.op("lshr", data, offset % 4 * 8) if offset % 4 else data
-            node = b.make("store", VOID, [data, _advanced(b, address, start + offset)])
-            node.predicate, node.source_type = space, piece
-            node.flags = inst.flags & {"volatile"}
+        for offset, size in _pieces(b, access, type_, start, inst.align):
+            operands = [piece_of(b, words, offset, size), advanced(b, address, start + offset)]
+            b.detailed("store", VOID, operands, replace(access, bits=8 * size))
 
 
-def _space(b: GraphBuilder, pointer: Type) -> str:
+def fence(b: GraphBuilder, inst: Inst) -> None:
+    """The accesses of one wave keep their order anyway."""
+    scope = re.sub("-?one-as", "", "".join(re.findall('"(.*)"', inst.ordering)))
+    ordering = inst.ordering.split()[-1]
+    if scope in _SCOPES:
+        detail = Fence(_SCOPES[scope], ordering != "release", ordering != "acquire")
+        b.detailed("memory_fence", VOID, [], detail)
+    elif scope not in ("singlethread", "wavefront"):
+        raise Unsupported(f"the scope '{scope}'")
+
+
+def _access(b: GraphBuilder, inst: Inst, pointer: Type) -> Access:
+    return Access(_space(b, pointer), 0, is_volatile="volatile" in inst.flags)
+
+
+def _space(b: GraphBuilder, pointer: Type) -> Space:
     assert isinstance(pointer, PointerType)
     space = _SPACES.get(pointer.address_space)
-    if space is None or (space == "flat" and not b.subtarget.flat):
+    if space is None or (space is Space.FLAT and not b.subtarget.flat):
         raise Unsupported(f"memory in address space {pointer.address_space}")
     return space
 
 
-def _advanced(b: GraphBuilder, address: Value, offset: int) -> Value:
+def advanced(b: GraphBuilder, address: Value, offset: int) -> Value:
     return b.op("add", address, offset) if offset else address
 
 
-def _pieces(b: GraphBuilder, type_: Type, start: int, align: int) -> Iterator[tuple[int, Type]]:
-    """Offsets and types of accesses that cover a member. None is wider than it is aligned."""
+def _pieces(
+    b: GraphBuilder, access: Access, type_: Type, start: int, align: int
+) -> Iterator[tuple[int, int]]:
+    """Words must be aligned, and in the LDS so must the whole of an access."""
     if start:
         align = min(align, start & -start)
-    sizes = [16, 12, 8, 4, 2, 1] if b.subtarget.three_dword_access else [16, 8, 4, 2, 1]
-    offset, end = 0, AMDGPU.store_size(type_)
-    while offset < end:
-        size = next(n for n in sizes if n <= end - offset and min(n, I32.bits // 8) <= align)
-        yield offset, words_type(size // 4) if size >= 4 else types.integer(8 * size)
+    is_lds, has_wide = access.space is Space.LDS, b.subtarget.three_dword_access
+    widest = 8 if is_lds and not has_wide else 16
+    if is_lds or align < 4:
+        widest = min(widest, align)
+    return pieces(AMDGPU.store_size(type_), widest, has_wide)
+
+
+def pieces(total: int, widest: int, has_three_words: bool) -> Iterator[tuple[int, int]]:
+    """The offsets and sizes of accesses that cover so many bytes."""
+    sizes = [16, 12, 8, 4, 2, 1] if has_three_words else [16, 8, 4, 2, 1]
+    offset = 0
+    while offset < total:
+        size = next(n for n in sizes if n <= min(total - offset, widest))
+        yield offset, size
         offset += size

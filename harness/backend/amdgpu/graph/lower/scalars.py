@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from harness.backend.amdgpu.analysis.known_bits import all_ones
-from harness.backend.amdgpu.graph.nodes import GraphBuilder
+from harness.backend.amdgpu.graph.nodes import GraphBuilder, words_type
 from harness.backend.amdgpu.target.unit import Unsupported
 from harness.ir.layout import AMDGPU
 from harness.ir.types import (
@@ -22,10 +22,11 @@ from harness.ir.types import (
     Type,
     member,
 )
-from harness.ir.values import Aggregate, Const, Undef, Value, Verbatim
+from harness.ir.values import Const, Undef, Value
 
 Scalars = list[Value]
 
+RESOURCE_SPACE = 8  # such a pointer is a buffer's descriptor
 _MAX_SCALARS = 1024
 
 
@@ -57,23 +58,11 @@ def held_as(scalar: Type) -> Type:
     """The type of the node that holds an IR scalar."""
     if scalar is I1 or isinstance(scalar, FloatType):
         return scalar
+    if isinstance(scalar, PointerType) and scalar.address_space == RESOURCE_SPACE:
+        return words_type(4)
     if not isinstance(scalar, IntType | PointerType) or scalar.bits > 64:
         raise Unsupported(f"the type '{scalar}'")
     return I32 if scalar.bits <= 32 else I64
-
-
-def constant_scalars(constant: Value) -> Scalars:
-    match constant:
-        case Const(bits):
-            return [Const(held_as(constant.type), bits)]
-        case Undef():
-            return [Undef(held_as(scalar)) for scalar in scalar_types(constant.type)]
-        case Aggregate(elements):
-            return [scalar for element in elements for scalar in constant_scalars(element)]
-        case Verbatim(text="zeroinitializer"):
-            return [Const(held_as(scalar), 0) for scalar in scalar_types(constant.type)]
-    assert isinstance(constant, Verbatim)
-    raise Unsupported(f"the constant '{constant.text}'")
 
 
 def extend(b: GraphBuilder, x: Value, bits: int, signed: bool) -> Value:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
+from harness.backend.amdgpu.graph.details import Access, Space
 from harness.backend.amdgpu.graph.lower import memory
 from harness.backend.amdgpu.graph.lower.scalars import (
     Scalars,
@@ -14,12 +16,20 @@ from harness.backend.amdgpu.graph.lower.scalars import (
     members,
     to_words,
 )
-from harness.backend.amdgpu.graph.nodes import Graph, GraphBuilder, LiveIn, word_count, words_type
+from harness.backend.amdgpu.graph.nodes import (
+    Flag,
+    Graph,
+    GraphBuilder,
+    LiveIn,
+    word_count,
+)
+from harness.backend.amdgpu.llvm_order import in_order
+from harness.backend.amdgpu.machine.registers import TTMP
 from harness.backend.amdgpu.target import abi
 from harness.backend.amdgpu.target.unit import Convention, Unsupported
 from harness.ir.layout import AMDGPU
-from harness.ir.types import F16, F32, I32, VOID, IntType, Type
-from harness.ir.values import Argument, Inst, Value
+from harness.ir.types import F16, F32, I32, I64, VOID, IntType, Type
+from harness.ir.values import Argument, Const, Undef, Value
 
 _IN_MEMORY = {"byval", "byref", "inalloca", "preallocated"}
 _SCALAR_LOAD_SIZES = (8, 4, 2, 1)
@@ -41,16 +51,20 @@ class Signature:
         if self.unit.convention is Convention.KERNEL:
             return self._kernel_arguments(arguments)
         sgprs, vgprs = abi.argument_registers(self.unit)
-        is_pixel = "amdgpu_ps" in self.unit.function.keywords
+        is_pixel = self.unit.stage == "ps"
         enabled = abi.pixel_inputs(self.unit) if is_pixel else -1
-        values: dict[Value, Scalars] = {}
+        received = []
         for argument in arguments:
             if "inreg" not in argument.attributes:
                 is_present, enabled = enabled & 1, enabled >> 1
                 if not is_present:
                     continue
-            self.b.position = self.graph.block.end.next  # like LLVM, unpack the last one first
-            registers = self._registers(argument, sgprs, vgprs)
+            count = sum(self._register_count(type_) for type_, _ in members(argument.type))
+            received.append((argument, [*islice(self._registers(argument, sgprs, vgprs), count)]))
+        self.unit.argument_registers = list(self._live_ins)
+        values: dict[Value, Scalars] = {}
+        for _, (argument, live_ins) in in_order("arguments", received, self.b.board):
+            registers = iter(live_ins)
             values[argument] = [
                 scalar
                 for type_, _ in members(argument.type)
@@ -81,8 +95,25 @@ class Signature:
 
     def workgroup_id(self, dimension: int) -> Value:
         is_kernel = self._is_kernel("a workgroup id")
+        if self.unit.subtarget.workgroup_ids_in_ttmp:
+            ids = self._live_in("s", TTMP.offset + (7 if dimension else 9))
+            if not dimension:
+                return ids
+            return self.b.op("lshr", ids, 16) if dimension == 2 else self.b.op("and", ids, 0xFFFF)
         first = abi.user_sgprs(self.unit)["end"] if is_kernel else abi.WORKGROUP_IDS_SGPR
         return self._live_in("s", first + dimension)
+
+    def dispatch_input(self, name: str) -> Value:
+        """A pointer or the id of the dispatch. One that the function has renounced is poison."""
+        is_kernel = self._is_kernel(f"the {name.replace('_', ' ')}")
+        if is_kernel and name == "implicitarg_ptr":
+            self.unit.uses_implicit_arguments = True
+            segment = self.dispatch_input("kernarg_segment_ptr")
+            return self.b.op("add", segment, abi.implicit_arguments_offset(self.unit))
+        first = (abi.user_sgprs(self.unit) if is_kernel else abi.CALLABLE_INPUTS).get(name)
+        if first is None:
+            return Const(I64, 0) if name == "kernarg_segment_ptr" else Undef(I64)
+        return self.b.build([self._live_in("s", first), self._live_in("s", first + 1)])
 
     def _is_kernel(self, wanted: str) -> bool:
         if self.unit.convention is Convention.SHADER:
@@ -109,6 +140,11 @@ class Signature:
         """Whether two lanes share a register. Otherwise each has its own."""
         return type_.scalar.bits == 16 and self.unit.subtarget.half_insts
 
+    def _register_count(self, type_: Type) -> int:
+        return (
+            word_count(type_) if self._is_packed(type_) else type_.lanes * word_count(type_.scalar)
+        )
+
     def _receive(self, type_: Type, registers: Iterator[LiveIn], zero_extended: bool) -> Scalars:
         b, scalar = self.b, type_.scalar
         held_as(scalar)
@@ -120,7 +156,7 @@ class Signature:
                 words[0].significant_bits = type_.bits
             if scalar is F16 and not self._is_packed(type_):
                 as_float = b.cast("bitcast", words[0], F32)
-                scalars.append(b.cast("fptrunc", as_float, F16, frozenset({"exact"})))
+                scalars.append(b.cast("fptrunc", as_float, F16, frozenset({Flag.EXACT})))
             else:
                 scalars += from_words(b, whole, words)
         return scalars
@@ -158,13 +194,12 @@ class Signature:
 
     def _load_segment(self, wanted: set[int]) -> dict[int, Value]:
         """Those words of the kernarg segment, read with as few loads as cover them exactly."""
-        b, first = self.b, abi.user_sgprs(self.unit)["kernarg_segment_ptr"]
-        base = b.build([self._live_in("s", first), self._live_in("s", first + 1)])
+        b, base = self.b, self.dispatch_input("kernarg_segment_ptr")
         words: dict[int, Value] = {}
         for index in sorted(wanted):
             if index not in words:
                 size = next(n for n in _SCALAR_LOAD_SIZES if wanted >= set(range(index, index + n)))
                 address = b.op("add", base, 4 * index)
-                loaded: Inst = memory.load_node(b, "kernarg", address, words_type(size))
+                loaded = memory.load_node(b, [address], Access(Space.CONSTANT, 32 * size))
                 words |= dict(enumerate(b.parts(loaded), index))
         return words

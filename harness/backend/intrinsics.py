@@ -1,4 +1,4 @@
-"""Tables of the intrinsics that the rules know: image, buffer load and lane-wise."""
+"""Tables of the intrinsics that the backend knows: image, buffer load and lane-wise."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ Row = TypeVar("Row")
 
 # Bits of the cache policy, which is the last argument of every image and buffer intrinsic.
 _VOLATILE = 1 << 31
-_SWIZZLED = 1 << 3 | 1 << 6  # gfx12 moved the bit
+SWIZZLED = 1 << 3 | 1 << 6  # gfx12 moved the bit
 
 # The axes of each dimension: a gradient has two components for each.
 _AXES = {"1d": 1, "2d": 2, "3d": 3, "cube": 2, "1darray": 1, "2darray": 2}
@@ -165,7 +165,7 @@ def is_plain_read(inst: Inst) -> bool:
 
 
 def is_swizzled(load: Inst) -> bool:
-    return _has_cache_policy(load, _SWIZZLED)
+    return _has_cache_policy(load, SWIZZLED)
 
 
 def _has_cache_policy(call: Inst, bits: int) -> bool:
