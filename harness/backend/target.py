@@ -16,6 +16,7 @@ class Target:
     triple: str = ""
     cpu: str = ""
     simplifies_ir: bool = True  # false with -start-before, which skips LLVM's passes on the IR
+    invalidates_caches: bool = True  # at a fence that acquires
     code_object_version: int = 0  # if the command line names one
     features: list[str] = field(default_factory=list)
     # Function attributes that the command line supplies; a function's own win.

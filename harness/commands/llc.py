@@ -44,6 +44,8 @@ OPTIONS = [
         "Overrides the module's; 6 by default",
         choices=("4", "5", "6"),
     ),
+    Option("amdgcn-skip-cache-invalidations", "A fence that acquires invalidates no cache"),
+    Option("show-mc-encoding", "Refused; llvm-mc -show-encoding adds them to our output"),
     Option("filetype", "There is only assembly", choices=("asm",)),
     Option(
         "fp-contract", "Accepted; only the IR's flags let us fuse", choices=("fast", "on", "off")
@@ -57,7 +59,10 @@ OPTIONS = [
 
 def main(words: list[str]) -> int:
     arguments = parse(__doc__, OPTIONS, words)
+    if arguments.flag("show-mc-encoding"):
+        raise Error("cannot show encodings; pipe the assembly through llvm-mc -show-encoding")
     target = compiler.make_target(arguments)
+    target.invalidates_caches = not arguments.flag("amdgcn-skip-cache-invalidations")
     target.simplifies_ir = not arguments.value("start-before")
     target.code_object_version = int(arguments.value("amdhsa-code-object-version", "0"))
     observer = compiler.make_observer(arguments, PASSES)

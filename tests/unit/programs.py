@@ -62,7 +62,9 @@ class Program:
 
     def definition(self, result_type):
         header = f"define {self.convention} {result_type} @{self.name}({', '.join(self.arguments)})"
-        return "\n  ".join([f"{header} {self.random.choice(_ATTRIBUTES)} {{", *self.lines]) + "\n}\n"
+        return (
+            "\n  ".join([f"{header} {self.random.choice(_ATTRIBUTES)} {{", *self.lines]) + "\n}\n"
+        )
 
     def finish(self, results):
         if self.convention == "amdgpu_ps":  # it returns integers only if they are uniform

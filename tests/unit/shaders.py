@@ -14,7 +14,9 @@ def random_graph(chance):
     count = chance.randint(2, 9)
     successors = [[] for _ in range(count)]
     for block in range(1, count):
-        parent = chance.choice([b for b in range(max(block - 3, 0), block) if len(successors[b]) < 2])
+        parent = chance.choice(
+            [b for b in range(max(block - 3, 0), block) if len(successors[b]) < 2]
+        )
         successors[parent].append(block)
     for block, own in enumerate(successors[:-1]):
         for _ in range(chance.choice([0, 1, 1, 2]) if len(own) < 2 or chance.random() < 0.2 else 0):
@@ -34,7 +36,9 @@ class Shader(Program):
 
     def text(self):
         chance = self.random
-        self.convention = chance.choice(["", "amdgpu_kernel", "amdgpu_kernel", "amdgpu_ps", "amdgpu_ps"])
+        self.convention = chance.choice(
+            ["", "amdgpu_kernel", "amdgpu_kernel", "amdgpu_ps", "amdgpu_ps"]
+        )
         successors, dominators = random_graph(chance)
         types = [WORD, *chance.sample([SINGLE, BIT, ("i64", 1), ("half", 2), ("i16", 1)], 2)]
         self.uniform = self.fixed_argument("i32", "inreg")
@@ -49,7 +53,9 @@ class Shader(Program):
         for block, targets in enumerate(successors):
             if block:
                 self.lines.append(f"b{block}:")
-                self.values = {t: list(v) for t, v in scopes[max(dominators[block] - {block})].items()}
+                self.values = {
+                    t: list(v) for t, v in scopes[max(dominators[block] - {block})].items()
+                }
                 variables = [self.define(type_, "phi") for type_ in types]
                 self.lines.append(f"%n{block} = phi")
                 phis.append((block, len(self.lines) - len(types) - 1))
@@ -58,7 +64,14 @@ class Shader(Program):
                 variables = [self.operand(type_, 0.5) for type_ in types]
             self.unused = []
             steps = [self.integer, self.floating, self.cast, self.compare_and_select, self.memory]
-            steps += [self.bits, self.bits, self.elementary, self.indexed, self.resource, self.resource]
+            steps += [
+                self.bits,
+                self.bits,
+                self.elementary,
+                self.indexed,
+                self.resource,
+                self.resource,
+            ]
             for _ in range(chance.choice([0, 1, 1, 2, 3])):
                 chance.choice(steps)()
             leaving[block] = [self.updated(*pair) for pair in zip(types, variables)]
@@ -89,13 +102,17 @@ class Shader(Program):
     def small(self, mask=3):
         """A number that may be uniform, differ between lanes, or come from any earlier block."""
         source = self.random.choice([self.uniform, self.own, *self.values.get(WORD, [])[-2:]])
-        return self.word(f"and i32 {self.word(f'lshr i32 {source}, {self.random.randrange(3)}')}, {mask}")
+        return self.word(
+            f"and i32 {self.word(f'lshr i32 {source}, {self.random.randrange(3)}')}, {mask}"
+        )
 
     def updated(self, type_, name):
         if self.random.random() < 0.4:
             return name
         op = "fadd" if type_[0] in FLOATS else self.random.choice(["xor", "add"])
-        return self.used(type_, self.define(type_, f"{op} {spelled(*type_)} {name}, {self.operand(type_, 0.4)}"))
+        return self.used(
+            type_, self.define(type_, f"{op} {spelled(*type_)} {name}, {self.operand(type_, 0.4)}")
+        )
 
     def branch(self, block, targets):
         chance, labels = self.random, [f"label %b{target}" for target in targets]
@@ -110,7 +127,9 @@ class Shader(Program):
             self.lines.append(f"br i1 {again}, {labels[1]}, {labels[0]}")
         else:
             chance.shuffle(labels)
-            condition = self.define(BIT, f"icmp {chance.choice(['ult', 'eq'])} i32 {self.small()}, 2")
+            condition = self.define(
+                BIT, f"icmp {chance.choice(['ult', 'eq'])} i32 {self.small()}, 2"
+            )
             if chance.random() < 0.3:
                 condition = chance.choice(self.values[BIT])
             self.lines.append(f"br i1 {condition}, {labels[0]}, {labels[1]}")
@@ -129,7 +148,9 @@ class Shader(Program):
         if kind == "divide" and type_[0] != "i1":
             divisor = self.splat(type_, choose([2, 7, 16]))
             if self.random.random() < 0.7:
-                divisor = self.used(type_, self.define(type_, f"or {self.typed(type_, 0)}, {divisor}"))
+                divisor = self.used(
+                    type_, self.define(type_, f"or {self.typed(type_, 0)}, {divisor}")
+                )
             self.define(type_, f"{choose(['udiv', 'sdiv', 'urem', 'srem'])} {first}, {divisor}")
         elif kind == "count":
             name = choose(["ctpop", "ctlz", "cttz"])
@@ -137,12 +158,19 @@ class Shader(Program):
         elif kind == "reverse":
             self.call(choose(["bitreverse", *["bswap"] * (BITS[type_[0]] % 16 == 0)]), type_, first)
         elif kind == "funnel":
-            self.call(choose(["fshl", "fshr"]), type_, first, self.typed(type_), self.typed(type_, 0.4))
+            self.call(
+                choose(["fshl", "fshr"]), type_, first, self.typed(type_), self.typed(type_, 0.4)
+            )
         elif kind == "saturate":
-            self.call(f"{choose('us')}{choose(['add', 'sub'])}.sat", type_, first, self.typed(type_))
+            self.call(
+                f"{choose('us')}{choose(['add', 'sub'])}.sat", type_, first, self.typed(type_)
+            )
         elif kind == "overflow":
             flag = ("i1", type_[1])
-            pair, name = f"{{{text}, {spelled(*flag)}}}", f"{choose('us')}{choose(['add', 'sub', 'mul'])}"
+            pair, name = (
+                f"{{{text}, {spelled(*flag)}}}",
+                f"{choose('us')}{choose(['add', 'sub', 'mul'])}",
+            )
             both = self.call_for(pair, f"{name}.with.overflow", first, self.typed(type_))
             self.define(type_, f"extractvalue {pair} {both}, 0")
             self.define(flag, f"extractvalue {pair} {both}, 1")
@@ -156,7 +184,10 @@ class Shader(Program):
 
     def elementary(self):
         type_, choose = self.type(FLOATS), self.random.choice
-        kind, first = choose(["root", "ldexp", "class", "median", "extreme", "field"]), self.typed(type_, 0)
+        kind, first = (
+            choose(["root", "ldexp", "class", "median", "extreme", "field"]),
+            self.typed(type_, 0),
+        )
         if kind == "root":
             self.call(choose(["sqrt", *["exp2", "log2"] * (type_[0] != "double")]), type_, first)
         elif kind == "ldexp":
@@ -176,7 +207,8 @@ class Shader(Program):
         if self.random.random() < 0.5:
             self.define(element, f"extractelement {self.typed(whole, 0.3)}, i32 {self.small()}")
         else:
-            self.define(whole, f"insertelement {self.typed(whole, 0.3)}, {self.typed(element)}, i32 {self.small()}")
+            operands = f"{self.typed(whole, 0.3)}, {self.typed(element)}, i32 {self.small()}"
+            self.define(whole, f"insertelement {operands}")
 
     def descriptor(self, type_):
         if type_ not in self.descriptors:
@@ -203,23 +235,34 @@ class Shader(Program):
 
     def texel(self):
         has_d16 = self.cpu not in WITHOUT_HALF
-        return self.random.choice(["float", "float", *["half"] * has_d16]), self.random.randint(1, 4)
+        return self.random.choice(["float", "float", *["half"] * has_d16]), self.random.randint(
+            1, 4
+        )
 
     def buffer(self):
         choose = self.random.choice
         family, is_formatted = choose(["raw", "struct", "s"]), self.random.random() < 0.4
         offset = self.word(f"add i32 {self.small(60)}, {choose([0, 4, 8, 4092, 4100])}")
         operands = [self.descriptor("<4 x i32>"), *[f"i32 {self.small()}"] * (family == "struct")]
-        operands += [f"i32 {choose([offset, offset, 16])}", *[f"i32 {choose([0, 8, 256])}"] * (family != "s"), "i32 0"]
+        operands += [
+            f"i32 {choose([offset, offset, 16])}",
+            *[f"i32 {choose([0, 8, 256])}"] * (family != "s"),
+            "i32 0",
+        ]
         suffix = ".format" if is_formatted and family != "s" else ""
         type_ = self.texel() if suffix else (choose(["float", "i32"]), self.random.randint(1, 4))
         if family != "s" and self.random.random() < 0.3:
-            self.call_for("void", f"amdgcn.{family}.buffer.store{suffix}", self.typed(type_), *operands)
+            self.call_for(
+                "void", f"amdgcn.{family}.buffer.store{suffix}", self.typed(type_), *operands
+            )
         elif family != "s":
-            self.define(type_, f"call {spelled(*type_)} @llvm.amdgcn.{family}.buffer.load{suffix}({', '.join(operands)})")
+            callee = f"@llvm.amdgcn.{family}.buffer.load{suffix}"
+            self.define(type_, f"call {spelled(*type_)} {callee}({', '.join(operands)})")
         else:  # what the scalar unit reads must not be written
             operands[0] = self.descriptor("<4 x i32> noundef")
-            self.define(type_, f"call {spelled(*type_)} @llvm.amdgcn.s.buffer.load({', '.join(operands)})")
+            self.define(
+                type_, f"call {spelled(*type_)} @llvm.amdgcn.s.buffer.load({', '.join(operands)})"
+            )
 
     def image(self):
         chance, type_ = self.random, self.texel()
@@ -228,7 +271,9 @@ class Shader(Program):
         count, operands = _COORDINATES[dimension] + (kind == "sample.l"), []
         if kind == "sample.c.d":
             count += 1 + 2 * (3 if dimension == "3d" else min(count, 2))
-        is_short = kind != "sample.c.d" and self.cpu.startswith(("gfx9", "gfx1")) and chance.random() < 0.4
+        is_short = (
+            kind != "sample.c.d" and self.cpu.startswith(("gfx9", "gfx1")) and chance.random() < 0.4
+        )
         scalar = [["i32", "i16"], ["float", "half"]]["sample" in kind][is_short]
         dmask = sum(chance.sample([1, 2, 4, 8], type_[1]))
         operands += [f"i32 {dmask}", *(self.typed((scalar, 1), 0.3) for _ in range(count))]

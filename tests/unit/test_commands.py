@@ -85,15 +85,14 @@ def test_invalid_ir_gets_one_located_message(compile_text, tool, text, message):
 @pytest.mark.parametrize(
     ("statement", "what"),
     [
-        ("br label %next\nnext:", "a branch: br label %next"),
         ("call void @other()", "a call: call void @other()"),
-        ("%r = udiv i32 %x, %x", "'udiv': %r = udiv i32 %x, %x"),
+        ("%r = frem float 1.0, 2.0", "'frem': %r = frem float"),
         ("%r = alloca i32, addrspace(5)", "this instruction: %r = alloca i32"),
         ("%r = zext i32 %x to i128", "the type 'i128'"),
-        ("%r = call i32 @llvm.ctpop.i32(i32 %x)", "'llvm.ctpop'"),
-        ("store i32 %x, ptr addrspace(3) null", "memory in address space 3"),
+        ("%r = call i64 @llvm.readcyclecounter()", "'llvm.readcyclecounter'"),
+        ("store i32 %x, ptr addrspace(5) null", "memory in address space 5"),
         ("store atomic i32 %x, ptr addrspace(1) null seq_cst, align 4", "this instruction"),
-        ("store ptr @other, ptr addrspace(1) null", "the constant '@other'"),
+        ("store ptr @other, ptr addrspace(1) null", "the address of @other"),
         ('call void asm "", "a"(i32 %x)', "the asm constraint 'a'"),
     ],
 )
@@ -105,8 +104,8 @@ def test_llc_names_what_it_cannot_compile(compile_text, statement, what):
 
 
 def test_llc_refuses_to_drop_global_data(compile_text):
-    result = compile_text("llc", "\n@counter = addrspace(1) global i32 0\n")
-    assert result.stderr.startswith("in.ll:2:1: error: global data is not supported")
+    result = compile_text("llc", "\n@counter = thread_local addrspace(1) global i32 0\n")
+    assert result.stderr.startswith("in.ll:2:1: error: in @counter: cannot compile this kind")
 
 
 @pytest.mark.parametrize(
@@ -140,7 +139,7 @@ def test_running_out_of_registers_is_an_error(compile_text):
 
 
 def test_a_failure_leaves_the_output_file_as_it_was(harness):
-    Path("in.ll").write_text(NEGATED_EXTENSION + "define void @g() { unreachable }")
+    Path("in.ll").write_text(NEGATED_EXTENSION + "define void @g(i128 %x) { ret void }")
     Path("in.s").write_text("earlier")
     assert harness("llc", "in.ll").returncode == 1
     assert Path("in.s").read_text() == "earlier"

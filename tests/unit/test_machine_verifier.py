@@ -8,7 +8,9 @@ from harness.backend.amdgpu.machine.registers import SGPRS, VGPRS, Imm, Ref, Reg
 from harness.backend.amdgpu.machine.verifier import Form, Verifier
 from harness.backend.amdgpu.target.unit import Unit
 from harness.backend.target import Target
-from harness.ir.reader import read_module
+from harness.ir.layout import AMDGPU
+from harness.ir.source import Source as IRSource
+from harness.ir.symbols import Symbols
 
 
 def v(index, size=1):
@@ -20,10 +22,13 @@ def s(index, size=1):
 
 
 def complaints(cpu, name, result, *sources, **properties):
-    (function,) = read_module("define void @f() {\n  ret void\n}\n").functions
+    text = "define void @f() {\n  ret void\n}\n"
+    module = Symbols(text, IRSource("f.ll", text), AMDGPU)
     sources = [x if isinstance(x, Source) else Source(x) for x in sources]
     inst = MInst(OPCODES[name], [result], sources, **properties)
-    code = MFunction(Unit(function, Target("amdgcn", cpu)), [MBlock("", [inst])])
+    code = MFunction(
+        Unit(module.functions["f"], module, Target("amdgcn", cpu)), [MBlock("", [inst])]
+    )
     return [message for _, message in Verifier(code).problems(Form.ALLOCATED)]
 
 

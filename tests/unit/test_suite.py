@@ -19,7 +19,7 @@ TRANSFORMS = {
 
 
 def llc_options(path):
-    return [shlex.split(found) for found in re.findall(r"RUN: llc (.*?) < %s", path.read_text())]
+    return list(map(shlex.split, re.findall(r"RUN:.* llc (.*?) [<|]", path.read_text())))
 
 
 @pytest.mark.parametrize("rules", ["", ",".join(TRANSFORMS), "*"], ids=["all", "basic", "none"])
@@ -27,7 +27,11 @@ def llc_options(path):
 def test_llvm_assembles_our_code_whichever_rules_are_on(harness, llvm, path, rules):
     assert llc_options(path)
     for options in llc_options(path):
-        compiled = harness("llc", *options, f"--disable-rule={rules}", path, "-o", "out.s")
+        source = path
+        if "RUN: opt" in path.read_text():
+            source, target = "out.ll", [o for o in options if o.startswith("-m")]
+            harness("opt", *target, "-passes=instcombine", "-S", path, "-o", source)
+        compiled = harness("llc", *options, f"--disable-rule={rules}", source, "-o", "out.s")
         assert (compiled.returncode, compiled.stderr) == (0, "")
         target = [o.replace("-mtriple", "-triple") for o in options if o.startswith("-m")]
         command = [llvm / "llvm-mc", *target, "-filetype=obj", "out.s", "-o", "out.o"]

@@ -56,6 +56,7 @@ class Assembly:
             crosses_lanes=bool(crosses),
             has_atomics=bool(re.search(r"^(atomicrmw|cmpxchg)|buffer\.atomic", ir, re.MULTILINE)),
             has_barriers="@llvm.amdgcn.s.barrier(" in ir,
+            uncalled=frozenset(re.findall(r"@(\w+)\(", ir)) - set(re.findall(r"\w+", code)),
         )
         # Then a lane that is undefined spoils the others of its wave.
         self.is_coupled = bool(crosses or _SEES_OTHER_LANES.search(ir) or self.shape.shares_memory)

@@ -105,7 +105,9 @@ def _meaning_of(state: State, site: Site) -> Meaning | None:
     if name.startswith("asm "):
         return _inline_asm
     if state.inputs.waves:
-        # A backend calls the library as it is told to.
+        # A backend calls the library as it is told to, unless it has an instruction.
+        if name in state.inputs.waves.shape.uncalled:
+            return library.as_intrinsic(state, site)
         own = floats.transcendental if name in floats.TRANSCENDENTAL else lanes.IN_WAVES.get(name)
         if (own := own or requests.meaning_of(inst)) or not name.startswith("llvm."):
             return own

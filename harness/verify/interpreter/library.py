@@ -79,11 +79,9 @@ def is_known(state: State, name: str) -> bool:
 
 def meaning_of(state: State, site: Site) -> Meaning | None:
     name, inst = site.callee, site.inst
-    is_off = any(key.startswith("no-builtin") for key in state.environment.function.attributes)
-    is_off |= site.has("nobuiltin") and not site.has("builtin")
-    if is_off or name in state.environment.module.functions:
+    if not _is_builtin(state, site):
         return None
-    shape = "".join(map(_letter, [inst.type, *(each.type for each in site.arguments)]))
+    shape = _shape(site)
     if _PROTOTYPES.get(name) == shape:
         is_inert = shape[0] == "v" and not site.rights.arguments & rights.WRITE
         is_unsized = name == "wcslen" and not state.environment.module.flag("wchar_size")
@@ -92,9 +90,24 @@ def meaning_of(state: State, site: Site) -> Meaning | None:
         return printing.meaning_of(state, inst)
     if name in _OF_INTEGERS and shape == "ii":
         return _of_integer
-    is_uniform = all(each.type is inst.type for each in site.arguments)
-    is_fit = _AS_INTRINSICS.get(name.removesuffix("f"), ("", ""))[1] == shape
-    return _as_intrinsic if is_uniform and is_fit and not site.has("strictfp") else None
+    return as_intrinsic(state, site)
+
+
+def as_intrinsic(state: State, site: Site) -> Meaning | None:
+    is_uniform = all(each.type is site.inst.type for each in site.arguments)
+    is_fit = _AS_INTRINSICS.get(site.callee.removesuffix("f"), ("", ""))[1] == _shape(site)
+    is_plain = _is_builtin(state, site) and not site.has("strictfp")
+    return _as_intrinsic if is_uniform and is_fit and is_plain else None
+
+
+def _is_builtin(state: State, site: Site) -> bool:
+    is_off = any(key.startswith("no-builtin") for key in state.environment.function.attributes)
+    is_off |= site.has("nobuiltin") and not site.has("builtin")
+    return not is_off and site.callee not in state.environment.module.functions
+
+
+def _shape(site: Site) -> str:
+    return "".join(map(_letter, [site.inst.type, *(each.type for each in site.arguments)]))
 
 
 def _letter(type_: Type) -> str:

@@ -22,6 +22,7 @@ class Shape(NamedTuple):
     crosses_lanes: bool  # so one lane cannot stand for a wave
     has_atomics: bool
     has_barriers: bool
+    uncalled: frozenset[str] = frozenset()  # what the IR calls, and the assembly never names
 
     @property
     def shares_memory(self) -> bool:

@@ -121,7 +121,7 @@ def _add_float_arithmetic(suffix: str, type_: Type) -> None:
             commuted=f"v_{other}_{suffix}",
             spellings={12: f"v_{op}_num_{suffix}"} if op in ("min", "max") else {},
         )
-    for op in ("trunc", "floor", "ceil", "rndne", "fract"):
+    for op in ("trunc", "floor", "ceil", "rndne", "fract", "frexp_mant"):
         _add(f"v_{op}_{suffix}", Family.VOP12, [type_], [type_], rate=rate)
     for op in ("rcp", "rsq", "sqrt", *(() if type_ is F64 else ("sin", "cos", "exp", "log"))):
         _add(f"v_{op}_{suffix}", Family.VOP12, [type_], [type_], rate=Rate.TRANSCENDENTAL)
@@ -135,6 +135,7 @@ def _add_float_arithmetic(suffix: str, type_: Type) -> None:
         median = {12: f"v_med3_num_{suffix}"}
         _add(f"v_med3_{suffix}", Family.VOP3, [type_], [type_] * 3, spellings=median)
     if type_ is not F16:
+        _add(f"v_frexp_exp_i32_{suffix}", Family.VOP12, [I32], [type_], rate=rate)
         _add(f"v_div_scale_{suffix}", Family.VOP3, [type_, MASK], [type_] * 3, rate=fused)
         _add(f"v_div_fmas_{suffix}", Family.VOP3, [type_], [type_] * 3, rate=fused, reads=(VCC,))
         _add(f"v_div_fixup_{suffix}", Family.VOP3, [type_], [type_] * 3, rate=rate)
@@ -158,6 +159,10 @@ def _add_floats() -> None:
     _add(
         "v_cvt_pkrtz_f16_f32", Family.VOP3, [I32], [F32] * 2, spellings={11: "v_cvt_pk_rtz_f16_f32"}
     )
+    for kind in ("i16", "u16"):
+        names = {11: f"v_cvt_pk_norm_{kind}_f32"}
+        _add(f"v_cvt_pknorm_{kind}_f32", Family.VOP3, [I32], [F32] * 2, spellings=names)
+        _add(f"v_cvt_pk_{kind}_{kind[0]}32", Family.VOP3, [I32], [I32] * 2)
     _add("v_mad_f32", Family.VOP3, [F32], [F32] * 3)
     _add("v_pack_b32_f16", Family.VOP3, [I32], [F16] * 2)
     _add("v_ldexp_f32", Family.VOP12, [F32], [F32, I32])
@@ -228,6 +233,7 @@ def _add_vector_integers() -> None:
     _add("v_mov_b32", Family.VOP12, [I32], [I32])
     _add("v_bfrev_b32", Family.VOP12, [I32], [I32])
     _add("v_ffbh_u32", Family.VOP12, [I32], [I32], spellings={11: "v_clz_i32_u32"})
+    _add("v_ffbh_i32", Family.VOP12, [I32], [I32], spellings={11: "v_cls_i32"})
     _add("v_ffbl_b32", Family.VOP12, [I32], [I32], spellings={11: "v_ctz_i32_b32"})
     _add("v_readfirstlane_b32", Family.VOP3, [I32], [I32], banks="v")
 
@@ -276,7 +282,7 @@ def _add_control() -> None:
         for own, other in (pair, pair[::-1]):
             name, opposite = f"s_cbranch_{own}", f"s_cbranch_{other}"
             _add(name, Family.CONTROL, [], [], reads=(register,), opposite=opposite)
-    for name in "s_branch s_nop s_clause s_delay_alu wait set_f32_denormals".split():
+    for name in "s_branch s_nop s_delay_alu wait set_f32_denormals".split():
         _add(name, Family.CONTROL, [], [])
 
 

@@ -35,6 +35,7 @@ ARITHMETIC = {
     "log2_hw": "log",
     "rcp_iflag": "rcp_iflag",
     "fmed3": "med3",
+    "frexp_mant": "frexp_mant",
 }
 
 

@@ -37,6 +37,9 @@ _WIDE_SHIFTS = {"shl": ("lshl", "b64"), "lshr": ("lshr", "b64"), "ashr": ("ashr"
 # These take the node's operands as they are. The vector opcode of ctpop also adds a number.
 DIRECT = {
     "ffbh": _Opcodes("s_flbit_i32_b32", "v_ffbh_u32"),
+    "sffbh": _Opcodes("", "v_ffbh_i32"),
+    "cvt_pk_i16": _Opcodes("", "v_cvt_pk_i16_i32"),
+    "cvt_pk_u16": _Opcodes("", "v_cvt_pk_u16_u32"),
     "ffbl": _Opcodes("s_ff1_i32_b32", "v_ffbl_b32"),
     "ctpop": _Opcodes("s_bcnt1_i32_b32", "v_bcnt_u32_b32"),
     "bitreverse": _Opcodes("s_brev_b32", "v_bfrev_b32"),

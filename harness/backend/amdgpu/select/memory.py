@@ -138,6 +138,7 @@ def barrier(node: Inst, s: Selector) -> Words:
 def fence(node: Inst, s: Selector) -> Words:
     """What came before has finished, and what comes after sees no stale cache."""
     scope, acquires, releases = detail_of(node, Fence)
+    acquires = acquires and s.unit.invalidates_caches
     counters, caches = s.subtarget.counters, s.subtarget.caches
     awaited = counters.load, counters.sample, counters.store, counters.lds
     before, after = (

@@ -85,6 +85,10 @@ _TABLE: dict[str, Callable[[Inst, Selector], Words]] = {
     **dict.fromkeys(integers.DIRECT, integers.direct),
     "class": partial(floats.of_operand_type, "cmp_class"),
     "cvt_pkrtz": partial(floats.of_operand_type, "cvt_pkrtz_f16"),
+    **{
+        op: partial(floats.of_operand_type, op)
+        for op in ("cvt_pknorm_i16", "cvt_pknorm_u16", "frexp_exp_i32")
+    },
     "icmp": lambda node, s: s.result(f"v_cmp_{integers.condition_name(node)}", *node.operands),
     **dict.fromkeys(floats.ARITHMETIC, floats.arithmetic),
     **dict.fromkeys(("fpext", "fptrunc", "uitofp", "sitofp", "fptoui", "fptosi"), floats.convert),

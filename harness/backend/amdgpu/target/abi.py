@@ -21,9 +21,15 @@ def argument_registers(unit: Unit) -> tuple[Iterator[int], Iterator[int]]:
     """The SGPRs for `inreg` arguments, and the VGPRs for the others."""
     if unit.convention is Convention.SHADER:
         is_forced = unit.stage == "ps" and lacks_interpolation(pixel_inputs(unit))
-        return iter(range(44)), iter(range(2 if is_forced else 0, 136))
-    free_below_inputs = range(4 if unit.subtarget.architected_scratch else 0)
+        return iter(range(_stack_sgprs(unit), 44)), iter(range(2 if is_forced else 0, 136))
+    free_below_inputs = range(4 if unit.subtarget.flat_stack else 0)
     return chain(free_below_inputs, range(16, 30)), iter(range(WORKITEM_IDS_VGPR))
+
+
+def _stack_sgprs(unit: Unit) -> int:
+    """Those ahead of a shader's arguments, which tell it where its stack is."""
+    needs_base = unit.subtarget.flat_stack and not unit.subtarget.architected_scratch
+    return (2 if unit.os == "mesa3d" else 0) + (2 if needs_base and unit.os != "amdpal" else 0)
 
 
 def result_registers(unit: Unit) -> tuple[Iterator[int], Iterator[int]]:
@@ -53,7 +59,7 @@ def user_sgprs(unit: Unit) -> dict[str, int]:
     hsa, subtarget = unit.os == "amdhsa", unit.subtarget
     own_scratch = hsa and not subtarget.architected_scratch
     inputs = [
-        ("private_segment_buffer", 4, own_scratch),
+        ("private_segment_buffer", 4, hsa and not subtarget.flat_stack),
         ("dispatch_ptr", 2, "amdgpu-no-dispatch-ptr" not in unit.attributes),
         ("queue_ptr", 2, "amdgpu-no-queue-ptr" not in unit.attributes),
         ("kernarg_segment_ptr", 2, True),
@@ -100,7 +106,7 @@ def allocatable(unit: Unit, bank: str) -> Collection[int]:
     count = _vgpr_budget(unit) if bank == "v" else unit.subtarget.scalar_registers
     if unit.convention is not Convention.CALLABLE:
         return range(count)
-    return _caller_saved(bank, 0 if unit.subtarget.architected_scratch else 4, count)
+    return _caller_saved(bank, 0 if unit.subtarget.flat_stack else 4, count)
 
 
 @cache

@@ -27,7 +27,7 @@ _PREFERENCES = {
     "enable-prt-strict-null": "strict_null",
 }
 _WAVE_SIZES = {"wavefrontsize32": 32, "wavefrontsize64": 64}
-_KNOWN = [*_HARDWARE, *_PREFERENCES, *_WAVE_SIZES, *TUNING_FEATURES]
+_KNOWN = [*_HARDWARE, *_PREFERENCES, *_WAVE_SIZES, "enable-flat-scratch", *TUNING_FEATURES]
 
 
 @cache
@@ -49,6 +49,8 @@ def subtarget(cpu: str, features: tuple[str, ...], *, hsa: bool = False) -> Subt
             raise Error(f"processor '{cpu}' does not have the feature '{name}'")
         if field := _HARDWARE.get(name) or _PREFERENCES.get(name):
             changes[field] = is_on
+    if switches.get("enable-flat-scratch") and row.global_offset_bits:
+        changes["flat_stack"] = True
     sizes = [size for name, size in _WAVE_SIZES.items() if switches.get(name)]
     if len(sizes) > 1:
         raise Error("wavefrontsize32 and wavefrontsize64 are both on")

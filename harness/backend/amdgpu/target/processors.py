@@ -120,6 +120,7 @@ _GFX942 = replace(
     images=False,
     mad_f32=False,
     policy=Policy.SCOPE_BITS,
+    flat_stack=True,
     architected_scratch=True,
 )
 _GFX10 = replace(
@@ -137,7 +138,6 @@ _GFX10 = replace(
     vop3_literal=True,
     constant_bus_limit=2,
     long_only=frozenset({"v_ldexp_f32", "v_add_co_u32", "v_sub_co_u32", "v_subrev_co_u32"}),
-    clauses=True,
     wave_size=32,
     can_run_32_lanes=True,
     scalar_registers=106,
@@ -163,6 +163,7 @@ _GFX11 = replace(
     global_offset_bits=13,
     policy=Policy.GLC_DLC_ON_STORES,
     barrier_backs_off=False,
+    flat_stack=True,
     architected_scratch=True,
     packed_workitem_ids=True,
 )

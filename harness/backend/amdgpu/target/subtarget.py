@@ -127,7 +127,6 @@ class Subtarget:
     long_only: frozenset[str] = frozenset()  # the opcodes that have lost their short encoding
     half_registers: bool = False  # a short 16-bit operand spends a bit on the half, so ends at v127
     delay_alu: bool = False
-    clauses: bool = False
 
     # Registers
     wave_size: int = 64
@@ -164,7 +163,8 @@ class Subtarget:
     short_pc: bool = False  # s_getpc does not extend the sign of its 48 bits
 
     # Calling conventions
-    architected_scratch: bool = False  # no scratch descriptor in s[0:3]
+    flat_stack: bool = False  # the stack needs no descriptor in s[0:3]
+    architected_scratch: bool = False  # and the hardware sets up its base
     packed_workitem_ids: bool = False
     workgroup_ids_in_ttmp: bool = False
     padded_user_sgprs: bool = False  # sixteen SGPRs must be initialised

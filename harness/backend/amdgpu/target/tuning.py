@@ -27,7 +27,7 @@ TUNING_VALUES = """
     sgpr-regalloc stress-regalloc tail-dup-size vgpr-regalloc
 """.split()
 TUNING_FEATURES = """
-    auto-waitcnt-before-barrier back-off-barrier enable-ds128 enable-flat-scratch load-store-opt
+    auto-waitcnt-before-barrier back-off-barrier enable-ds128 load-store-opt
     max-private-element-size-4 max-private-element-size-8 max-private-element-size-16 promote-alloca
     real-true16 si-scheduler sramecc trap-handler unaligned-access-mode unaligned-buffer-access
     unaligned-ds-access unaligned-scratch-access unsafe-ds-offset-folding

@@ -64,6 +64,7 @@ class Unit:
         self.os = target.os
         self.is_frugal = is_frugal  # it keeps no value in a register for longer than it must
         self.simplifies_ir = target.simplifies_ir
+        self.invalidates_caches = target.invalidates_caches
         self.attributes = target.attributes | function.attributes
         self.subtarget: Subtarget = target.subtarget(
             target.cpu_of(function), target.features_of(function)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from harness.backend.amdgpu.graph.lower.scalars import Scalars, extend, held_as, resize
 from harness.backend.amdgpu.graph.nodes import GraphBuilder
 from harness.backend.amdgpu.target.unit import Unsupported
@@ -31,6 +33,7 @@ _FLOAT_OPS: dict[str, tuple[str, tuple[Type, ...]]] = {
     "llvm.amdgcn.fract": ("fract", _NARROW),
     "llvm.amdgcn.sin": ("sin_hw", _NARROW),
     "llvm.amdgcn.cos": ("cos_hw", _NARROW),
+    "llvm.amdgcn.frexp.mant": ("frexp_mant", (F32, F64)),
     "llvm.amdgcn.fmul.legacy": ("fmul_legacy", (F32,)),
 }
 _CLASS_TESTS = ("llvm.is.fpclass", "llvm.amdgcn.class")  # they have the same bits
@@ -69,6 +72,15 @@ def lower_lane(b: GraphBuilder, op: str, inst: Inst, operands: Scalars) -> Value
     if op == "freeze":
         return Const(operands[0].type, 0) if isinstance(operands[0], Undef) else b.op(op, *operands)
     return _cast(b, op, operands[0], source, result, flags)
+
+
+def frexp(b: GraphBuilder, x: Value, exponent_type: Type) -> tuple[Value, Value]:
+    """The mantissa and the exponent. gfx6 gets the mantissa of an infinity or a NaN wrong."""
+    wide = b.cast("fpext", x, F32) if x.type is F16 else x
+    mantissa, exponent = b.op("frexp_mant", wide), b.make("frexp_exp_i32", I32, [wide])
+    if not b.subtarget.f64_rounding:
+        mantissa = b.select(b.compare("olt", b.op("fabs", wide), math.inf), mantissa, wide)
+    return b.cast("fptrunc", mantissa, x.type), resize(b, exponent, 32, exponent_type, signed=True)
 
 
 def _cast(

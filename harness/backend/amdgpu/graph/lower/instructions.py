@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from harness.backend.amdgpu.graph.lower import library, memory, resources
-from harness.backend.amdgpu.graph.lower.arithmetic import LANEWISE, lower_lane
+from harness.backend.amdgpu.graph.lower.arithmetic import LANEWISE, frexp, lower_lane
 from harness.backend.amdgpu.graph.lower.inline_asm import lower_asm
 from harness.backend.amdgpu.graph.lower.integers import INTEGER_OPS, lower_integer
 from harness.backend.amdgpu.graph.lower.scalars import (
@@ -25,11 +25,12 @@ from harness.ir import ops
 from harness.ir.types import F16, F32, I1, I32, VOID, Type, member
 from harness.ir.values import Aggregate, Const, Inst, Undef, Value, Verbatim
 
-_OVERLOAD_SUFFIX = re.compile(r"((?<!interp)\.(v\d+)?(i|b?f|p)\d+|\.sl_\w+)+$")
+_OVERLOAD_SUFFIX = re.compile(r"((?<!interp)(?<!\.pk)(?<!pknorm)\.(v\d+)?(i|b?f|p)\d+|\.sl_\w+)+$")
 _DISPATCH_ID = re.compile(r"llvm\.amdgcn\.(workitem|workgroup)\.id\.([xyz])")
 _DISPATCH_INPUT = re.compile(
     r"llvm\.amdgcn\.((?:dispatch|queue|implicitarg|kernarg\.segment)\.ptr|dispatch\.id)"
 )
+_PACKING = re.compile(r"cvt\.(pkrtz|pk(norm)?\.[iu]16)")
 # These only tell the compiler something.
 _HINTS = re.compile(
     r"llvm\.(assume|donothing|sideeffect|experimental\.noalias\.scope\.decl|lifetime\.\w+)"
@@ -105,6 +106,12 @@ class Lowering:
             case "store", [x, [address]]:
                 memory.store(b, inst, x, address)
                 return []
+            case "llvm.frexp", [x]:
+                pairs = [frexp(b, element, member(inst.type, 1).scalar) for element in x]
+                return [scalar for own in zip(*pairs) for scalar in own]
+            case "llvm.memcpy" | "llvm.memmove", [[target], [source], [size], _]:
+                memory.copy(b, inst, target, source, size)
+                return []
             case "fence", _:
                 memory.fence(b, inst)
                 return []
@@ -136,14 +143,17 @@ class Lowering:
         if dispatch_input := _DISPATCH_INPUT.fullmatch(op):
             return [self.signature.dispatch_input(dispatch_input[1].replace(".", "_"))]
         match op.removeprefix("llvm.amdgcn."):
-            case "interp.p1" | "interp.p2" if b.subtarget.interp:
+            case "interp.p1" | "interp.p2" if b.subtarget.interp and op == inst.callee:
                 return [b.make(f"interp_{op[-2:]}", F32, [x for (x,) in operands])]
             case "exp" | "exp.compr" as name:
                 return resources.export(call, is_packed=name == "exp.compr")
-            case "cvt.pkrtz":
-                return from_words(
-                    b, inst.type, [b.make("cvt_pkrtz", I32, [x for (x,) in operands])]
-                )
+            case name if _PACKING.fullmatch(name):
+                packed = b.make(name.replace(".", "_"), I32, [x for (x,) in operands])
+                return from_words(b, inst.type, [packed])
+            case "frexp.exp" if inst.operands[0].type is not F16 and inst.type is I32:
+                return [b.make("frexp_exp_i32", I32, operands[0])]
+            case "sffbh" if inst.type is I32:
+                return [b.make("sffbh", I32, operands[0])]
             case "readfirstlane" if inst.type.scalar is not I1 and not inst.type.depth:
                 return from_words(
                     b, inst.type, [b.make("readfirstlane", I32, [w]) for w in call.words(0)]
@@ -153,7 +163,7 @@ class Lowering:
             case "s.barrier":
                 b.make("barrier", VOID, [])
                 return []
-        raise Unsupported(f"'{op}'")
+        raise Unsupported(f"'{inst.callee or op}'")
 
     def _extract(self, lanes: Scalars, index: Value, index_type: Type) -> Value:
         if isinstance(index, Const):

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from harness.ir.symbols import Symbols
-from harness.ir.types import F32, F64, I32
+from harness.ir.types import F32, F64
 from harness.ir.values import Inst
 
 _UNARY = "fabs floor ceil trunc rint nearbyint round roundeven".split()
-_SET_ERRNO = "sqrt sin cos exp2 log2 ldexp".split()
+_SET_ERRNO = "sqrt sin cos".split()
 _BINARY = {"copysign": "copysign", "fmin": "minnum", "fmax": "maxnum"}
 
 
@@ -18,7 +18,7 @@ def intrinsic_for(call: Inst, module: Symbols) -> str:
     if not (call.call and signature and call.type in (F32, F64)) or call.callee in module.functions:
         return ""
     attributes = {**signature.attributes, **module.attributes(call.call.function_attributes)}
-    second = [call.type] if stem in _BINARY else [I32] if stem == "ldexp" else []
+    second = [call.type] if stem in _BINARY else []
     is_named = stem in (*_UNARY, *_BINARY, *_SET_ERRNO) and (stem != call.callee) == (
         call.type is F32
     )

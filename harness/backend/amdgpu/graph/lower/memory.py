@@ -24,6 +24,7 @@ from harness.ir.types import VOID, PointerType, StructType, Type
 from harness.ir.values import Const, Inst, Value
 
 _SPACES = {0: Space.FLAT, 1: Space.GLOBAL, 3: Space.LDS, 4: Space.CONSTANT}
+_LONGEST_COPY = 256
 _SCOPES = {"workgroup": 0, "cluster": 1, "agent": 1, "": 2}
 
 
@@ -90,6 +91,30 @@ def store(b: GraphBuilder, inst: Inst, scalars: Scalars, address: Value) -> None
         for offset, size in _pieces(b, access, type_, start, inst.align):
             operands = [piece_of(b, words, offset, size), advanced(b, address, start + offset)]
             b.detailed("store", VOID, operands, replace(access, bits=8 * size))
+
+
+def copy(b: GraphBuilder, call: Inst, target: Value, source: Value, size: Value) -> None:
+    """All the loads come first, so the two may overlap."""
+    if not isinstance(size, Const) or size.bits > _LONGEST_COPY:
+        raise Unsupported(f"a copy whose length is not a constant up to {_LONGEST_COPY}")
+    assert call.call
+    if _space(b, call.operands[0].type) is Space.CONSTANT:
+        raise Unsupported("a store to constant memory")
+    is_volatile = isinstance(call.operands[3], Const) and bool(call.operands[3].bits)
+    writing, reading = (
+        Access(_space(b, x.type), 0, is_volatile=is_volatile) for x in call.operands[:2]
+    )
+    align = min(
+        int(b.unit.module.attributes(each).get("align") or 1)
+        for each in call.call.argument_attributes[:2]
+    )
+    narrower = writing if writing.space is Space.LDS else reading
+    spans = list(_pieces(b, narrower, types.array(types.integer(8), size.bits), 0, align))
+    data = [
+        load_node(b, [advanced(b, source, at)], replace(reading, bits=8 * n)) for at, n in spans
+    ]
+    for (at, n), piece in zip(spans, data):
+        b.detailed("store", VOID, [piece, advanced(b, target, at)], replace(writing, bits=8 * n))
 
 
 def fence(b: GraphBuilder, inst: Inst) -> None:
