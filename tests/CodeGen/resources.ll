@@ -275,3 +275,87 @@ define amdgpu_ps void @sample_then_store(<8 x i32> inreg %image, <4 x i32> inreg
   call void @llvm.amdgcn.raw.buffer.store.f32(float %texel, <4 x i32> %buffer, i32 %offset, i32 0, i32 0)
   ret void
 }
+
+; The first lane that is on may be a helper, and it loads what the others do.
+define amdgpu_ps float @uniform_load_in_whole_quads(<8 x i32> inreg %image, <4 x i32> inreg %sampler, ptr addrspace(1) inreg %p, float %s) {
+; GFX6-LABEL: uniform_load_in_whole_quads:
+; GFX6:       ; %bb.0:
+; GFX6-NEXT:    s_mov_b64 s[16:17], exec
+; GFX6-NEXT:    s_wqm_b64 exec, exec
+; GFX6-NEXT:    s_mov_b32 s15, 0xf000
+; GFX6-NEXT:    s_mov_b32 s14, -1
+; GFX6-NEXT:    buffer_load_dword v1, off, s[12:15], 0 glc
+; GFX6-NEXT:    s_waitcnt vmcnt(0)
+; GFX6-NEXT:    v_readfirstlane_b32 s12, v1
+; GFX6-NEXT:    v_cvt_f32_u32_e32 v1, s12
+; GFX6-NEXT:    s_and_b64 exec, exec, s[16:17]
+; GFX6-NEXT:    image_sample v0, v0, s[0:7], s[8:11] dmask:0x1
+; GFX6-NEXT:    s_waitcnt vmcnt(0)
+; GFX6-NEXT:    v_add_f32_e32 v0, v0, v1
+; GFX6-NEXT:    ; return to shader part epilog
+;
+; GFX9-LABEL: uniform_load_in_whole_quads:
+; GFX9:       ; %bb.0:
+; GFX9-NEXT:    s_mov_b64 s[14:15], exec
+; GFX9-NEXT:    s_wqm_b64 exec, exec
+; GFX9-NEXT:    v_mov_b32_e32 v1, 0
+; GFX9-NEXT:    global_load_dword v1, v1, s[12:13] glc
+; GFX9-NEXT:    s_waitcnt vmcnt(0)
+; GFX9-NEXT:    v_readfirstlane_b32 s12, v1
+; GFX9-NEXT:    v_cvt_f32_u32_e32 v1, s12
+; GFX9-NEXT:    s_and_b64 exec, exec, s[14:15]
+; GFX9-NEXT:    image_sample v0, v0, s[0:7], s[8:11] dmask:0x1
+; GFX9-NEXT:    s_waitcnt vmcnt(0)
+; GFX9-NEXT:    v_add_f32_e32 v0, v0, v1
+; GFX9-NEXT:    ; return to shader part epilog
+;
+; GFX12-LABEL: uniform_load_in_whole_quads:
+; GFX12:       ; %bb.0:
+; GFX12-NEXT:    s_mov_b32 s14, exec_lo
+; GFX12-NEXT:    s_wqm_b32 exec_lo, exec_lo
+; GFX12-NEXT:    v_mov_b32_e32 v1, 0
+; GFX12-NEXT:    global_load_b32 v1, v1, s[12:13] scope:SCOPE_SYS
+; GFX12-NEXT:    s_wait_loadcnt 0x0
+; GFX12-NEXT:    v_readfirstlane_b32 s12, v1
+; GFX12-NEXT:    s_delay_alu instid0(VALU_DEP_1)
+; GFX12-NEXT:    v_cvt_f32_u32_e32 v1, s12
+; GFX12-NEXT:    s_and_b32 exec_lo, exec_lo, s14
+; GFX12-NEXT:    image_sample v0, v0, s[0:7], s[8:11] dmask:0x1 dim:SQ_RSRC_IMG_1D
+; GFX12-NEXT:    s_wait_samplecnt 0x0
+; GFX12-NEXT:    v_add_f32_e32 v0, v0, v1
+; GFX12-NEXT:    ; return to shader part epilog
+  %offset = load volatile i32, ptr addrspace(1) %p
+  %first = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %offset)
+  %bias = uitofp i32 %first to float
+  %texel = call float @llvm.amdgcn.image.sample.1d.f32.f32(i32 1, float %s, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0)
+  %sum = fadd float %texel, %bias
+  ret float %sum
+}
+
+; Before gfx10 the two instructions look alike.
+define amdgpu_ps void @cube_then_array(<8 x i32> inreg %image, float %data, i32 %x) {
+; GFX6-LABEL: cube_then_array:
+; GFX6:       ; %bb.0:
+; GFX6-NEXT:    v_mov_b32_e32 v2, v1
+; GFX6-NEXT:    v_mov_b32_e32 v3, v1
+; GFX6-NEXT:    image_store v0, v[1:3], s[0:7] dmask:0x1 unorm da
+; GFX6-NEXT:    image_store v0, v[1:3], s[0:7] dmask:0x1 unorm da
+; GFX6-NEXT:    s_endpgm
+;
+; GFX9-LABEL: cube_then_array:
+; GFX9:       ; %bb.0:
+; GFX9-NEXT:    v_mov_b32_e32 v2, v1
+; GFX9-NEXT:    v_mov_b32_e32 v3, v1
+; GFX9-NEXT:    image_store v0, v[1:3], s[0:7] dmask:0x1 unorm da
+; GFX9-NEXT:    image_store v0, v[1:3], s[0:7] dmask:0x1 unorm da
+; GFX9-NEXT:    s_endpgm
+;
+; GFX12-LABEL: cube_then_array:
+; GFX12:       ; %bb.0:
+; GFX12-NEXT:    image_store v0, [v1, v1, v1], s[0:7] dmask:0x1 dim:SQ_RSRC_IMG_CUBE
+; GFX12-NEXT:    image_store v0, [v1, v1, v1], s[0:7] dmask:0x1 dim:SQ_RSRC_IMG_2D_ARRAY
+; GFX12-NEXT:    s_endpgm
+  call void @llvm.amdgcn.image.store.cube.f32.i32(float %data, i32 1, i32 %x, i32 %x, i32 %x, <8 x i32> %image, i32 0, i32 0)
+  call void @llvm.amdgcn.image.store.2darray.f32.i32(float %data, i32 1, i32 %x, i32 %x, i32 %x, <8 x i32> %image, i32 0, i32 0)
+  ret void
+}

@@ -78,7 +78,10 @@ def _address(
                 requests.descriptor_key(wave.words(base)), None, inside
             )
         else:
-            spaces.must_exist(address := wave.read(base) + inside, size, wave.running)
+            # The IR is not run for helper lanes, so we cannot tell what they alone may touch.
+            any_of = wave.waves.any
+            only_helps = any_of(wave.active) & ~any_of(wave.active & wave.live)
+            spaces.must_exist(address := wave.read(base) + inside, size, wave.running & ~only_helps)
         return address - address % min(size, 4)
     if unit == "buffer":
         return _buffer_address(transfers, inst, operands, size)
@@ -114,7 +117,8 @@ def _buffer_address(
     for known in wave.comparison.source.descriptors:
         is_resource |= key == known
     is_stack = ~is_resource & (base >> 32 == SCRATCH_BASE >> 32)
-    is_pointer = wave.active & wave.live & ~is_resource & ~is_stack
+    has_address = wave.active & ~is_resource & ~is_stack
+    is_pointer = has_address & wave.live
     inside = offset + scalar
     address = requests.buffer_address(key, index, inside)
     if is_stack.any():
@@ -134,7 +138,7 @@ def _buffer_address(
         else:
             what = f"{wave.doing} lies beyond the size in its descriptor"
             wave.complain(is_pointer & ((inside >= records) | (index is not None)), what)
-        address = np.where(is_pointer, base + inside & ones(48), address)
+        address = np.where(has_address, base + inside & ones(48), address)
         spaces.must_exist(address, size, is_pointer)
     return address
 

@@ -41,6 +41,10 @@ _NUMBERS = "UNORM SNORM USCALED SSCALED UINT SINT RESERVED_6 FLOAT".split()
 Operands = dict[str, Iterator[Bits]]  # by the first word of the name that the IR's request has
 
 
+def _layout(request: Event) -> tuple[object, ...]:
+    return request.kind, *((seen.name, seen.type) for seen in request.values)
+
+
 def _format(text: str, generation: int) -> int:
     words = re.findall(r"BUF_(?:FMT|DATA_FORMAT|NUM_FORMAT)_(\w+)", text)
     if text.isdigit() or not words:
@@ -196,7 +200,7 @@ class Resources:
             for e in self._requests
             if e.kind == kind or (kind[-1] == " " and e.kind.startswith(kind))
         )
-        layouts = {(e.kind, *((seen.name, seen.type) for seen in e.values)): e for e in alike}
+        layouts = {_layout(each): each for each in alike}
         return sorted(layouts.values(), key=lambda each: -len(each.values))
 
     @staticmethod
@@ -246,7 +250,8 @@ class Resources:
             for event, inputs in self._match(inst, model, given, True, left):
                 assert event.request
                 key, left = np.where(inputs, event.request.key, key), left & ~inputs
-        return key
+        # The IR is not run for helper lanes, so they get what a lane that it is run for does.
+        return np.where(wave.live, key, key[wave.waves.first_of(wave.active & wave.live)])
 
     def _write(
         self, inst: Instruction, kind: str, candidates: list[tuple[Event, Operands]]
@@ -255,10 +260,8 @@ class Resources:
         wave.complain(
             wave.active & ~wave.live, f"{wave.doing} stores for a lane that was not active on entry"
         )
-        due = [
-            [(s.name, s.type) for s in e.values] for e in wave.comparison.expected_next(wave.active)
-        ]
-        candidates.sort(key=lambda each: [(s.name, s.type) for s in each[0].values] not in due)
+        due = list(map(_layout, wave.comparison.expected_next(wave.active)))
+        candidates.sort(key=lambda each: _layout(each[0]) not in due)
         other = Event(kind, "", wave.live, request=Request(self._stores, True, True))
         model, given = candidates[0] if candidates else (replace(other, kind=f"other {kind}"), {})
         key = self._stores

@@ -93,6 +93,11 @@ class Spaces:
         found = np.zeros(self.wave.count, WORD)
         for memory, inputs in self._owners(address, lanes):
             found = np.where(inputs, memory.read(address, size, inputs).first, found)
+        waves, live = self.wave.waves, lanes & self.wave.live
+        if (lanes & ~live).any():  # helper lanes have no memory of their own
+            host = waves.first_of(live)
+            is_guest = lanes & ~live & live[host] & (address == address[host]) & ~is_own(address)
+            found = np.where(is_guest, found[host], found)
         return found
 
     def write(self, address: Bits, size: int, bits: Bits, lanes: Mask) -> None:
