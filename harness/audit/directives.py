@@ -19,7 +19,7 @@ from harness.files import encode
 from harness.runner.command import CHECKER, Command
 from harness.runner.script import Script
 from harness.runner.testfile import TestFile
-from harness.update.header import has_note, is_note
+from harness.update.header import is_note, script_of
 
 SUFFIX = rf"(?:-({'|'.join(SUFFIXES)}|COUNT-\d+))?(?:\{{LITERAL\}})?"
 
@@ -115,7 +115,7 @@ def unused_prefixes(script: Script) -> Iterator[Finding]:
 
 
 def misplaced_note(test: TestFile) -> Iterator[Finding]:
-    if not has_note(test.text):
+    if not script_of(test.text):
         problem = "this NOTE is not at the top, so nobody would notice stale checks"
         for number, line in enumerate(test.lines, 1):
             if is_note(line):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from harness.audit.directives import Pattern, patterns
 from harness.audit.findings import Finding
-from harness.dialects import llvm_ir
+from harness.dialects import llvm_ir, sources
 from harness.runner import flow
 from harness.runner.script import Script
 from harness.runner.testfile import TestFile
@@ -17,6 +17,7 @@ from harness.runner.testfile import TestFile
 _REGEX = re.compile(r"\{\{(.*?)\}\}(?!\})|\[\[\w+:(.*?)\]\](?!\])")
 # What is left of a regular expression without these is text that it asks for.
 _WILDCARDS = re.compile(r"\[\^?\]?(\[:\w+:\]|[^]])*\]|\{[\d,]*\}|[.*+?^$()|\s]")
+_FIX = "add some, or let `harness update` generate them"
 
 
 class _Coverage(NamedTuple):
@@ -30,7 +31,7 @@ class _Layout:
     """Which function each line of the file is in or, between two of them, comes before."""
 
     def __init__(self, test: TestFile) -> None:
-        self.starts = test.functions
+        self.starts = test.starts
         self.names = list(self.starts)
         self.ends = list({each.name: each.last for each in test.definitions}.values())
 
@@ -42,15 +43,38 @@ class _Layout:
 
 
 def unchecked(script: Script) -> Iterator[Finding]:
-    test = script.file
-    checks = [
-        each
-        for each in flow.checks(script)
+    if script.file.starts:
         # With --implicit-check-not, every function is covered.
-        if each.compiler and each.reads_test and not each.checker.option("implicit-check-not")
-    ]
-    if not checks or not test.functions:
+        checks = [
+            each
+            for each in flow.checks(script)
+            if each.reads_test and not each.checker.option("implicit-check-not")
+        ]
+        compiled = [each for each in checks if each.compiler]
+        yield from _compiled(script, compiled) if compiled else _forgotten(script, checks)
+
+
+def _forgotten(script: Script, checks: list[flow.Check]) -> Iterator[Finding]:
+    """Another program may print any part of its input. So only a function that lacks what all
+    the others have is a finding: a LABEL of its own."""
+    test, prefixes = script.file, [prefix for each in checks for prefix in each.checker.prefixes]
+    found = list(patterns(script, prefixes)) if prefixes else []
+    coverage = _coverage(_Layout(test), iter(found))
+    if not coverage.labelled or coverage.checked - coverage.labelled:
         return
+    named = {name for pattern in found for name in llvm_ir.names_in(pattern.text)}
+    mentions = sources.mentions(test.language, test.lines)
+    for name, first, last in test.definitions:
+        lines = test.lines[max(first - 2, 0) : last]
+        is_accounted_for = name in coverage.labelled or _plain(name) in named or mentions[name] > 1
+        is_meant_to_fail = any("expected-" in line for line in lines)
+        has_directive = any(first <= pattern.line <= last for pattern in found)
+        if first < last and not (is_accounted_for or is_meant_to_fail or has_directive):
+            yield Finding(first, "unchecked-function", f"@{name} has no checks", _FIX)
+
+
+def _compiled(script: Script, checks: list[flow.Check]) -> Iterator[Finding]:
+    test = script.file
     prefixes: dict[int | None, tuple[int, list[str]]] = {}  # all that check one compiler's output
     for each in checks:
         assert each.compiler
@@ -62,8 +86,8 @@ def unchecked(script: Script) -> Iterator[Finding]:
     # A test of a whole module, such as of its metadata, need not mention any function.
     if all(own.checked and not (own.labelled or own.has_inner_checks) for _, own in runs):
         return
-    mentions = llvm_ir.mentions(test.text)
-    for name, line in test.functions.items():
+    mentions = sources.mentions(test.language, test.lines)
+    for name, line in test.starts.items():
         bare = [(number, own) for number, own in runs if name not in own.checked]
         has_label = any(name in own.labelled for _, own in bare)
         is_everywhere = len(bare) == len(runs)
@@ -76,9 +100,13 @@ def unchecked(script: Script) -> Iterator[Finding]:
             what = "only checks that match anything"
         numbers = list(dict.fromkeys(str(number) for number, _ in bare))
         where = f"RUN {'lines' if numbers[1:] else 'line'} {', '.join(numbers)}"
-        fix = "add some, or let `harness update` generate them"
         kind = "label-only" if has_label else "unchecked-function"
-        yield Finding(line, kind, f"@{name} has {what} under {where}", fix)
+        yield Finding(line, kind, f"@{name} has {what} under {where}", _FIX)
+
+
+def _plain(name: str) -> str:
+    """Without the number that tells it from an earlier function of the same name."""
+    return re.sub(r"#\d+$", "", name)
 
 
 def _coverage(layout: _Layout, found: Iterator[Pattern]) -> _Coverage:
@@ -91,7 +119,7 @@ def _coverage(layout: _Layout, found: Iterator[Pattern]) -> _Coverage:
         if suffix == "LABEL":
             # A LABEL may also mark a block, or name its function with a regular expression.
             near = layout.near(line)
-            current = near if near in named or not named else named[-1]
+            current = near if _plain(near) in named or not named else named[-1]
             (labelled if named or current not in labelled else checked).add(current)
         elif _matches_anything(pattern):
             vacuous.add(owner)

@@ -22,19 +22,21 @@ from harness.commands.suite_options import (
 from harness.diff import revisions
 from harness.diff.changes import Change, changes
 from harness.errors import Error
-from harness.messages import show
+from harness.messages import counted, show
 from harness.options import Arguments, Option, parse
 from harness.runner import lifetime
+from harness.runner.command import COMPILERS
 from harness.runner.lit_adapter import LitTest
 from harness.runner.parallel import in_parallel
 from harness.runner.testfile import find_tests
-from harness.runner.tools import Tools
+from harness.runner.tools import Tools, program
 
 ERROR_STATUS = 2
 OPTIONS = [
     Option("base", "Compare the backend at this git revision with the working tree's", "REV"),
     Option("base-opt-binary", "The opt from before the change", "PROGRAM"),
     Option("base-llc-binary", "The llc from before the change", "PROGRAM"),
+    Option("base-tool", "What the program of this name in RUN lines was before", "NAME=PROGRAM"),
     Option("expect-same", "Exit with 1 if anything changed"),
     *TOOL_OPTIONS,
 ]
@@ -43,7 +45,9 @@ OPTIONS = [
 def main(words: list[str]) -> int:
     arguments = parse(__doc__, OPTIONS, words)
     lit = lit_from(arguments, Tools(overrides=programs_from(arguments)))
-    tests = list(map(lit.test_for, find_tests(arguments.positional or default_paths())))
+    tests = list(
+        map(lit.test_for, find_tests(arguments.positional or default_paths(), lit.collects))
+    )
     with tempfile.TemporaryDirectory(dir=lifetime.scratch()) as folder:
         work = partial(_compare, *_sides(arguments, Path(folder)))
         compared = in_parallel(work, tests, "Comparing", jobs_from(arguments))
@@ -57,17 +61,31 @@ def main(words: list[str]) -> int:
         if change.before or change.after:
             heading += f": {change.before} -> {change.after} instructions"
         show(f"{heading}\n{change.diff}\n")
+    if not (found or errors):
+        names = [*programs_from(arguments, "base-"), *_base_tools(arguments)] or COMPILERS
+        raise Error(
+            f"there is nothing to compare: in {counted(len(tests), 'test')}, no RUN line runs "
+            f"{' or '.join(names)} for its output; --base-tool NAME=PROGRAM compares any program"
+        )
     counts = f"{sum(c.before for c in found)} -> {sum(c.after for c in found)} instructions"
     show(f"{len(changed)} changed, {len(found) - len(changed)} the same; {counts}\n")
     if changed and arguments.flag("expect-same"):
         return 1
-    return ERROR_STATUS if errors or not found else 0
+    return ERROR_STATUS if errors else 0
+
+
+def _base_tools(arguments: Arguments) -> dict[str, list[str]]:
+    pairs = [text.partition("=") for text in arguments.given["base-tool"]]
+    if not all(name and text for name, _, text in pairs):
+        raise Error("--base-tool takes NAME=PROGRAM")
+    return {name: program(text) for name, _, text in pairs}
 
 
 def _sides(arguments: Arguments, folder: Path) -> tuple[Tools, Tools]:
-    tools, earlier = tools_from(arguments), programs_from(arguments, "base-")
+    tools = tools_from(arguments)
+    earlier = programs_from(arguments, "base-") | _base_tools(arguments)
     if sum(map(bool, (tools.disabled_rules, arguments.value("base"), earlier))) != 1:
-        raise Error("say what to compare with: one of --disable-rule, --base and --base-llc-binary")
+        raise Error("say what to compare with: --disable-rule, --base, or the earlier programs")
     if tools.disabled_rules:
         return tools, replace(tools, disabled_rules=())
     if not earlier:

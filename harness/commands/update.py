@@ -1,21 +1,24 @@
 """usage: harness update [OPTION...] FILE|FOLDER...
 
-Generate the CHECK lines of tests from what their RUN lines print, in LLVM's format.
+Generate the CHECK lines of tests from what their RUN lines print: IR, assembly and MIR in LLVM's
+formats, MLIR, or any text.
 Exits with 1 if a file could not be updated or, with --check, is stale.
 """
 
 import sys
 from collections import Counter
 from functools import partial
+from itertools import repeat
 
 from harness.commands.suite_options import TOOL_OPTIONS, jobs_from, lit_from, tools_from
+from harness.dialects.format import Format
 from harness.errors import Error
 from harness.messages import show
-from harness.options import Option, parse
+from harness.options import Arguments, Option, parse
 from harness.runner.parallel import in_parallel
 from harness.runner.testfile import find_tests
-from harness.update.header import NEW_FILE_VERSION, VERSIONS
-from harness.update.updater import Request, State, propose, write
+from harness.update import header
+from harness.update.updater import Request, State, propose, settle
 
 OPTIONS = [
     Option("check", "Write nothing; print a diff for each stale file"),
@@ -23,35 +26,34 @@ OPTIONS = [
     Option("no-verify", "Record the output even if it does not compute what the IR says"),
     Option("fix-prefixes", "Add prefixes to RUN lines that need them"),
     Option("function", "Update only this function", "NAME"),
-    Option("function-signature", "Check signatures even in version 1"),
-    Option(
-        "version",
-        f"The format's version: by default the file's own, or {NEW_FILE_VERSION} for a new one",
-        choices=tuple(map(str, VERSIONS)),
-    ),
+    *header.RECORDED,
     *TOOL_OPTIONS,
 ]
 
 
 def main(words: list[str]) -> int:
+    # As in LLVM, --check-globals need not have a value.
+    words = [
+        f"{word}=all" if word == "--check-globals" and following not in header.GLOBALS else word
+        for word, following in zip(words, [*words[1:], ""])
+    ]
     arguments = parse(__doc__, OPTIONS, words)
     if not arguments.positional:
         raise Error("name the files or folders to update")
     lit, only_checks = lit_from(arguments, tools_from(arguments)), arguments.flag("check")
     request = Request(
-        version=int(arguments.value("version", "0")),
-        function_signature=arguments.flag("function-signature"),
+        format=_format(arguments),
         function=arguments.value("function"),
         force=arguments.flag("force"),
         fix_prefixes=arguments.flag("fix-prefixes"),
         verify=not (only_checks or arguments.flag("no-verify")),
         options=lit.options,
     )
-    tests = list(map(lit.test_for, find_tests(arguments.positional)))
+    tests = list(map(lit.test_for, find_tests(arguments.positional, lit.collects)))
     work = partial(propose, request=request)
     proposed = in_parallel(work, tests, "Updating", jobs_from(arguments))
     # Only this process writes, so that nothing can once it has ended.
-    outcomes = list(proposed if only_checks else map(write, proposed))
+    outcomes = list(proposed if only_checks else map(settle, tests, repeat(request), proposed))
     for outcome in outcomes:
         show(outcome.unverified, sys.stderr)
         if outcome.state is State.FAILED:
@@ -66,3 +68,13 @@ def main(words: list[str]) -> int:
         sys.stderr,
     )
     return int(bool(counts[State.FAILED] or counts[State.STALE]))
+
+
+def _format(arguments: Arguments) -> Format:
+    given = [
+        (option.name, value if option.value else "")
+        for option in header.RECORDED
+        for value in arguments.given[option.name]
+        if option.value or arguments.flag(option.name)
+    ]
+    return header.checked(Format(tuple(given)))

@@ -1,9 +1,29 @@
 """The only code that knows what a function looks like, and how it becomes CHECK lines."""
 
-from harness.dialects.assembly import ASSEMBLY
-from harness.dialects.dialect import Dialect, Listing
-from harness.dialects.llvm_ir import LLVM_IR
+from harness.dialects.assembly import Assembly
+from harness.dialects.dialect import OWN_SCRIPT, Context, Dialect, Listing
+from harness.dialects.ir_checks import LLVMIR
+from harness.dialects.mir import MIR
+from harness.dialects.mlir import MLIR
+from harness.dialects.text import Text
 
-__all__ = ["ASSEMBLY", "LLVM_IR", "WRITTEN_BY", "Dialect", "Listing"]
+__all__ = [
+    "DIALECTS",
+    "LLVM_IR",
+    "OWN_SCRIPT",
+    "TEXT",
+    "Context",
+    "Dialect",
+    "Listing",
+    "dialect_of",
+]
 
-WRITTEN_BY = {"opt": LLVM_IR, "llc": ASSEMBLY}
+LLVM_IR, TEXT = LLVMIR(), Text()
+# In the order in which they are tried: MIR has IR in it, and anything is text.
+DIALECTS: dict[str, Dialect] = {
+    each.name: each for each in (MIR(), LLVM_IR, MLIR(), Assembly(), TEXT)
+}
+
+
+def dialect_of(output: str) -> Dialect:
+    return next(each for each in DIALECTS.values() if each.recognises(output))

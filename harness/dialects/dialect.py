@@ -1,53 +1,115 @@
-"""Splits a compiler's output into functions, with whitespace evened out as in LLVM's tests."""
+"""What every dialect does: split an output into functions, and turn each into directives."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from harness.ir.tokens import unquote
+from harness.dialects.escaping import Escaper
+from harness.dialects.format import Format
 
+OWN_SCRIPT = "harness update"
+# The starts of directives, after the prefix, padded so that their patterns line up.
+LABEL, SAME, NEXT, LATER = "-LABEL: ", "-SAME: ", "-NEXT:  ", ":       "
+WHOLE = Format((("function-signature", ""),))  # leaves out the least
+ANYWHERE = ":  "  # in a filtered block
 _INNER_BLANKS = re.compile(r"(?<=\S)[ \t]+")
-_INSTRUCTION = re.compile(r"  [^.;#]")
+_INSTRUCTION = re.compile(r"\s+[^\s.;#/}]")
 
 
 @dataclass(frozen=True)
 class Listing:
     header: str  # the `define` line, or the label
     lines: tuple[str, ...]
+    extras: tuple[str, ...] = ()  # what else an option asks for: attributes, or the fixed stack
 
     @property
     def instructions(self) -> int:
         return sum(1 for line in self.lines if _INSTRUCTION.match(line))
 
 
-@dataclass(frozen=True)
-class Dialect:
-    script: str  # LLVM's, which writes the same checks
-    function: re.Pattern[str]  # its groups are the header, the name and the body
-    scrub: Callable[[str], str] = str  # takes from a line what no check should record
+class Piece(NamedTuple):
+    """A function's part of an output."""
 
-    def listings(self, output: str) -> dict[str, Listing]:
-        found = {}
-        for header, name, body in self.function.findall(output.replace("\r\n", "\n")):
-            lines = (_evened(self.scrub(line)) for line in body.split("\n")[:-1])
-            found[unquote(name)] = Listing(header, tuple(lines))
-        return found
+    name: str
+    start: int
+    end: int
+    listing: Listing
+
+
+@dataclass
+class Context:
+    """What one block of checks depends on, besides its listing."""
+
+    format: Format
+    escaper: Escaper
+    old: Sequence[str] = ()  # the patterns of the block that it replaces
+    globals: dict[str, str] = field(default_factory=dict)  # the variables that are set already
+    lasting: Collection[str] = ()  # the globals whose variables must outlive a LABEL
+    is_in_only_block: bool = False  # of a MIR function
+    is_exact: bool = False  # FileCheck takes every blank after the colon for a part of the line
+
+
+class Dialect:
+    name: str
+    script = OWN_SCRIPT  # or LLVM's, which writes the same checks
+    ends_each_block = False  # with an empty comment; otherwise one stands between two blocks
+
+    def recognises(self, output: str) -> bool:
+        return any(self.pieces(output, WHOLE, ""))
+
+    def pieces(self, output: str, format_: Format, architecture: str) -> Iterator[Piece]:
+        raise NotImplementedError
+
+    def block(self, listing: Listing, context: Context) -> list[str]:
+        """The directives, each without its prefix."""
+        raise NotImplementedError
+
+    def indent(self, context: Context) -> str:
+        """For the comments that hold a block, where the dialect minds."""
+        return ""
+
+    def common(self, listings: Sequence[Listing]) -> Listing | None:
+        """One whose checks are right for all of them."""
+        return listings[0] if len(set(listings)) == 1 else None
+
+    def listings(
+        self, output: str, format_: Format | None = None, architecture: str = ""
+    ) -> dict[str, Listing]:
+        pieces = list(self.pieces(output.replace("\r\n", "\n"), format_ or WHOLE, architecture))
+        return dict(zip(numbered(each.name for each in pieces), (each.listing for each in pieces)))
 
     def spliced(self, whole: str, other: str, functions: Collection[str]) -> str:
         """The whole output, with these functions taken from another."""
-        found = self.function.finditer(other)
-        new = {each[2]: each[0] for each in found if unquote(each[2]) in functions}
-        return self.function.sub(lambda old: new.get(old[2], old[0]), whole)
+        new = {each.name: other[each.start : each.end] for each in self.pieces(other, WHOLE, "")}
+        for name, start, end, _ in reversed(list(self.pieces(whole, WHOLE, ""))):
+            if name in functions and name in new:
+                whole = whole[:start] + new[name] + whole[end:]
+        return whole
 
     def outside_functions(self, output: str) -> tuple[str, ...]:
         """The other lines, less comments and the compiler's version."""
-        lines = self.function.sub("", output).splitlines()
-        evened = (" ".join(line.partition(";")[0].split()) for line in lines)
-        return tuple(line for line in evened if line and not line.startswith(".ident"))
+        edges = [at for each in self.pieces(output, WHOLE, "") for at in (each.start, each.end)]
+        gaps = (output[start:end] for start, end in zip([0, *edges[1::2]], [*edges[::2], None]))
+        lines = (" ".join(line.partition(";")[0].split()) for line in "".join(gaps).splitlines())
+        return tuple(line for line in lines if line and not line.startswith(".ident"))
 
 
-def _evened(line: str) -> str:
-    text = _INNER_BLANKS.sub(" ", line.strip(" \t"))
-    return f"  {text}" if text and line[0] in " \t" else text
+def numbered(names: Iterable[str]) -> Iterator[str]:
+    """Distinct names: one that comes again gets its number."""
+    seen = Counter[str]()
+    for name in names:
+        seen[name] += 1
+        yield name if seen[name] == 1 else f"{name}#{seen[name]}"
+
+
+def evened(line: str) -> str:
+    return _INNER_BLANKS.sub(" ", line.rstrip(" \t")).expandtabs(2)
+
+
+def scrubbed(listing: Listing, escaper: Escaper) -> Listing:
+    header, lines = escaper.scrubbed(listing.header), tuple(map(escaper.scrubbed, listing.lines))
+    return replace(listing, header=header, lines=lines)

@@ -1,167 +1,148 @@
-"""The blocks of checks for a function's IR, and for the metadata that functions refer to."""
+"""LLVM IR as `opt` prints it: the checks for a function, and for what stands around functions."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from harness.dialects.dialect import Listing
-from harness.dialects.escaping import Escaper
-from harness.dialects.names import HOLE, Template, assign_names, read_templates, shape, unused_name
-from harness.errors import Error
-
-_NAME = r"[-\w$.]+"
-_VALUE = re.compile(
-    rf'"[^"]*"|(?:(![\w.]+) )?(?<![\w!])(%{_NAME}|[#@!]\d+)(?=[,\s(){{}}]|$)', re.ASCII
+from harness.dialects import llvm_ir
+from harness.dialects.dialect import (
+    ANYWHERE,
+    LABEL,
+    LATER,
+    NEXT,
+    SAME,
+    Context,
+    Dialect,
+    Listing,
+    Piece,
+    evened,
 )
-_LABEL = re.compile(rf"({_NAME}):$")
-_DEFINED = re.compile(rf"\s*(%{_NAME}) = ")
-_METADATA = re.compile(r"^(!\d+) = .*", re.M)
-_GLOBAL_STEMS = {"#": "ATTR", "@": "GLOB", "!": "META"}
-_ATTACHMENT_STEMS = {
-    "!dbg": "DBG",
-    "!DIAssignID": "DIASSIGNID",
-    "!prof": "PROF",
-    "!tbaa": "TBAA",
-    "!tbaa.struct": "TBAA_STRUCT",
-    "!range": "RNG",
-    "!llvm.loop": "LOOP",
-    "!llvm.access.group": "ACC_GRP",
+from harness.dialects.escaping import PATTERN, pattern
+from harness.dialects.format import Format
+from harness.dialects.ir_variables import VALUE, globals_in, with_variables
+from harness.ir.tokens import unquote
+
+VARIABLES, ATTRIBUTES, METADATA = "the global variables", "the attributes", "the metadata"
+
+_FUNCTION = re.compile(
+    rf"^(?:; (Function Attrs: .*)\n)?(define [^@\n]*@({llvm_ir.NAME})\(.*\{{)\n((?:.*\n)*?)\}}$",
+    re.M,
+)
+_HEADER = re.compile(rf'(define [^@]*)(@(?:"[^"]*"|(?:[-\w$.]|{PATTERN})+))\((.*)')
+_SECTIONS = {
+    VARIABLES: re.compile(r"^(@\S+) = .*", re.M),
+    ATTRIBUTES: re.compile(r"^attributes (#\d+) = .*", re.M),
+    METADATA: re.compile(r"^(!\d+) = .*", re.M),
 }
-_MAX_BACK_REFERENCE = 9
+_PRODUCER = re.compile(r'(?<=")(?:[^"]+ )?(\w+ version )[\d.]+[^" ]*(?: \([^)]+\))?')
+_DIRECTORY = re.compile(r'(!DIFile\(filename: "[^"]+", directory: )"[^"]+"')
 
 
-class IRChecks:
-    """Writes the blocks of one file. Numbered globals have the same variable in all of them."""
+class LLVMIR(Dialect):
+    name = "ir"
+    script = "utils/update_test_checks.py"
+    ends_each_block = True
 
-    def __init__(self, version: int, has_signatures: bool, escaper: Escaper) -> None:
-        self.version = version
-        self.has_signatures = has_signatures
-        self.escaper = escaper
-        self.global_names: dict[str, str] = {}
+    def recognises(self, output: str) -> bool:
+        return output.startswith("; ModuleID") or super().recognises(output)
 
-    def function(
-        self, prefix: str, listing: Listing, old: Sequence[str], defined: set[str]
-    ) -> list[str]:
-        """`defined` has the globals whose variables are set already, and gains the new ones."""
-        label, signature = self._split_header(listing.header)
-        lines = [signature, *listing.lines]
-        if self.version >= 6 and any("!tbaa " in line for line in lines):
-            raise Error("version 6 names TBAA metadata by its type, which is not supported; use 5")
-        labels = {f"%{found[1]}" for found in map(_LABEL.match, listing.lines) if found}
-        labels = labels if self.version >= 5 else set()
-        templates = [self._template(line, labels) for line in lines]
-        names = self._names(templates, lines, labels, read_templates(old))
-        used = {value for text, values in templates if text != f"{HOLE}:" for value in values}
-        filled = [self._fill(template, names, defined, labels, used) for template in templates]
-        defined.difference_update([value for value in defined if value[0] == "%"])
+    def pieces(self, output: str, format_: Format, architecture: str) -> Iterator[Piece]:
+        for found in _FUNCTION.finditer(output):
+            attributes, header, name, body = found.groups()
+            lines = [
+                llvm_ir.without_comment(line) for line in format_.filtered(body.split("\n")[:-1])
+            ]
+            if format_.has("scrub-attributes"):
+                lines = [re.sub(r"( #\d+)+$", "", line) for line in lines]
+            if not format_.has_signatures:
+                header = f"define @{name}("
+            extras = (attributes,) if attributes and format_.has("check-attributes") else ()
+            listing = Listing(header, tuple(map(evened, lines)), extras)
+            yield Piece(unquote(name), found.start(2), found.end(), listing)
 
-        block = [f"; {prefix}-LABEL: {label}"]
-        if "[[" in filled[0]:
-            block.append(f"; {prefix}-SAME: {filled[0]}")
+    def common(self, listings: Sequence[Listing]) -> Listing | None:
+        alike = super().common(listings) or super().common(list(map(_anonymous, listings)))
+        return alike and listings[-1]
+
+    def block(self, listing: Listing, context: Context) -> list[str]:
+        format_, literal = context.format, context.escaper.literal
+        header = _HEADER.match(listing.header)
+        assert header
+        start, name, signature = header.groups()
+        if not format_.has_signatures:
+            label = f"{name}("
         else:
-            block[0] += filled[0]
-        for previous, line in zip(["header", *filled[1:]], filled[1:]):
+            label = (start if format_.version >= 2 else f"define {pattern('[^@]+')}") + name
+            label, signature = (
+                (label, f"({signature}") if format_.version < 3 else (f"{label}(", signature)
+            )
+        signature, *lines = with_variables([signature, *listing.lines], context, in_function=True)
+        block = [f": {literal(line)}" for line in listing.extras] + [LABEL + literal(label)]
+        if "[[" in signature:
+            block.append(SAME + signature)
+        else:
+            block[-1] += signature
+        following = ANYWHERE if format_.is_filtered else NEXT
+        for previous, line in zip(["header", *lines], lines):
             if line:
-                block.append(
-                    f"; {prefix}-NEXT:  {line}" if previous else f"; {prefix}:       {line}"
-                )
+                block.append((following if previous else LATER) + line)
         return block
 
-    def metadata(self, prefix: str, definitions: Sequence[str], defined: set[str]) -> list[str]:
-        templates = [self._template(line, set()) for line in definitions]
-        return [
-            f"; {prefix}: {self._fill(template, self.global_names, defined, set(), set())}"
-            for template in templates
-        ]
+    def sections(
+        self, output: str, functions: Sequence[Listing], format_: Format
+    ) -> dict[str, Listing]:
+        """What is to be checked outside these functions."""
+        found = {
+            name: {each[1]: evened(each[0]) for each in regex.finditer(output)}
+            for name, regex in _SECTIONS.items()
+        }
+        if format_.checked_globals == "none":
+            return {}
+        if format_.checked_globals == "smart":
+            found = {METADATA: _referenced(found[METADATA], functions)}
+        wanted = re.compile(f"[@!](?:{'|'.join(format_.values('global-value-regex')) or '.*'})")
+        lines = {
+            name: tuple(
+                _portable(line)
+                for value, line in own.items()
+                if wanted.fullmatch(value) or not format_.has("global-value-regex")
+            )
+            for name, own in found.items()
+        }
+        return {name: Listing("", own) for name, own in lines.items() if own}
 
-    def _split_header(self, header: str) -> tuple[str, str]:
-        """The pattern of the LABEL, and the rest of the line if that is checked."""
-        found = re.match(rf'(define [^@]*)(@(?:"[^"]*"|{_NAME}))\(', header)
-        assert found
-        start, name, rest = found[1], self.escaper.literal(found[2]), header[found.end() :]
-        if not self.has_signatures:
-            return f"{name}(", ""
-        start = "define {{[^@]+}}" if self.version < 2 else self.escaper.literal(start)
-        return (f"{start}{name}", f"({rest}") if self.version < 3 else (f"{start}{name}(", rest)
-
-    def _template(self, line: str, labels: set[str]) -> Template:
-        if (label := _LABEL.match(line)) and f"%{label[1]}" in labels:
-            return f"{HOLE}:", [f"%{label[1]}"]
-        values: list[str] = []
-
-        def hole(found: re.Match[str]) -> str:
-            if (value := found[2]) is None:
-                return found[0]
-            if value[0] != "%":
-                stem = _ATTACHMENT_STEMS.get(found[1], _GLOBAL_STEMS[value[0]])
-                self.global_names.setdefault(value, stem + value[1:])
-            values.append(value)
-            return found[0].removesuffix(value) + value[0] * (value[0] in "#@") + HOLE
-
-        return self.escaper.literal(_VALUE.sub(hole, line)), values
-
-    def _names(
-        self, templates: list[Template], lines: list[str], labels: set[str], old: list[Template]
-    ) -> dict[str, str]:
-        natural = dict(self.global_names)
-        taken = set(natural.values())
-        for value in (value for _, values in templates for value in values):
-            if value not in natural:
-                name = self.escaper.variable(_natural_name(value, value in labels))
-                natural[value] = unused_name(name, taken) if name in taken else name
-                taken.add(natural[value])
-        results = {found[1] for found in map(_DEFINED.match, lines) if found}
-        fixed = natural.keys() - results - labels - {v for v in templates[0][1] if v[0] == "%"}
-        with_values = [(shape(text), values) for text, values in templates if values]
-        return assign_names(with_values, [line for line in old if line[1]], natural, fixed)
-
-    def _fill(
-        self,
-        template: Template,
-        names: dict[str, str],
-        defined: set[str],
-        labels: set[str],
-        used: set[str],
-    ) -> str:
-        text, values = template
-        if text == f"{HOLE}:" and values[0] not in used:
-            return f"[[{names[values[0]]}:.*:]]"
-        line, *pieces = text.split(HOLE)
-        defined_here: list[str] = []
-        for value, piece in zip(values, pieces):
-            sigil = "%" if value in labels and text != f"{HOLE}:" else ""
-            if value in defined_here[_MAX_BACK_REFERENCE:]:
-                line += value.lstrip("#@")  # FileCheck cannot refer back that far
-            elif value in defined:
-                line += f"{sigil}[[{names[value]}]]"
-            else:
-                regex = (
-                    ".*"
-                    if value in labels
-                    else {"%": "%.*", "!": "![0-9]+"}.get(value[0], "[0-9]+")
-                )
-                line += f"{sigil}[[{names[value]}:{regex}]]"
-                defined.add(value)
-                defined_here.append(value)
-            line += piece
-        return line
+    def section(self, listing: Listing, context: Context) -> list[str]:
+        return [f": {line}" for line in with_variables(listing.lines, context, in_function=False)]
 
 
-def _natural_name(value: str, is_label: bool) -> str:
-    name = re.sub(r"^\.", "dot", value[1:])
-    if name.isdigit():
-        return ("BB" if is_label else "TMP") + name
-    return re.sub(r"[-.$]", "_", name).upper()
+def _anonymous(listing: Listing) -> Listing:
+    """With numbers for the names of its arguments."""
+    arguments = [value for _, value in VALUE.findall(listing.header) if value[:1] == "%"]
+
+    def renamed(line: str) -> str:
+        return VALUE.sub(
+            lambda x: f"<{arguments.index(x[2])}>" if x[2] in arguments else x[0], line
+        )
+
+    return replace(
+        listing, header=renamed(listing.header), lines=tuple(map(renamed, listing.lines))
+    )
 
 
-def referenced_metadata(output: str, listings: Sequence[Listing]) -> tuple[str, ...]:
-    """The definitions of the metadata that these functions refer to, directly or not."""
-    definitions = {found[1]: found[0].rstrip() for found in _METADATA.finditer(output)}
-    pending, wanted = [line for each in listings for line in (each.header, *each.lines)], set()
+def _referenced(definitions: dict[str, str], functions: Sequence[Listing]) -> dict[str, str]:
+    """Those that the functions refer to, directly or not."""
+    pending, wanted = [line for each in functions for line in (each.header, *each.lines)], set()
     while pending:
-        for _, value in _VALUE.findall(pending.pop()):
+        for value in globals_in([pending.pop()]):
             if value in definitions and value not in wanted:
                 wanted.add(value)
                 pending.append(definitions[value])
-    return tuple(line for value, line in definitions.items() if value in wanted)
+    return {value: line for value, line in definitions.items() if value in wanted}
+
+
+def _portable(line: str) -> str:
+    anything = pattern(".*")
+    line = _PRODUCER.sub(rf"{anything}\1{anything}", line) if line[0] == "!" else line
+    return _DIRECTORY.sub(rf"\1{anything}", line)

@@ -4,27 +4,20 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
 
-from harness.dialects.dialect import Dialect, Listing
 from harness.files import decode
 from harness.ir.source import Source
 from harness.ir.tokens import unquote
 
-_NAME = r'"[^"]*"|[-\w.$]+'
-_PRINTED = re.compile(rf"^(define [^@\n]*@({_NAME})\(.*\{{)\n((?:.*\n)*?)\}}$", re.MULTILINE)
-_WRITTEN = re.compile(rf"\ufeff?\s*define\b[^@]*@({_NAME})\s*\(")
+NAME = r'"[^"]*"|[-\w.$]+'
+_WRITTEN = re.compile(rf"\ufeff?\s*define\b[^@]*@({NAME})\s*\(")
 _COMMENT = re.compile(r'("[^"]*")|\s*;.*')
 _STATEMENT = re.compile(r"\s*(%|@|(ret|store|call|define|br) )")
 
 
-def _without_comment(line: str) -> str:
+def without_comment(line: str) -> str:
     return _COMMENT.sub(lambda found: found[1] or "", line)
-
-
-LLVM_IR = Dialect("utils/update_test_checks.py", _PRINTED, _without_comment)
 
 
 def as_text(code: bytes) -> str:
@@ -37,21 +30,11 @@ def as_text(code: bytes) -> str:
     return llvm.load(source)
 
 
-class Definition(NamedTuple):
-    """Where a function stands in a test, in lines from 1."""
-
-    name: str
-    first: int
-    last: int
-
-
-def definitions(lines: Sequence[str]) -> list[Definition]:
-    found = ((number, _WRITTEN.match(line)) for number, line in enumerate(lines, 1))
-    return [
-        Definition(unquote(header[1]), number, _last_line(lines, number))
-        for number, header in found
-        if header
-    ]
+def definitions(lines: Sequence[str]) -> Iterator[tuple[str, int, int]]:
+    """Each function, with its first and its last line."""
+    for number, header in enumerate(map(_WRITTEN.match, lines), 1):
+        if header:
+            yield unquote(header[1]), number, _last_line(lines, number)
 
 
 def _last_line(lines: Sequence[str], first: int) -> int:
@@ -67,28 +50,22 @@ def _last_line(lines: Sequence[str], first: int) -> int:
 
 def mentions(module: str) -> Counter[str]:
     """How often the code names each global, its definition included."""
-    code = "\n".join(map(_without_comment, module.split("\n")))
-    return Counter(map(unquote, re.findall(rf"@({_NAME})", code)))
+    code = "\n".join(map(without_comment, module.split("\n")))
+    return Counter(map(unquote, re.findall(rf"@({NAME})", code)))
 
 
 def names_in(text: str) -> list[str]:
     """Every word of a check's pattern that could be the name of a function."""
-    return list(map(unquote, re.findall(_NAME, text)))
+    return list(map(unquote, re.findall(NAME, text)))
 
 
 def with_only(functions: Collection[str], module: str) -> str:
     """The module without the other functions, unless something mentions them."""
     lines, counts = module.split("\n"), mentions(module)
-    for name, first, last in reversed(definitions(lines)):
+    for name, first, last in reversed(list(definitions(lines))):
         if name not in functions and counts[name] == 1:
             del lines[first - 1 : last]
     return "\n".join(lines)
-
-
-def without_signature(listing: Listing) -> Listing:
-    name = re.search(rf"@(?:{_NAME})", listing.header)
-    assert name
-    return replace(listing, header=f"define {name[0]}(")
 
 
 def is_statement(text: str) -> bool:

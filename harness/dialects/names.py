@@ -1,21 +1,21 @@
-"""The FileCheck variable for each IR value: the one that it had before, or else its own name."""
+"""The FileCheck variable for each value: the one that it had before, or else its own name."""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import count
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain, count, repeat
 
 # A line with a hole for each variable, and what goes in the holes.
 Template = tuple[str, Sequence[str]]
 HOLE = "\0"
+MAX_BACK_REFERENCE = 9  # FileCheck cannot refer to a later variable of the same line
 
-_VARIABLE = re.compile(r"%?\[\[(\w+)(?::%?\.\*(:)?)?\]\]")
-_GLOBAL = re.compile(r"\[\[(\w+?\d+):!?\[0-9\]\+\]\]")
+_VARIABLE = re.compile(r"%?\[\[\$?(\w+)(?::.*?(:)?)?\]\]")
 
 
-def shape(text: str) -> str:
+def _shape(text: str) -> str:
     return " ".join(text.split())
 
 
@@ -23,19 +23,46 @@ def read_templates(patterns: Sequence[str]) -> list[Template]:
     """The lines of an earlier block of checks."""
     templates: list[Template] = []
     for pattern in patterns:
-        pattern = _GLOBAL.sub(r"[[\1]]", pattern)
         holes = _VARIABLE.sub(lambda found: HOLE + (found[2] or ""), pattern)
-        templates.append((shape(holes), [name for name, _ in _VARIABLE.findall(pattern)]))
+        templates.append((holes, [name for name, _ in _VARIABLE.findall(pattern)]))
     return templates
 
 
+def filled(
+    templates: Sequence[Template],
+    names: Mapping[str, str],
+    form: Callable[[str], tuple[str, str]],
+    results: Sequence[Sequence[str]] = (),
+) -> Iterator[str]:
+    """`form` gives what stands before a value's variable, and the pattern that sets that.
+
+    A variable is set where it first comes, and again on each line that has it in its `results`.
+    """
+    defined = set[str]()
+    for (text, values), own in zip(templates, chain(results, repeat(()))):
+        line, *pieces = text.split(HOLE)
+        defined.difference_update(own)
+        new = [value for value in dict.fromkeys(values) if value not in defined]
+        for value, piece in zip(values, pieces):
+            sigil, regex = form(value)
+            if value not in defined:
+                line += f"{sigil}[[{names[value]}:{regex}]]{piece}"
+            elif value in new[MAX_BACK_REFERENCE:]:
+                line += f"{sigil}{{{{{regex}}}}}{piece}"
+            else:
+                line += f"{sigil}[[{names[value]}]]{piece}"
+            defined.add(value)
+        yield line
+
+
 def assign_names(
-    lines: Sequence[Template], old: Sequence[Template], natural: Mapping[str, str], fixed: set[str]
+    new: Sequence[Template], old: Sequence[Template], natural: Mapping[str, str], fixed: set[str]
 ) -> dict[str, str]:
     """`natural` has a distinct name for each value, which those in `fixed` must keep.
 
     Nothing in the checks defines the fixed ones, so only their names show when they change places.
     """
+    lines, old = ([(_shape(text), held) for text, held in side if held] for side in (new, old))
     pinned = {value: natural[value] for value in fixed}
     names = dict(pinned)
     if [text for text, _ in lines] == [text for text, _ in old] and all(
@@ -45,22 +72,34 @@ def assign_names(
 
     # A value that has a name of its own is the same value as before; numbers shift.
     known = {variable for _, variables in old for variable in variables}
-    names = pinned | {v: n for v, n in natural.items() if n in known and not v[1:].isdigit()}
-    places = defaultdict(list)
-    for index, (text, _) in enumerate(old):
-        places[text].append(index)
-    last = -1
-    for text, values in lines:
-        for index in sorted(places[text], key=lambda other: (other < last, other)):
-            if _bind(names, values, old[index][1]):
-                places[text].remove(last := index)
-                break
+    pinned |= {v: n for v, n in natural.items() if n in known and not v[1:].isdigit()}
+    before = Counter((text, *variables) for text, variables in old)
 
+    def unchanged(names: dict[str, str]) -> int:
+        after = Counter((text, *(names.get(v, "") for v in values)) for text, values in lines)
+        return (before & after).total()
+
+    # Of two lines that look alike, only what uses them can tell which is the new one.
+    names = max(
+        _matched(lines, old, pinned), _matched(lines[::-1], old[::-1], pinned), key=unchanged
+    )
     taken = set(names.values())
     for value, name in natural.items():
         if value not in names:
             names[value] = unused_name(name, taken) if name in taken else name
             taken.add(names[value])
+    return names
+
+
+def _matched(lines: list[Template], old: list[Template], pinned: dict[str, str]) -> dict[str, str]:
+    names, places, last = dict(pinned), defaultdict(list), -1
+    for index, (text, _) in enumerate(old):
+        places[text].append(index)
+    for text, values in lines:
+        for index in sorted(places[text], key=lambda other: (other < last, other)):
+            if _bind(names, values, old[index][1]):
+                places[text].remove(last := index)
+                break
     return names
 
 

@@ -1,15 +1,18 @@
-"""Compares the output of each call of a compiler, function by function."""
+"""Compares what compilers print, or other programs give to a checker, function by function."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import unified_diff
 from typing import NamedTuple
 
-from harness.dialects import WRITTEN_BY, Listing, llvm_ir
+from harness.dialects import Listing, dialect_of, llvm_ir
 from harness.errors import Error
-from harness.runner.calls import CompilerCall
+from harness.runner import flow
+from harness.runner.command import COMPILERS
 from harness.runner.lit_adapter import LitTest, read_script
+from harness.runner.script import Script
 from harness.runner.testfile import TestFile
 from harness.runner.tools import Tools
 from harness.runner.transcript import Plan, Transcript, record
@@ -29,13 +32,18 @@ class Change(NamedTuple):
 
 def changes(test: LitTest, before: Tools, after: Tools) -> Iterator[Change | Error]:
     """The tools are changes to the suite's own. An error is a call that fails with both."""
+    others = {name: words for name, words in before.overrides.items() if name not in COMPILERS}
     script = read_script(test)
-    if not script.compilers and not script.error:
+    earlier = read_script(replace(test, asked=test.asked.under(Tools(overrides=others))))
+    is_same = all(before.overrides.get(name) == after.overrides.get(name) for name in COMPILERS)
+    sites = sorted([*(() if others and is_same else script.compilers), *_checkers(earlier, script)])
+    if not sites and not script.error:
         return
-    old, new = (record(test, script, Plan(test.tools.under(asked))) for asked in (before, after))
-    for site in script.compilers:
+    old = record(test, earlier, Plan(test.tools.under(before)))
+    new = record(test, script, Plan(test.tools.under(after)))
+    for site in sites:
         line = script.sites[site].line
-        failed_before, failed_after = old.failure_at(site), new.failure_at(site)
+        failed_before, failed_after = (_failure(each, site) for each in (old, new))
         if failed_before and failed_after:
             yield failed_after
         elif failure := failed_before or failed_after:
@@ -43,17 +51,45 @@ def changes(test: LitTest, before: Tools, after: Tools) -> Iterator[Change | Err
             place = script.file.place(line)
             yield Change(place, subject, 0, 0, failure.render(place))
         else:
-            where = ", ".join(filter(None, (f"RUN line {line}", script.stage(site))))
-            for calls in zip(_calls(old, site), _calls(new, site)):
-                yield from _compared(script.file, line, where, *map(_pieces, calls))
+            stage = script.stage(site) if site in script.compilers else ""
+            where = ", ".join(filter(None, (f"RUN line {line}", stage)))
+            for outputs in zip(_outputs(old, site), _outputs(new, site)):
+                yield from _compared(script.file, line, where, *map(_pieces, outputs))
 
 
-def _calls(transcript: Transcript, site: int) -> list[CompilerCall]:
-    return [call for call in transcript.compilers if call.site == site and call.output is not None]
+def _checkers(earlier: Script, script: Script) -> list[int]:
+    """Those from the first line on that runs another program than before."""
+    pairs = zip(earlier.lines, script.lines)
+    changed = [
+        new.number
+        for old, new in pairs
+        if _portable(old.plain, earlier) != _portable(new.plain, script)
+    ]
+    later = (check for check in flow.checks(script) if changed and check.run.number >= changed[0])
+    return [check.checker.site for check in later if check.checker.site is not None]
 
 
-def _pieces(call: CompilerCall) -> dict[str, Listing]:
-    dialect, output = WRITTEN_BY[call.command.program], llvm_ir.as_text(call.output or b"")
+def _portable(text: str, script: Script) -> str:
+    """Each run has a temporary folder of its own."""
+    return text.replace(str(script.folder), "%T")
+
+
+def _failure(transcript: Transcript, site: int) -> Error | None:
+    if site in transcript.script.compilers:
+        return transcript.failure_at(site)
+    line = transcript.script.sites[site].line
+    return transcript.failure_at(site) or transcript.failure_before(line)
+
+
+def _outputs(transcript: Transcript, site: int) -> list[str]:
+    found = [call.output for call in transcript.compilers if call.site == site]
+    found += [call.input for call in transcript.checkers if call.site == site]
+    texts = (llvm_ir.as_text(each) for each in found if each is not None)
+    return [_portable(text, transcript.script) for text in texts]
+
+
+def _pieces(output: str) -> dict[str, Listing]:
+    dialect = dialect_of(output)
     return dialect.listings(output) | {_OUTSIDE: Listing("", dialect.outside_functions(output))}
 
 
@@ -66,8 +102,9 @@ def _compared(
         yield Change(test.place(line), f"{_OUTSIDE} ({where})", 0, 0, _diff(*outside))
     for name in old | new:
         before, after = (side.get(name, Listing("", ())) for side in (old, new))
-        place, diff = test.place(test.functions.get(name, line)), _diff(before, after)
-        yield Change(place, f"@{name} ({where})", before.instructions, after.instructions, diff)
+        place, diff = test.place(test.starts.get(name, line)), _diff(before, after)
+        subject = f"@{name}" if name.partition("#")[0] else "the output"
+        yield Change(place, f"{subject} ({where})", before.instructions, after.instructions, diff)
 
 
 def _diff(before: Listing, after: Listing) -> str:

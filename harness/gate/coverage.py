@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from harness.dialects import WRITTEN_BY, llvm_ir
+from harness.dialects import dialect_of, llvm_ir
 from harness.files import encode
 from harness.runner import flow
 from harness.runner.calls import CompilerCall
@@ -53,8 +53,7 @@ def _recompiled(
     other = call.again(without, encode(llvm_ir.with_only(functions, source) if alone else source))
     if other.output is None:
         return None
-    dialect = WRITTEN_BY[call.command.program]
-    return encode(dialect.spliced(whole, _as_text(other.output), functions))
+    return encode(dialect_of(whole).spliced(whole, _as_text(other.output), functions))
 
 
 def _as_text(code: bytes | None) -> str:

@@ -94,10 +94,10 @@ def _mismatches(test: TestFile, run_line: int, call: CheckerCall, repair: str) -
     start = whole.find(part)
     shift = whole.count(b"\n", 0, start) - checks.count(b"\n", 0, len(checks) - len(part))
     for each in mismatches(list(call.command.words[1:]), preset, checks, call.input or b""):
-        names = [name for name in llvm_ir.names_in(each.label) if name in test.functions]
+        names = [name for name in llvm_ir.names_in(each.label) if name in test.starts]
         subject = f"@{names[-1]}" if names else each.label or "the output"
         line = each.line + shift if each.line and start >= 0 else run_line
         if names and is_generated(test.text):  # nobody mends a generated check by itself
-            line = test.functions[names[-1]]
+            line = test.starts[names[-1]]
         message = f"{subject} does not match its checks under RUN line {run_line}"
         yield Problem("lit", "mismatch", message, str(test.path), line, each.diff, repair)

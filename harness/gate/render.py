@@ -116,6 +116,9 @@ def _stages(report: Report) -> list[tuple[str, str, str]]:
         "verify": f"{cells['agrees']} agree, {cells['differs']} differ, "
         f"{cells['not checked']} not checked",
     }
+    for script, count in Counter(filter(None, (test.other_script for test in tests))).items():
+        name = re.sub(r"[^\w.-]", "?", script.rpartition("/")[2])
+        outcomes["update"] += f", {counted(count, 'file')} from {name} not checked"
     rows = []
     for stage, outcome in outcomes.items():
         times = [test.seconds[stage] for test in tests if stage in test.seconds]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from harness.errors import Error
 
-FORMAT_VERSION = 2  # has `reasons` and `verified`
+FORMAT_VERSION = 2  # has `reasons`, `other_script` and `verified`
 PASSING = ("PASS", "FLAKYPASS")
 
 
@@ -40,6 +40,7 @@ class TestReport:
     cells: dict[str, int] = field(default_factory=dict)  # by verify's verdict
     seconds: dict[str, float] = field(default_factory=dict)  # by stage
     reasons: dict[str, int] = field(default_factory=dict)  # why cells were not checked
+    other_script: str = ""  # it wrote the checks, so we cannot tell whether they are stale
 
 
 @dataclass

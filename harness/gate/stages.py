@@ -19,7 +19,7 @@ from harness.runner.lit_adapter import LitTest, read_script
 from harness.runner.testfile import as_argument
 from harness.runner.transcript import Transcript, run_for_verdict
 from harness.update import updater
-from harness.update.header import is_generated
+from harness.update.header import is_generated, script_of
 from harness.verify import cells
 
 
@@ -48,6 +48,8 @@ def check_test(test: LitTest, settings: Settings) -> Checked:
     )
     with _stage(report, "audit"):
         report.problems += _findings(test, transcript, settings)
+    if not is_generated(text := transcript.script.file.text):
+        report.other_script = script_of(text)
     if report.result in PASSING:
         with _stage(report, "update"):
             report.problems += _staleness(transcript, settings)

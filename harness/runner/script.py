@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -127,8 +127,11 @@ class Script:
         return [run for run in lines if run in wanted or not run.only_checks]
 
 
-def mark_sites(text: str, line: int, sites: list[Site]) -> str:
-    """The expanded line with a mark for each compiler and checker, which `sites` gains."""
+def mark_sites(text: str, line: int, sites: list[Site], others: Mapping[str, str]) -> str:
+    """The expanded line with a mark for each compiler and checker, which `sites` gains.
+
+    `others` has the commands that are to take the place of other programs, by their names.
+    """
 
     def marked(name: str, written: str = "") -> str:
         sites.append(Site(name, line, written))
@@ -139,6 +142,8 @@ def mark_sites(text: str, line: int, sites: list[Site]) -> str:
         word = _unquoted(token[0])
         if is_program and SUITE_TOOL not in word and (name := usual_name(word)):
             new = marked(name, word)
+        elif is_program and Path(word).name in others:
+            new = others[Path(word).name]
         elif is_program or not re.fullmatch(r"-[-\w]*\w", before):
             new = re.sub(rf"{SUITE_TOOL}(\w+)", lambda found: marked(found[1]), token[0])
         else:

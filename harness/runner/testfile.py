@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 
-from harness.dialects import llvm_ir
+from harness.dialects import llvm_ir, sources
 from harness.errors import Error
 from harness.files import decode
 
@@ -19,17 +19,38 @@ class TestFile:
 
     def __init__(self, path: Path, text: str | None = None) -> None:
         self.path = path
+        self.language = path.suffix
         self.text = decode(path.read_bytes()) if text is None else text
         self.lines: list[str] = re.findall(r"[^\n]*\n|[^\n]+", self.text)  # with their ends
 
+    def part(self, name: str, text: str) -> TestFile:
+        """One that `split-file` makes of it, which may be in another language."""
+        part = TestFile(self.path, text)
+        if (suffix := Path(name).suffix) in sources.COMMENT_MARKERS:
+            part.language = suffix
+        else:
+            part.comment_marker = self.comment_marker
+        return part
+
     @cached_property
-    def definitions(self) -> list[llvm_ir.Definition]:
-        return llvm_ir.definitions(self.lines)
+    def definitions(self) -> list[sources.Definition]:
+        return sources.definitions(self.language, self.lines)
+
+    @cached_property
+    def starts(self) -> dict[str, int]:
+        """The line on which each function starts."""
+        return {each.name: each.first for each in self.definitions}
 
     @cached_property
     def functions(self) -> dict[str, int]:
-        """The line on which each starts."""
-        return {each.name: each.first for each in self.definitions}
+        """Likewise, for those in LLVM IR."""
+        return {name: first for name, first, _ in llvm_ir.definitions(self.lines)}
+
+    @cached_property
+    def comment_marker(self) -> str:
+        if (marker := sources.comment_marker(self.language, self.lines)) is None:
+            raise Error("cannot tell from its RUN lines how a comment starts", self.place(1))
+        return marker
 
     def place(self, line: int) -> str:
         return f"{self.path}:{line}"

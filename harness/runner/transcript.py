@@ -74,14 +74,28 @@ class Transcript:
                 run.number, []
             )
             exits = exits if run.number in self.outcome.failed_lines else []
-        for each in exits:
-            if each.status and self.program_of(each) != CHECKER:
-                message = f"{self.program_of(each)} {each.description}"
-                return Error(message, place, f"{run.written}\n{each.output}".rstrip())
+        if failure := self._failure_among(exits, run):
+            return failure
         if self.outcome.is_failure and not (
             self._was_called(site) or run.number in self.outcome.finished
         ):
             return Error("this RUN line was not run to its end", place, self.outcome.log.rstrip())
+        return None
+
+    def failure_before(self, line: int) -> Error | None:
+        """The first on a RUN line ahead of this one."""
+        earlier = (run for run in self.lines if run.number < line)
+        found = (
+            self._failure_among(self.outcome.failed_lines.get(r.number, []), r) for r in earlier
+        )
+        return next(filter(None, found), None)
+
+    def _failure_among(self, exits: Sequence[Exit], run: RunLine) -> Error | None:
+        for each in exits:
+            if each.status and self.program_of(each) != CHECKER:
+                message = f"{self.program_of(each)} {each.description}"
+                place = self.script.file.place(run.number)
+                return Error(message, place, f"{run.written}\n{each.output}".rstrip())
         return None
 
     def _was_called(self, site: int) -> bool:

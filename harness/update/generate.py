@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
+import os
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 
-from harness.dialects import LLVM_IR, WRITTEN_BY, Listing, llvm_ir
-from harness.dialects.assembly import asm_block
+from harness.dialects import LLVM_IR, Context, Listing
+from harness.dialects.dialect import scrubbed
 from harness.dialects.escaping import Escaper
-from harness.dialects.ir_checks import IRChecks, referenced_metadata
+from harness.dialects.format import Format
+from harness.dialects.ir_checks import ATTRIBUTES, METADATA, VARIABLES
+from harness.dialects.ir_variables import globals_in
+from harness.dialects.sources import Slot
 from harness.errors import Error
-from harness.files import decode
 from harness.runner import flow
 from harness.runner.lit_adapter import KEYWORDS
 from harness.runner.script import Script
 from harness.runner.testfile import TestFile
 from harness.update import prefixes
-from harness.update.header import Header
-from harness.update.prefixes import Checked
-from harness.update.skeleton import METADATA_RULE, UNUSED_NOTE, Skeleton
+from harness.update.earlier import EarlierChecks
+from harness.update.outputs import Checked
+from harness.update.skeleton import UNUSED_NOTE, Skeleton
 
-_METADATA = "the metadata"
+_SECTIONS = (VARIABLES, ATTRIBUTES, METADATA)
 
 
 class Conflict(Error):
@@ -36,98 +43,218 @@ class Generator:
         script: Script,
         test: TestFile,
         runs: Sequence[Checked],
-        header: Header,
+        format_: Format,
         only: str,
         force: bool,
     ) -> None:
         """`test` is the part of the script's file that the checkers read."""
-        self.script = script
-        self.test = test
-        self.header = header
-        self.runs = runs
-        self.lists = [run.prefixes for run in self.runs]
+        self.script, self.test, self.runs, self.format, self.only = (
+            script,
+            test,
+            runs,
+            format_,
+            only,
+        )
+        self.lists = [run.prefixes for run in runs]
         self.prefixes = {prefix for names in self.lists for prefix in names}
-        self.skeleton = Skeleton(test, script.keyword_lines, self.prefixes, only, force)
-        self.checks_metadata = header.has_metadata and not only
+        self.at_end = format_.has("include-generated-funcs")
+        everything = force or self.at_end or any(run.is_ours_alone for run in runs)
+        self.skeleton = Skeleton(test, script.keyword_lines, self.prefixes, only, everything)
+        self.earlier = EarlierChecks(self.skeleton.old, self.lists)
         others = (prefix for check in flow.checks(script) for prefix in check.checker.prefixes)
-        self.escaper = Escaper({*self.prefixes, *others}, KEYWORDS)
-        self.ir = IRChecks(header.version, header.has_signatures, self.escaper)
-        self.used = set(self.skeleton.kept_prefixes)
-        self.globals_defined: list[set[str]] = [set() for _ in self.runs]
+        self.escaper = Escaper(
+            {*self.prefixes, *others},
+            KEYWORDS,
+            own_folders(script),
+            format_.values("scrub"),
+            format_.values("replace-value-regex"),
+        )
+        self.outputs = list(map(self._listings, runs))
+        self.globals: list[dict[str, str]] = [{} for _ in runs]
+        self.lasting = self._lasting_globals()
 
     def text(self) -> str:
-        outputs = self._outputs()
-        chosen = {name: prefixes.choose(self.lists, each) for name, each in outputs.items()}
+        slots = self._slots()
+        blocks = {name: self._common(name) for name in slots}
+        chosen = {
+            name: prefixes.choose(self.lists, *self._agreement(name, blocks)) for name in slots
+        }
         if conflicts := [name for name, choice in chosen.items() if choice is None]:
-            raise self._conflict(conflicts, outputs)
-        checks = {name: self._checks(name, chosen[name] or [], outputs[name]) for name in outputs}
-        footer = checks.pop(_METADATA, [])
-        if unused := sorted(self.prefixes - self.used):
-            footer += [UNUSED_NOTE, *(f"; {prefix}: {{{{.*}}}}" for prefix in unused)]
-        return self.skeleton.filled(checks, footer)
+            raise self._conflict(conflicts, list(slots))
+        order = [(name, prefix) for name in slots for prefix in chosen[name] or ()]
+        used = {prefix for _, prefix in order}
+        if self.at_end and all(len(used & set(names)) <= 1 for names in self.lists):
+            rank = list(dict.fromkeys(prefix for names in self.lists for prefix in names))
+            order.sort(key=lambda block: _place(block[0], rank.index(block[1])))
+        if self.at_end:
+            self.skeleton.drop_trailing_separators()
+        inserted = defaultdict[int, list[str]](list)
+        for name, prefix in order:
+            self._add(inserted[slots[name].before], slots[name], name, prefix, blocks[name][prefix])
+        inserted[self.skeleton.end.before] += self._footer(self.prefixes - used)
+        return self.skeleton.filled(inserted)
 
-    def _outputs(self) -> dict[str, list[Listing | None]]:
-        """For each function, and lastly for the metadata, what each RUN line printed."""
-        outputs: dict[str, list[Listing | None]] = {name: [] for name in self.skeleton.slots}
-        metadata: list[Listing | None] = []
-        for run in self.runs:
-            dialect, output = WRITTEN_BY[run.compiler], decode(run.call.input or b"")
-            functions, is_ir = dialect.listings(output), dialect is LLVM_IR
-            if not functions:
-                hint = "; does it lack -S?" if is_ir else ""
-                place = self.test.place(run.run.number)
-                raise Error(f"this RUN line prints no function{hint}", place)
-            for name, each in outputs.items():
-                listing = functions.get(name)
-                if listing and is_ir and not self.header.has_signatures:
-                    listing = llvm_ir.without_signature(listing)
-                each.append(listing)
-            checked = [each[-1] for each in outputs.values() if each[-1]]
-            lines = referenced_metadata(output, checked) if is_ir else ()
-            metadata.append(Listing("", lines) if lines else None)
-        return outputs | ({_METADATA: metadata} if self.checks_metadata else {})
+    def _listings(self, run: Checked) -> dict[str, Listing]:
+        """All that is to be checked of one output, in its order."""
+        found = run.dialect.listings(run.output, self.format, run.architecture)
+        is_whole = self.at_end or run.is_ours_alone
+        if not found and not (is_whole or self.format.checked_globals == "all"):
+            raise Error("this RUN line prints no function", self.test.place(run.run.number))
+        found = {
+            name: listing
+            for name, listing in found.items()
+            if (is_whole or name in self.skeleton.slots)
+            and name not in self.skeleton.excluded
+            and self.only in ("", name)
+        }
+        if run.dialect is LLVM_IR and not self.only:
+            found |= LLVM_IR.sections(run.output, list(found.values()), self.format)
+        return {name: scrubbed(listing, self.escaper) for name, listing in found.items()}
 
-    def _checks(self, name: str, chosen: list[str], outputs: list[Listing | None]) -> list[str]:
-        lines: list[str] = []
-        self.used.update(chosen)
-        for prefix in chosen:
+    def _slots(self) -> dict[str, Slot]:
+        """Each function's own, or else that of the next one; in the order of the file."""
+        skeleton, names = self.skeleton, self._merged_order()
+        own = {name: slot for name, slot in skeleton.slots.items() if name in names}
+        if not any(self.at_end or run.is_ours_alone for run in self.runs):
+            names = list(own)
+        self.at_end |= [name for name in names if name in own] != list(own)
+        slots, slot = {}, skeleton.end
+        for name in reversed(names):
+            slots[name] = slot = slot if self.at_end else own.get(name, slot)
+        first = skeleton.before_functions if own and not self.at_end else skeleton.end
+        slots = {VARIABLES: first} | dict(reversed(slots.items()))
+        slots |= {ATTRIBUTES: skeleton.end, METADATA: skeleton.end}
+        return {name: slot for name, slot in slots.items() if any(name in o for o in self.outputs)}
+
+    def _merged_order(self) -> list[str]:
+        """One that fits every output, if there is one."""
+        orders = [[name for name in output if name not in _SECTIONS] for output in self.outputs]
+        names = list(dict.fromkeys(name for order in orders for name in order))
+        sorter = TopologicalSorter[str](dict.fromkeys(names, ()))
+        for earlier, later in (pair for order in orders for pair in pairwise(order)):
+            sorter.add(later, earlier)
+        with suppress(CycleError):
+            return list(sorter.static_order())
+        return names
+
+    def _common(self, name: str) -> dict[str, Listing]:
+        """For each prefix whose RUN lines agree, what they print."""
+        found = {}
+        for prefix in self.prefixes:
             runs = prefixes.users(prefix, self.lists)
-            listing = outputs[runs[0]]
-            assert listing
-            if WRITTEN_BY[self.runs[runs[0]].compiler] is not LLVM_IR:
-                lines += [";"] * (bool(lines) and lines[-1] != ";")
-                lines += asm_block(prefix, listing, self.escaper)
-                continue
-            defined = set.intersection(*(self.globals_defined[run] for run in runs))
-            if name == _METADATA:
-                lines += [METADATA_RULE] * (not lines)
-                lines += [*self.ir.metadata(prefix, listing.lines, defined), METADATA_RULE]
-            else:
-                lines += [*self.ir.function(prefix, listing, self._old(name, prefix), defined), ";"]
-            for run in runs:
-                # With this option, FileCheck forgets them at the next label.
-                if self.runs[run].call.command.option("enable-var-scope") is None:
-                    self.globals_defined[run] |= defined
-        return lines
+            listings = [self.outputs[run][name] for run in runs if name in self.outputs[run]]
+            dialect, *others = {self.runs[run].dialect for run in runs}
+            if len(listings) == len(runs) and not others and (common := dialect.common(listings)):
+                found[prefix] = common
+        return found
 
-    def _old(self, name: str, prefix: str) -> list[str]:
-        """The function's earlier checks, under this prefix or one of a RUN line that has it."""
-        related = [prefix, *(other for names in self.lists if prefix in names for other in names)]
-        return next(filter(None, (self.skeleton.old_checks[name, other] for other in related)), [])
+    def _agreement(self, name: str, blocks: dict[str, dict[str, Listing]]) -> prefixes.Agreement:
+        printing = frozenset(run for run, output in enumerate(self.outputs) if name in output)
+        return prefixes.Agreement(printing, blocks[name].keys())
 
-    def _conflict(self, names: list[str], outputs: dict[str, list[Listing | None]]) -> Conflict:
-        first = names[0]
+    def _lasting_globals(self) -> set[str]:
+        """With --enable-var-scope, FileCheck forgets all other variables at the next label."""
+        lasting = set[str]()
+        for run, output in zip(self.runs, self.outputs):
+            if run.dialect is LLVM_IR and run.has_option("enable-var-scope"):
+                blocks = (globals_in([each.header, *each.lines]) for each in output.values())
+                counts = Counter(value for values in blocks for value in values)
+                lasting |= {value for value, count in counts.items() if count > 1}
+        return lasting
+
+    def _add(self, lines: list[str], slot: Slot, name: str, prefix: str, listing: Listing) -> None:
+        runs = prefixes.users(prefix, self.lists)
+        run, (first, *others) = self.runs[runs[0]], (self.globals[each].items() for each in runs)
+        context = Context(
+            self.format,
+            self.escaper,
+            self.earlier.take(prefix, name, listing),
+            {value: known for value, known in first if all((value, known) in o for o in others)},
+            self.lasting,
+            slot.is_in_only_block,
+            run.has_option("strict-whitespace") and run.has_option("match-full-lines"),
+        )
+        comment = (run.dialect.indent(context) if slot.marker == ";" else "") or slot.indent
+        comment += slot.marker
+        lead, separator = (
+            f"{comment} {prefix}" if slot.marker else prefix,
+            [comment] * bool(slot.marker),
+        )
+        if name in _SECTIONS:
+            rule = f"{comment}."
+            lines += [rule] * (lines[-1:] != [rule])
+            lines += [*(lead + each for each in LLVM_IR.section(listing, context)), rule]
+        elif block := [lead + each for each in run.dialect.block(listing, context)]:
+            follows_block = bool(lines) and lines[-1] != f"{comment}."
+            if follows_block and (
+                self.format.has("include-generated-funcs") or lines[-1] != comment
+            ):
+                lines += separator
+            lines += block + (separator if run.dialect.ends_each_block else [])
+        for each in runs:
+            self.globals[each] |= context.globals
+
+    def _footer(self, unused: set[str]) -> list[str]:
+        """FileCheck wants a directive for each prefix. LLVM's script for MIR writes none."""
+        unused = unused - self.skeleton.kept_prefixes
+        is_needless = all(
+            run.dialect.name == "mir" and run.has_option("allow-unused-prefixes")
+            for run in self.runs
+        )
+        if not unused or is_needless or self.format.has("no-generate-body-for-unused-prefixes"):
+            return []
+        marker = self.test.comment_marker
         lines = [
-            str(self.runs[run].run.number) for run in prefixes.unchecked(self.lists, outputs[first])
+            f"{marker * 2} {UNUSED_NOTE}",
+            *(f"{marker} {p}: {{{{.*}}}}" for p in sorted(unused)),
         ]
-        subject = first if first == _METADATA else f"@{first}"
+        return [line.lstrip() for line in lines]
+
+    def _conflict(self, names: list[str], everything: list[str]) -> Conflict:
+        first = names[0]
+        agreement = self._agreement(first, {first: self._common(first)})
+        lines = [
+            str(self.runs[run].run.number) for run in prefixes.unchecked(self.lists, *agreement)
+        ]
+        subject = (
+            first
+            if first in _SECTIONS
+            else f"@{first}"
+            if first.partition("#")[0]
+            else "the output"
+        )
         message = f"{subject} would have no checks on the RUN line{'s' * (len(lines) > 1)} at "
         message += f"{', '.join(lines)}: RUN lines that share a prefix print different things"
-        added = prefixes.additions(self.script.file, self.runs, list(outputs.values()))
+        added = prefixes.additions(
+            self.script.file, self.runs, list(map(self._variants, everything))
+        )
         notes = [f"likewise: {', '.join(names[1:])}"] if names[1:] else []
         notes.append("these prefixes would do, and --fix-prefixes writes them:")
         for run, new in added.items():
             line, wanted = self.runs[run].run.number, ",".join([*self.lists[run], new])
             notes.append(f"  line {line}: --check-prefixes={wanted}")
-        place = self.test.place(self.test.functions.get(first, 1))
+        place = self.test.place(self.test.starts.get(first, 1))
         return Conflict(message, place, "\n".join(notes), added)
+
+    def _variants(self, name: str) -> list[int | None]:
+        """For each RUN line, the first one that it could share these checks with."""
+
+        def agree(one: int, other: int) -> bool:
+            listings = [self.outputs[n][name] for n in (one, other) if name in self.outputs[n]]
+            dialect = self.runs[one].dialect
+            is_alike = dialect is self.runs[other].dialect and len(listings) == 2
+            return is_alike and bool(dialect.common(listings))
+
+        runs = range(len(self.runs))
+        return [next((other for other in runs if agree(run, other)), None) for run in runs]
+
+
+def _place(name: str, rank: int) -> tuple[int, int]:
+    """Functions go by their prefix's rank, after the global variables and before the rest."""
+    return (2 * _SECTIONS.index(name), 0) if name in _SECTIONS else (1, rank)
+
+
+def own_folders(script: Script) -> set[str]:
+    """Those that differ from one checkout or run to the next."""
+    folders = [script.cwd, *map(os.path.dirname, (script.source, script.temporary))]
+    return {form for each in folders for form in (each, os.path.realpath(each)) if len(form) > 1}

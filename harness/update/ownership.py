@@ -3,95 +3,129 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from collections.abc import Sequence
 
+from harness.dialects import OWN_SCRIPT, TEXT
 from harness.errors import Error
 from harness.files import encode
 from harness.runner import flow, split_file
 from harness.runner.command import Command
-from harness.runner.script import RunLine, Script
+from harness.runner.script import Script
 from harness.runner.testfile import TestFile
-from harness.update.header import has_note, is_generated
-from harness.update.skeleton import directive_pattern
+from harness.update.header import is_generated, script_of
+from harness.update.outputs import Checked, Owned
 
 _PLAIN_PIPELINE = re.compile(r"[:|]\s*(opt|llc)\b[^&;]*(&1[^&;]*)?\|\s*FileCheck\b[^&;|]*$")
-_AS_GENERATED = re.compile(r"-(LABEL|SAME|NEXT|EMPTY):|: {7}|: (\{\{\.\*\}\}\s*$|\[\[\w+\d)")
-
-
-class Owned(NamedTuple):
-    run: RunLine
-    checker: Command
-    compilers: tuple[Command, ...]  # whose work it checks, in their order
-    part: str  # the one that `split-file` makes its check file; empty for the whole test
-
-    def span(self, test: TestFile) -> range:
-        """The numbers of the lines that it takes its directives from."""
-        if self.part:
-            return split_file.part_lines(encode(test.text))[self.part]
-        return range(1, len(test.lines) + 1)
+_SIGNS = r"-(LABEL|SAME|EMPTY):|: {7}|: ?(\{\{\.\*?\}\}\s*$|\[\[\$?\w+\d)|-NOT: +\{\{\.\}\}"
+_AS_GENERATED = re.compile(rf"{_SIGNS}|-NEXT:")
 
 
 class LeftAlone(Exception):
     """The message is the reason."""
 
 
+def span_of(owned: Owned, test: TestFile) -> range:
+    """The numbers of the lines that it takes its directives from."""
+    if owned.part:
+        return split_file.part_lines(encode(test.text))[owned.part]
+    return range(1, len(test.lines) + 1)
+
+
 def owned_checks(script: Script, force: bool) -> list[Owned]:
-    is_own = is_generated(script.file.text)
-    checks = [
-        (check, part)
-        for check in flow.checks(script)
-        if (part := _part(script, check.checker)) or check.reads_test
-    ]
-    owned = [
-        Owned(check.run, check.checker, check.origin.compilers, part)
-        for check, part in checks
-        if check.compiler and not check.checker.is_negated
-    ]
+    """As far as one can tell before the test has run."""
+    text = script.file.text
+    is_own, writer = is_generated(text), script_of(text)
+    if writer and not (is_own or force):
+        raise LeftAlone(
+            f"{writer} wrote its checks, and we do not implement it; --force replaces them"
+        )
+    readers = _readers(script)
+    owned = [each for each in readers if each.compilers and not each.checker.is_negated]
+    others = [each for each in readers if not (each.compilers or each.checker.is_negated)]
+    if not owned or writer in ("", OWN_SCRIPT):
+        wanted = [each for each in others if _is_waiting(script, each, is_own)]
+        if not (owned or wanted) and (force or writer == OWN_SCRIPT):
+            wanted = others
+        owned = [each for each in readers if each in owned or each in wanted]
     if not owned:
-        reason = "no RUN line gives the output of opt or llc to FileCheck"
+        reason = "no RUN line gives an output to FileCheck"
         if any(check.compiler for check in flow.checks(script, script.untaken)):
             raise LeftAlone(f"{reason}, with the features that the suite has here")
         if is_own:
-            raise Error(f"its checks are generated, but {reason}", script.file.place(1))
-        raise LeftAlone(reason)
-    if is_own:
-        owned = _without_hand_written(script, owned) or owned
-    elif not force and has_note(script.file.text):
-        raise LeftAlone("another script generated its checks; --force replaces them")
-    elif not force and any(_directives(script, each) for each in owned):
+            raise Error(
+                f"its checks are generated, but {reason} as {writer} would", script.file.place(1)
+            )
+        raise LeftAlone("its checks are hand-written; --force replaces them" if others else reason)
+    if not (is_own or force) and any(_directives(script, each) for each in owned):
         raise LeftAlone("its checks are hand-written; --force replaces them")
-
     if len({not each.part for each in owned}) > 1:
         raise Error("FileCheck reads both the whole test and a part of it", script.file.place(1))
-    ours = {(prefix, each.part) for each in owned for prefix in each.checker.prefixes}
-    sites = {each.checker.site for each in owned}
-    for check, part in checks:
-        shared = [prefix for prefix in check.checker.prefixes if (prefix, part) in ours]
-        if shared and check.checker.site not in sites:
-            raise Error(
-                f"this RUN line shares the prefix {min(shared)} with generated checks, "
-                "but does not check the code from opt or llc",
-                script.file.place(check.run.number),
-            )
     return owned
 
 
-def _without_hand_written(script: Script, owned: list[Owned]) -> list[Owned]:
-    """LLVM's scripts know only plain pipelines, so people add checks by hand on other lines."""
+def without_hand_written(script: Script, runs: Sequence[Checked]) -> list[Checked]:
+    """A script of LLVM's knows only plain pipelines of one kind. People check others by hand."""
+    writer = script_of(script.file.text)
 
-    def is_hand_written(each: Owned) -> bool:
-        is_plain = _PLAIN_PIPELINE.search(each.run.written)
-        return not is_plain and not all(map(_AS_GENERATED.search, _directives(script, each)))
+    def is_hand_written(each: Checked) -> bool:
+        if writer == each.dialect.script and _PLAIN_PIPELINE.search(each.run.written):
+            return False
+        if each.dialect is TEXT and writer != OWN_SCRIPT:
+            return True
+        if each.is_ours_alone or each.dialect.name == "mir":
+            return not _is_waiting(script, each.owned, is_own=True)
+        return not all(map(_AS_GENERATED.search, _directives(script, each.owned)))
 
-    kept = [each for each in owned if not is_hand_written(each)]
-    shared = {prefix for each in kept for prefix in each.checker.prefixes}
-    return [each for each in owned if each in kept or shared & {*each.checker.prefixes}]
+    kept = list(runs)
+    if is_generated(script.file.text):
+        kept = [each for each in runs if not is_hand_written(each)]
+        if not kept and writer != OWN_SCRIPT and all(each.dialect is TEXT for each in runs):
+            raise Error("this RUN line prints no function", script.file.place(runs[0].run.number))
+        shared = {prefix for each in kept for prefix in each.prefixes}
+        kept = [each for each in runs if not shared or shared & {*each.prefixes}]
+    ours = {(prefix, each.owned.part) for each in kept for prefix in each.prefixes}
+    sites = {each.call.site for each in kept}
+    for other in _readers(script):
+        common = [prefix for prefix in other.checker.prefixes if (prefix, other.part) in ours]
+        if common and other.checker.site not in sites:
+            raise Error(
+                f"this RUN line shares the prefix {min(common)} with generated checks, "
+                "but does not check the code from opt or llc",
+                script.file.place(other.run.number),
+            )
+    return kept
+
+
+def _readers(script: Script) -> list[Owned]:
+    """Every checker that takes its directives from the test."""
+    return [
+        Owned(check.run, check.checker, check.origin.compilers if check.compiler else (), part)
+        for check in flow.checks(script)
+        if (part := _part(script, check.checker)) or check.reads_test
+    ]
+
+
+def _is_waiting(script: Script, owned: Owned, is_own: bool) -> bool:
+    """It has no directives but needs some, or has a generated file's that look like ours."""
+    directives = _directives(script, owned)
+    if not directives:
+        return owned.checker.option("implicit-check-not") is None
+    signs = [re.search(rf"{_SIGNS}|-NEXT: {{2}}", line) for line in directives]
+    return is_own and bool(signs[0] and (signs[-1] or "-LABEL" in directives[0]))
 
 
 def _directives(script: Script, owned: Owned) -> list[str]:
-    numbers = (number for number in owned.span(script.file) if number not in script.keyword_lines)
+    numbers = (n for n in span_of(owned, script.file) if n not in script.keyword_lines)
     lines = (script.file.lines[number - 1] for number in numbers)
-    return list(filter(directive_pattern(owned.checker.prefixes).search, lines))
+    names = "|".join(map(re.escape, owned.checker.prefixes))
+    return list(
+        filter(
+            re.compile(
+                rf"^(?!.*COM:).*(?<![\w-])({names})(-[A-Z]+(-\d+)?)?(\{{LITERAL\}})?:"
+            ).match,
+            lines,
+        )
+    )
 
 
 def _part(script: Script, checker: Command) -> str:

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.errors import Error
 from harness.filecheck.directives import SUFFIXES
-from harness.runner.calls import CheckerCall
 from harness.runner.command import CHECKER
-from harness.runner.script import RunLine
 from harness.runner.testfile import TestFile
+from harness.update.outputs import Checked
 
 # For each RUN line: its prefixes, and what it printed for one function (None for nothing).
 PrefixLists = Sequence[Sequence[str]]
@@ -21,52 +20,48 @@ _PREFIX_OPTION = re.compile(r"(?<=\s)(--?check-prefix)(?:es)?(=|\s+)(['\"]?[\w,-
 _DIRECTIVE_SUFFIX = re.compile(rf"-({'|'.join(SUFFIXES)}|COUNT)\b")
 
 
-class Checked(NamedTuple):
-    """One call of a checker on a compiler's output."""
+class Agreement(NamedTuple):
+    """On one function."""
 
-    run: RunLine
-    call: CheckerCall
-    compiler: str
-    words: Sequence[str]  # of the compilers, to name a new prefix after
-    prefixes: list[str]
+    printing: frozenset[int]  # the RUN lines that print it
+    prefixes: Collection[str]  # those whose RUN lines all print the same
 
 
 def users(prefix: str, lists: PrefixLists) -> list[int]:
     return [run for run, prefixes in enumerate(lists) if prefix in prefixes]
 
 
-def choose(lists: PrefixLists, outputs: Outputs) -> list[str] | None:
-    """Prefixes that give each RUN line exactly one block, the most widely shared first."""
-    agreeing = _agreeing(lists, outputs)
-
-    def cover(left: frozenset[int]) -> list[str] | None:
-        if not left:
-            return []
-        for prefix in sorted(lists[min(left)], key=lambda name: -len(agreeing.get(name, ()))):
-            runs = agreeing.get(prefix)
-            if runs and runs <= left and (rest := cover(left - runs)) is not None:
-                return [prefix, *rest]
-        return None
-
-    return cover(frozenset(run for run, output in enumerate(outputs) if output is not None))
+def choose(
+    lists: PrefixLists, printing: frozenset[int], agreeing: Collection[str]
+) -> list[str] | None:
+    """Prefixes that give each RUN line exactly one block. As in LLVM, a line prefers its first."""
+    if not printing:
+        return []
+    for prefix in lists[min(printing)]:
+        runs = frozenset(users(prefix, lists))
+        is_free = prefix in agreeing and runs <= printing
+        if is_free and (rest := choose(lists, printing - runs, agreeing)) is not None:
+            return [prefix, *rest]
+    return None
 
 
-def _agreeing(lists: PrefixLists, outputs: Outputs) -> dict[str, frozenset[int]]:
-    shared = {prefix: users(prefix, lists) for prefixes in lists for prefix in prefixes}
-    return {
-        prefix: frozenset(runs)
-        for prefix, runs in shared.items()
-        if len({outputs[run] for run in runs}) == 1
-    }
-
-
-def unchecked(lists: PrefixLists, outputs: Outputs) -> list[int]:
-    """The RUN lines that are left over when each in turn takes its best prefix."""
-    agreeing, left = _agreeing(lists, outputs), {r for r, o in enumerate(outputs) if o is not None}
-    for prefix in sorted(agreeing, key=lambda name: -len(agreeing[name])):
-        if agreeing[prefix] <= left:
-            left -= agreeing[prefix]
+def unchecked(lists: PrefixLists, printing: frozenset[int], agreeing: Collection[str]) -> list[int]:
+    """The RUN lines that are left over when the most widely shared prefixes are taken."""
+    left = set(printing)
+    for runs in sorted(
+        (users(prefix, lists) for prefix in sorted(agreeing)), key=len, reverse=True
+    ):
+        if left >= set(runs):
+            left -= set(runs)
     return sorted(left)
+
+
+def _agreement(lists: PrefixLists, outputs: Outputs) -> Agreement:
+    names = {prefix for own in lists for prefix in own}
+    return Agreement(
+        frozenset(run for run, output in enumerate(outputs) if output is not None),
+        {name for name in names if len({outputs[run] for run in users(name, lists)}) == 1},
+    )
 
 
 def additions(
@@ -76,10 +71,9 @@ def additions(
     lists = [list(run.prefixes) for run in runs]
     added: dict[int, str] = {}
     for outputs in functions:
-        while choose(lists, outputs) is None:
-            run = next(
-                run for run in (*unchecked(lists, outputs), *range(len(runs))) if run not in added
-            )
+        while choose(lists, *(agreement := _agreement(lists, outputs))) is None:
+            candidates = (*unchecked(lists, *agreement), *range(len(runs)))
+            run = next(run for run in candidates if run not in added)
             twins = [
                 other
                 for other in range(len(runs))

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import unified_diff
 from enum import Enum
 from pathlib import Path
 
-from harness.dialects import WRITTEN_BY
+from harness.dialects import OWN_SCRIPT
+from harness.dialects.format import Format
 from harness.errors import Error, unknown_name
 from harness.files import decode, encode, write_atomically
 from harness.runner import lifetime
@@ -17,17 +18,17 @@ from harness.runner.lit_adapter import LitTest, read_script
 from harness.runner.script import Script
 from harness.runner.testfile import TestFile
 from harness.runner.transcript import Plan, Transcript, record
-from harness.update import prefixes
+from harness.update import header, prefixes
 from harness.update.generate import Conflict, Generator
-from harness.update.header import NEW_FILE_VERSION, Header, is_generated, read_header, with_note
-from harness.update.ownership import LeftAlone, Owned, owned_checks
-from harness.update.prefixes import Checked
+from harness.update.outputs import Checked, Owned, checked_by
+from harness.update.ownership import LeftAlone, owned_checks, span_of, without_hand_written
+
+_MOST_ROUNDS = 4  # of running a test whose output depends on its own lines
 
 
 @dataclass(frozen=True)
 class Request:
-    version: int = 0  # 0 keeps the file's own
-    function_signature: bool = False
+    format: Format = field(default_factory=Format)  # changes to the file's own
     function: str = ""
     force: bool = False
     fix_prefixes: bool = False
@@ -51,6 +52,7 @@ class Outcome:
     unverified: str = ""  # a line for each function that `verify` could not check
     old: str = ""  # the texts of a stale file
     new: str = ""
+    may_feed_back: bool = False  # the program may print what we write, or the numbers of lines
 
 
 def propose(test: LitTest, request: Request) -> Outcome:
@@ -84,6 +86,26 @@ def write(outcome: Outcome) -> Outcome:
     return _guarded(outcome.path, work) if outcome.state is State.STALE else outcome
 
 
+def settle(test: LitTest, request: Request, outcome: Outcome) -> Outcome:
+    """Writes a proposal. If that may change the output, it goes on until nothing changes."""
+    written = latest = write(outcome)
+    if not (outcome.may_feed_back and written.state is State.UPDATED):
+        return written
+    for _ in range(_MOST_ROUNDS):
+        again = propose(test, replace(request, verify=False))
+        if again.state is State.CURRENT:
+            return written
+        if (latest := write(again)).state is not State.UPDATED:
+            break
+    write_atomically(outcome.path, encode(outcome.old))
+    if latest.state is State.FAILED:
+        return latest
+    message = "its output changes from run to run, or with its own checks, so nothing was written"
+    hint = "--scrub REGEX leaves out what varies; comments that the program repeats need a filter"
+    detail = Error(message, excerpt=f"{again.detail}{hint}").render(str(outcome.path))
+    return Outcome(outcome.path, State.FAILED, detail)
+
+
 def _guarded(path: Path, work: Callable[[], Outcome]) -> Outcome:
     try:
         return work()
@@ -96,49 +118,45 @@ def _guarded(path: Path, work: Callable[[], Outcome]) -> Outcome:
 
 
 def _compare(transcript: Transcript, owned: list[Owned], request: Request) -> Outcome:
-    old = transcript.script.file
-    checked = [_checked(transcript, each) for each in owned]
-    header = _header(old, request)
-    only = request.function or header.function
-    if not old.functions:
+    script, old = transcript.script, transcript.script.file
+    format_ = _format(old, request)
+    checked = without_hand_written(
+        script, [checked_by(transcript, each, format_) for each in owned]
+    )
+    is_ours_alone = any(each.is_ours_alone for each in checked)
+    only = request.function or format_.value("function")
+    is_whole = is_ours_alone or format_.has("include-generated-funcs")
+    if not (old.starts or is_whole or format_.checked_globals == "all"):
         raise Error("it defines no function to generate checks for")
-    if only and only not in old.functions:
-        raise unknown_name("function", only, list(old.functions))
+    if only and only not in old.starts:
+        raise unknown_name("function", only, list(old.starts))
 
-    lines, spans = list(old.lines), [each.span(old) for each in owned]
+    lines, spans = list(old.lines), [span_of(each.owned, old) for each in checked]
     for span in sorted(set(spans), key=lambda span: -span.start):
         group = [each for each, own in zip(checked, spans) if own == span]
-        lines = _regenerated(transcript.script, lines, span, group, header, request)
-    note = header.line(WRITTEN_BY[checked[0].compiler].script)
-    new = TestFile(old.path, with_note("".join(lines), note))
+        lines = _regenerated(script, lines, span, group, format_, request)
+    scripts = [each.dialect.script for each in checked]
+    if is_ours_alone:
+        writer = OWN_SCRIPT
+    elif (writer := header.script_of(old.text)) not in scripts:
+        writer = scripts[0]
+    new = TestFile(old.path, header.with_note(TestFile(old.path, "".join(lines)), writer, format_))
     # With one function updated, the others may rightly be stale.
     if not only and (new.text != old.text or not transcript.has_checked):
-        _check_passes(new, checked, owned)
-    unverified = _verify(transcript, owned, request) if request.verify else ""
+        _check_passes(new, checked)
+    unverified = _verify(transcript, checked, request) if request.verify else ""
     if new.text == old.text:
         return Outcome(old.path, State.CURRENT, unverified=unverified)
-    return Outcome(old.path, State.STALE, _diff(old, new), unverified, old.text, new.text)
+    diff = _diff(old, new)
+    return Outcome(old.path, State.STALE, diff, unverified, old.text, new.text, is_ours_alone)
 
 
-def _checked(transcript: Transcript, owned: Owned) -> Checked:
-    for command in (*owned.compilers, owned.checker):
-        if command.site is not None and (failure := transcript.failure_at(command.site)):
-            raise failure
-    calls = [call for call in transcript.checkers if call.site == owned.checker.site]
-    if len(calls) != 1 or calls[0].input is None:
-        place = transcript.script.file.place(owned.run.number)
-        raise Error("FileCheck does not get exactly one input on this RUN line", place)
-    words = [word for compiler in owned.compilers for word in compiler.words]
-    return Checked(owned.run, calls[0], owned.compilers[-1].program, words, owned.checker.prefixes)
-
-
-def _header(test: TestFile, request: Request) -> Header:
-    header = read_header(test) if is_generated(test.text) else Header(NEW_FILE_VERSION)
-    return replace(
-        header,
-        version=request.version or header.version,
-        function_signature=request.function_signature or header.function_signature,
+def _format(test: TestFile, request: Request) -> Format:
+    is_own, new = (
+        header.is_generated(test.text),
+        Format((("version", str(header.NEW_FILE_VERSION)),)),
     )
+    return header.changed(header.read_format(test) if is_own else new, request.format)
 
 
 def _regenerated(
@@ -146,17 +164,18 @@ def _regenerated(
     lines: list[str],
     span: range,
     checked: list[Checked],
-    header: Header,
+    format_: Format,
     request: Request,
 ) -> list[str]:
     """The lines, with new checks within the span. `checked` gains any prefixes that are added."""
-    before, only = span.start - 1, request.function or header.function
-    everything = not is_generated(script.file.text)
+    before, only = span.start - 1, request.function or format_.value("function")
+    everything = not header.is_generated(script.file.text)
 
     def generated() -> list[str]:
         # Blank lines stand for those before the span, so that errors have the right numbers.
-        part = TestFile(script.file.path, "\n" * before + "".join(lines[before : span.stop - 1]))
-        text = Generator(script, part, checked, header, only, everything).text()
+        text = "\n" * before + "".join(lines[before : span.stop - 1])
+        part = script.file.part(checked[0].owned.part, text)
+        text = Generator(script, part, checked, format_, only, everything).text()
         return [*lines[:before], *TestFile(part.path, text).lines[before:], *lines[span.stop - 1 :]]
 
     try:
@@ -170,11 +189,11 @@ def _regenerated(
         return generated()
 
 
-def _verify(transcript: Transcript, owned: list[Owned], request: Request) -> str:
+def _verify(transcript: Transcript, checked: list[Checked], request: Request) -> str:
     """Refuse output that is wrong, and say which output could not be judged."""
     from harness.verify import cells  # numpy would slow down every start of lit
 
-    sites = {compiler.site for each in owned for compiler in each.compilers}
+    sites = {compiler.site for each in checked for compiler in each.owned.compilers}
     wanted, wrong, unverified = cells.Request(function=request.function), "", ""
     for subject in cells.subjects(transcript):
         for cell in cells.verify(subject, wanted) if subject.site in sites else ():
@@ -188,11 +207,11 @@ def _verify(transcript: Transcript, owned: list[Owned], request: Request) -> str
     return unverified
 
 
-def _check_passes(test: TestFile, checked: list[Checked], owned: list[Owned]) -> None:
+def _check_passes(test: TestFile, checked: list[Checked]) -> None:
     with tempfile.TemporaryDirectory(dir=lifetime.scratch()) as folder:
         draft = Path(folder, test.path.name)
-        for each, own in zip(checked, owned):
-            span = own.span(test)
+        for each in checked:
+            span = span_of(each.owned, test)
             text = "\n" * (span.start - 1) + "".join(test.lines[span.start - 1 : span.stop - 1])
             draft.write_bytes(encode(text))
             verdict = each.call.again(str(draft), each.prefixes)

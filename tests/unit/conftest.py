@@ -25,6 +25,11 @@ def llvm():
 
 
 @pytest.fixture(scope="session")
+def mlir_opt():
+    return shutil.which("mlir-opt-22") or missing("needs mlir-opt-22 (mlir-22-tools)")
+
+
+@pytest.fixture(scope="session")
 def actionlint():
     return shutil.which("actionlint") or missing("needs actionlint")
 

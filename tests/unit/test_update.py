@@ -79,8 +79,8 @@ def test_a_new_file_gets_version_4(update):
     assert update(OPT + SUM).text == GENERATED
 
 
-def test_assembly_shares_the_widest_prefix_that_agrees(update):
-    runs = [("fiji", "VI,ALL"), ("gfx900", "GFX9,NEW,ALL"), ("gfx906", "GFX906,NEW,ALL")]
+def test_assembly_takes_the_first_prefix_that_agrees(update):
+    runs = [("fiji", "ALL,VI"), ("gfx900", "ALL,NEW,GFX9"), ("gfx906", "ALL,NEW,GFX906")]
     text = "".join(LLC.format(cpu, f"--check-prefixes={names}") for cpu, names in runs)
     text += SUM + "define void @nothing() {\n  ret void\n}\n"
     result = update(text)
@@ -136,7 +136,7 @@ def test_a_disabled_region_is_kept(update):
     assert update(GENERATED + region).text == GENERATED + region
 
 
-@pytest.mark.parametrize("option", ["--check-attributes", "--check-globals all", "--version 7"])
+@pytest.mark.parametrize("option", ["--check-inst-comments", "--check-globals some", "--version 7"])
 def test_an_option_that_we_lack_is_named(update, option):
     text = GENERATED.replace("--version 4", option)
     result = update(text, status=1)

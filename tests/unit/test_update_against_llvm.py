@@ -9,7 +9,7 @@ from transcripts import llvm_tools, transcript_of
 
 from harness.update.header import is_generated
 
-DIRECTIVE = re.compile(r"^; (?!RUN|NOTE|FIXME|TODO)[A-Z][\w-]*:.*\n", re.M)
+DIRECTIVE = re.compile(r"^; (?!RUN|NOTE|FIXME|TODO)[A-Z][\w-]*:.*\n(;\n)?", re.M)
 DEFINITION = re.compile(r"^define [^@]*@([\w.]+)\(.*\n((?:;.*\n)*)", re.M)
 GENERATED = [
     *(f"CodeGen/{name}.ll" for name in ("cvt_f32_ubyte", "fpext-free", "mad-mix", "mad-mix-lo")),

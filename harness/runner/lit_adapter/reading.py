@@ -15,7 +15,7 @@ from lit import ShUtil, TestRunner
 
 from harness.errors import Error
 from harness.runner import lifetime
-from harness.runner.command import CHECKER, COMPILERS, Command
+from harness.runner.command import CHECKER, COMPILERS, Command, usual_name
 from harness.runner.lit_adapter.test import LitTest
 from harness.runner.script import (
     SUITE_TOOL,
@@ -110,6 +110,10 @@ def _run_lines(
     sites: list[Site],
 ) -> list[RunLine]:
     marks = {tool_pattern(name): SUITE_TOOL + name for name in (*COMPILERS, CHECKER)}
+    others = {
+        n: shlex.join(words) for n, words in test.asked.overrides.items() if not usual_name(n)
+    }
+    marks |= {tool_pattern(name): words.replace("%", "%%") for name, words in others.items()}
     preamble = list(getattr(test.inner.config.test_format, "preamble_commands", ()))
     texts = expand(test, [*preamble, *directives], base, features, marks)
     commands = [each for each in directives if isinstance(each, TestRunner.CommandDirective)]
@@ -118,7 +122,7 @@ def _run_lines(
     ]
     found = []
     for (lines, written), text in zip(spans, texts, strict=True):
-        marked = mark_sites(_without_label(text), lines[0], sites)
+        marked = mark_sites(_without_label(text), lines[0], sites, others)
         for name in (*COMPILERS, CHECKER) if SUITE_TOOL in marked else ():
             marked = marked.replace(SUITE_TOOL + name, shlex.join(test.tools.command(name)))
         try:

@@ -73,6 +73,11 @@ class Lit:
             tests.update({(test.name, test.path): test for test in found})
         return [tests[key] for key in sorted(tests)]
 
+    def collects(self, path: Path) -> bool:
+        """Whether a file in a folder is a test: to its suite or, without one, by its suffix."""
+        test = self.test_for(path)
+        return path.suffix in (".mir", ".mlir") if test.is_stray else test.is_collected
+
     def test_for(self, path: Path) -> LitTest:
         """The file as its suite would read it or, if it has none, as a new suite of ours would."""
         if (config := config_file(path)) not in self._unloadable:

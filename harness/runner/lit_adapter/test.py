@@ -52,7 +52,7 @@ class LitTest:
     @property
     def features(self) -> set[str]:
         features = set(self.inner.config.available_features)
-        return features - {OUR_BACKEND} if self.asked.overrides else features
+        return features if self.asked.has_our_backend else features - {OUR_BACKEND}
 
     @property
     def possible_features(self) -> set[str] | None:
