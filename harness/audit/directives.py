@@ -5,17 +5,15 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from harness.audit.findings import Finding
 from harness.dialects import llvm_ir
 from harness.filecheck import lint
 from harness.filecheck.directives import SUFFIXES
-from harness.filecheck.run import CheckFile
 from harness.filecheck.settings import Settings
-from harness.filecheck.source import CheckError, Source, canonical
-from harness.files import encode
+from harness.filecheck.source import Source, canonical
+from harness.files import decode, encode
 from harness.runner.command import CHECKER, Command
 from harness.runner.script import Script
 from harness.runner.testfile import TestFile
@@ -29,12 +27,15 @@ _OTHER_KEYWORDS = frozenset(
     XXX HACK BUG WARNING IMPORTANT""".split()
 )
 _LOOKS_LIKE_CODE = re.compile(r"\{\{|\[\[|^\s*\w+_\w+")
+_SENTENCE = re.compile(r"^[^%{\[=]* [a-z]+ [a-z]+( \(\w+\))?\.\s*$")
 
 
 class Pattern(NamedTuple):
     line: int
     suffix: str | None
     text: str
+    column: int  # where the text starts
+    is_literal: bool
 
 
 def patterns(script: Script, prefixes: Sequence[str]) -> Iterator[Pattern]:
@@ -43,7 +44,8 @@ def patterns(script: Script, prefixes: Sequence[str]) -> Iterator[Pattern]:
     for number, line in enumerate(script.file.lines, 1):
         found = number not in script.keyword_lines and directive.search(line)
         if found and "COM:" not in line[: found.start()]:
-            yield Pattern(number, found[1], found[2])
+            is_literal = line.endswith("{LITERAL}:", 0, found.start(2))
+            yield Pattern(number, found[1], found[2], found.start(2), is_literal)
 
 
 def checkers(script: Script) -> list[Command]:
@@ -72,14 +74,18 @@ def lost(script: Script) -> Iterator[Finding]:
     text, settings = encode(script.file.text).decode("latin-1"), Settings()
     prefixes = used_prefixes(script) - _meant_to_fail(script)
     settings.check_prefixes = sorted(filter(_is_valid, prefixes | {"CHECK"}))
-    found = list(lint.lost_directives(Source("", canonical(text, True)), settings))
-    for checker in checkers(script) if re.search(r"\\[dswDSW]", text) else ():
-        settings.check_prefixes, settings.allow_unused_prefixes = checker.prefixes, True
-        with suppress(CheckError):  # FileCheck will say so itself
-            found += lint.perl_classes(CheckFile("", text, settings).steps)
-    for each in found:
-        assert each.source
-        yield Finding(each.source.position(each.start)[0], each.name, each.problem, each.fix)
+    source = Source("", canonical(text, True))
+    for each in lint.lost_directives(source, settings):
+        (number, column), (name, problem, fix, wrong, right) = (
+            source.position(each.start),
+            each.slip,
+        )
+        line = encode(script.file.lines[number - 1])
+        before, after = decode(line[: column - 1]), decode(line[column - 1 :])
+        rewrite = (
+            before + right + after.removeprefix(wrong) if wrong and after.startswith(wrong) else ""
+        )
+        yield Finding(number, name, problem, fix, rewrite=rewrite)
 
 
 def unused_prefixes(script: Script) -> Iterator[Finding]:
@@ -90,7 +96,8 @@ def unused_prefixes(script: Script) -> Iterator[Finding]:
     is_read = re.compile(rf"(?<![\w-])(?:{names}){SUFFIX}{SUFFIX}:")
     for number, line in enumerate(script.file.lines, 1):
         found = None if ":" not in line or is_read.search(line) else _DIRECTIVE.search(line)
-        if not found or found[1] in used or found[1] in _OTHER_KEYWORDS:
+        # As in `TODO-CHECK:`, a keyword says that it is switched off on purpose.
+        if not found or found[1] in used or found[1].split("-")[0] in _OTHER_KEYWORDS:
             continue
         prefix, suffix, pattern = found.groups()
         if not prefix.isupper() and not suffix:
@@ -103,15 +110,16 @@ def unused_prefixes(script: Script) -> Iterator[Finding]:
             for other in used | {"CHECK"}
         )
         is_code = _LOOKS_LIKE_CODE.search(pattern) or llvm_ir.is_statement(pattern)
-        if suffix or is_code or (is_related and pattern.strip()):
+        if suffix or (
+            not _SENTENCE.search(pattern) and (is_code or (is_related and pattern.strip()))
+        ):
             certain.add(prefix)
     for prefix in certain:
         count = len(lines[prefix])
         ignored = f"its {count} directives are" if count > 1 else "this directive is"
         problem = f"no RUN line uses the prefix {prefix}, so {ignored} ignored"
-        yield Finding(
-            lines[prefix][0], "unused-prefix", problem, "add it to --check-prefixes, or delete them"
-        )
+        fix = "add it to --check-prefixes, or delete them"
+        yield Finding(lines[prefix][0], "unused-prefix", problem, fix, (prefix,) * count)
 
 
 def misplaced_note(test: TestFile) -> Iterator[Finding]:

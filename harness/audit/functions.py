@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from harness.audit.directives import Pattern, patterns
@@ -28,18 +28,36 @@ class _Coverage(NamedTuple):
 
 
 class _Layout:
-    """Which function each line of the file is in or, between two of them, comes before."""
+    """Which function each line of the file is in or, between two of them, next to."""
 
     def __init__(self, test: TestFile) -> None:
-        self.starts = test.starts
+        self.starts, self.lines = test.starts, test.lines
         self.names = list(self.starts)
-        self.ends = list({each.name: each.last for each in test.definitions}.values())
+        self.ends = [each.last for each in test.definitions]
+
+    def index(self, line: int) -> int:
+        """That of the function which it is in, or comes before."""
+        return bisect_left(self.ends, line)
 
     def near(self, line: int) -> str:
-        return self.names[min(bisect_left(self.ends, line), len(self.ends) - 1)]
+        return self.names[min(self.index(line), len(self.ends) - 1)]
 
     def around(self, line: int) -> str:
         return name if self.starts[name := self.near(line)] < line <= self.ends[-1] else ""
+
+    def touches(self, first: int, second: int) -> bool:
+        """Whether no blank line is between the two."""
+        return all(self.lines[index].strip() for index in range(first, second))
+
+    def neighbour(self, line: int, checked: Collection[str]) -> str:
+        """Checks between two functions are for the one that they touch, or that needs some."""
+        if not 0 < (index := self.index(line)) < len(self.names):
+            return self.near(line)
+        before, after = self.names[index - 1 : index + 1]
+        touches_before = self.touches(self.ends[index - 1], line)
+        if touches_before != self.touches(line, self.starts[after]):
+            return before if touches_before else after
+        return after if before in checked else before
 
 
 def unchecked(script: Script) -> Iterator[Finding]:
@@ -65,12 +83,12 @@ def _forgotten(script: Script, checks: list[flow.Check]) -> Iterator[Finding]:
     named = {name for pattern in found for name in llvm_ir.names_in(pattern.text)}
     mentions = sources.mentions(test.language, test.lines)
     for name, first, last in test.definitions:
-        lines = test.lines[max(first - 2, 0) : last]
         is_accounted_for = name in coverage.labelled or _plain(name) in named or mentions[name] > 1
-        is_meant_to_fail = any("expected-" in line for line in lines)
-        has_directive = any(first <= pattern.line <= last for pattern in found)
-        if first < last and not (is_accounted_for or is_meant_to_fail or has_directive):
-            yield Finding(first, "unchecked-function", f"@{name} has no checks", _FIX)
+        is_meant_to_fail = any("expected-" in line for line in test.lines[max(first - 2, 0) : last])
+        if first < last and not (is_accounted_for or is_meant_to_fail):
+            yield Finding(
+                first, "unchecked-function", f"@{name} has no checks", _FIX, (f"@{name}",)
+            )
 
 
 def _compiled(script: Script, checks: list[flow.Check]) -> Iterator[Finding]:
@@ -87,12 +105,17 @@ def _compiled(script: Script, checks: list[flow.Check]) -> Iterator[Finding]:
     if all(own.checked and not (own.labelled or own.has_inner_checks) for _, own in runs):
         return
     mentions = sources.mentions(test.language, test.lines)
+    may_discard = {
+        each.run.number for each in checks if each.compiler and each.compiler.program == "opt"
+    }
     for name, line in test.starts.items():
         bare = [(number, own) for number, own in runs if name not in own.checked]
         has_label = any(name in own.labelled for _, own in bare)
         is_everywhere = len(bare) == len(runs)
         is_helper = mentions[name] > 1 and is_everywhere and not has_label
         # After `split-file`, each compiler sees only some of the functions.
+        if not (is_everywhere or has_label) and llvm_ir.is_discardable(test.lines[line - 1]):
+            bare = [(number, own) for number, own in bare if number not in may_discard]
         if not bare or is_helper or (script.is_split and not (is_everywhere or has_label)):
             continue
         what = "only a LABEL" if has_label else "no checks"
@@ -101,7 +124,8 @@ def _compiled(script: Script, checks: list[flow.Check]) -> Iterator[Finding]:
         numbers = list(dict.fromkeys(str(number) for number, _ in bare))
         where = f"RUN {'lines' if numbers[1:] else 'line'} {', '.join(numbers)}"
         kind = "label-only" if has_label else "unchecked-function"
-        yield Finding(line, kind, f"@{name} has {what} under {where}", _FIX)
+        subjects = tuple(script.cell(name, int(number)) for number in numbers)
+        yield Finding(line, kind, f"@{name} has {what} under {where}", _FIX, subjects)
 
 
 def _plain(name: str) -> str:
@@ -111,21 +135,33 @@ def _plain(name: str) -> str:
 
 def _coverage(layout: _Layout, found: Iterator[Pattern]) -> _Coverage:
     labelled, checked, vacuous = set[str](), set[str](), set[str]()
-    inside, current, in_signature = False, "", False
+    inside, current, in_signature, previous = False, "", False, 0
+    owners: dict[int, str] = {}  # of the checks in each gap between functions
     for pattern in found:
-        line, suffix, text = pattern
+        line, suffix, text, *_ = pattern
         named = [name for name in llvm_ir.names_in(text) if name in layout.starts]
-        owner = layout.around(line) or current or layout.near(line)
+        gap = layout.index(line)
+        if not (owner := layout.around(line)):
+            owner = owners[gap] = owners.get(gap) or layout.neighbour(line, checked)
+            following = layout.near(line)
+            is_new_run = not layout.touches(previous, line) and line < layout.starts[following]
+            if is_new_run and layout.touches(line, layout.starts[following]):
+                owner = owners[gap] = following
         if suffix == "LABEL":
             # A LABEL may also mark a block, or name its function with a regular expression.
             near = layout.near(line)
-            current = near if _plain(near) in named or not named else named[-1]
+            current = owners[gap] = near if _plain(near) in named or not named else named[-1]
             (labelled if named or current not in labelled else checked).add(current)
         elif _matches_anything(pattern):
             vacuous.add(owner)
         elif not (suffix == "SAME" and in_signature):
             inside |= bool(layout.around(line))
+            if opened := [name for name in named if sources.opens(text, name)]:
+                owner = owners[gap] = opened[0]
+            elif current and not layout.around(line):
+                checked.add(current)
             checked.update([owner, *([] if current else named[:1])])
+        previous = line
         in_signature = suffix == "LABEL" or (in_signature and suffix == "SAME")
     return _Coverage(labelled, checked, vacuous, inside)
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from harness.audit.directives import used_prefixes
 from harness.audit.findings import Finding
 from harness.filecheck.lint import is_prose, typing_distance
-from harness.runner.lit_adapter import FEATURE
+from harness.runner.lit_adapter import FEATURE, TARGETS, feature_of
 from harness.runner.script import Script
 
 _KEYWORDS = ("RUN", "REQUIRES", "UNSUPPORTED", "XFAIL")
@@ -20,11 +20,7 @@ _COMMON_IN_LLVM = [
     *"asserts shell zlib zstd default_triple native plugins object-emission thread_support".split(),
     *"asan msan ubsan tsan hwasan expensive_checks backtrace reverse_iteration".split(),
     *(f"system-{name}" for name in "linux windows darwin aix zos freebsd netbsd solaris".split()),
-    *(
-        f"{name}-registered-target"
-        for name in """aarch64 amdgpu arc arm avr bpf csky directx hexagon lanai loongarch m68k mips
-        msp430 nvptx powerpc riscv sparc spirv systemz ve webassembly x86 xcore xtensa""".split()
-    ),
+    *map(feature_of, TARGETS),
 ]
 
 
@@ -47,9 +43,10 @@ def lost(script: Script) -> Iterator[Finding]:
             if is_near and _suits(keyword, word, mark, rest):
                 has_lost_run |= keyword == "RUN"
                 problem = f"lit ignores '{word}{found[2].rstrip()}'"
-                yield Finding(number, "lost-keyword", problem, f"write '{keyword}:'")
+                rewrite = f"{line[: found.start(1)]}{keyword}: {line[found.start(3) :].lstrip()}"
+                yield Finding(number, "lost-keyword", problem, f"write '{keyword}:'", (), rewrite)
     if not script.lines and not has_lost_run:
-        yield Finding(1, "no-run-line", "nothing runs this file", "add a RUN line")
+        yield Finding(1, "no-run-line", "nothing runs this file", "add a RUN line", ("",))
 
 
 def _suits(keyword: str, word: str, mark: str, rest: str) -> bool:

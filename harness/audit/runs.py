@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from fnmatch import fnmatch
 
@@ -29,13 +29,13 @@ _PRINTED = ("", *STANDARD_OUTPUT)
 _NO_OUTPUT = ("-disable-output", "--disable-output", "-filetype=null", "--filetype=null")
 
 
-def unchecked(script: Script, tools: Tools) -> Iterator[Finding]:
+def unchecked(script: Script, tools: Tools, compilers: Collection[str]) -> Iterator[Finding]:
     own = {words[0]: name for name, words in tools.programs.items() if name != CHECKER}
     for check in flow.checks(script):
         pipeline = next(each for each in check.run.pipelines if check.checker in each)
-        compilers = [c for c in pipeline if c.program in COMPILERS and destination(c) in _PRINTED]
-        if compilers and check.checker.option("input-file") not in (None, "-", "/dev/stdin"):
-            problem = f"FileCheck reads its --input-file, not what {compilers[-1].program} writes"
+        printers = [c for c in pipeline if c.program in COMPILERS and destination(c) in _PRINTED]
+        if printers and check.checker.option("input-file") not in (None, "-", "/dev/stdin"):
+            problem = f"FileCheck reads its --input-file, not what {printers[-1].program} writes"
             yield Finding(check.run.number, "run-without-check", problem, "remove that option")
     for run in script.lines:
         if _ignores_filecheck(run):
@@ -46,7 +46,7 @@ def unchecked(script: Script, tools: Tools) -> Iterator[Finding]:
             if producer is None or producer.is_negated:
                 continue
             name = own.get(producer.program) or os.path.basename(producer.program)
-            if name in (*_PRODUCERS, *own.values()) and _is_unread(
+            if name in (*_PRODUCERS, *compilers, *own.values()) and _is_unread(
                 destination(pipeline[-1]), script
             ):
                 problem = f"nothing checks what {name} writes on this RUN line"

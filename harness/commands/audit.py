@@ -1,33 +1,103 @@
-"""usage: harness audit FILE|FOLDER...
+"""usage: harness audit [OPTION...] [FILE|FOLDER...]
 
 Find what makes a lit test pass while checking less than it seems to: lost directives and RUN
-lines, unused prefixes, unchecked functions, unknown features and processors.
+lines, unused prefixes, unchecked functions, unknown features and processors, uncollected files.
 Exits with 1 if there is a finding, and with 2 if it could not run.
 """
 
+import os
 import sys
+from collections.abc import Collection
+from functools import partial
+from pathlib import Path
 
-from harness.audit import audit
-from harness.commands.suite_options import PARAMETER, parameters_from
-from harness.errors import Error
+from harness.audit import SHOWN_BY_A_RUN, Finding, Policy, audit, mend, uncollected
+from harness.audit.findings import NOT_PORTABLE
+from harness.audit.sarif import sarif
+from harness.commands.selection import SELECTION, baseline_from, output_file, selected
+from harness.commands.suite_options import (
+    JOBS,
+    PARAMETER,
+    jobs_from,
+    parameters_from,
+    settings_from,
+)
+from harness.files import encode, write_atomically
 from harness.messages import counted, show
-from harness.options import parse
-from harness.runner.lit_adapter import Lit, has_run_line, read_script
-from harness.runner.testfile import find_tests
+from harness.options import Option, parse
+from harness.runner.launcher import DEFAULT_TIMEOUT
+from harness.runner.lit_adapter import Lit, LitTest, read_script
+from harness.runner.parallel import in_parallel
+from harness.runner.tools import Tools
 
 ERROR_STATUS = 2
+OPTIONS = [
+    Option("fix", "Apply each fix that has one reading"),
+    Option("portable", "Also list what LLVM's FileCheck, or ours, would judge differently"),
+    Option("sarif", "Write the findings as SARIF", "FILE"),
+    *SELECTION,
+    PARAMETER,
+    JOBS,
+]
 
 
 def main(words: list[str]) -> int:
-    arguments = parse(__doc__, [PARAMETER], words)
-    if not arguments.positional:
-        raise Error("name the files or folders to audit")
-    lit, paths = Lit(parameters_from(arguments)), find_tests(arguments.positional, has_run_line)
-    count = 0
-    for test in map(lit.test_for, paths):
-        script = read_script(test)
-        for finding in audit(test, script):
-            show(finding.render(script.file))
-            count += 1
-    show(f"{counted(count, 'finding')} in {counted(len(paths), 'file')}\n", sys.stderr)
-    return int(count > 0)
+    arguments = parse(__doc__, OPTIONS, words)
+    settings = settings_from(arguments)
+    policy = Policy(settings.compilers, arguments.flag("portable"))
+    baseline = baseline_from(arguments, settings)
+    reports = list(map(output_file, arguments.given["sarif"]))
+    tools = Tools(aliases=settings.aliases)
+    lit = Lit(parameters_from(arguments), tools, None, DEFAULT_TIMEOUT, not policy.portable)
+    found = selected(arguments, settings, lit, takes_strays=True)
+    for config in map(os.path.relpath, lit.unloadable):
+        show(
+            f"{config}: note: lit cannot load this, so its substitutions are unknown\n", sys.stderr
+        )
+
+    work = partial(_examine, policy, settings.ignore, arguments.flag("fix"))
+    findings = [(path, each) for path in found.uncollected for each in uncollected(path)]
+    counts = dict.fromkeys(("fixed", "ignored", "in the baseline"), 0)
+    results = in_parallel(work, found.tests, "Auditing", jobs_from(arguments))
+    for test, (mended, own) in zip(found.tests, results, strict=True):
+        show("".join(_line(test.path, "fixed", each) for each in mended))
+        counts["fixed"] += len(mended)
+        findings += ((test.path, each) for each in own)
+    new = []
+    for path, each in findings:
+        if each.name in settings.ignore:
+            counts["ignored"] += 1
+        elif baseline and baseline.accepts(path, f"audit/{each.name}", each.subjects):
+            counts["in the baseline"] += 1
+        else:
+            new.append((path, each))
+    show("".join(_line(path, "error", each) for path, each in new))
+    for entry in baseline.conclude(found, partial(_is_sought, policy)) if baseline else ():
+        show(f"{baseline and baseline.file}: note: no longer needed: {entry}\n")
+    for report in reports:
+        write_atomically(report, encode(sarif(new)))
+
+    files = counted(len(found.tests) + len(found.uncollected), "file")
+    summary = [f"{counted(len(new), 'finding')} in {files}"]
+    summary += (f"{count} {what}" for what, count in counts.items() if count)
+    if found.passed_over:
+        summary.append(f"did not look at {counted(found.passed_over, 'untouched test')}")
+    show("; ".join(summary) + "\n", sys.stderr)
+    return int(bool(new))
+
+
+def _examine(
+    policy: Policy, ignored: Collection[str], fixes: bool, test: LitTest
+) -> tuple[list[Finding], list[Finding]]:
+    mended = mend(test, policy, ignored) if fixes else []
+    return mended, audit(test, read_script(test), policy)
+
+
+def _is_sought(policy: Policy, path: Path, kind: str) -> bool:
+    stage, _, name = kind.partition("/")
+    is_left_out = name in SHOWN_BY_A_RUN or (name == NOT_PORTABLE and not policy.portable)
+    return stage == "audit" and not is_left_out
+
+
+def _line(path: Path, severity: str, finding: Finding) -> str:
+    return f"{path}:{finding.line}: {severity}: {finding.message} [{finding.name}]\n"

@@ -17,6 +17,7 @@ from harness.commands.suite_options import (
     jobs_from,
     lit_from,
     programs_from,
+    settings_from,
     tools_from,
 )
 from harness.diff import revisions
@@ -44,10 +45,10 @@ OPTIONS = [
 
 def main(words: list[str]) -> int:
     arguments = parse(__doc__, OPTIONS, words)
-    lit = lit_from(arguments, Tools(overrides=programs_from(arguments)))
-    tests = list(
-        map(lit.test_for, find_tests(arguments.positional or default_paths(), lit.collects))
-    )
+    settings = settings_from(arguments)
+    lit = lit_from(arguments, Tools(overrides=programs_from(arguments)), settings)
+    paths = arguments.positional or settings.paths or default_paths()
+    tests = list(map(lit.test_for, find_tests(paths, lit.collects)))
     with tempfile.TemporaryDirectory(dir=lifetime.scratch()) as folder:
         work = partial(_compare, *_sides(arguments, Path(folder)))
         compared = in_parallel(work, tests, "Comparing", jobs_from(arguments))

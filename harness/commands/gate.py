@@ -8,21 +8,23 @@ backend, rule coverage. Exits with 0 to merge, 1 for findings, and 2 if it could
 import re
 from pathlib import Path
 
+from harness.audit import Policy
+from harness.commands.selection import SELECTION, baseline_from, output_file, selected
 from harness.commands.suite_options import (
     BINARIES,
     JOBS,
     PARAMETER,
-    default_paths,
     jobs_from,
     lit_from,
     programs_from,
+    settings_from,
 )
 from harness.errors import Error
 from harness.files import encode, write_atomically
 from harness.gate import render
 from harness.gate.report import Report, merged, read_report
 from harness.gate.run import owes_coverage, run_gate
-from harness.gate.stages import Settings
+from harness.gate.stages import Demands
 from harness.messages import is_on_github, show
 from harness.options import Arguments, Option, parse
 from harness.runner.launcher import DEFAULT_TIMEOUT
@@ -37,7 +39,10 @@ OPTIONS = [
     Option("shard", "Check only every N-th test, from the K-th on", "K/N"),
     Option("merge", "Judge the JSON reports of all shards together"),
     Option("strict", "Fail if verify cannot check a function"),
-    Option("timeout", f"Seconds after which a test has failed ({DEFAULT_TIMEOUT})", "N"),
+    Option(
+        "timeout", f"Seconds after which a test has failed (the suite's, or {DEFAULT_TIMEOUT})", "N"
+    ),
+    *SELECTION,
     PARAMETER,
     *BINARIES,
     JOBS,
@@ -47,11 +52,10 @@ OPTIONS = [
 def main(words: list[str]) -> int:
     arguments = parse(__doc__, OPTIONS, words)
     outputs = {
-        Path(path): write for name, write in _WRITERS.items() for path in arguments.given[name]
+        output_file(path): write
+        for name, write in _WRITERS.items()
+        for path in arguments.given[name]
     }
-    for path in outputs:
-        if not path.parent.is_dir():
-            raise Error(f"{path}: its folder does not exist")
     report = _merge(arguments) if arguments.flag("merge") else _run(arguments)
     for path, write in outputs.items():
         write_atomically(path, encode(write(report)))
@@ -64,6 +68,9 @@ def main(words: list[str]) -> int:
 def _merge(arguments: Arguments) -> Report:
     if not arguments.positional:
         raise Error("name the reports to merge")
+    for name in (option.name for option in SELECTION):
+        if arguments.given[name]:
+            raise Error(f"--{name} is for the shards, and cannot go with --merge")
     return merged([read_report(Path(path)) for path in arguments.positional])
 
 
@@ -71,11 +78,21 @@ def _run(arguments: Arguments) -> Report:
     shard = re.fullmatch(r"(\d+)/(\d+)", arguments.value("shard", "1/1"))
     if not shard or not 1 <= int(shard[1]) <= int(shard[2]):
         raise Error("--shard takes K/N, with K from 1 to N")
-    lit = lit_from(arguments, Tools(overrides=programs_from(arguments)))
-    suite = lit.discover(arguments.positional or default_paths())
-    rules = _our_rules() if owes_coverage(lit, suite) else []
-    settings = Settings(arguments.flag("strict"), lit.options)
-    return run_gate(suite, settings, rules, (int(shard[1]), int(shard[2])), jobs_from(arguments))
+    settings = settings_from(arguments)
+    lit = lit_from(arguments, Tools(overrides=programs_from(arguments)), settings)
+    baseline = baseline_from(arguments, settings)
+    found = selected(arguments, settings, lit, takes_strays=False)
+    has_coverage = {"verify", "coverage"}.isdisjoint(settings.skip)
+    rules = _our_rules() if has_coverage and owes_coverage(lit, found.tests) else []
+    # A baseline has the cells that are not checked today, so another is a new problem.
+    strict = bool(baseline) if settings.strict is None else settings.strict
+    if arguments.given["strict"]:
+        strict = arguments.flag("strict")
+    demands = Demands(
+        lit.options, strict, Policy(settings.compilers), settings.skip, settings.ignore
+    )
+    part = int(shard[1]), int(shard[2])
+    return run_gate(found, demands, baseline, rules, part, jobs_from(arguments))
 
 
 def _our_rules() -> list[str]:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
+from harness.commands.settings import Settings, settings_for
 from harness.errors import Error
 from harness.options import Arguments, Option
 from harness.runner.command import COMPILERS
@@ -31,6 +33,10 @@ def default_paths() -> list[str]:
     return ["tests" if Path("tests").is_dir() else "."]
 
 
+def settings_from(arguments: Arguments) -> Settings:
+    return settings_for(arguments.positional or default_paths())
+
+
 def programs_from(arguments: Arguments, side: str = "") -> dict[str, list[str]]:
     texts = {name: arguments.value(f"{side}{name}-binary") for name in COMPILERS}
     return {name: program(text) for name, text in texts.items() if text}
@@ -54,9 +60,10 @@ def parameters_from(arguments: Arguments) -> dict[str, str]:
     return dict(text.partition("=")[::2] for text in arguments.given["D"])
 
 
-def lit_from(arguments: Arguments, tools: Tools) -> Lit:
-    timeout = int(arguments.value("timeout", str(DEFAULT_TIMEOUT)))
-    return Lit(parameters_from(arguments), tools, timeout)
+def lit_from(arguments: Arguments, tools: Tools, settings: Settings) -> Lit:
+    timeout = int(arguments.value("timeout")) if arguments.given["timeout"] else None
+    tools = replace(tools, aliases=settings.aliases)
+    return Lit(parameters_from(arguments), tools, timeout, DEFAULT_TIMEOUT)
 
 
 def jobs_from(arguments: Arguments) -> int:

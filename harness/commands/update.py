@@ -10,7 +10,13 @@ from collections import Counter
 from functools import partial
 from itertools import repeat
 
-from harness.commands.suite_options import TOOL_OPTIONS, jobs_from, lit_from, tools_from
+from harness.commands.suite_options import (
+    TOOL_OPTIONS,
+    jobs_from,
+    lit_from,
+    settings_from,
+    tools_from,
+)
 from harness.dialects.format import Format
 from harness.errors import Error
 from harness.messages import show
@@ -38,9 +44,10 @@ def main(words: list[str]) -> int:
         for word, following in zip(words, [*words[1:], ""])
     ]
     arguments = parse(__doc__, OPTIONS, words)
-    if not arguments.positional:
+    settings, only_checks = settings_from(arguments), arguments.flag("check")
+    if not (paths := arguments.positional or settings.paths):
         raise Error("name the files or folders to update")
-    lit, only_checks = lit_from(arguments, tools_from(arguments)), arguments.flag("check")
+    lit = lit_from(arguments, tools_from(arguments), settings)
     request = Request(
         format=_format(arguments),
         function=arguments.value("function"),
@@ -49,7 +56,7 @@ def main(words: list[str]) -> int:
         verify=not (only_checks or arguments.flag("no-verify")),
         options=lit.options,
     )
-    tests = list(map(lit.test_for, find_tests(arguments.positional, lit.collects)))
+    tests = list(map(lit.test_for, find_tests(paths, lit.collects)))
     work = partial(propose, request=request)
     proposed = in_parallel(work, tests, "Updating", jobs_from(arguments))
     # Only this process writes, so that nothing can once it has ended.

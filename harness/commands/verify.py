@@ -12,7 +12,13 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.commands.suite_options import TOOL_OPTIONS, jobs_from, lit_from, tools_from
+from harness.commands.suite_options import (
+    TOOL_OPTIONS,
+    jobs_from,
+    lit_from,
+    settings_from,
+    tools_from,
+)
 from harness.errors import Error, unknown_name
 from harness.messages import counted, show
 from harness.options import Arguments, Option, parse
@@ -50,13 +56,15 @@ class _Job(NamedTuple):
 
 def main(words: list[str]) -> int:
     arguments = parse(__doc__, OPTIONS, words)
+    settings = settings_from(arguments)
+    arguments.positional = arguments.positional or list(settings.paths)
     if not arguments.positional:
         raise Error("name the files or folders to verify")
     count = int(arguments.value("inputs", str(DEFAULT_COUNT)))
     if not 1 <= count <= MAX_COUNT:
         raise Error(f"--inputs must be from 1 to {MAX_COUNT}; for more, use several seeds")
     trials = Trials(count, int(arguments.value("seed", "0")), arguments.flag("trace"))
-    lit, jobs = lit_from(arguments, tools_from(arguments)), jobs_from(arguments)
+    lit, jobs = lit_from(arguments, tools_from(arguments), settings), jobs_from(arguments)
     replay = [f"--{name}={value}" for name in _REPLAYED for value in arguments.given[name]]
 
     subjects, errors = list[cells.Subject](), 0
@@ -76,15 +84,16 @@ def main(words: list[str]) -> int:
 
 
 def _conclude(judged: list[cells.Cell], errors: int, strict: bool) -> int:
-    counts = Counter(cell.verdict for cell in judged)
+    counts = Counter(cell.verdict for cell in judged if not cell.waiver)
     agree, differ, unchecked = (counts[verdict] for verdict in Verdict)
     show("".join(f"  {reason}\n" for reason in cells.commonest(cells.reasons(judged))))
     failed = f"; {counted(errors, 'RUN line')} could not be run" if errors else ""
-    show(f"{agree} agree, {differ} differ, {unchecked} not checked{failed}\n")
+    waived = f", {count} waived" if (count := len(judged) - counts.total()) else ""
+    show(f"{agree} agree, {differ} differ, {unchecked} not checked{waived}{failed}\n")
     if differ:
         return 1
     is_broken = errors or any(cell.is_unreadable for cell in judged)
-    return ERROR_STATUS if is_broken or not agree or (unchecked and strict) else 0
+    return ERROR_STATUS if is_broken or not (agree or waived) or (unchecked and strict) else 0
 
 
 def _without_run_lines(

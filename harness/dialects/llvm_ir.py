@@ -54,6 +54,13 @@ def mentions(module: str) -> Counter[str]:
     return Counter(map(unquote, re.findall(rf"@({NAME})", code)))
 
 
+def is_discardable(first_line: str) -> bool:
+    """Whether a function's linkage lets a pass delete it."""
+    return bool(
+        re.match(r"\s*define\s+(internal|private|linkonce|available_externally)", first_line)
+    )
+
+
 def names_in(text: str) -> list[str]:
     """Every word of a check's pattern that could be the name of a function."""
     return list(map(unquote, re.findall(NAME, text)))

@@ -58,6 +58,14 @@ def slots(suffix: str, lines: Sequence[str]) -> dict[str, Slot]:
     return {name: slot for name, slot in found.items() if slot}
 
 
+def opens(pattern: str, name: str) -> bool:
+    """Whether a check is for the first line of that function, in IR, MLIR or assembly."""
+    name = re.escape(name)
+    return bool(
+        re.search(rf'\b(define|func)\b.*@"?{name}\b|^\s*(\{{\{{.*\}}\}})?_?{name}:', pattern)
+    )
+
+
 def labelled(label: str) -> str:
     """The function that the pattern of a generated LABEL names, if it has variables."""
     found = re.search(rf'(?:@|name"?(?::| =) )({llvm_ir.NAME})', label)

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import io
-import subprocess
 import sys
 import tarfile
 from pathlib import Path
 
 from harness.errors import Error
-from harness.files import decode
+from harness.git import git, top_level
 from harness.runner.command import COMPILERS
 
 _RUN_FROM = (
@@ -23,7 +22,7 @@ def backend_in(folder: Path) -> dict[str, list[str]]:
 
 
 def repository() -> Path:
-    root = Path(decode(_git("rev-parse", "--show-toplevel")).strip())
+    root = top_level()
     if not (root / "harness" / "backend").is_dir():
         raise Error("--base is for this backend's repository; for another, name two binaries")
     return root
@@ -31,16 +30,9 @@ def repository() -> Path:
 
 def export(root: Path, revision: str, folder: Path) -> None:
     """Copy the package as it was at a revision, which touches neither the tree nor the index."""
-    archive = _git("-C", str(root), "archive", "--end-of-options", revision, "harness")
+    archive = git("-C", str(root), "archive", "--end-of-options", revision, "harness")
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         for member in files:
             if content := member.isfile() and files.extractfile(member):
                 (folder / member.name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / member.name).write_bytes(content.read())
-
-
-def _git(*words: str) -> bytes:
-    done = subprocess.run(["git", *words], capture_output=True)
-    if done.returncode:
-        raise Error(f"git failed: {decode(done.stderr).strip()}")
-    return done.stdout

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from harness.filecheck.directives import SUFFIXES, Step
 from harness.filecheck.nearest import EditDistance
@@ -21,6 +22,9 @@ _CANDIDATE = re.compile(
 _DECLARED = re.compile(r"-(?:check|comment)-prefix(?:es)?[= ]\s*['\"]?([\w,-]+)")
 _COUNT = re.compile(r"COUNT-[0-9]+")
 _WORDS = re.compile(r"(?:[A-Za-z']+[,.]?(?: |$)){4}")
+_CAPTION = re.compile(
+    r"(?:[A-Za-z]+ ){0,2}[A-Za-z]+: +[A-Za-z0-9]"
+)  # as in "BE layout: high first"
 _SMALL_WORDS = frozenset(
     """a all also an and are as but by can cannot directive directives do does for has have if in
     is it line lines may must needs no of on only or prefix prefixes should that the these
@@ -30,14 +34,41 @@ _PERL_CLASSES = {"d": "0-9", "s": "[:space:]", "w": "[:alnum:]_"}
 _REGEX_TOKEN = re.compile(r"\\(.)|\[\^?\]?(?:\[:\w+:\]|[^]])*\]")
 
 
-class Finding(Message):
-    """`name` says which kind of slip it is, and does not change between releases."""
+class Slip(NamedTuple):
+    name: str  # of its kind, which does not change between releases
+    problem: str
+    fix: str
+    wrong: str = ""  # the text to replace, if the fix has one reading
+    right: str = ""
 
-    def __init__(
-        self, name: str, problem: str, fix: str, source: Source, start: int, end: int
-    ) -> None:
-        super().__init__("error", f"{problem}; {fix} [{name}]", source, start, end)
-        self.name, self.problem, self.fix = name, problem, fix
+
+class PerlClass(NamedTuple):
+    start: int
+    letter: str
+    is_in_brackets: bool
+
+    @property
+    def posix(self) -> str:
+        members = "^" * self.letter.isupper() + _PERL_CLASSES[self.letter.lower()]
+        return members if self.is_in_brackets else f"[{members}]"
+
+    @property
+    def has_equal(self) -> bool:
+        return not (self.is_in_brackets and self.letter.isupper())
+
+    @property
+    def problem(self) -> str:
+        return f"in a POSIX regex '\\{self.letter}' matches the letter {self.letter}"
+
+    @property
+    def fix(self) -> str:
+        return f"write '{self.posix}'" + (" in the brackets" if self.is_in_brackets else "")
+
+
+class Finding(Message):
+    def __init__(self, slip: Slip, source: Source, start: int, end: int) -> None:
+        super().__init__("error", f"{slip.problem}; {slip.fix} [{slip.name}]", source, start, end)
+        self.slip = slip
 
 
 def read_with_lint(name: str, text: str, settings: Settings) -> CheckFile:
@@ -81,9 +112,9 @@ def lost_directives(source: Source, settings: Settings) -> Iterator[Finding]:
         if any(prefix in settings.checks for prefix in owners):
             slip = _punctuation(found, is_bare=word in settings.checks)
         else:
-            slip = None if owners else _spelling(found, prefixes)
+            slip = None if owners else _spelling(found, prefixes, known)
         if slip:
-            yield Finding(*slip, source, start, found.end("word"))
+            yield Finding(slip, source, start, found.end("word"))
 
 
 def _is_directive(word: str, prefix: str) -> bool:
@@ -93,27 +124,34 @@ def _is_directive(word: str, prefix: str) -> bool:
     )
 
 
-def _punctuation(found: re.Match[str], is_bare: bool) -> tuple[str, str, str] | None:
-    word, rest = found["word"], found["rest"]
+def _punctuation(found: re.Match[str], is_bare: bool) -> Slip | None:
+    word, rest, modifiers = found["word"], found["rest"], found["modifiers"] or ""
+    head = found.string[found.start("word") : found.end("colon")]
     if found["colon"] and found["gap"]:
-        return (
-            "space-before-colon",
-            "a space before the colon hides this directive",
-            f"write '{word}:'",
-        )
+        problem, right = "a space before the colon hides this directive", f"{word}{modifiers}:"
+        return Slip("space-before-colon", problem, f"write '{right}'", head, right)
     if found["colon"]:
-        return (
-            "misspelt-directive",
-            f"'{found['modifiers']}' is no modifier",
-            f"write '{word}{{LITERAL}}:'",
-        )
+        problem, right = f"'{modifiers}' is no modifier", f"{word}{{LITERAL}}:"
+        return Slip("misspelt-directive", problem, f"write '{right}'", head, right)
     if not found["gap"] and rest[:1] not in ("", ";"):
         return None
-    is_heading = is_bare and re.fullmatch("[A-Z ]*", rest)
+    is_heading = is_bare and (re.fullmatch("[A-Z ]*", rest) or _CAPTION.match(rest))
     if is_heading or is_prose(rest):
         return None
-    word += found["modifiers"] or ""
-    return "missing-colon", f"'{word}' has no colon, so it is no directive", f"write '{word}:'"
+    word += modifiers
+    wrong = f"{word};" if not found["gap"] and rest else word
+    # A bare prefix may yet be the first word of a remark.
+    is_certain = wrong != word or (
+        bool(rest) or "-EMPTY" in word if not is_bare else _has_code(rest)
+    )
+    problem = f"'{word}' has no colon, so it is no directive"
+    return Slip(
+        "missing-colon", problem, f"write '{word}:'", wrong if is_certain else "", f"{word}:"
+    )
+
+
+def _has_code(text: str) -> bool:
+    return bool(re.search(r"[%@=_\[{<]", text))
 
 
 def is_prose(text: str) -> bool:
@@ -121,10 +159,11 @@ def is_prose(text: str) -> bool:
     return bool(more and first in _SMALL_WORDS) or bool(_WORDS.match(text))
 
 
-def _spelling(found: re.Match[str], prefixes: list[str]) -> tuple[str, str, str] | None:
+def _spelling(found: re.Match[str], prefixes: list[str], known: set[str]) -> Slip | None:
     word, rest = found["word"], found["rest"].strip()
     if not found["colon"] or found["gap"]:
         return None
+    near = []
     for prefix in prefixes:
         spellings = [prefix, *(f"{prefix}-{suffix}" for suffix in SUFFIXES)]
         spellings += [f"{prefix}-COUNT-{count}" for count in re.findall(r"[0-9]+$", word) or ["N"]]
@@ -132,11 +171,25 @@ def _spelling(found: re.Match[str], prefixes: list[str]) -> tuple[str, str, str]
             # A label in the test's own code, or a remark, can be called `check:` too.
             is_remark = spelling == prefix and (rest[:1] in ("", ";") or is_prose(rest))
             if word.upper() == spelling.upper() and not is_remark:
-                return "wrong-case", f"'{word}' is in the wrong case", f"write '{spelling}:'"
-        distance, spelling = min((typing_distance(word, right), right) for right in spellings)
-        if _is_slip(word, prefix, spelling, distance):
-            return "misspelt-directive", f"'{word}' is no directive", f"did you mean '{spelling}:'?"
-    return None
+                problem = f"'{word}' is in the wrong case"
+                return Slip("wrong-case", problem, f"write '{spelling}:'", word, spelling)
+        # A letter is sooner left out than replaced: NXT is NEXT, and not NOT.
+        ranked = [
+            (typing_distance(word, s), not set(word.upper()) <= set(s.upper()), s)
+            for s in spellings
+        ]
+        best = min(ranked)
+        if _is_slip(word, prefix, best[2], best[0]):
+            near += ranked
+    if not near:
+        return None
+    best, *others = sorted(set(near))
+    is_certain = best[:2] != others[0][:2] and not best[2].endswith("COUNT-N")
+    problem, fix = f"'{word}' is no directive", f"did you mean '{best[2]}:'?"
+    # Where there is a GCN-SAFE, GCN-NSZ-SAFE is sooner that than GCN-NSZ-SAME.
+    if kin := sorted(p for p in known if "-" in p and word.endswith(p[p.rindex("-") :])):
+        return Slip("misspelt-directive", problem, f"did you mean '{kin[0]}:'?")
+    return Slip("misspelt-directive", problem, fix, word if is_certain else "", best[2])
 
 
 def typing_distance(word: str, right: str) -> int:
@@ -157,15 +210,16 @@ def _is_slip(word: str, prefix: str, spelling: str, distance: int) -> bool:
 def perl_classes(steps: list[Step]) -> Iterator[Finding]:
     directives = dict.fromkeys(d for step in steps for d in (*step.preceding, step.directive))
     for regex in (regex for directive in directives for regex in directive.pattern.regexes):
-        source = regex.source
-        for token in _REGEX_TOKEN.finditer(source.text, regex.start, regex.end):
-            # In brackets a backslash is itself, and `[\\d]` may well mean that.
-            for escape in re.finditer(r"\\\\|\\([dswDSW])", token[0]):
-                if letter := escape[1]:
-                    members = "^" * letter.isupper() + _PERL_CLASSES[letter.lower()]
-                    fix = (
-                        f"write '[{members}]'" if token[1] else f"write '{members}' in the brackets"
-                    )
-                    problem = f"in a POSIX regex '\\{letter}' matches the letter {letter}"
-                    start = token.start() + escape.start()
-                    yield Finding("perl-class", problem, fix, source, start, start + 2)
+        for each in perl_classes_in(regex.source.text[regex.start : regex.end]):
+            start = regex.start + each.start
+            yield Finding(
+                Slip("perl-class", each.problem, each.fix), regex.source, start, start + 2
+            )
+
+
+def perl_classes_in(regex: str) -> Iterator[PerlClass]:
+    for token in _REGEX_TOKEN.finditer(regex):
+        # In brackets a backslash is itself, and `[\\d]` may well mean that.
+        for escape in re.finditer(r"\\\\|\\([dswDSW])", token[0]):
+            if escape[1]:
+                yield PerlClass(token.start() + escape.start(), escape[1], not token[1])

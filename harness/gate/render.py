@@ -13,6 +13,7 @@ from harness.verify.cells import commonest
 
 _SHOWN_PROBLEMS, _SHOWN_LINES = 20, 30
 _SHOWN_CHARACTERS = 300  # of a line
+_LEFT_OUT = "left out by the settings"
 _DIFFS = ("mismatch", "stale")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -28,14 +29,14 @@ def terminal(report: Report) -> str:
         lines.append(f"{stage:9}{outcome}  ({time})" if time else f"{stage:9}{outcome}")
         if stage == "verify":
             lines += (f"{'':11}{reason}" for reason in commonest(report.reasons))
-    return _printable("\n".join([*lines, _verdict(report), ""]))
+    return _printable("\n".join([*lines, *_excused(report), _verdict(report), ""]))
 
 
 def markdown(report: Report) -> str:
     problems = _grouped(report.problems)
     lines = [f"## {_verdict(report)}", "", "| Stage | Result | Time |", "|---|---|---|"]
     lines += (f"| {' | '.join(row)} |" for row in _stages(report))
-    if reasons := "\n".join(commonest(report.reasons)):
+    if reasons := "\n".join([*commonest(report.reasons), *_excused(report)]):
         lines += ["", _fence(reasons), reasons, _fence(reasons)]
     for problem in problems[:_SHOWN_PROBLEMS]:
         body = "\n".join([problem.message, *_excerpt(problem), *_command(problem)])
@@ -116,13 +117,18 @@ def _stages(report: Report) -> list[tuple[str, str, str]]:
         "verify": f"{cells['agrees']} agree, {cells['differs']} differ, "
         f"{cells['not checked']} not checked",
     }
+    if cells["waived"]:
+        outcomes["verify"] += f", {cells['waived']} waived"
     for script, count in Counter(filter(None, (test.other_script for test in tests))).items():
         name = re.sub(r"[^\w.-]", "?", script.rpartition("/")[2])
         outcomes["update"] += f", {counted(count, 'file')} from {name} not checked"
     rows = []
     for stage, outcome in outcomes.items():
         times = [test.seconds[stage] for test in tests if stage in test.seconds]
-        rows.append((stage, outcome, f"{sum(times):.1f} s") if times else (stage, "not run", ""))
+        idle = _LEFT_OUT if stage in report.skipped else "not run"
+        rows.append((stage, outcome, f"{sum(times):.1f} s") if times else (stage, idle, ""))
+    if "coverage" in report.skipped:
+        rows.append(("coverage", _LEFT_OUT, ""))
     if coverage and report.judges_coverage:
         outcome = f"{len(coverage.needed)} of {len(coverage.rules)} rules are needed by a test"
         rows.append(("coverage", outcome, f"{coverage.seconds:.1f} s"))
@@ -131,13 +137,32 @@ def _stages(report: Report) -> list[tuple[str, str, str]]:
     return rows
 
 
+def _excused(report: Report) -> list[str]:
+    lines = [f"The settings ignore {counted(report.ignored, 'finding')}."] if report.ignored else []
+    if report.accepted:
+        lines.append(f"The baseline has {counted(report.accepted, 'known problem')}.")
+    if report.unneeded:
+        lines.append(
+            f"{len(report.unneeded)} in the baseline no longer needed; --write-baseline drops them:"
+        )
+        lines += (f"  {entry}" for entry in report.unneeded[:_SHOWN_PROBLEMS])
+    return lines
+
+
 def _verdict(report: Report) -> str:
-    subject = f"Shard {report.shard}" if report.shard else "The gate"
+    verdict = f"Shard {report.shard} is " if report.shard else "The gate is "
     if count := len(report.problems):
-        return f"{subject} is red: {counted(count, 'problem')}"
-    if unchecked := report.cells["not checked"]:
-        return f"{subject} is green, with {counted(unchecked, 'cell')} not checked"
-    return f"{subject} is green"
+        verdict += f"red: {counted(count, 'problem')}"
+    elif unchecked := report.cells["not checked"]:
+        verdict += f"green, with {counted(unchecked, 'cell')} not checked"
+    else:
+        verdict += "green"
+    if report.passed_over is not None:
+        verdict += f". The change touches {counted(len(report.suite), 'test')}"
+        verdict += (
+            f"; it did not look at the other {report.passed_over}" if report.passed_over else ""
+        )
+    return verdict
 
 
 def _omitted(problems: list[Problem]) -> list[str]:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from harness.errors import Error
 
-FORMAT_VERSION = 2  # has `reasons`, `other_script` and `verified`
+FORMAT_VERSION = 2
+_PLAIN_SINCE_2 = ("skipped", "passed_over", "ignored", "accepted", "unneeded")
 PASSING = ("PASS", "FLAKYPASS")
 
 
@@ -59,11 +60,19 @@ class Report:
     coverage: Coverage | None = None  # None if the run is not one of our backend's whole suite
     shard: str = ""  # K/N, if this is only a part
     merge_problems: list[Problem] = field(default_factory=list)
+    suite_problems: list[Problem] = field(default_factory=list)  # in files that are no tests
+    skipped: list[str] = field(default_factory=list)  # the stages that the settings leave out
+    passed_over: int | None = None  # tests, if it looked only at those that a change touches
+    ignored: int = 0  # findings that the settings leave out
+    accepted: int = 0  # problems that the baseline has
+    unneeded: list[str] = field(default_factory=list)  # entries of the baseline
 
     @property
     def problems(self) -> list[Problem]:
-        found = [*self.merge_problems, *(each for test in self.tests for each in test.problems)]
-        if not found and not any(test.result in PASSING for test in self.tests):
+        found = [*self.merge_problems, *self.suite_problems]
+        found += (each for test in self.tests for each in test.problems)
+        has_passed = any(test.result in PASSING for test in self.tests)
+        if not (found or has_passed) and self.passed_over is None:
             message = f"nothing was checked: no test passed ({self.results or 'there are none'})"
             found.append(Problem("gate", "nothing-checked", message))
         return found + self._uncovered()
@@ -128,7 +137,11 @@ def read_report(path: Path) -> Report:
         if coverage and version == 1:
             coverage.verified = coverage.fired
         earlier = [Problem(**each) for each in data["merge_problems"]]
-        return Report(data["suite"], tests, coverage, data["shard"], earlier)
+        report = Report(data["suite"], tests, coverage, data["shard"], earlier)
+        if version == 1:
+            return report
+        lost = [Problem(**each) for each in data["suite_problems"]]
+        return replace(report, suite_problems=lost, **{key: data[key] for key in _PLAIN_SINCE_2})
     except (ValueError, KeyError, TypeError) as error:
         raise Error(f"not a report of `harness gate --json`: {error!r}", str(path)) from None
 
@@ -154,4 +167,15 @@ def merged(shards: Sequence[Report]) -> Report:
             sum(part.seconds for part in parts),
             sorted({rule for part in parts for rule in part.verified}),
         )
-    return Report(suite, tests, coverage, merge_problems=problems)
+    return Report(
+        suite,
+        tests,
+        coverage,
+        merge_problems=problems,
+        suite_problems=list(dict.fromkeys(p for shard in shards for p in shard.suite_problems)),
+        skipped=sorted({stage for shard in shards for stage in shard.skipped}),
+        passed_over=shards[0].passed_over,
+        ignored=sum(shard.ignored for shard in shards),
+        accepted=sum(shard.accepted for shard in shards),
+        unneeded=sorted({entry for shard in shards for entry in shard.unneeded}),
+    )

@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
+from pathlib import Path
 
+from harness.audit import uncollected
+from harness.audit.baseline import Baseline
+from harness.audit.findings import NOT_PORTABLE
 from harness.gate.coverage import Firings, is_needed
-from harness.gate.report import Coverage, Report
-from harness.gate.stages import Settings, check_test
+from harness.gate.report import Coverage, Problem, Report, TestReport
+from harness.gate.stages import Claim, Demands, check_test, claim_of
+from harness.runner.discovery import Found, discover
 from harness.runner.lit_adapter import Lit, LitTest
 from harness.runner.parallel import in_parallel
 
 
 def run_gate(
-    suite: Sequence[LitTest],
-    settings: Settings,
+    found: Found,
+    demands: Demands,
+    baseline: Baseline | None,
     rules: Sequence[str],
     shard: tuple[int, int],
     jobs: int,
@@ -24,13 +30,46 @@ def run_gate(
 
     Shard K of N has the tests that `lit --order=lexical --run-shard=K --num-shards=N` would.
     """
-    (index, count), work = shard, partial(check_test, settings=settings)
-    checked = list(in_parallel(work, suite[index - 1 :: count], "Checking tests", jobs))
-    report = Report([test.name for test in suite], [each.report for each in checked])
+    (index, count), work = shard, partial(check_test, demands=demands)
+    if index > 1 or "audit" in demands.skipped:
+        found = found._replace(uncollected=[], folders=[])
+    checked = list(in_parallel(work, found.tests[index - 1 :: count], "Checking tests", jobs))
+    report = Report([test.name for test in found.tests], [each.report for each in checked])
     report.shard = f"{index}/{count}" if count > 1 else ""
+    report.skipped, report.passed_over = list(demands.skipped), found.passed_over
+    for each in checked:
+        each.report.problems += _standing(each.claims, demands, baseline, report)
+    lost = (claim_of(path, each) for path in found.uncollected for each in uncollected(path))
+    report.suite_problems = _standing(lost, demands, baseline, report)
+    if baseline:
+        tests = {Path(test.path): test for test in report.tests}
+        report.unneeded = baseline.conclude(found, lambda p, kind: _was_sought(tests.get(p), kind))
     if rules:
         report.coverage = _coverage(rules, [f for each in checked for f in each.firings], jobs)
     return report
+
+
+def _standing(
+    claims: Iterable[Claim], demands: Demands, baseline: Baseline | None, report: Report
+) -> list[Problem]:
+    """The problems that neither the settings nor the baseline excuse. The rest are counted."""
+    problems = []
+    for problem, subjects in claims:
+        kind = f"{problem.stage}/{problem.name}"
+        if problem.stage == "audit" and problem.name in demands.ignored:
+            report.ignored += 1
+        elif subjects and baseline and baseline.accepts(Path(problem.path), kind, subjects):
+            report.accepted += 1
+        elif demands.strict or problem.name != "not-checked":
+            problems.append(problem)
+    return problems
+
+
+def _was_sought(test: TestReport | None, kind: str) -> bool:
+    stage, _, name = kind.partition("/")
+    if not test or name == NOT_PORTABLE:
+        return False
+    return stage in test.seconds and (stage == "audit" or test.result != "UNSUPPORTED")
 
 
 def owes_coverage(lit: Lit, suite: Sequence[LitTest]) -> bool:
@@ -38,7 +77,7 @@ def owes_coverage(lit: Lit, suite: Sequence[LitTest]) -> bool:
     first = next((test for test in suite if test.rule_tests), None)
     if not (first and first.rule_tests and first.tools.has_our_backend):
         return False
-    everything = {test.name for test in lit.discover([str(first.rule_tests)])}
+    everything = {test.name for test in discover(lit, [str(first.rule_tests)]).tests}
     return not first.tools.disabled_rules and everything <= {test.name for test in suite}
 
 

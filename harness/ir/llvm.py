@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import llvmlite
 import llvmlite.binding as binding
 
 from harness.errors import Error
@@ -27,6 +28,11 @@ _PARSE_ERROR = re.compile(r"<string>:(\d+):(\d+): error: (.*)")
 
 def load(source: Source, triple: str = "", fallback_triple: str = "", layout: str = "") -> str:
     """The verified module as `opt -S` would print it. `triple` and `layout` override its own."""
+    if binding.llvm_version_info[0] < 22:
+        raise Error(
+            f"this needs LLVM 22's reader, and llvmlite {llvmlite.__version__} has an older one; "
+            "install llvmlite 0.50"
+        )
     return _apart(lambda: _load(source, triple, fallback_triple, layout), source)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 COMPILERS = ("opt", "llc")
@@ -12,7 +12,9 @@ CHECKER = "FileCheck"
 STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0")
 STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1")
 
-_TOOL = re.compile(r"(?:harness-)?(opt|llc|FileCheck|filecheck)(?:-\d+)?(?:\.exe)?")
+_TOOL = re.compile(r"(?:harness[- ]|%)?(opt|llc|FileCheck|filecheck)(?:-[\d.]+)?(?:\.exe)?")
+_STARTER = re.compile(r"^((uv|poetry|pdm|pipx) run |uvx )?(python[\d.]*(\.exe)? (-\w )*)?")
+_LONGEST_NAME = 7  # in words, as in `uv run python -P -m harness opt`
 # They run the command that follows their own options.
 _WRAPPERS = frozenset(
     "not ! env timeout time nice nohup setsid stdbuf xargs valgrind command exec {".split()
@@ -121,6 +123,15 @@ def usual_name(word: str) -> str:
     """`opt`, `llc` or `FileCheck`, if that is what the program is; or else nothing."""
     found = _TOOL.fullmatch(os.path.basename(word))
     return found[1].replace("filecheck", CHECKER) if found else ""
+
+
+def tool_in(words: Sequence[str], aliases: Mapping[str, str]) -> tuple[str, int]:
+    """The usual name of the tool that a command starts with, and how many words name it."""
+    for count in range(1, min(len(words), _LONGEST_NAME) + 1):
+        spelt = _STARTER.sub("", " ".join(map(os.path.basename, words[:count])))
+        if name := aliases.get(spelt) or usual_name(spelt):
+            return name, count
+    return "", 0
 
 
 def program_index(words: Sequence[str]) -> int:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from harness.errors import Error
-from harness.runner.lit_adapter import Lit, LitTest, config_file, run_unrecorded
+from harness.runner.lit_adapter import Lit, LitTest, config_file, first_run_line, run_unrecorded
+
+_PYTEST_TEST = re.compile(rb"^(?:(?:async )?def test|class Test)", re.MULTILINE)
 
 
 class LitCollector:
@@ -17,17 +20,20 @@ class LitCollector:
         lines = config.getini("harness_lit_params")
         self.lit = Lit(dict(line.partition("=")[::2] for line in lines))
 
-    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> LitFile | None:
-        if file_path.suffix == ".py" or not config_file(file_path):
-            return None
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collect_file(
+        self, file_path: Path, parent: pytest.Collector
+    ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
+        others = yield
         try:
-            tests = self.lit.tests_in(file_path)
+            is_test = config_file(file_path) and not self.lit.excludes(file_path)
+            tests = self.lit.tests_in(file_path) if is_test else []
         except Error as error:
             raise pytest.UsageError(error.render("pytest")) from None
-        for test in tests:
-            if test.is_collected:
-                return LitFile.from_parent(parent, path=file_path, test=test)
-        return None
+        # pytest would run a script by importing it, and find nothing.
+        if tests and first_run_line(file_path) and not _PYTEST_TEST.search(file_path.read_bytes()):
+            others = []
+        return [*others, *(LitFile.from_parent(parent, path=file_path, test=t) for t in tests)]
 
 
 class LitFile(pytest.File):

@@ -7,11 +7,12 @@ import shlex
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.errors import Error
-from harness.runner.command import CHECKER, COMPILERS, Command, program_index, usual_name
+from harness.runner.command import CHECKER, COMPILERS, Command, program_index, tool_in
 from harness.runner.testfile import TestFile
 
 # What a suite's substitution for a tool becomes here, in place of the program.
@@ -93,6 +94,14 @@ class Script:
     def line_of(self, site: int) -> RunLine:
         return next(run for run in self.lines if run.number == self.sites[site].line)
 
+    def written(self, line: int) -> str:
+        """The command of the RUN line that starts there."""
+        return "".join(run.written.partition(" ")[2] for run in self.lines if run.number == line)
+
+    def cell(self, function: str, line: int) -> str:
+        """A name for the function under that RUN line, which stays if either moves."""
+        return f"@{function} under {self.written(line)}"
+
     @cached_property
     def negated(self) -> set[int | None]:
         """The sites of the tools that are meant to fail."""
@@ -127,7 +136,9 @@ class Script:
         return [run for run in lines if run in wanted or not run.only_checks]
 
 
-def mark_sites(text: str, line: int, sites: list[Site], others: Mapping[str, str]) -> str:
+def mark_sites(
+    text: str, line: int, sites: list[Site], others: Mapping[str, str], aliases: Mapping[str, str]
+) -> str:
     """The expanded line with a mark for each compiler and checker, which `sites` gains.
 
     `others` has the commands that are to take the place of other programs, by their names.
@@ -137,20 +148,37 @@ def mark_sites(text: str, line: int, sites: list[Site], others: Mapping[str, str
         sites.append(Site(name, line, written))
         return f"@site{len(sites) - 1}:{name}@"
 
-    pieces, done = [], 0
-    for token, is_program, before in _words(text):
-        word = _unquoted(token[0])
-        if is_program and SUITE_TOOL not in word and (name := usual_name(word)):
-            new = marked(name, word)
+    def suites_own(found: re.Match[str]) -> str:
+        return marked(aliases[found[1]], found[1]) if found[1] in aliases else marked(found[1])
+
+    pieces, done, tokens = [], 0, list(_words(text))
+    for index, (token, is_program, before) in enumerate(tokens):
+        word, end = _unquoted(token[0]), token.end()
+        words = _adjacent(text, [each for each, _, _ in tokens[index:]]) if is_program else []
+        name, count = tool_in(words, aliases)
+        if token.start() < done:
+            continue
+        if name:
+            new, end = marked(name, shlex.join(words[:count])), tokens[index + count - 1][0].end()
         elif is_program and Path(word).name in others:
             new = others[Path(word).name]
         elif is_program or not re.fullmatch(r"-[-\w]*\w", before):
-            new = re.sub(rf"{SUITE_TOOL}(\w+)", lambda found: marked(found[1]), token[0])
+            new = re.sub(rf"{SUITE_TOOL}([-+.\w]+)", suites_own, token[0])
         else:
             continue  # the value of an option has to stay one word
         pieces += [text[done : token.start()], new]
-        done = token.end()
+        done = end
     return "".join(pieces) + text[done:]
+
+
+def _adjacent(text: str, tokens: list[re.Match[str]]) -> list[str]:
+    """The first words, up to an operator."""
+    words = [tokens[0][0]]
+    for before, token in pairwise(tokens):
+        if text[before.end() : token.start()].strip():
+            break
+        words.append(token[0])
+    return list(map(_unquoted, words))
 
 
 def _words(text: str) -> Iterator[tuple[re.Match[str], bool, str]]:

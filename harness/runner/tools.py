@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import shutil
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -32,6 +33,7 @@ class Tools:
     overrides: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the command line's
     disabled_rules: tuple[str, ...] = ()
     spawn: bool = False  # never fork ours from a warm process
+    aliases: Mapping[str, str] = field(default_factory=dict)  # the usual name for each other one
 
     @property
     def names(self) -> list[str]:
@@ -44,7 +46,8 @@ class Tools:
     def command(self, name: str, written: str = "") -> list[str]:
         """`written` is the program that a RUN line names without the help of our substitutions."""
         if written and name not in self.overrides:
-            return [written]
+            is_mapped = written in self.aliases and written in self.programs
+            return list(self.programs[written]) if is_mapped else shlex.split(written)
         if chosen := self.overrides.get(name) or self.programs.get(name):
             return list(chosen)
         rules = self.disabled_rules if name in COMPILERS else ()
@@ -53,7 +56,8 @@ class Tools:
     def under(self, asked: Tools) -> Tools:
         """The suite's tools, changed as a command line asks."""
         rules = (*self.disabled_rules, *asked.disabled_rules)
-        return replace(self, overrides={**self.overrides, **asked.overrides}, disabled_rules=rules)
+        overrides = {**self.overrides, **asked.overrides}
+        return replace(self, overrides=overrides, disabled_rules=rules, aliases=asked.aliases)
 
     @property
     def options(self) -> list[str]:
@@ -68,10 +72,31 @@ def is_ours(words: Sequence[str]) -> bool:
     return tuple(words[: len(HARNESS)]) == HARNESS
 
 
-def program(text: str) -> list[str]:
-    """A program that the user named, which may come with arguments. Tests run in other folders."""
-    words = [text] if shutil.which(text) else shlex.split(text)
-    if not words or not (found := shutil.which(words[0])):
+def program(text: str, folder: Path | None = None, may_be_missing: bool = False) -> list[str]:
+    """A program that the user named, which may come with arguments. Tests run in other folders.
+
+    A relative path starts in `folder` or, if it leads to nothing there, in the current one.
+    """
+
+    def located(word: str, is_fit: Callable[[str], object]) -> str:
+        places = (os.path.join(start, word) for start in (folder or "", ""))
+        return next((os.path.abspath(place) for place in places if is_fit(place)), "")
+
+    def executable(word: str) -> str:
+        found = located(word, shutil.which) if os.path.dirname(word) else shutil.which(word)
+        return os.path.abspath(found) if found else ""
+
+    words = [text] if executable(text) else split(text)
+    if not words or not (executable(words[0]) or may_be_missing):
         raise Error(f"there is no program '{text}'")
-    arguments = (os.path.abspath(word) if os.path.isfile(word) else word for word in words[1:])
-    return [str(Path(found).absolute()), *arguments]
+    arguments = (located(word, os.path.isfile) or word for word in words[1:])
+    return [executable(words[0]) or words[0], *arguments]
+
+
+def split(text: str) -> list[str]:
+    """As a shell would, but a backslash escapes only a blank or a quote, for Windows paths."""
+    kept = re.sub(r"""('[^']*'|\\[\s"'])|\\""", lambda found: found[1] or "\\\\", text)
+    try:
+        return shlex.split(kept)
+    except ValueError:
+        raise Error(f"a quotation is not closed in the program '{text}'") from None

@@ -60,7 +60,7 @@ _MARKER = r"(?:[;#/%!'@*]+|--|dnl|REM)"
 _NOTE_LINE = re.compile(rf"[\ufeff \t]*{_MARKER}?{_NOTE.replace(' ', ' ?', 1)}")
 # Comments, such as a licence, may come before it.
 _HEADER = re.compile(
-    rf"\ufeff?(?:[ \t]*(?:{_MARKER}.*|\r)?\n)*?(?P<note>(?:{_MARKER} )?{_NOTE.lstrip()}"
+    rf"\ufeff?(?>[ \t]*(?:{_MARKER}.*|\r)?\n)*?(?P<note>(?:{_MARKER} )?{_NOTE.lstrip()}"
     rf"(?P<script>{OWN_SCRIPT}|\S+)(?P<rest>[^\r\n]*))"
 )
 

@@ -197,9 +197,9 @@ def _verify(transcript: Transcript, checked: list[Checked], request: Request) ->
     wanted, wrong, unverified = cells.Request(function=request.function), "", ""
     for subject in cells.subjects(transcript):
         for cell in cells.verify(subject, wanted) if subject.site in sites else ():
-            if cell.verdict is cells.Verdict.DIFFERS:
+            if cell.verdict is cells.Verdict.DIFFERS and not cell.waiver:
                 wrong += cell.report(request.options)
-            elif cell.verdict is cells.Verdict.NOT_CHECKED:
+            elif cell.verdict is not cells.Verdict.AGREES:
                 unverified += cell.report()
     if wrong:
         refusal = "the output does not compute what the IR says, so nothing was written"

@@ -23,6 +23,7 @@ from harness.verify.amdgpu.listing import Listing
 from harness.verify.environment import Environment
 from harness.verify.judge import Judgement, Trials, Verdict, judge
 from harness.verify.subjects import Subject, subjects
+from harness.verify.waivers import Waiver
 
 __all__ = ["Cell", "Request", "Subject", "Trials", "Verdict", "subjects", "verify"]
 
@@ -49,6 +50,7 @@ class Cell:
     stage: str = ""  # the compiler, if the RUN line has several
     blame: str = ""  # which of our rules is at fault
     is_unreadable: bool = False  # the compiler's input or output is no valid IR
+    waiver: Waiver | None = None  # it differs, and the test says so
 
     @property
     def finding(self) -> str:
@@ -67,6 +69,8 @@ class Cell:
         heading += f" (RUN line {self.run_line})" if self.run_line else ""
         lines = [f"{heading}: {self.finding}" if self.finding else heading]
         lines += self.detail.split("\n")[1:]
+        if self.waiver:
+            lines.append(f"  waived: {self.waiver.reason}")
         if self.blame:
             lines.append(f"  {self.blame}")
         if self.verdict is Verdict.DIFFERS:
@@ -77,7 +81,17 @@ class Cell:
 def verify(subject: Subject, request: Request) -> list[Cell]:
     def cell(name: str, verdict: Verdict, detail: str) -> Cell:
         line = subject.functions.get(name, subject.run_line)
-        return Cell(subject.path, subject.run_line, name, line, verdict, detail, subject.stage)
+        waiver = subject.waiver(name) if verdict is Verdict.DIFFERS else None
+        return Cell(
+            subject.path,
+            subject.run_line,
+            name,
+            line,
+            verdict,
+            detail,
+            subject.stage,
+            waiver=waiver,
+        )
 
     names = [request.function] if request.function else list(subject.functions) or ["*"]
     if not (call := subject.call):

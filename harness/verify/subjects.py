@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,6 +13,8 @@ from harness.runner.calls import CompilerCall
 from harness.runner.command import COMPILERS, usual_name
 from harness.runner.script import RunLine, Script
 from harness.runner.transcript import Transcript
+from harness.verify import waivers
+from harness.verify.waivers import Waiver
 
 _MACHINE_IR = ("stop-after", "stop-before", "run-pass", "x")
 
@@ -29,6 +31,11 @@ class Subject:
     reason: str = ""
     stage: str = ""
     is_split: bool = False  # the compiler may rightly see only some of the file
+    written: str = ""  # the RUN line
+    waivers: Sequence[Waiver] = ()
+
+    def waiver(self, function: str) -> Waiver | None:
+        return next((each for each in self.waivers if each.covers(function, self.written)), None)
 
 
 def subjects(transcript: Transcript) -> Iterator[Subject]:
@@ -46,7 +53,10 @@ def subjects(transcript: Transcript) -> Iterator[Subject]:
 
 def _blank(script: Script, run: RunLine, reason: str = "") -> Subject:
     file = script.file
-    return Subject(file.path, file.functions, run.number, reason=reason, is_split=script.is_split)
+    subject = Subject(
+        file.path, file.functions, run.number, reason=reason, is_split=script.is_split
+    )
+    return replace(subject, written=run.written, waivers=waivers.read(file))
 
 
 def _calls(transcript: Transcript, run: RunLine) -> Iterator[Subject]:

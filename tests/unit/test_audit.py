@@ -75,6 +75,7 @@ FAULTS = {
 }
 FINE = {
     "plain": RUN + F,
+    "a_long_preamble": ";;;;;;;; Licence\n" * 200 + RUN + F,
     "counts_its_own_text": "; RUN: FileCheck %s < %s\n; a\n; a\n; CHECK-COUNT-2: a\n",
     "forbids_its_own_text": "; RUN: FileCheck %s < %s\n; CHECK: a\n; CHECK-NOT: {{^}}b\n",
     "two_prefixes": TWO_RUNS + F.replace("{\n", "{\n" + OTHER),

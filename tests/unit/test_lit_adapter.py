@@ -9,7 +9,7 @@ from test_audit import RUN, F
 from transcripts import script_of, transcript_of
 
 from harness.runner import warm
-from harness.runner.lit_adapter import KEYWORDS, Lit, read_script, run_unrecorded, running
+from harness.runner.lit_adapter import KEYWORDS, Lit, read_script, run_unrecorded, versions
 from harness.runner.transcript import run_for_verdict
 
 VERDICTS = {
@@ -40,7 +40,7 @@ def script(text):
 
 
 def test_this_is_a_lit_that_we_know():
-    assert running.is_known()
+    assert versions.is_known()
 
 
 def test_it_has_no_keyword_that_we_lack():
@@ -81,7 +81,7 @@ def test_a_recorded_run_has_its_verdict(monkeypatch, case, is_known):
     Path("t.ll").write_text(VERDICTS[case])
     (test,) = Lit(timeout=1 if case == "TIMEOUT" else 60).tests_in(Path("t.ll"))
     own = run_unrecorded(test).code
-    monkeypatch.setattr(running, "is_known", lambda: is_known)
+    monkeypatch.setattr(versions, "is_known", lambda: is_known)
     assert run_for_verdict(test, read_script(test)).outcome.code == own == case.partition("/")[0]
 
 
@@ -101,7 +101,7 @@ def test_nothing_runs_after_a_cd_that_did_not_happen():
 @pytest.mark.parametrize("is_known", [True, False])
 def test_only_a_known_shell_is_made_to_fork(monkeypatch, is_known):
     forked, start = [], warm.start
-    monkeypatch.setattr(running, "is_known", lambda: is_known)
+    monkeypatch.setattr(versions, "is_known", lambda: is_known)
     monkeypatch.setattr(warm, "start", lambda words, **o: forked.append(words) or start(words, **o))
     (test,) = Lit().tests_in(Path("first.ll"))
     assert run_unrecorded(test).code == "PASS"
@@ -122,7 +122,7 @@ def test_a_format_of_the_suites_own_is_run_but_not_seen(harness):
 def test_nothing_else_reads_run_lines_or_looks_for_functions(root):
     for path in (root / "harness").rglob("*.py"):
         name, text = path.relative_to(root / "harness").as_posix(), path.read_text()
-        if name != "commands/init.py":  # which writes a test
+        if name not in ("start/suite.py", "dialects/sources.py"):  # to write one; for its marker
             assert "RUN:" not in text or name.startswith("runner/lit_adapter/"), name
             looks = re.search(r"""r["'].*\bdefine\b|["']define["']|startswith\(["']define""", text)
             assert not looks or name.startswith(("dialects/", "ir/")), name

@@ -185,7 +185,7 @@ def test_hand_written_checks_on_other_lines_survive_an_update(harness):
 def test_generated_checks_that_nothing_regenerates_are_an_error(harness):
     Path("t.ll").write_text(f"; RUN: llc < %s | FileCheck %s\n{FUNCTION}")
     harness("update", "t.ll")
-    Path("t.ll").write_text(Path("t.ll").read_text().replace("RUN: llc", "RUN: cat"))
+    Path("t.ll").write_text(Path("t.ll").read_text().replace("| FileCheck %s", "| cat"))
     result = harness("update", "t.ll")
     assert (result.returncode, "its checks are generated, but" in result.stderr) == (1, True)
 

@@ -5,22 +5,26 @@ tools instead of starting them. That takes a few of lit's private names; with a 
 know, we leave the running to it, with real processes.
 """
 
-from harness.runner.lit_adapter.reading import FEATURE, KEYWORDS, has_run_line, read_script
+from harness.runner.lit_adapter.reading import FEATURE, KEYWORDS, first_run_line, read_script
 from harness.runner.lit_adapter.running import Exit, Outcome, has_plain_format, refusal, run_script
 from harness.runner.lit_adapter.setup import set_up, when_a_test_fails
 from harness.runner.lit_adapter.suites import Lit, config_file, run_unrecorded
-from harness.runner.lit_adapter.test import LitTest
+from harness.runner.lit_adapter.targets import TARGETS, feature_of
+from harness.runner.lit_adapter.test import CONFIG_NAMES, LitTest
 
 __all__ = [
+    "CONFIG_NAMES",
     "FEATURE",
     "KEYWORDS",
+    "TARGETS",
     "Exit",
     "Lit",
     "LitTest",
     "Outcome",
     "config_file",
+    "feature_of",
+    "first_run_line",
     "has_plain_format",
-    "has_run_line",
     "read_script",
     "refusal",
     "run_script",

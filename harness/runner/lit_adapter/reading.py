@@ -15,7 +15,7 @@ from lit import ShUtil, TestRunner
 
 from harness.errors import Error
 from harness.runner import lifetime
-from harness.runner.command import CHECKER, COMPILERS, Command, usual_name
+from harness.runner.command import CHECKER, COMPILERS, Command
 from harness.runner.lit_adapter.test import LitTest
 from harness.runner.script import (
     SUITE_TOOL,
@@ -32,13 +32,22 @@ KEYWORDS = ("RUN", "XFAIL", "REQUIRES", "UNSUPPORTED", "ALLOW_RETRIES", "DEFINE"
 FEATURE = re.compile(r"(?:\{\{.*?\}\}|[-+=.\w])+")
 
 _MOST_VARIED = 4  # features of `%if` whose every combination is expanded
+_NO_TESTS = (".md", ".rst", ".patch", ".diff", ".orig", ".rej", ".bak", ".log")
+_MOST_READ = 1 << 20  # bytes of a file that may be anything
+_LONG_STRING = re.compile(rb"(\"{3}|'{3}).*?\1", re.DOTALL)
 _PATH = re.compile(r"""@path(\d+)@|\\.|["']""")
 
 
-def has_run_line(path: Path) -> bool:
-    """Whether the file opens a comment with one, and is no text about tests."""
-    is_test = path.suffix not in (".md", ".rst", ".py", ".pyc")
-    return is_test and bool(re.search(rb"^[^\w\n]*RUN:", path.read_bytes(), re.MULTILINE))
+def first_run_line(path: Path) -> int:
+    """The first that a comment opens with, or 0. A text about tests has none."""
+    if path.suffix in _NO_TESTS or path.name.endswith("~"):
+        return 0
+    with path.open("rb") as file:
+        text = file.read(_MOST_READ)
+    if path.suffix == ".py":
+        text = _LONG_STRING.sub(lambda string: b"\n" * string[0].count(b"\n"), text)
+    found = b"\0" not in text and re.search(rb"""^[^\w\n"'`]*RUN:""", text, re.MULTILINE)
+    return text.count(b"\n", 0, found.start()) + 1 if found else 0
 
 
 def tool_pattern(name: str) -> str:
@@ -109,10 +118,10 @@ def _run_lines(
     features: Collection[str],
     sites: list[Site],
 ) -> list[RunLine]:
-    marks = {tool_pattern(name): SUITE_TOOL + name for name in (*COMPILERS, CHECKER)}
-    others = {
-        n: shlex.join(words) for n, words in test.asked.overrides.items() if not usual_name(n)
-    }
+    aliases, overrides = test.asked.aliases, test.asked.overrides
+    names = sorted({*COMPILERS, CHECKER, *aliases}, key=len, reverse=True)
+    marks = {tool_pattern(name): SUITE_TOOL + name for name in names}
+    others = {n: shlex.join(words) for n, words in overrides.items() if n not in names}
     marks |= {tool_pattern(name): words.replace("%", "%%") for name, words in others.items()}
     preamble = list(getattr(test.inner.config.test_format, "preamble_commands", ()))
     texts = expand(test, [*preamble, *directives], base, features, marks)
@@ -122,9 +131,10 @@ def _run_lines(
     ]
     found = []
     for (lines, written), text in zip(spans, texts, strict=True):
-        marked = mark_sites(_without_label(text), lines[0], sites, others)
-        for name in (*COMPILERS, CHECKER) if SUITE_TOOL in marked else ():
-            marked = marked.replace(SUITE_TOOL + name, shlex.join(test.tools.command(name)))
+        marked = mark_sites(_without_label(text), lines[0], sites, others, aliases)
+        for name in names:
+            if SUITE_TOOL + name in marked:
+                marked = marked.replace(SUITE_TOOL + name, shlex.join(test.tools.command(name)))
         try:
             pipelines = list(_pipelines(parse(test, marked))) if marked else []
         except ValueError:
@@ -145,6 +155,10 @@ def expand(
     built_in = TestRunner.getDefaultSubstitutions(test.inner, os.path.dirname(base), base)
     substitutions = list(getattr(config.test_format, "extra_substitutions", ()))
     for index, (pattern, value) in enumerate(built_in):
+        if value is None and config.unsupported:
+            continue  # as for a program that the configuration has not found
+        if value is None:
+            raise ValueError(f"the suite's substitution for '{pattern}' is None")
         # lit puts paths in as they are, so one with a blank, a quote or `%s` would fall apart.
         is_path = index >= len(config.substitutions)
         if test.setup and is_path and (shlex.quote(value) != value or "%" in value):

@@ -13,17 +13,15 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-import lit
 from lit import Test, TestRunner
 from lit.formats import ShTest
 
 from harness.runner import warm
 from harness.runner.lifetime import kill_tree
+from harness.runner.lit_adapter import versions
 from harness.runner.lit_adapter.reading import parse, word_of
 from harness.runner.lit_adapter.test import LitTest
 from harness.runner.script import RunLine, Script
-
-_KNOWN_VERSIONS = (23,)
 
 
 @dataclass(frozen=True)
@@ -52,10 +50,6 @@ class Outcome:
     # We have these if the lines ran in a shell of lit's that we know.
     failed_lines: dict[int, list[Exit]] = field(default_factory=dict)
     finished: frozenset[int] = frozenset()  # the lines that succeeded
-
-
-def is_known() -> bool:
-    return lit.__versioninfo__[0] in _KNOWN_VERSIONS
 
 
 def has_plain_format(test: LitTest) -> bool:
@@ -90,7 +84,7 @@ def run_script(
     is_external = getattr(inner.config.test_format, "execute_external", False)
     for attempt in range(attempts if test.is_for_verdict else 1):
         forget()
-        if is_known() and not is_external:
+        if versions.is_known() and not is_external:
             with watching_processes(test.tools.spawn) as started:
                 outcome = _line_by_line(test, inner, script, texts, started)
         else:
@@ -139,7 +133,7 @@ def _line_by_line(
         spent, results = time.monotonic() - start if test.is_for_verdict else 0, list[Any]()
         seconds = max(limit - spent, 0.01) if limit else 0
         try:
-            status, timeout = TestRunner.executeShCmd(command, shell, results, seconds)
+            status, timeout = versions.execute(command, shell, results, seconds)
         except OSError as error:  # lit leaves this to its worker, as with `< MISSING-FILE`
             results.append(TestRunner.ShellCommandResult(None, "", str(error), 1, False))
             status, timeout, code = 1, None, "UNRESOLVED" if code == "PASS" else code
@@ -185,9 +179,9 @@ def _all_at_once(
     base, quiet = script.temporary.removesuffix(".tmp"), copy(test.lit_config)
     quiet.update_tests = False
     try:
-        return _outcome(
-            TestRunner._runShTest(moved(inner, script.cwd), quiet, is_external, lines, base)
-        )
+        with versions.no_timer_left():
+            there = moved(inner, script.cwd)
+            return _outcome(TestRunner._runShTest(there, quiet, is_external, lines, base))
     except OSError as error:
         return Outcome("UNRESOLVED", True, str(error))
 

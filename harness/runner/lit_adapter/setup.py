@@ -23,12 +23,12 @@ from lit.formats import ShTest
 from harness.errors import Error
 from harness.runner import lifetime
 from harness.runner.command import CHECKER, COMPILERS
-from harness.runner.lit_adapter import reading, running
+from harness.runner.lit_adapter import reading, running, versions
+from harness.runner.lit_adapter.targets import feature_of, targets_of
 from harness.runner.lit_adapter.test import OUR_BACKEND, LitTest, Setup
 from harness.runner.testfile import IGNORED_FOLDERS
 from harness.runner.tools import PYTHON, Tools, program
 
-OUR_PROGRAM = "harness"  # the name under which our commands use lit as a library
 _PARAMETERS = ("llvm", "filecheck", "disable-rule", "spawn", "output_limit")  # the last is lit's
 _MEMORY = (
     ".harness"  # beside lit.cfg.py: where lit notes which tests failed, and how long each took
@@ -45,14 +45,22 @@ def set_up(
     for name in lit_config.params:
         if name not in (known := (*_PARAMETERS, *parameters)):
             raise Error(f"unknown parameter -D{name}; there are: {', '.join(known)}")
-    tools, features = _choose_tools(lit_config.params, programs)
+    is_library, folder = isinstance(lit_config, versions.LibraryConfig), _folder_of(config)
+    find = partial(program, folder=folder, may_be_missing=is_library and lit_config.only_reads)
+    tools, features = _choose_tools(
+        lit_config.params, {n: find(str(t)) for n, t in programs.items()}
+    )
+    config.targets = targets_of(
+        (tools.under(lit_config.asked) if is_library else tools).command("llc")
+    )
+    features += map(feature_of, config.targets)
     config.suffixes = [".ll"]
     config.excludes = [*IGNORED_FOLDERS, _MEMORY]
     config.test_format = WarmShTest()
-    if lit_config.progname == OUR_PROGRAM:
+    if is_library:
         config.test_exec_root = str(lifetime.scratch())
     else:
-        config.test_exec_root = str(_exec_root(config))
+        config.test_exec_root = str(_exec_root(folder))
         # Even a worker that never gets a test would outlive a lit that is killed.
         register_after_fork(config.test_format, lambda own: lifetime.sign_in(own.scratch))
     config.harness = Setup(tools, config.test_exec_root, rule_tests)
@@ -67,7 +75,9 @@ def set_up(
         config.substitutions.append((reading.tool_pattern(name), command))
 
 
-def _choose_tools(parameters: dict[str, str], own: Mapping[str, str]) -> tuple[Tools, list[str]]:
+def _choose_tools(
+    parameters: dict[str, str], programs: dict[str, list[str]]
+) -> tuple[Tools, list[str]]:
     directory, rules = parameters.get("llvm"), parameters.get("disable-rule")
     if directory and rules:
         raise Error("-Ddisable-rule is for our backend, so it cannot go with -Dllvm")
@@ -76,7 +86,6 @@ def _choose_tools(parameters: dict[str, str], own: Mapping[str, str]) -> tuple[T
         raise Error(f"-Dfilecheck must be harness or pypi, not '{checker}'")
     if (spawn := parameters.get("spawn", "0")) not in ("0", "1"):
         raise Error(f"-Dspawn must be 0 or 1, not '{spawn}'")
-    programs = {name: program(str(text)) for name, text in own.items()}
     if directory:
         from_llvm = (*COMPILERS, CHECKER) if checker == "llvm" else COMPILERS
         programs |= {name: program(str(Path(directory, name))) for name in from_llvm}
@@ -89,15 +98,20 @@ def _choose_tools(parameters: dict[str, str], own: Mapping[str, str]) -> tuple[T
     return tools, features
 
 
-def _exec_root(config: Any) -> Path:
-    """A lasting one, for --filter-failed. Not for shards: lit would order each by the times that
-    the last has left, and so run some tests twice and others never."""
+def _folder_of(config: Any) -> Path | None:
+    """That of the configuration file which lit is executing."""
     frames = (each.frame.f_globals for each in inspect.stack(0))
     file = next((names["__file__"] for names in frames if names.get("config") is config), None)
+    return Path(file).absolute().parent if file else None
+
+
+def _exec_root(folder: Path | None) -> Path:
+    """A lasting one, for --filter-failed. Not for shards: lit would order each by the times that
+    the last has left, and so run some tests twice and others never."""
     options = " ".join([*sys.argv, os.environ.get("LIT_OPTS", "")])
     is_sharded = "--num" in options or "LIT_NUM_SHARDS" in os.environ
-    if file and not is_sharded and os.access(Path(file).parent, os.W_OK):
-        return Path(file).absolute().parent / _MEMORY
+    if folder and not is_sharded and os.access(folder, os.W_OK):
+        return folder / _MEMORY
     return lifetime.scratch()
 
 
@@ -116,7 +130,7 @@ class WarmShTest(ShTest):  # type: ignore[misc]
             with suppress(FileExistsError):  # another worker was first
                 root.mkdir()
                 (root / ".gitignore").write_text("*\n")
-        if not running.is_known() or inner.config.unsupported or lit_config.noExecute:
+        if not versions.is_known() or inner.config.unsupported or lit_config.noExecute:
             return super().execute(inner, lit_config)
         parsed = TestRunner.parseIntegratedTestScript(inner)
         if isinstance(parsed, Test.Result):
@@ -125,7 +139,7 @@ class WarmShTest(ShTest):  # type: ignore[misc]
         cwd, base = reading.places(test, folder)
         lines = reading.expand(test, [*self.preamble_commands, *parsed], base, test.features)
         try:
-            with running.watching_processes(test.tools.spawn):
+            with running.watching_processes(test.tools.spawn), versions.no_timer_left():
                 moved = running.moved(inner, cwd)
                 return TestRunner._runShTest(moved, lit_config, self.execute_external, lines, base)
         finally:
@@ -136,7 +150,7 @@ def when_a_test_fails(
     config: Any, lit_config: Any, repair: Callable[[LitTest], str | None]
 ) -> None:
     """Under `lit --update-tests`, call `repair`, which says what it did, and run the test again."""
-    if lit_config.update_tests:
+    if getattr(lit_config, "update_tests", False):  # lit 18 has no such option
         plain = copy(lit_config)
         plain.test_updaters = []
         lit_config.test_updaters.append(partial(_repair, repair, plain))

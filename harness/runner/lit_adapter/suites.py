@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 import os
-import threading
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import redirect_stderr, redirect_stdout
 from copy import copy
 from io import StringIO
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from lit import Test, discovery
-from lit.LitConfig import LitConfig
 from lit.TestingConfig import TestingConfig
 
 from harness.errors import Error
+from harness.runner.lit_adapter import versions
 from harness.runner.lit_adapter.running import Outcome
-from harness.runner.lit_adapter.setup import OUR_PROGRAM, set_up
+from harness.runner.lit_adapter.setup import set_up
 from harness.runner.lit_adapter.test import CONFIG_NAMES, LitTest
 from harness.runner.tools import Tools
+
+Loaded = TypeVar("Loaded")
 
 
 class Lit:
@@ -30,23 +31,16 @@ class Lit:
         self,
         parameters: Mapping[str, str] | None = None,
         asked: Tools | None = None,
-        timeout: int | None = None,
+        timeout: int | None = None,  # in place of the suite's own
+        default_timeout: int = 0,  # for a suite that has none
+        only_reads: bool = False,
     ) -> None:
-        off = dict.fromkeys(("useValgrind", "valgrindLeakCheck", "noExecute", "debug"), False)
-        self._config = LitConfig(
-            progname=OUR_PROGRAM,
-            path=[],
-            diagnostic_level="warning",
-            valgrindArgs=[],
-            isWindows=os.name == "nt",
-            order="lexical",
-            params=parameters or {},
-            maxIndividualTestTime=timeout,
-            **off,
-        )
         self._asked = asked or Tools()
-        self._caches: tuple[dict[Any, Any], dict[Any, Any]] = {}, {}
-        self._unloadable: set[Path | None] = {None}
+        self._config = versions.LibraryConfig(parameters or {}, self._asked, only_reads)
+        self._timeout, self._default_timeout = timeout, default_timeout
+        self._suites: dict[Any, Any] = {}
+        self._local_configs: dict[Any, Any] = {}
+        self.unloadable: dict[Path, Error] = {}  # they may need a build, as LLVM's does
 
     @property
     def options(self) -> list[str]:
@@ -55,72 +49,98 @@ class Lit:
         return [*parameters, *self._asked.options]
 
     def tests_in(self, path: Path) -> list[LitTest]:
+        """Those that `lit PATH` would run."""
         if not config_file(path):
             raise Error(f"{path}: there is no lit.cfg.py here or above; `harness init` writes one")
-        return [
-            LitTest(test, self._config, _shown(test), self._asked, is_for_verdict=True)
-            for test in self._load(path)
-        ]
+        caches = self._suites, self._local_configs
+        found = self._load(
+            path, lambda: list(discovery.getTests(str(path), self._config, *caches)[1])
+        )
+        return [self._test(test, _shown(test), is_for_verdict=True) for test in found]
 
-    def discover(self, paths: Iterable[str]) -> list[LitTest]:
-        """In lit's lexical order. Unlike lit, this minds every path that yields nothing."""
-        tests = {}
-        for path in map(Path, paths):
-            if not path.exists():
-                raise Error(f"{path}: No such file or directory")
-            if not (found := self.tests_in(path)):
-                raise Error(f"{path}: there are no tests in this folder")
-            tests.update({(test.name, test.path): test for test in found})
-        return [tests[key] for key in sorted(tests)]
+    def has_suite(self, path: Path) -> bool:
+        """One that we can load. For a suite of ours, it is an error if we cannot."""
+        if not (config := config_file(path)) or config in self.unloadable:
+            return False
+        try:
+            self._place(path)
+        except Error as error:
+            if b"litconfig" in config.read_bytes():
+                raise
+            self.unloadable[config] = error
+        return config not in self.unloadable
+
+    def sources(self, folder: Path) -> Path:
+        """Where the tests of a folder lie, which may be in a build tree."""
+        suite, parts, _ = self._place(folder)
+        return Path(os.path.relpath(suite.getSourcePath(parts)))
+
+    def excludes(self, path: Path) -> bool:
+        """Whether its suite passes it over on purpose."""
+        if not self.has_suite(path):
+            return False
+        _, parts, configs = self._place(path)
+        return any(part in c.excludes or c.standalone_tests for part, c in zip(parts, configs))
 
     def collects(self, path: Path) -> bool:
         """Whether a file in a folder is a test: to its suite or, without one, by its suffix."""
-        test = self.test_for(path)
-        return path.suffix in (".mir", ".mlir") if test.is_stray else test.is_collected
+        if not self.has_suite(path):
+            return path.suffix in (".mir", ".mlir")
+        return not self.excludes(path) and bool(self.tests_in(path))
 
     def test_for(self, path: Path) -> LitTest:
         """The file as its suite would read it or, if it has none, as a new suite of ours would."""
-        if (config := config_file(path)) not in self._unloadable:
-            assert config
-            try:
-                for test in self._load(path):
-                    if os.path.samefile(test.getSourcePath(), path):
-                        return LitTest(test, self._config, path, self._asked)
-            except Error:
-                if b"litconfig" in config.read_bytes():
-                    raise
-                self._unloadable.add(config)  # it may need a build, as LLVM's does
+        if self.has_suite(path):
+            suite, parts, configs = self._place(path)
+            source = Path(suite.getSourcePath(parts))
+            if source.exists() and source.samefile(path):
+                return self._test(Test.Test(suite, parts, configs[-1]), path)
         defaults = TestingConfig.fromdefaults(self._config)
         set_up(defaults, self._config, {}, ())
         defaults.finish(self._config)
         suite = Test.TestSuite(defaults.name, str(path.absolute().parent), os.getcwd(), defaults)
-        test = Test.Test(suite, (path.name,), defaults)
-        return LitTest(test, self._config, path, self._asked, is_stray=True)
+        return self._test(Test.Test(suite, (path.name,), defaults), path, is_stray=True)
 
-    def _load(self, path: Path) -> list[Any]:
+    def _test(self, inner: Any, path: Path, **kind: bool) -> LitTest:
+        if (limit := self._timeout) is None:
+            limit = versions.time_limit(inner.config, self._config) or self._default_timeout
+        inner.config, lit_config = copy(inner.config), copy(self._config)
+        inner.config.maxIndividualTestTime = lit_config.maxIndividualTestTime = limit
+        return LitTest(inner, lit_config, path, self._asked, **kind)
+
+    def _place(self, path: Path) -> tuple[Any, tuple[str, ...], list[Any]]:
+        """Its suite, its path in that, and the configuration of each folder on the way."""
+
+        def place() -> tuple[Any, tuple[str, ...], list[Any]]:
+            suite, parts = discovery.getTestSuite(str(path), self._config, self._suites)
+            configs = [
+                discovery.getLocalConfig(suite, parts[:depth], self._config, self._local_configs)
+                for depth in range(len(parts))
+            ]
+            return suite, parts, configs
+
+        return self._load(path, place)
+
+    def _load(self, path: Path, work: Callable[[], Loaded]) -> Loaded:
         complaints, self._config.numErrors = StringIO(), 0
         try:
             with redirect_stderr(complaints), redirect_stdout(complaints):
-                tests = list(discovery.getTests(str(path), self._config, *self._caches)[1])
+                loaded = work()
         except SystemExit:
             self._config.numErrors += 1
         if self._config.numErrors:
             raise Error("lit cannot load the suite", str(path), complaints.getvalue().rstrip())
-        return tests
+        return loaded
 
 
 def run_unrecorded(test: LitTest) -> Outcome:
     """As lit's own worker would, except that it does not swallow Ctrl-C."""
     inner = copy(test.inner)
     try:
-        result = inner.config.test_format.execute(inner, test.lit_config)
+        with versions.no_timer_left():
+            result = inner.config.test_format.execute(inner, test.lit_config)
     except Exception:
         result = Test.Result(Test.UNRESOLVED, traceback.format_exc())
-    except KeyboardInterrupt:
-        for thread in threading.enumerate():  # lit's timer would keep us alive until it rings
-            if isinstance(thread, threading.Timer):
-                thread.cancel()
-        raise
     inner.setResult(Test.Result(*result) if isinstance(result, tuple) else result)
     return Outcome(inner.result.code.name, inner.result.code.isFailure, inner.result.output)
 

@@ -74,13 +74,6 @@ class LitTest:
         return {**os.environ, **own} if needs_more else own
 
     @property
-    def is_collected(self) -> bool:
-        """Asked for one file, lit takes it whatever its name or folder."""
-        config = self.inner.config
-        is_excluded = not set(config.excludes).isdisjoint(self.inner.path_in_suite)
-        return self.path.suffix in config.suffixes and not is_excluded
-
-    @property
     def rule_tests(self) -> Path | None:
         if not (self.setup and self.setup.rule_tests):
             return None
@@ -88,7 +81,8 @@ class LitTest:
 
     def program(self, name: str, written: str, tools: Tools) -> list[str]:
         """Ours stands in for one that another's suite lacks, unless lit's verdict counts."""
-        may_stand_in = written == name and not self.setup and not self.is_for_verdict
-        if may_stand_in and not shutil.which(name, path=self.environment.get("PATH")):
-            written = ""
-        return tools.command(name, written)
+        may_stand_in = written.lstrip("%") == name and not (self.is_for_verdict or self.setup)
+        is_missing = may_stand_in and not shutil.which(written, path=self.environment.get("PATH"))
+        return tools.command(
+            name, "" if is_missing or (self.is_stray and "%" in written) else written
+        )

@@ -1,0 +1,109 @@
+"""What a project commits once, in `harness.toml` or under `[tool.harness]` in `pyproject.toml`."""
+
+from __future__ import annotations
+
+import os
+import tomllib
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from harness.audit.findings import NAMES
+from harness.errors import Error, unknown_name
+from harness.runner.command import CHECKER, COMPILERS
+
+OPTIONAL_STAGES = ("audit", "update", "verify", "coverage")
+_KEYS: dict[str, type] = {
+    **dict.fromkeys(("paths", "checkers", "compilers", "skip", "ignore"), list),
+    "verify-as": dict,
+    "baseline": str,
+    "strict": bool,
+}
+_TYPE_NAMES = {
+    list: "a list of strings",
+    dict: "a table of strings",
+    str: "a string",
+    bool: "true or false",
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    paths: Sequence[str] = ()
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    compilers: Sequence[str] = ()
+    skip: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    baseline: str = ""
+    strict: bool | None = None
+
+
+def settings_for(paths: Sequence[str]) -> Settings:
+    """The nearest, in the paths' own folder or above."""
+    folders = {path if path.is_dir() else path.parent for path in map(_absolute, paths)}
+    files = sorted({file for file in map(_nearest, folders) if file})
+    if files[1:]:
+        raise Error(f"these paths have different settings, in {files[0]} and {files[1]}")
+    if not files:
+        return Settings()
+    try:
+        return _settings(_table(files[0]) or {}, files[0].parent)
+    except Error as error:
+        raise Error(error.message, os.path.relpath(files[0])) from None
+
+
+def _absolute(path: str) -> Path:
+    return Path(os.path.abspath(path))
+
+
+def _nearest(start: Path) -> Path | None:
+    for folder in (start, *start.parents):
+        candidates = (folder / "harness.toml", folder / "pyproject.toml")
+        files = [file for file in candidates if file.is_file() and _table(file) is not None]
+        if files[1:]:
+            raise Error("pyproject.toml has settings too; keep one", os.path.relpath(files[0]))
+        if files:
+            return files[0]
+    return None
+
+
+def _table(file: Path) -> Any:
+    is_own = file.name == "harness.toml"
+    if not is_own and b"harness" not in file.read_bytes():
+        return None  # its faults are no business of ours
+    try:
+        table = tomllib.loads(file.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise Error(str(error), os.path.relpath(file)) from None
+    is_nested = not is_own or list(table) == ["tool"]
+    return table.get("tool", {}).get("harness") if is_nested else table
+
+
+def _settings(table: Mapping[str, Any], folder: Path) -> Settings:
+    for key, value in table.items():
+        if key not in _KEYS:
+            raise unknown_name("setting", key, list(_KEYS))
+        items = (
+            value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+        )
+        if not isinstance(value, _KEYS[key]) or not all(isinstance(item, str) for item in items):
+            raise Error(f"'{key}' must be {_TYPE_NAMES[_KEYS[key]]}")
+    judged = table.get("verify-as", {})
+    _known("compiler", judged.values(), COMPILERS)
+    return Settings(
+        paths=[os.path.relpath(folder / path) for path in table.get("paths", ())],
+        aliases=dict.fromkeys(table.get("checkers", ()), CHECKER) | judged,
+        compilers=table.get("compilers", ()),
+        skip=_known("stage", table.get("skip", ()), OPTIONAL_STAGES),
+        ignore=_known("finding", table.get("ignore", ()), list(NAMES)),
+        baseline=table.get("baseline", "") and os.path.relpath(folder / table["baseline"]),
+        strict=table.get("strict"),
+    )
+
+
+def _known(kind: str, names: Collection[str], known: Sequence[str]) -> list[str]:
+    for name in names:
+        if name not in known:
+            raise Error(f"unknown {kind} '{name}'; there are: {', '.join(known)}")
+    return list(names)

@@ -1,0 +1,1 @@
+"""What `harness init` writes: a suite, its first test, and a workflow."""
