@@ -41,6 +41,12 @@ def cases():
 
 
 @pytest.fixture(scope="session")
+def package_index():
+    """Leave to download packages, which takes a minute or two."""
+    os.environ.get("HARNESS_INSTALL") or missing("needs HARNESS_INSTALL=1, to use pip")
+
+
+@pytest.fixture(scope="session")
 def fuzz_scale():
     """How many times more cases than in CI a seeded test should try."""
     return int(os.environ.get("HARNESS_FUZZ_SCALE", 1))

@@ -248,3 +248,37 @@ def test_a_suite_that_does_not_use_our_configuration(harness):
 def test_the_workflow_is_valid(root, actionlint):
     result = subprocess.run([actionlint, *root.glob(".github/workflows/*")], capture_output=True)
     assert (result.returncode, result.stdout) == (0, b"")
+
+
+ODD = RUN + F.replace("  %r = ", "  store i8 0, ptr poison\n  %r = ")
+SUM = RUN + "define float @f(float %a, float %b) {\n  %r = fadd float %a, %b\n"
+SUM += "  %n = fneg float %r\n  ret float %n\n}\n"
+
+
+def test_a_baseline_has_the_cells_that_are_not_checked(gate):
+    write("odd.ll", ODD)
+    assert gate("--write-baseline=known.txt").returncode == 0
+    write("odd.ll", f"\n\n{ODD}")
+    assert gate("--baseline=known.txt", "--strict").returncode == 0
+    write("odd.ll", RUN.replace("gfx900", "gfx906") + ODD)
+    assert gate("--baseline=known.txt").names == ["not-checked"]
+    Path("harness.toml").write_text('baseline = "known.txt"\nstrict = false\n')
+    assert gate().returncode == 0
+
+
+def test_only_a_waiver_covers_a_miscompile(gate, harness):
+    def record(waiver):
+        write("sum.ll", SUM.replace("define", f"{waiver}\ndefine"))
+        return harness("update", "tests/sum.ll").returncode
+
+    with registered(fneg_into_any_fadd):
+        assert record("; verify-waive(gfx1100): a zero's sign") == 1
+        harness("update", "tests/sum.ll", "--no-verify")
+        assert gate("--write-baseline=known.txt").names == ["differs"]
+        assert gate("--baseline=known.txt").names == ["differs"]
+        assert record("; verify-waive(gfx900): a zero's sign") == 0
+        assert "0 not checked, 1 waived" in gate("--strict").stdout and not gate().names
+        verified = harness("verify", "tests/sum.ll")
+        assert verified.returncode == 0 and "waived: a zero's sign" in verified.stdout
+    harness("update", "tests/sum.ll")
+    assert gate().names == ["bad-waiver"]
