@@ -13,6 +13,8 @@ COMMANDS = {
     "init": "Start a test suite",
     "update": "Generate the CHECK lines of tests",
     "verify": "Run the compiler's output against its input",
+    "fuzz": "Vary the tests, to find the case that they lack",
+    "reduce": "Cut a miscompile or a crash down to what it needs",
     "audit": "Find tests that check less than they seem to",
     "gate": "Decide whether a change may be merged",
     "diff": "Show what a rule or a revision changes in the output",

@@ -26,7 +26,7 @@ def changed_since(revision: str) -> list[Path]:
     try:
         base = decode(git("merge-base", "--end-of-options", revision, "HEAD")).strip()
     except Error as error:
-        message = f"cannot tell where HEAD left '{revision}'; a shallow clone needs more history"
+        message = f"cannot tell where HEAD left '{revision}': is it mistyped, or the clone shallow?"
         raise Error(message, excerpt=error.message) from None
     names = git("-C", str(root), "diff", "--name-only", "--no-renames", "-z", base, "--")
     names += git("-C", str(root), "ls-files", "--others", "--exclude-standard", "-z")

@@ -18,7 +18,7 @@ from harness.verify import waivers
 __all__ = ["Finding", "Policy", "audit", "mend", "uncollected"]
 
 # The gate finds more of these than the audit alone can.
-SHOWN_BY_A_RUN = ("no-input", "checks-itself")
+SHOWN_BY_A_RUN = ("no-input", "checks-itself", "hidden-crash")
 _MOST_ROUNDS = 5  # a mended directive may show another fault
 
 
@@ -56,6 +56,7 @@ def _all(
     yield from keywords.lost(script)
     yield from keywords.unknown_features(script, test.possible_features)
     yield from runs.unchecked(script, test.tools, policy.compilers)
+    yield from runs.hidden_crashes(transcript) if transcript else ()
     yield from runs.unknown_processors(script)
     for each in waivers.read(script.file):
         if each.fault:

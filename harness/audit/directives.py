@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from harness.audit.findings import Finding
@@ -58,7 +59,9 @@ def used_prefixes(script: Script) -> set[str]:
     """Erring on the side of used: a program that we do not know may be a checker, or call one."""
     runs = (*script.lines, *script.untaken)
     used = lint.declared_prefixes("\n".join(run.marked for run in runs))
-    used.update(prefix for checker in checkers(script) for prefix in checker.prefixes)
+    used.update(
+        p for each in checkers(script) if not _reads_another(script, each) for p in each.prefixes
+    )
     for run in runs:
         has_checker = any(command.program == CHECKER for command in run.commands)
         is_named = CHECKER in run.plain
@@ -68,6 +71,13 @@ def used_prefixes(script: Script) -> set[str]:
         if not has_checker and (is_named or is_unknown):
             used.add("CHECK")
     return used
+
+
+def _reads_another(script: Script, checker: Command) -> bool:
+    """Whether its directives are in another file of the suite."""
+    file = Path(*checker.operands[:1])
+    is_kept = file.is_absolute() and not str(file).startswith(script.temporary)
+    return is_kept and file.is_file() and not file.samefile(script.source)
 
 
 def lost(script: Script) -> Iterator[Finding]:

@@ -19,6 +19,8 @@ NAMES = {
     "unused-prefix": "No RUN line uses the prefix of some directives",
     "label-only": "A function has only a LABEL",
     "unchecked-function": "A function has no checks",
+    "vacuous-check": "Every check of a RUN line matches anything",
+    "hidden-crash": "A crash passes for the failure that `not` expects",
     "run-without-check": "Nothing reads a compiler's output",
     "ignored-status": "A RUN line succeeds even if FileCheck fails",
     "lost-keyword": "lit does not see one of its keywords",

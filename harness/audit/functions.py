@@ -17,6 +17,7 @@ from harness.runner.testfile import TestFile
 _REGEX = re.compile(r"\{\{(.*?)\}\}(?!\})|\[\[\w+:(.*?)\]\](?!\])")
 # What is left of a regular expression without these is text that it asks for.
 _WILDCARDS = re.compile(r"\[\^?\]?(\[:\w+:\]|[^]])*\]|\{[\d,]*\}|[.*+?^$()|\s]")
+_ANYTHING = ("{{.*}}", "{{.+}}", "{{.}}")
 _FIX = "add some, or let `harness update` generate them"
 
 
@@ -61,15 +62,25 @@ class _Layout:
 
 
 def unchecked(script: Script) -> Iterator[Finding]:
-    if script.file.starts:
-        # With --implicit-check-not, every function is covered.
-        checks = [
-            each
-            for each in flow.checks(script)
-            if each.reads_test and not each.checker.option("implicit-check-not")
-        ]
-        compiled = [each for each in checks if each.compiler]
-        yield from _compiled(script, compiled) if compiled else _forgotten(script, checks)
+    # With --implicit-check-not, every function is covered.
+    checks = [
+        each
+        for each in flow.checks(script)
+        if each.reads_test and not each.checker.option("implicit-check-not")
+    ]
+    compiled = [each for each in checks if each.compiler]
+    if compiled and script.file.starts:
+        yield from _compiled(script, compiled)
+        return
+    yield from _forgotten(script, checks) if script.file.starts else ()
+    for each in checks:
+        found = list(patterns(script, each.checker.prefixes))
+        is_vacuous = found and all(
+            p.text.strip() in _ANYTHING and _matches_anything(p) for p in found
+        )
+        if is_vacuous and not each.checker.is_negated:
+            problem = f"every check of RUN line {each.run.number} matches anything"
+            yield Finding(found[0].line, "vacuous-check", problem, _FIX)
 
 
 def _forgotten(script: Script, checks: list[flow.Check]) -> Iterator[Finding]:

@@ -9,10 +9,13 @@ from difflib import get_close_matches
 from fnmatch import fnmatch
 
 from harness.audit.findings import Finding
+from harness.files import decode
 from harness.runner import flow
 from harness.runner.command import CHECKER, COMPILERS, STANDARD_OUTPUT, Command
+from harness.runner.launcher import is_crash
 from harness.runner.script import RunLine, Script
 from harness.runner.tools import Tools
+from harness.runner.transcript import Transcript
 
 # Those of LLVM 22. For any other, its tools only warn, and compile for a generic one.
 AMDGCN_PROCESSORS = """generic generic-hsa tahiti pitcairn verde oland hainan kaveri hawaii kabini
@@ -52,6 +55,26 @@ def unchecked(script: Script, tools: Tools, compilers: Collection[str]) -> Itera
                 problem = f"nothing checks what {name} writes on this RUN line"
                 fix = "pipe it into FileCheck, or say with -o /dev/null that it only must not crash"
                 yield Finding(run.number, "run-without-check", problem, fix)
+
+
+def hidden_crashes(transcript: Transcript) -> Iterator[Finding]:
+    """`not` cannot tell a Python exception from an error message, nor in lit 18 any other crash."""
+    script = transcript.script
+    for call in (*transcript.compilers, *transcript.checkers):
+        run, is_checker = script.line_of(call.site), call.command.program == CHECKER
+        output = decode((call.input or b"") if is_checker else call.complaint)
+        is_negated = any(each.is_negated and each.program != CHECKER for each in run.commands)
+        if (
+            not is_negated
+            or "--crash" in run.plain
+            or not is_crash(0 if is_checker else call.status, output)
+        ):
+            continue
+        # A test may be about that very exception.
+        exceptions = re.findall(r"^(?:\w+\.)*(\w+(?:Error|Exception))\b", output, re.MULTILINE)
+        if not any(name in script.file.text for name in exceptions[-1:]):
+            fix = "mend the crash, or check for the exception by its name"
+            yield Finding(run.number, "hidden-crash", "`not` hides a crash on this RUN line", fix)
 
 
 def _ignores_filecheck(run: RunLine) -> bool:

@@ -72,7 +72,9 @@ def main(words: list[str]) -> int:
         else:
             new.append((path, each))
     show("".join(_line(path, "error", each) for path, each in new))
-    for entry in baseline.conclude(found, partial(_is_sought, policy)) if baseline else ():
+    for entry in (
+        baseline.conclude(found, partial(_is_sought, policy, settings.ignore)) if baseline else ()
+    ):
         show(f"{baseline and baseline.file}: note: no longer needed: {entry}\n")
     for report in reports:
         write_atomically(report, encode(sarif(new)))
@@ -93,9 +95,11 @@ def _examine(
     return mended, audit(test, read_script(test), policy)
 
 
-def _is_sought(policy: Policy, path: Path, kind: str) -> bool:
+def _is_sought(policy: Policy, ignored: Collection[str], path: Path, kind: str) -> bool:
     stage, _, name = kind.partition("/")
-    is_left_out = name in SHOWN_BY_A_RUN or (name == NOT_PORTABLE and not policy.portable)
+    is_left_out = name in (*SHOWN_BY_A_RUN, *ignored) or (
+        name == NOT_PORTABLE and not policy.portable
+    )
     return stage == "audit" and not is_left_out
 
 

@@ -2,10 +2,10 @@
        harness gate --merge [OPTION...] REPORT.json...
 
 Decide whether a change may be merged: run lit, the audit, update --check, verify and, for our
-backend, rule coverage. Exits with 0 to merge, 1 for findings, and 2 if it could not run.
+backend, rule coverage and fuzzing.
+Exits with 0 to merge, 1 for findings, and 2 if it could not run.
 """
 
-import re
 from pathlib import Path
 
 from harness.audit import Policy
@@ -18,6 +18,7 @@ from harness.commands.suite_options import (
     lit_from,
     programs_from,
     settings_from,
+    shard_from,
 )
 from harness.errors import Error
 from harness.files import encode, write_atomically
@@ -75,15 +76,12 @@ def _merge(arguments: Arguments) -> Report:
 
 
 def _run(arguments: Arguments) -> Report:
-    shard = re.fullmatch(r"(\d+)/(\d+)", arguments.value("shard", "1/1"))
-    if not shard or not 1 <= int(shard[1]) <= int(shard[2]):
-        raise Error("--shard takes K/N, with K from 1 to N")
+    shard = shard_from(arguments)
     settings = settings_from(arguments)
     lit = lit_from(arguments, Tools(overrides=programs_from(arguments)), settings)
     baseline = baseline_from(arguments, settings)
     found = selected(arguments, settings, lit, takes_strays=False)
-    has_coverage = {"verify", "coverage"}.isdisjoint(settings.skip)
-    rules = _our_rules() if has_coverage and owes_coverage(lit, found.tests) else []
+    rules = _our_rules() if owes_coverage(lit, found.tests) else []
     # A baseline has the cells that are not checked today, so another is a new problem.
     strict = bool(baseline) if settings.strict is None else settings.strict
     if arguments.given["strict"]:
@@ -91,8 +89,10 @@ def _run(arguments: Arguments) -> Report:
     demands = Demands(
         lit.options, strict, Policy(settings.compilers), settings.skip, settings.ignore
     )
-    part = int(shard[1]), int(shard[2])
-    return run_gate(found, demands, baseline, rules, part, jobs_from(arguments))
+    report = run_gate(found, demands, baseline, rules, shard, jobs_from(arguments))
+    if baseline and baseline.is_rewritten:
+        show(f"Wrote {baseline.file}.\n")
+    return report
 
 
 def _our_rules() -> list[str]:

@@ -13,7 +13,7 @@ from harness.audit.findings import NAMES
 from harness.errors import Error, unknown_name
 from harness.runner.command import CHECKER, COMPILERS
 
-OPTIONAL_STAGES = ("audit", "update", "verify", "coverage")
+OPTIONAL_STAGES = ("audit", "update", "verify", "coverage", "fuzz")
 _KEYS: dict[str, type] = {
     **dict.fromkeys(("paths", "checkers", "compilers", "skip", "ignore"), list),
     "verify-as": dict,

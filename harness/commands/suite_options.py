@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -64,6 +65,13 @@ def lit_from(arguments: Arguments, tools: Tools, settings: Settings) -> Lit:
     timeout = int(arguments.value("timeout")) if arguments.given["timeout"] else None
     tools = replace(tools, aliases=settings.aliases)
     return Lit(parameters_from(arguments), tools, timeout, DEFAULT_TIMEOUT)
+
+
+def shard_from(arguments: Arguments) -> tuple[int, int]:
+    shard = re.fullmatch(r"(\d+)/(\d+)", arguments.value("shard", "1/1"))
+    if not shard or not 1 <= int(shard[1]) <= int(shard[2]):
+        raise Error("--shard takes K/N, with K from 1 to N")
+    return int(shard[1]), int(shard[2])
 
 
 def jobs_from(arguments: Arguments) -> int:

@@ -21,6 +21,7 @@ _CANDIDATE = re.compile(
 )
 _DECLARED = re.compile(r"-(?:check|comment)-prefix(?:es)?[= ]\s*['\"]?([\w,-]+)")
 _COUNT = re.compile(r"COUNT-[0-9]+")
+_COMBINATION = re.compile(r"-NOT-(DAG|NEXT|SAME|EMPTY)|-(DAG|NEXT|SAME|EMPTY)-NOT")
 _WORDS = re.compile(r"(?:[A-Za-z']+[,.]?(?: |$)){4}")
 _CAPTION = re.compile(
     r"(?:[A-Za-z]+ ){0,2}[A-Za-z]+: +[A-Za-z0-9]"
@@ -165,6 +166,11 @@ def _spelling(found: re.Match[str], prefixes: list[str], known: set[str]) -> Sli
         return None
     near = []
     for prefix in prefixes:
+        # LLVM's FileCheck refuses these itself, but the `filecheck` package passes them over.
+        if word.startswith(prefix) and _COMBINATION.fullmatch(word, len(prefix)):
+            return Slip(
+                "misspelt-directive", f"'{word}' is no directive", "NOT goes with no other suffix"
+            )
         spellings = [prefix, *(f"{prefix}-{suffix}" for suffix in SUFFIXES)]
         spellings += [f"{prefix}-COUNT-{count}" for count in re.findall(r"[0-9]+$", word) or ["N"]]
         for spelling in spellings:

@@ -12,18 +12,17 @@ from harness.files import encode
 from harness.gate.report import Problem
 from harness.runner.calls import CheckerCall
 from harness.runner.command import CHECKER
-from harness.runner.launcher import NOT_FOUND
+from harness.runner.launcher import NOT_FOUND, is_crash
 from harness.runner.lit_adapter import Exit
 from harness.runner.testfile import TestFile, as_argument
 from harness.runner.transcript import Transcript
 from harness.update.header import is_generated
 
-_CRASH_REPORTS = ("Traceback (most recent call last)", "PLEASE submit a bug report", "Stack dump:")
 _REFUSAL = re.compile(
     r"Unknown command line argument|error: unknown (option|pass)"
     r"|:\d+:\d+: error: (?!in function|global data)"
 )
-_MISMATCH, _BAD_CHECKS, _SIGNALLED = 1, 2, 128
+_MISMATCH, _BAD_CHECKS = 1, 2
 
 
 def problems(transcript: Transcript, options: Sequence[str]) -> list[Problem]:
@@ -65,8 +64,7 @@ def _cause(failure: Exit) -> str:
     """Empty for a tool that ran and said no."""
     if failure.status == NOT_FOUND:
         return "missing-tool"
-    is_signal = not 0 <= failure.status <= _SIGNALLED
-    return "crash" if is_signal or any(text in failure.output for text in _CRASH_REPORTS) else ""
+    return "crash" if is_crash(failure.status, failure.output) else ""
 
 
 def _hidden(transcript: Transcript, failures: list[Exit]) -> Iterator[tuple[str, str, Exit]]:

@@ -127,13 +127,23 @@ def _stages(report: Report) -> list[tuple[str, str, str]]:
         times = [test.seconds[stage] for test in tests if stage in test.seconds]
         idle = _LEFT_OUT if stage in report.skipped else "not run"
         rows.append((stage, outcome, f"{sum(times):.1f} s") if times else (stage, idle, ""))
-    if "coverage" in report.skipped:
-        rows.append(("coverage", _LEFT_OUT, ""))
+    rows += ((stage, _LEFT_OUT, "") for stage in ("coverage", "fuzz") if stage in report.skipped)
     if coverage and report.judges_coverage:
         outcome = f"{len(coverage.needed)} of {len(coverage.rules)} rules are needed by a test"
         rows.append(("coverage", outcome, f"{coverage.seconds:.1f} s"))
     elif coverage:
         rows.append(("coverage", "not judged until all tests have run and pass", ""))
+    if fuzzing := report.fuzzing:
+        outcome = (
+            f"{fuzzing.judged} of {fuzzing.made} neighbours fired their rule and were judged, "
+        )
+        rows.append(
+            (
+                "fuzz",
+                outcome + counted(len(fuzzing.problems), "finding"),
+                f"{fuzzing.seconds:.1f} s",
+            )
+        )
     return rows
 
 

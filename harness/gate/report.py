@@ -17,7 +17,7 @@ PASSING = ("PASS", "FLAKYPASS")
 
 @dataclass(frozen=True)
 class Problem:
-    stage: str  # lit, audit, update, verify, coverage or gate
+    stage: str  # lit, audit, update, verify, coverage, fuzz or gate
     name: str
     message: str
     path: str = ""
@@ -54,6 +54,14 @@ class Coverage:
 
 
 @dataclass
+class Fuzzing:
+    made: int  # neighbours
+    judged: int
+    problems: list[Problem]
+    seconds: float = 0
+
+
+@dataclass
 class Report:
     suite: list[str]  # the names of all tests, whichever shard they belong to
     tests: list[TestReport]
@@ -66,11 +74,13 @@ class Report:
     ignored: int = 0  # findings that the settings leave out
     accepted: int = 0  # problems that the baseline has
     unneeded: list[str] = field(default_factory=list)  # entries of the baseline
+    fuzzing: Fuzzing | None = None  # where there is coverage
 
     @property
     def problems(self) -> list[Problem]:
         found = [*self.merge_problems, *self.suite_problems]
         found += (each for test in self.tests for each in test.problems)
+        found += self.fuzzing.problems if self.fuzzing else ()
         has_passed = any(test.result in PASSING for test in self.tests)
         if not (found or has_passed) and self.passed_over is None:
             message = f"nothing was checked: no test passed ({self.results or 'there are none'})"
@@ -141,6 +151,8 @@ def read_report(path: Path) -> Report:
         if version == 1:
             return report
         lost = [Problem(**each) for each in data["suite_problems"]]
+        if own := data["fuzzing"]:
+            report.fuzzing = Fuzzing(**own | {"problems": [Problem(**p) for p in own["problems"]]})
         return replace(report, suite_problems=lost, **{key: data[key] for key in _PLAIN_SINCE_2})
     except (ValueError, KeyError, TypeError) as error:
         raise Error(f"not a report of `harness gate --json`: {error!r}", str(path)) from None
@@ -167,6 +179,14 @@ def merged(shards: Sequence[Report]) -> Report:
             sum(part.seconds for part in parts),
             sorted({rule for part in parts for rule in part.verified}),
         )
+    fuzzing = None
+    if shares := [shard.fuzzing for shard in shards if shard.fuzzing]:
+        fuzzing = Fuzzing(
+            sum(share.made for share in shares),
+            sum(share.judged for share in shares),
+            [problem for share in shares for problem in share.problems],
+            sum(share.seconds for share in shares),
+        )
     return Report(
         suite,
         tests,
@@ -178,4 +198,5 @@ def merged(shards: Sequence[Report]) -> Report:
         ignored=sum(shard.ignored for shard in shards),
         accepted=sum(shard.accepted for shard in shards),
         unneeded=sorted({entry for shard in shards for entry in shard.unneeded}),
+        fuzzing=fuzzing,
     )

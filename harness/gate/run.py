@@ -11,6 +11,7 @@ from harness.audit import uncollected
 from harness.audit.baseline import Baseline
 from harness.audit.findings import NOT_PORTABLE
 from harness.gate.coverage import Firings, is_needed
+from harness.gate.guards import try_rules
 from harness.gate.report import Coverage, Problem, Report, TestReport
 from harness.gate.stages import Claim, Demands, check_test, claim_of
 from harness.runner.discovery import Found, discover
@@ -43,9 +44,13 @@ def run_gate(
     report.suite_problems = _standing(lost, demands, baseline, report)
     if baseline:
         tests = {Path(test.path): test for test in report.tests}
-        report.unneeded = baseline.conclude(found, lambda p, kind: _was_sought(tests.get(p), kind))
-    if rules:
+        report.unneeded = baseline.conclude(
+            found, lambda p, kind: _was_sought(tests.get(p), kind, demands)
+        )
+    if rules and {"verify", "coverage"}.isdisjoint(demands.skipped):
         report.coverage = _coverage(rules, [f for each in checked for f in each.firings], jobs)
+    if rules and "fuzz" not in demands.skipped:
+        report.fuzzing = try_rules(found.tests, sorted(rules)[index - 1 :: count], jobs)
     return report
 
 
@@ -65,9 +70,9 @@ def _standing(
     return problems
 
 
-def _was_sought(test: TestReport | None, kind: str) -> bool:
+def _was_sought(test: TestReport | None, kind: str, demands: Demands) -> bool:
     stage, _, name = kind.partition("/")
-    if not test or name == NOT_PORTABLE:
+    if not test or name in (NOT_PORTABLE, *demands.ignored):
         return False
     return stage in test.seconds and (stage == "audit" or test.result != "UNSUPPORTED")
 

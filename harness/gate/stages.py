@@ -61,7 +61,7 @@ def check_test(test: LitTest, demands: Demands) -> Checked:
     )
     if "audit" not in demands.skipped:
         with _stage(report, "audit"):
-            claims += _findings(test, transcript, demands)
+            claims[:0] = _findings(test, transcript, demands)  # a lost check may cause the rest
     if not is_generated(text := transcript.script.file.text):
         report.other_script = script_of(text)
     if report.result in PASSING and "update" not in demands.skipped:

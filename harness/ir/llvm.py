@@ -6,9 +6,9 @@ import faulthandler
 import os
 import pickle
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
 
 import llvmlite
 import llvmlite.binding as binding
@@ -21,6 +21,7 @@ from harness.ir.source import Source
 binding.set_option("harness", "-disable-auto-upgrade-debug-info")
 binding.initialize_all_targets()  # for their data layouts
 
+Answer = TypeVar("Answer")
 _TRIPLE = re.compile(r'^[ \t]*target\s+triple\s*=\s*"([^"]*)"', re.M)
 _LAYOUT = re.compile(r'^[ \t]*target\s+datalayout\s*=\s*"[^"]*"', re.M)
 _PARSE_ERROR = re.compile(r"<string>:(\d+):(\d+): error: (.*)")
@@ -34,6 +35,21 @@ def load(source: Source, triple: str = "", fallback_triple: str = "", layout: st
             "install llvmlite 0.50"
         )
     return _apart(lambda: _load(source, triple, fallback_triple, layout), source)
+
+
+def are_valid(modules: Sequence[str]) -> list[bool]:
+    """Many small ones, at the cost of one child process."""
+
+    def is_valid(text: str) -> bool:
+        with suppress(RuntimeError), _parsed(_ascii(text)) as module:
+            module.verify()
+            return True
+        return False
+
+    try:
+        return _apart(lambda: list(map(is_valid, modules)), Source("", b""))
+    except Error:
+        return [len(modules) > 1 and are_valid([text])[0] for text in modules]
 
 
 def reprint(text: str, name: str, verify: bool = True) -> str:
@@ -139,7 +155,7 @@ def _ascii(text: str) -> str:
     return text if text.isascii() else re.sub(r"[^\0-\x7f]+", lambda run: _escaped(run[0]), text)
 
 
-def _apart(work: Callable[[], str], source: Source) -> str:
+def _apart(work: Callable[[], Answer], source: Source) -> Answer:
     """Do `work` in a child process, because some malformed modules make LLVM abort."""
     if not hasattr(os, "fork"):
         return work()
@@ -150,7 +166,7 @@ def _apart(work: Callable[[], str], source: Source) -> str:
             faulthandler.disable()  # pytest's would report the crash that we expect
             os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
             try:
-                outcome: str | Exception = work()
+                outcome: Answer | Exception = work()
             except Exception as error:
                 outcome = error
             with open(writer, "wb") as pipe:
@@ -167,7 +183,7 @@ def _apart(work: Callable[[], str], source: Source) -> str:
             "or for nesting that is thousands deep",
             source.name,
         )
-    received: str | Exception = pickle.loads(data)
+    received: Answer | Exception = pickle.loads(data)
     if isinstance(received, Exception):
         raise received
     return received

@@ -27,6 +27,7 @@ class Duty:
     runs: bool  # a checker that does not run only notes its input, and ends as the line expects
     is_negated: bool
     output: bytes | None  # to hand in, in place of running a compiler
+    patience: float | None = None  # seconds
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,11 @@ class Call:
     complaint: bytes = b""  # what it printed, if it failed
     input: bytes | None = None  # None if we could not tell what it read
 
-    def _again(self, arguments: Sequence[str], stdin: bytes) -> Finished:
+    def _again(
+        self, arguments: Sequence[str], stdin: bytes, timeout: float = DEFAULT_TIMEOUT
+    ) -> Finished:
         cwd = self.launcher.cwd if os.path.isdir(self.launcher.cwd or "") else None
-        launcher = replace(self.launcher, cwd=cwd, timeout=DEFAULT_TIMEOUT)
+        launcher = replace(self.launcher, cwd=cwd, timeout=timeout)
         return launcher.run([*self.program, *arguments], stdin)
 
 
@@ -62,7 +65,12 @@ class CompilerCall(Call):
         """With those that come with the program, as in `tools={"llc": "llc -mcpu=fiji"}`."""
         return Command((self.command.program, *self.program[1:], *self.command.words[1:]))
 
-    def again(self, without: Sequence[str] = (), source: bytes | None = None) -> CompilerCall:
+    def again(
+        self,
+        without: Sequence[str] = (),
+        source: bytes | None = None,
+        timeout: float = DEFAULT_TIMEOUT,
+    ) -> CompilerCall:
         """As a filter that touches no file, perhaps with rules off or with another input."""
         source = self.input if source is None else source
         arguments = [
@@ -71,9 +79,16 @@ class CompilerCall(Call):
         ]
         if self.is_ours:
             arguments.append(TRACE_RULES)
-        status, stdout, stderr = self._again(arguments, source or b"")
-        output = None if status else stdout
-        return replace(self, status=status, input=source, output=output, fired=firings(stderr))
+        status, stdout, stderr = self._again(arguments, source or b"", timeout)
+        output, complaint = (None, FIRING.sub(b"", stderr)) if status else (stdout, b"")
+        return replace(
+            self,
+            status=status,
+            complaint=complaint,
+            input=source,
+            output=output,
+            fired=firings(stderr),
+        )
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,13 @@ from harness.runner import warm
 
 DEFAULT_TIMEOUT = 120
 NOT_FOUND = 127  # the status that a shell gives
+TIMED_OUT = b"timed out\n"
+_CRASH_REPORTS = ("Traceback (most recent call last)", "PLEASE submit a bug report", "Stack dump:")
+_SIGNALLED = 128  # a shell adds this to the signal's number
+
+
+def is_crash(status: int, output: str) -> bool:
+    return not 0 <= status <= _SIGNALLED or any(text in output for text in _CRASH_REPORTS)
 
 
 class Finished(NamedTuple):
@@ -47,5 +54,5 @@ class Launcher:
                 from harness.runner.lifetime import kill_tree
 
                 kill_tree(process.pid)
-                stdout, stderr = b"", b"timed out\n"
+                stdout, stderr = b"", TIMED_OUT
         return Finished(process.returncode, stdout, stderr or b"")

@@ -51,7 +51,7 @@ def script() -> int:
     folder, site, arguments = Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3:]
     duty: Duty = pickle.loads((folder / f"{site}.duty").read_bytes())
     command = Command((duty.name, *arguments))
-    launcher = Launcher(duty.spawn, os.getcwd(), dict(os.environ))
+    launcher = Launcher(duty.spawn, os.getcwd(), dict(os.environ), duty.patience)
     call: CompilerCall | CheckerCall
     if duty.name == CHECKER:
         call, finished = _check(CheckerCall(site, duty.program, command, launcher), duty)

@@ -88,7 +88,9 @@ def program(text: str, folder: Path | None = None, may_be_missing: bool = False)
 
     words = [text] if executable(text) else split(text)
     if not words or not (executable(words[0]) or may_be_missing):
-        raise Error(f"there is no program '{text}'")
+        is_a_file = words and located(words[0], os.path.isfile)
+        hint = "; that file is not executable, so name its interpreter first" if is_a_file else ""
+        raise Error(f"there is no program '{text}'{hint}")
     arguments = (located(word, os.path.isfile) or word for word in words[1:])
     return [executable(words[0]) or words[0], *arguments]
 

@@ -32,6 +32,7 @@ class Plan:
     checks: bool = False  # without this, each checker only notes its input
     lines: Sequence[RunLine] | None = None  # only these
     outputs: Mapping[int, bytes] = field(default_factory=dict)  # to hand in at these sites
+    patience: float | None = None  # seconds after which a tool is ended, and its call still noted
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,7 @@ def record(test: LitTest, script: Script, plan: Plan) -> Transcript:
             plan.checks,
             site in script.negated,
             plan.outputs.get(site),
+            plan.patience,
         )
         return shlex.join(recorder.install(calls, site, duty))
 

@@ -91,10 +91,10 @@ def _drafts(suffix: str, tools: Sequence[str]) -> Iterator[str]:
 
     if tool in COMPILERS:
         yield draft(_IR, _USUAL_LINES[tool])
-    if known:
-        yield draft(known, f"{tool} %s")
-    # The tool may know no comments, or repeat them.
+    samples = [known] if known else ["1 + 1\n", "1\n", ""]
+    yield from (draft(sample, f"{tool} %s") for sample in samples)
     code = f"sed -e '/^{re.sub('/', '[/]', marker)}/d' -e '/^$/d' %s"
-    for sample in [known] if known else ["1 + 1\n", "1\n", ""]:
-        yield draft(sample, f"{code} > %t{suffix}", f"{tool} %t{suffix}")
-        yield draft(sample, f"{code} | {tool}")
+    remark = f"{marker} The sed keeps the comments, and so the checks, from the tool.\n"
+    for sample in samples:
+        yield remark + draft(sample, f"{code} > %t{suffix}", f"{tool} %t{suffix}")
+        yield remark + draft(sample, f"{code} | {tool}")

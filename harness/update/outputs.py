@@ -12,6 +12,7 @@ from harness.errors import Error
 from harness.files import decode
 from harness.runner.calls import CheckerCall
 from harness.runner.command import Command
+from harness.runner.launcher import is_crash
 from harness.runner.script import RunLine, Script
 from harness.runner.transcript import Transcript
 
@@ -71,6 +72,9 @@ def checked_by(transcript: Transcript, owned: Owned, format_: Format) -> Checked
         is_opt = owned.compilers and owned.compilers[-1].program == "opt"
         raise Error(f"this RUN line prints no text{'; does it lack -S?' if is_opt else ''}", place)
     output = decode(calls[0].input).replace("\r\n", "\n")
+    is_negated = any(command.is_negated for command in owned.run.commands)
+    if is_negated and is_crash(0, output) and "--crash" not in owned.run.plain:
+        raise Error("a program crashes on this RUN line", place, output.rstrip())
     dialect = DIALECTS.get(format_.value("dialect")) or dialect_of(output)
     architecture = _architecture(script, owned)
     return Checked(owned, calls[0], output, dialect, architecture, owned.checker.prefixes)

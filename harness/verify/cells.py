@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import shlex
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.errors import Error
 from harness.ir import llvm
@@ -31,6 +32,11 @@ _DISCARDABLE = {"internal", "private", "linkonce", "linkonce_odr", "available_ex
 # The passes whose purpose is to rename or drop external functions.
 _RELINKS = re.compile("internalize|metarenamer|rewrite-symbols|extract-blocks|remove-incompatible")
 _SHOWN_REASONS = 3
+
+
+class Blame(NamedTuple):
+    rule: str = ""
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -117,7 +123,11 @@ def reasons(cells: Iterable[Cell]) -> Counter[str]:
     found = (
         cell.detail.partition("\n")[0] for cell in cells if cell.verdict is Verdict.NOT_CHECKED
     )
-    return Counter(re.sub(r"'([^']*)'", _gist, reason) for reason in found)
+    return Counter(map(reason_of, found))
+
+
+def reason_of(line: str) -> str:
+    return re.sub(r"'([^']*)'", _gist, line)
 
 
 def _gist(quoted: re.Match[str]) -> str:
@@ -199,11 +209,15 @@ def _blame(path: Path, call: CompilerCall, request: Request) -> str:
         judged = _judgements(path, other, request)
         return not other.status and all(each.verdict is Verdict.AGREES for _, each in judged)
 
+    return blame(call.fired.get(request.function, []), is_cured_without).text
+
+
+def blame(fired: Sequence[str], is_cured_without: Callable[[str], bool]) -> Blame:
     # A rule that merely prepares the ground for the faulty one fires before it.
-    if needed := list(filter(is_cured_without, call.fired.get(request.function, []))):
+    if needed := list(filter(is_cured_without, dict.fromkeys(fired))):
         *earlier, last = needed
         also = f" (switching off {' or '.join(earlier)} also hides it)" if earlier else ""
-        return f"the rule {last} is at fault{also}"
+        return Blame(last, f"the rule {last} is at fault{also}")
     if is_cured_without("*"):
-        return "no single rule is at fault, but it agrees with all of them off"
-    return "no rule is at fault: it also differs with all of them off"
+        return Blame("", "no single rule is at fault, but it agrees with all of them off")
+    return Blame("", "no rule is at fault: it also differs with all of them off")

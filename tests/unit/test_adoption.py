@@ -68,6 +68,16 @@ def test_a_file_that_lit_never_collects_is_a_finding(command):
     assert names(result) == ["uncollected"] and "tests/lit/lost.y:2:" in result.stdout
 
 
+def test_a_crash_does_not_pass_for_an_error(harness):
+    run = f"# RUN: not {sys.executable} -c 'int(\"cannot parse\")' 2>&1 | filecheck %s\n"
+    write("tests/lit/good.x", run)
+    assert "a program crashes" in harness("update", "tests").stderr
+    write("tests/lit/good.x", f"{run}# CHECK: cannot parse\n")
+    assert names(harness("gate")) == ["hidden-crash"]
+    write("tests/lit/good.x", f"{run}# CHECK: ValueError\n")
+    assert harness("gate").returncode == 0
+
+
 def test_its_own_time_limit_holds(harness):
     write("tests/lit/lit.cfg", CONFIG.replace("= 60", "= 1"))
     write("tests/lit/good.x", "# RUN: sleep 600\n")

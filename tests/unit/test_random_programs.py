@@ -6,10 +6,10 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from programs import PROCESSORS, Program
-from shaders import LDS, Shader
 
 from harness.backend import all_rules
+from harness.fuzz.programs import PROCESSORS, Program
+from harness.fuzz.shaders import LDS, Shader
 
 BATCH = 20
 RULES = sorted(rule.name for rule in all_rules())

@@ -1,6 +1,11 @@
 """Seeded random functions with branches, loops, LDS, images and buffers."""
 
-from programs import BITS, FLOATS, INTEGERS, Program, spelled
+from __future__ import annotations
+
+from collections.abc import Sequence
+from random import Random
+
+from harness.fuzz.programs import BITS, FLOATS, INTEGERS, Program, Shape, spelled
 
 WORD, SINGLE, BIT = ("i32", 1), ("float", 1), ("i1", 1)
 WITHOUT_GRAPHICS = ("gfx90a", "gfx942", "gfx950")
@@ -9,10 +14,10 @@ _COORDINATES = {"1d": 1, "2d": 2, "3d": 3, "cube": 3, "2darray": 3}
 LDS = "@shared = addrspace(3) global [2048 x i32] poison\n"
 
 
-def random_graph(chance):
+def random_graph(chance: Random) -> tuple[list[list[int]], list[set[int]]]:
     """The successors and the dominators of each block. Only dominators are jumped back to."""
     count = chance.randint(2, 9)
-    successors = [[] for _ in range(count)]
+    successors: list[list[int]] = [[] for _ in range(count)]
     for block in range(1, count):
         parent = chance.choice(
             [b for b in range(max(block - 3, 0), block) if len(successors[b]) < 2]
@@ -34,7 +39,7 @@ def random_graph(chance):
 class Shader(Program):
     """Some variables go through every block. Any value of a dominator may be used as well."""
 
-    def text(self):
+    def text(self) -> str:
         chance = self.random
         self.convention = chance.choice(
             ["", "amdgpu_kernel", "amdgpu_kernel", "amdgpu_ps", "amdgpu_ps"]
@@ -46,10 +51,11 @@ class Shader(Program):
             self.own = self.used(WORD, self.define(WORD, "call i32 @llvm.amdgcn.workitem.id.x()"))
         else:
             self.own = self.fixed_argument("i32", "")
-        self.descriptors = {}
+        self.descriptors: dict[str, str] = {}
         self.lines.insert(0, "b0:")
         self.lines.append("")  # so that no name is made twice
-        scopes, leaving, phis = {}, {}, []
+        scopes: dict[int, dict[Shape, list[str]]] = {}
+        leaving, phis = {}, []
         for block, targets in enumerate(successors):
             if block:
                 self.lines.append(f"b{block}:")
@@ -91,22 +97,22 @@ class Shader(Program):
             self.lines[first + len(types)] += f" i32 {', '.join(counts)}"
         return self.definition(result_type)
 
-    def fixed_argument(self, type_, attribute):
+    def fixed_argument(self, type_: str, attribute: str) -> str:
         attribute = "" if self.convention == "amdgpu_kernel" else attribute
         self.arguments.append(f"{type_} {attribute} %a{len(self.arguments)}")
         return self.arguments[-1].split()[-1]
 
-    def word(self, instruction):
+    def word(self, instruction: str) -> str:
         return self.used(WORD, self.define(WORD, instruction))
 
-    def small(self, mask=3):
+    def small(self, mask: int = 3) -> str:
         """A number that may be uniform, differ between lanes, or come from any earlier block."""
         source = self.random.choice([self.uniform, self.own, *self.values.get(WORD, [])[-2:]])
         return self.word(
             f"and i32 {self.word(f'lshr i32 {source}, {self.random.randrange(3)}')}, {mask}"
         )
 
-    def updated(self, type_, name):
+    def updated(self, type_: Shape, name: str) -> str:
         if self.random.random() < 0.4:
             return name
         op = "fadd" if type_[0] in FLOATS else self.random.choice(["xor", "add"])
@@ -114,7 +120,7 @@ class Shader(Program):
             type_, self.define(type_, f"{op} {spelled(*type_)} {name}, {self.operand(type_, 0.4)}")
         )
 
-    def branch(self, block, targets):
+    def branch(self, block: int, targets: Sequence[int]) -> None:
         chance, labels = self.random, [f"label %b{target}" for target in targets]
         if len(targets) == 1:
             self.lines.append(f"br {labels[0]}")
@@ -134,14 +140,14 @@ class Shader(Program):
                 condition = chance.choice(self.values[BIT])
             self.lines.append(f"br i1 {condition}, {labels[0]}, {labels[1]}")
 
-    def leave(self, block, results):
+    def leave(self, block: int, results: list[tuple[Shape, str]]) -> str:
         if self.convention == "amdgpu_kernel":
             for type_, name in results:
                 self.store(type_, name)
             results = []
         return self.finish(results).removeprefix("zeroext").removeprefix("signext")
 
-    def bits(self):
+    def bits(self) -> None:
         type_, choose = self.type(INTEGERS), self.random.choice
         text, first = spelled(*type_), self.typed(type_, 0.05)
         kind = choose(["divide", "divide", "count", "reverse", "funnel", "saturate", "overflow"])
@@ -175,14 +181,14 @@ class Shader(Program):
             self.define(type_, f"extractvalue {pair} {both}, 0")
             self.define(flag, f"extractvalue {pair} {both}, 1")
 
-    def call_for(self, text, name, *operands):
+    def call_for(self, text: str, name: str, *operands: str) -> str:
         """A call whose result is of no type that other steps use."""
         result = f"%v{len(self.lines)}"
         start = "" if text == "void" else f"{result} = "
         self.lines.append(f"{start}call {text} @llvm.{name}({', '.join(operands)})")
         return result
 
-    def elementary(self):
+    def elementary(self) -> None:
         type_, choose = self.type(FLOATS), self.random.choice
         kind, first = (
             choose(["root", "ldexp", "class", "median", "extreme", "field"]),
@@ -201,7 +207,7 @@ class Shader(Program):
         elif kind == "field":
             self.call(f"amdgcn.{choose('us')}bfe", WORD, *(self.typed(WORD) for _ in range(3)))
 
-    def indexed(self):
+    def indexed(self) -> None:
         element = self.type(("i16", "i32", "i64", *FLOATS))[0], 1
         whole = element[0], 4
         if self.random.random() < 0.5:
@@ -210,12 +216,12 @@ class Shader(Program):
             operands = f"{self.typed(whole, 0.3)}, {self.typed(element)}, i32 {self.small()}"
             self.define(whole, f"insertelement {operands}")
 
-    def descriptor(self, type_):
+    def descriptor(self, type_: str) -> str:
         if type_ not in self.descriptors:
             self.descriptors[type_] = f"{type_} {self.fixed_argument(type_, 'inreg')}"
         return self.descriptors[type_]
 
-    def resource(self):
+    def resource(self) -> None:
         if self.convention == "amdgpu_kernel":
             self.lds()
         elif self.convention and (self.cpu in WITHOUT_GRAPHICS or self.random.random() < 0.5):
@@ -223,7 +229,7 @@ class Shader(Program):
         elif self.convention:
             self.image()
 
-    def lds(self):
+    def lds(self) -> None:
         """Each work-item keeps to its own eight bytes."""
         type_ = self.random.choice([WORD, ("i16", 1), ("i8", 1), ("i64", 1), ("half", 2)])
         name = f"%v{len(self.lines)}"
@@ -233,13 +239,13 @@ class Shader(Program):
             self.lines.append('fence syncscope("workgroup") acq_rel')
         self.define(type_, f"load {spelled(*type_)}, ptr addrspace(3) {name}")
 
-    def texel(self):
+    def texel(self) -> Shape:
         has_d16 = self.cpu not in WITHOUT_HALF
         return self.random.choice(["float", "float", *["half"] * has_d16]), self.random.randint(
             1, 4
         )
 
-    def buffer(self):
+    def buffer(self) -> None:
         choose = self.random.choice
         family, is_formatted = choose(["raw", "struct", "s"]), self.random.random() < 0.4
         offset = self.word(f"add i32 {self.small(60)}, {choose([0, 4, 8, 4092, 4100])}")
@@ -264,7 +270,7 @@ class Shader(Program):
                 type_, f"call {spelled(*type_)} @llvm.amdgcn.s.buffer.load({', '.join(operands)})"
             )
 
-    def image(self):
+    def image(self) -> None:
         chance, type_ = self.random, self.texel()
         dimension = chance.choice(list(_COORDINATES))
         kind = chance.choice(["load", "store", "sample", "sample", "sample.l", "sample.c.d"])

@@ -1,7 +1,12 @@
 """Seeded random straight-line functions, over arithmetic, memory and the calling conventions."""
 
-import random
+from __future__ import annotations
+
 import struct
+from collections.abc import Sequence
+from random import Random
+
+Shape = tuple[str, int]  # a scalar type, and a number of elements
 
 PROCESSORS = "tahiti gfx700 hawaii tonga fiji gfx810 gfx900 gfx906 gfx908 gfx1010 gfx1100".split()
 PROCESSORS += "gfx90a gfx942 gfx1030 gfx1150 gfx1200 gfx904".split()
@@ -33,21 +38,24 @@ _WITHOUT_INTERP = ("gfx90a", "gfx942", "gfx1100", "gfx1150", "gfx1200")
 GLOBAL = "ptr addrspace(1)"
 
 
-def spelled(scalar, lanes):
+def spelled(scalar: str, lanes: int) -> str:
     return f"<{lanes} x {scalar}>" if lanes > 1 else scalar
 
 
 class Program:
-    """One function. A type is a scalar's name and a number of lanes."""
+    """One function."""
 
-    def __init__(self, seed, name, cpu):
-        self.random = random.Random(seed)
+    def __init__(self, seed: int, name: str, cpu: str) -> None:
+        self.random = Random(seed)
         self.name, self.cpu = name, cpu
         self.convention = self.random.choice(["", "", "", "amdgpu_kernel", "amdgpu_ps"])
-        self.arguments, self.lines, self.values, self.unused = [], [], {}, []
+        self.arguments: list[str] = []
+        self.lines: list[str] = []
+        self.values: dict[Shape, list[str]] = {}
+        self.unused: list[tuple[Shape, str]] = []
         self.registers = 0
 
-    def text(self):
+    def text(self) -> str:
         choose = self.random.choice
         steps = [self.integer, self.floating, self.floating, self.cast, self.compare_and_select]
         steps += [self.integer, self.cast, self.lanes, self.idiom, self.idiom, self.memory]
@@ -60,13 +68,13 @@ class Program:
             results = []
         return self.definition(self.finish(results))
 
-    def definition(self, result_type):
+    def definition(self, result_type: str) -> str:
         header = f"define {self.convention} {result_type} @{self.name}({', '.join(self.arguments)})"
         return (
             "\n  ".join([f"{header} {self.random.choice(_ATTRIBUTES)} {{", *self.lines]) + "\n}\n"
         )
 
-    def finish(self, results):
+    def finish(self, results: list[tuple[Shape, str]]) -> str:
         if self.convention == "amdgpu_ps":  # it returns integers only if they are uniform
             for type_, name in results:
                 if type_[0] not in ("half", "float"):
@@ -87,7 +95,7 @@ class Program:
         self.lines.append(f"ret {whole} {value}")
         return whole
 
-    def type(self, scalars=_SCALARS):
+    def type(self, scalars: Sequence[str] = _SCALARS) -> Shape:
         """Mostly that of a recent value, so that instructions form chains."""
         recent = [type_ for type_, _ in self.unused if type_[0] in scalars]
         if recent and self.random.random() < 0.7:
@@ -96,20 +104,20 @@ class Program:
         has_vectors = scalar not in ("i1", "i24", "i48")
         return scalar, self.random.choice([1, 1, 1, 1, 2, 2, 3, 4]) if has_vectors else 1
 
-    def define(self, type_, instruction):
+    def define(self, type_: Shape, instruction: str) -> str:
         name = f"%v{len(self.lines)}"
         self.lines.append(f"{name} = {instruction}")
         self.values.setdefault(type_, []).append(name)
         self.unused.append((type_, name))
         return name
 
-    def argument(self, text, attributes=("",)):
+    def argument(self, text: str, attributes: Sequence[str] = ("",)) -> str:
         if self.convention != "amdgpu_kernel":
             attributes = (*attributes, *attributes, "inreg")
         self.arguments.append(f"{text} {self.random.choice(attributes)} %a{len(self.arguments)}")
         return self.arguments[-1].split()[-1]
 
-    def constant(self, type_):
+    def constant(self, type_: Shape) -> str:
         scalar, lanes = type_
         if lanes > 1:
             same = self.random.random() < 0.5 and self.constant((scalar, 1))
@@ -139,7 +147,7 @@ class Program:
         ]
         return str(self.random.choice([*pool, self.random.getrandbits(bits)]) % (1 << bits))
 
-    def operand(self, type_, constants=0.2):
+    def operand(self, type_: Shape, constants: float = 0.2) -> str:
         if self.random.random() < constants:
             return self.constant(type_)
         fresh = [name for own, name in self.unused if own == type_]
@@ -154,30 +162,30 @@ class Program:
             return name
         return self.used(type_, self.random.choice(fresh or self.values[type_]))
 
-    def used(self, type_, name):
+    def used(self, type_: Shape, name: str) -> str:
         # Now and then a value stays among the results although it has a use.
         if (type_, name) in self.unused and self.random.random() < 0.85:
             self.unused.remove((type_, name))
         return name
 
-    def typed(self, type_, constants=0.2):
+    def typed(self, type_: Shape, constants: float = 0.2) -> str:
         return f"{spelled(*type_)} {self.operand(type_, constants)}"
 
-    def flags(self):
+    def flags(self) -> str:
         return self.random.choice(
             ["", "", "", "nsz", "contract", "contract nsz", "nnan", "arcp afn"]
         )
 
-    def call(self, name, type_, *operands):
+    def call(self, name: str, type_: Shape, *operands: str) -> str:
         flags = self.flags() if type_[0] in FLOATS else ""
         return self.define(
             type_, f"call {flags} {spelled(*type_)} @llvm.{name}({', '.join(operands)})"
         )
 
-    def splat(self, type_, number):
+    def splat(self, type_: Shape, number: object) -> str:
         return f"splat ({type_[0]} {number})" if type_[1] > 1 else str(number)
 
-    def integer(self):
+    def integer(self) -> None:
         type_ = self.type(INTEGERS)
         op = self.random.choice("add sub mul and and or xor shl lshr ashr minmax abs".split())
         first, bits = self.typed(type_, 0.05), BITS[type_[0]]
@@ -199,10 +207,10 @@ class Program:
             self.define(type_, f"{op} {first}, {self.splat(type_, amount)}")
         else:
             mask = self.splat(type_, (1 << bits.bit_length() - 1) - 1)
-            amount = self.used(type_, self.define(type_, f"and {self.typed(type_, 0)}, {mask}"))
-            self.define(type_, f"{op} {first}, {amount}")
+            masked = self.used(type_, self.define(type_, f"and {self.typed(type_, 0)}, {mask}"))
+            self.define(type_, f"{op} {first}, {masked}")
 
-    def floating(self):
+    def floating(self) -> None:
         type_, choose = self.type(FLOATS), self.random.choice
         op = choose(
             "fneg fneg fneg fadd fadd fsub fmul fmul fdiv unary binary ternary target".split()
@@ -239,7 +247,7 @@ class Program:
                 choose(["amdgcn.rcp", *["amdgcn.fract"] * (type_[0] == "float")]), type_, first
             )
 
-    def cast(self):
+    def cast(self) -> None:
         scalar, lanes = source = self.type()
         has_vectors = [s for s in _SCALARS if s not in ("i24", "i48")]
         other = self.random.choice(has_vectors if lanes > 1 else _SCALARS)
@@ -259,7 +267,7 @@ class Program:
             op = self.random.choice(["zext", "sext"]) if is_wider else "trunc"
         self.define(target, f"{op} {self.typed(source, 0.02)} to {spelled(*target)}")
 
-    def compare_and_select(self):
+    def compare_and_select(self) -> None:
         scalar, lanes = type_ = self.type()
         op, predicates = (
             ("fcmp", _FLOAT_PREDICATES) if scalar in FLOATS else ("icmp", _INTEGER_PREDICATES)
@@ -273,7 +281,7 @@ class Program:
             arms = f"{self.typed(chosen, 0.3)}, {self.typed(chosen, 0.3)}"
             self.define(chosen, f"select {spelled(*mask)} {condition}, {arms}")
 
-    def lanes(self):
+    def lanes(self) -> None:
         scalar = self.type(("i8", "i16", "i32", "i64", *FLOATS))[0]
         type_ = scalar, self.random.choice([2, 2, 3, 4])
         vector, lane = self.typed(type_, 0.1), self.random.randrange(type_[1])
@@ -289,27 +297,27 @@ class Program:
                 (scalar, count), f"{op} {vector}, {self.typed(type_)}, <{count} x i32> <{mask}>"
             )
 
-    def idiom(self):
+    def idiom(self) -> None:
         """The shapes that the five transforms look for, which chance alone would seldom make."""
         choose, lanes = self.random.choice, self.random.choice([1, 1, 2])
         half, single = ("half", lanes), ("float", lanes)
 
-        def step(type_, instruction):
+        def step(type_: Shape, instruction: str) -> str:
             return f"{spelled(*type_)} {self.used(type_, self.define(type_, instruction))}"
 
-        def modified(type_, value):
+        def modified(type_: Shape, value: str) -> str:
             for op in self.random.sample(["fneg", "fabs"], choose([0, 0, 1, 2])):
                 call = f"call {spelled(*type_)} @llvm.fabs({value})"
                 value = step(type_, f"fneg {value}" if op == "fneg" else call)
             return value
 
-        def widened():
+        def widened() -> str:
             if self.random.random() < 0.3:
                 return self.typed(single, 0.3)
             narrow = modified(half, self.typed(half, 0))
             return modified(single, step(single, f"fpext {narrow} to {spelled(*single)}"))
 
-        def clamped(type_, value):
+        def clamped(type_: Shape, value: str) -> str:
             for name, bound in self.random.sample(
                 [("maxnum", "0.0"), ("minnum", "1.0")], choose([0, 2])
             ):
@@ -349,10 +357,10 @@ class Program:
             value, type_ = clamped(half, step(half, f"fptrunc {value} to {spelled(*half)}")), half
         self.unused.append((type_, value.split()[-1]))
 
-    def address(self, type_, spaces):
+    def address(self, type_: Shape, spaces: Sequence[str]) -> str:
         """A pointer, and its alignment."""
         pointer = self.random.choice([p for p in spaces if p != "ptr" or self.cpu != "tahiti"])
-        known = self.values.setdefault(pointer, [])
+        known = self.values.setdefault((pointer, 1), [])
         if not known or (len(known) < 2 and self.random.random() < 0.3):
             known.append(self.argument(pointer))
         base, size = self.random.choice(known), 1 << (BITS[type_[0]] * type_[1] // 8).bit_length()
@@ -368,17 +376,17 @@ class Program:
             base = f"%v{len(self.lines) - 1}"
         return f"{pointer} {base}, align {alignment}"
 
-    def load(self, type_):
+    def load(self, type_: Shape) -> str:
         address = self.address(type_, [GLOBAL, GLOBAL, GLOBAL, "ptr", "ptr addrspace(4)"])
         volatile = self.random.choice(["", "", "volatile"])
         return self.define(type_, f"load {volatile} {spelled(*type_)}, {address}")
 
-    def store(self, type_, value):
+    def store(self, type_: Shape, value: str) -> None:
         address = self.address(type_, [GLOBAL, GLOBAL, GLOBAL, "ptr"])
         volatile = self.random.choice(["", "", "volatile"])
         self.lines.append(f"store {volatile} {spelled(*type_)} {value}, {address}")
 
-    def memory(self):
+    def memory(self) -> None:
         type_, kind = self.type(), self.random.choice(["load", "store", "store", "asm"])
         if kind == "load":
             self.load(type_)

@@ -1,0 +1,85 @@
+"""usage: harness reduce [OPTION...] FILE
+
+Reduce each cell of a test that differs, or on which the compiler crashes or hangs, and write it
+as a test of its own.
+Exits with 1 if there was one, and with 2 if there was nothing to reduce.
+"""
+
+from functools import partial
+from pathlib import Path
+
+from harness.commands.suite_options import (
+    BINARIES,
+    JOBS,
+    PARAMETER,
+    jobs_from,
+    parameters_from,
+    programs_from,
+    settings_from,
+)
+from harness.errors import Error, unknown_name
+from harness.fuzz.findings import Finding
+from harness.fuzz.plans import Source, calls_in
+from harness.fuzz.rounds import Tally, as_they_are
+from harness.messages import counted, show
+from harness.options import Arguments, Option, parse
+from harness.runner.lit_adapter import Lit
+from harness.runner.parallel import in_parallel
+from harness.runner.testfile import find_tests
+from harness.runner.tools import Tools
+
+ERROR_STATUS = 2
+_PATIENCE = 20
+FINDINGS = Option("out", "The folder for the reduced tests (findings)", "DIR")
+HANG = Option("timeout", f"Seconds after which the compiler hangs ({_PATIENCE})", "N")
+OPTIONS = [
+    Option("function", "Reduce only this function", "NAME"),
+    Option("run-line", "Only under the RUN line that starts on this line of the file", "N"),
+    FINDINGS,
+    HANG,
+    *BINARIES,
+    PARAMETER,
+    JOBS,
+]
+
+
+def main(words: list[str]) -> int:
+    arguments = parse(__doc__, OPTIONS, words)
+    if len(arguments.positional) != 1 or Path(arguments.positional[0]).is_dir():
+        raise Error("name the one file to reduce")
+    tools = Tools(overrides=programs_from(arguments), aliases=settings_from(arguments).aliases)
+    lit, timeout = Lit(parameters_from(arguments), tools), timeout_from(arguments)
+    tests, jobs = list(map(lit.test_for, find_tests(arguments.positional))), jobs_from(arguments)
+    (sources,) = in_parallel(partial(calls_in, timeout=timeout), tests, "Compiling", jobs)
+    tally = Tally()
+    for own in in_parallel(
+        as_they_are, [each.whole for each in _chosen(sources, arguments)], "Reducing", jobs
+    ):
+        for finding in tally.add(own):
+            announce(finding, Path(arguments.value("out", "findings")))
+    if not tally.findings:
+        cells = counted(tally.fates.total(), "cell")
+        raise Error(f"there is nothing to reduce: of {cells}, none differs, crashes or hangs")
+    return 1
+
+
+def _chosen(sources: list[Source], arguments: Arguments) -> list[Source]:
+    if line := int(arguments.value("run-line", "0")):
+        sources = [each for each in sources if each.line == line]
+    if name := arguments.value("function"):
+        if name not in (known := [known for each in sources for known in each.sizes]):
+            raise unknown_name("function", name, known)
+        sources = [each._replace(sizes={name: 0}) for each in sources if name in each.sizes]
+    return sources
+
+
+def timeout_from(arguments: Arguments) -> float:
+    return int(arguments.value("timeout", str(_PATIENCE))) or float(24 * 3600)
+
+
+def announce(finding: Finding, folder: Path) -> None:
+    cause = "; ".join(filter(None, (finding.summary, finding.blame.text)))
+    size = counted(finding.instructions, "instruction")
+    show(
+        f"{finding.write(folder)}: {finding.fate.value} in {size}, from {finding.origin}: {cause}\n"
+    )

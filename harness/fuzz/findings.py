@@ -1,0 +1,126 @@
+"""A fault, reduced and written as a lit test."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import shlex
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness.files import decode, encode, write_atomically
+from harness.fuzz.draft import Draft
+from harness.fuzz.module import renamed
+from harness.fuzz.reduce import gist, reduced
+from harness.fuzz.trial import Bench, Fate, Result
+from harness.runner.calls import CompilerCall
+from harness.runner.command import usual_name
+from harness.runner.tools import HARNESS
+from harness.verify import cells
+
+_SHOWN_LINES = 12  # of what a compiler printed as it crashed
+
+
+@dataclass(frozen=True)
+class Finding:
+    fate: Fate
+    origin: str  # the function that it was made from, and where that stands
+    summary: str
+    blame: cells.Blame
+    signature: str  # equal for duplicates
+    operations: frozenset[str]  # with their types
+    instructions: int
+    command: str  # of its RUN line
+    counterexample: str
+    module: str
+
+    @property
+    def name(self) -> str:
+        digest = hashlib.sha256(encode(self.signature)).hexdigest()[:8]
+        return f"{self.blame.rule or self.fate.value}-{digest}.ll"
+
+    @property
+    def test(self) -> str:
+        remarks = [
+            f"A {self.fate.value}, reduced from {self.origin}.",
+            *self.counterexample.splitlines(),
+        ]
+        remarks += [self.blame.text] if self.blame.text else []
+        # So that lit and FileCheck take none of it for a keyword.
+        comment = "".join(f"; {re.sub(r'(?<=[A-Z]{3})[:.]', '', line)}\n" for line in remarks)
+        command = self.command.replace("%", "%%")
+        return f"; RUN: {command} < %s | FileCheck %s\n\n{comment}\n{self.module}"
+
+    def write(self, folder: Path) -> Path:
+        """One of the same name is an earlier run's, which its reader may have edited."""
+        if not (path := folder / self.name).exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, encode(self.test))
+        return path
+
+
+def operations(bench: Bench, function: str) -> frozenset[str]:
+    def name(op: str) -> str:
+        return re.sub(r"(\.v?\d*[fip]\d+)+$", "", op).removeprefix("llvm.")
+
+    instructions = Draft(function, bench.parts).instructions
+    return frozenset(
+        f"{name(i.callee or i.op)} {i.type.scalar}" for i in instructions if i.op != "ret"
+    )
+
+
+def finding(bench: Bench, fault: Result, origin: str) -> Finding:
+    assert fault.call
+    module = decode(fault.call.input or b"")  # if it needs the others' company, it keeps it
+    if (alone := next(bench.results([fault.function]))).fate is fault.fate:
+        small = reduced(bench, alone)
+        fault = small if small.fate is fault.fate else alone
+        module = bench.parts.around([renamed(fault.function, "reduced")])
+    assert fault.call
+    blame = blame_for(bench, fault)
+    own = operations(bench, fault.function)
+    kinds = sorted({each.partition(" ")[0] for each in own})
+    signature = " ".join(
+        [fault.call.command.program, fault.fate.value, blame.rule or gist(fault) or str(kinds)]
+    )
+    lines = fault.detail.replace(fault.name, "reduced").splitlines()
+    if fault.fate is not Fate.DIFFERS:
+        lines = lines[-_SHOWN_LINES:] if "Traceback" in fault.detail else lines[:_SHOWN_LINES]
+    summary = gist(fault) or "".join(lines[:1]) or f"status {fault.call.status}"
+    size = len(Draft(fault.function, bench.parts).instructions)
+    return Finding(
+        fault.fate,
+        origin,
+        summary,
+        blame,
+        signature,
+        own,
+        size,
+        _command(fault.call),
+        "\n".join(lines),
+        module,
+    )
+
+
+def blame_for(bench: Bench, fault: Result) -> cells.Blame:
+    if not (fault.call and fault.call.is_ours):
+        return cells.Blame()
+
+    def is_cured_without(rule: str) -> bool:
+        call = replace(bench.call, program=(*bench.call.program, f"--disable-rule={rule}"))
+        return not next(replace(bench, call=call).results([fault.function])).fate.is_fault
+
+    # A rule that crashes has not fired, but its name is in the traceback.
+    on_stack = re.findall(r", in (\w+)\n", fault.detail.partition("rules.py")[2])[1:2]
+    return cells.blame([*fault.fired, *on_stack], is_cured_without)
+
+
+def _command(call: CompilerCall) -> str:
+    """An outside compiler is named, where it can be, so that the test fails by itself."""
+    name, arguments = call.command.program, call.command.as_filter(call.source)
+    if call.is_ours:
+        arguments = [*call.program[len(HARNESS) + 1 :], *arguments]
+    elif usual_name(call.program[0]) == name:
+        name, arguments = call.program[0], [*call.program[1:], *arguments]
+    is_binary = call.command.program == "opt" and not call.command.switch("S")
+    return shlex.join([name, *(["-S"] if is_binary else []), *arguments])

@@ -1,0 +1,84 @@
+"""A module taken apart, so that new functions can be put among just what they need."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from harness.ir import llvm
+from harness.ir.layout import DataLayout
+from harness.ir.reader import NAME, read_module
+from harness.ir.source import Source
+from harness.ir.tokens import unquote
+from harness.ir.values import Function
+from harness.ir.writer import write_function
+
+_REFERENCE = re.compile(rf"[@%$]{NAME}|[#!]\d+")
+_DEFINED = re.compile(rf"(?:attributes |declare [^@]*)?({_REFERENCE.pattern})")
+_NOT_KEPT = (";", "source_filename", "!llvm.dbg", "!llvm.ident")
+# These tie a function to its place in the module.
+_TIES = re.compile(
+    r"\b(?:internal|private|linkonce(?:_odr)?|available_externally) "
+    r"| comdat(?:\(\S+\))?|,? !dbg !\d+"
+)
+
+
+class Parts:
+    def __init__(self, canonical: str) -> None:
+        self.layout = DataLayout(
+            "".join(re.findall(r'^target datalayout = "(.*)"', canonical, re.M))
+        )
+        self.is_for_gpu = 'target triple = "amdgcn' in canonical
+        self._groups = dict(re.findall(r"^attributes (#\d+) = \{ (.*) \}", canonical, re.M))
+        self._functions: dict[str, Function] = {}
+        self._entities: dict[str, str] = {}  # by the name that refers to each, in their order
+        self._always: list[str] = []
+        for part in read_module(canonical, layout=self.layout).parts:
+            if isinstance(part, Function):
+                self._functions[unquote(part.name)] = part
+                self._entities[f"@{part.name}"] = write_function(part)
+                continue
+            for line in part.splitlines():
+                defined = _DEFINED.match(line)
+                # LLVM declares an intrinsic by itself, for whatever types it is called with.
+                if defined and not (line.startswith("declare") and defined[1].startswith("@llvm.")):
+                    self._entities[defined[1]] = f"{line}\n"
+                elif line and not (defined or line.startswith(_NOT_KEPT)):
+                    self._always.append(f"{line}\n")
+        self.types = "".join(text for name, text in self._entities.items() if name[0] == "%")
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._functions)
+
+    def size(self, name: str) -> int:
+        return sum(1 for _ in self._functions[name])
+
+    def function(self, name: str) -> str:
+        """On its own feet: every local has a name, and its attributes stand in its first line."""
+        text = _TIES.sub("", self._entities[f"@{self._functions[name].name}"])
+        text = re.sub(r"(?m)^ +#dbg_.*\n", "", text)
+        header, _, body = re.sub(r"(?m)(%|^)(\d+)\b", r"\1_\2", text).partition("\n")
+        header = re.sub(r"(?<= )#\d+(?= )", lambda group: self._groups[group[0]], header)
+        return f"{header}\n{body}"
+
+    def around(self, functions: Iterable[str]) -> str:
+        """A module with these functions, and with all that they refer to."""
+        own = list(functions)
+        needed, work = set[str](), [*own, *self._always]
+        while work:
+            names = set(_REFERENCE.findall(work.pop())) - needed
+            needed |= names
+            work += (self._entities[name] for name in names if name in self._entities)
+        support = "".join(text for name, text in self._entities.items() if name in needed)
+        return "\n".join(filter(None, ["".join(self._always), support, *own]))
+
+
+@lru_cache(maxsize=8)
+def parts_of(code: bytes, triple: str, layout: str) -> Parts:
+    return Parts(llvm.load(Source("<stdin>", code), triple, layout=layout))
+
+
+def renamed(function: str, name: str) -> str:
+    return re.sub(rf"@{NAME}\(", f"@{name}(", function, count=1)

@@ -1,0 +1,413 @@
+"""The changes that make a neighbour of a function. Each says whether it found a place."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from random import Random
+from typing import TypeVar
+
+from harness.fuzz import constants, retype
+from harness.fuzz.draft import Draft, edit_head, is_number, splat, zero
+from harness.fuzz.module import Parts
+from harness.ir import ops
+from harness.ir.types import (
+    F16,
+    F32,
+    I1,
+    I32,
+    VOID,
+    FloatType,
+    IntType,
+    VectorType,
+    integer,
+    pointer,
+)
+from harness.ir.values import Aggregate, Const, Constant, Inst, Local, Undef, Value, lanes_of
+
+Item = TypeVar("Item")
+Change = Callable[[Draft, Random], bool]
+
+_OPCODES = """add sub mul | and or xor add | shl lshr ashr | udiv sdiv urem srem
+| fadd fsub fmul fdiv | zext sext | uitofp sitofp | fptoui fptosi"""
+_INTRINSICS = """minnum maxnum minimum maximum copysign | fma fmuladd | smin smax umin umax
+| fabs canonicalize floor ceil trunc rint round sqrt | sin cos | exp2 log2 | ctlz cttz | fshl fshr
+| uadd.sat sadd.sat usub.sat ssub.sat | ctpop bitreverse | amdgcn.rcp amdgcn.fract amdgcn.rsq
+| uadd.with.overflow sadd.with.overflow usub.with.overflow ssub.with.overflow
+| amdgcn.ubfe amdgcn.sbfe | amdgcn.mul.u24 amdgcn.mul.i24"""
+_PREDICATES = {
+    "icmp": "eq ne ugt uge ult ule sgt sge slt sle".split(),
+    "fcmp": "oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno".split(),
+}
+_FLAGS = {
+    **dict.fromkeys(("add", "sub", "mul", "shl", "trunc"), ("nuw", "nsw")),
+    **dict.fromkeys(("udiv", "sdiv", "lshr", "ashr"), ("exact",)),
+    "or": ("disjoint",),
+    "zext": ("nneg",),
+    "uitofp": ("nneg",),
+    "icmp": ("samesign",),
+    "load": ("volatile",),
+    "store": ("volatile",),
+    "getelementptr": ("inbounds", "nuw"),
+}
+# Not reassoc, of whose results we can judge few.
+_FAST_MATH = ("nsz", "nsz", "contract", "contract", "nnan", "ninf", "arcp", "afn")
+_TAKE_FAST_MATH = {*ops.FLOAT_BINARY, "fneg", "fpext", "fptrunc", "call", "select"}
+_FLUSHES = ("ieee,ieee", "preserve-sign,preserve-sign")
+_MODES = {
+    "denormal-fp-math": _FLUSHES,
+    "denormal-fp-math-f32": _FLUSHES,
+    **dict.fromkeys(
+        ("no-signed-zeros-fp-math", "amdgpu-ieee", "amdgpu-dx10-clamp"), ("true", "false")
+    ),
+}
+_PROMISES_NO_STORE = re.compile(r"memory\(|speculatable")
+_FIRST_IN_BLOCK, _LAST_IN_BLOCK = (
+    ("phi", "landingpad"),
+    ("ret", "br", "switch", "unreachable", "invoke"),
+)
+
+
+def neighbour(function: str, parts: Parts, chance: Random) -> str:
+    """With one change, or a few."""
+    left = chance.choice([1, 1, 1, 2, 2, 3])
+    for change in chance.choices(list(_CHANGES), list(_CHANGES.values()), k=20):
+        draft = Draft(function, parts)
+        if change(draft, chance):
+            function, left = draft.text(), left - 1
+        if not left:
+            break
+    return function
+
+
+def _any(chance: Random, items: Iterable[Item]) -> Item | None:
+    return chance.choice(listed) if (listed := list(items)) else None
+
+
+def _operands(draft: Draft) -> list[tuple[Inst, int]]:
+    """The places that hold a number which is data, as opposed to a part of the instruction."""
+    return [
+        (inst, index)
+        for inst in draft.function
+        for index, operand in enumerate(inst.operands[: _data_count(inst)])
+        if is_number(operand.type) and inst.op != "opaque"
+    ]
+
+
+def _data_count(inst: Inst) -> int:
+    """Cache policies and the like come last."""
+    if inst.callee.startswith("llvm.amdgcn.image."):
+        return next((n for n, each in enumerate(inst.operands) if n and each.type.lanes > 1), 0)
+    if ".buffer." in inst.callee or ".tbuffer." in inst.callee:
+        return len(inst.operands) - 1 - (".tbuffer." in inst.callee)
+    is_typed = inst.op == "getelementptr" and inst.source_type.depth
+    return 2 if is_typed else 1 if inst.op == "switch" else len(inst.operands)
+
+
+def _must_be_constant(inst: Inst, index: int) -> bool:
+    operand = inst.operands[index]
+    if inst.op == "shufflevector":
+        return index == 2
+    is_dmask = ".image." in inst.callee and index == (inst.type is VOID)
+    is_option = operand.type is I1 or any(
+        word in inst.callee for word in ("interp", "fpclass", ".exp.")
+    )
+    return inst.op == "call" and isinstance(operand, Const) and (is_dmask or is_option)
+
+
+def _move_constant(draft: Draft, chance: Random) -> bool:
+    places = [(inst, n) for inst, n in _operands(draft) if lanes_of(inst.operands[n])]
+    if not (place := _any(chance, places)):
+        return False
+    inst, index = place
+    others = [e for i, n in places for e in lanes_of(i.operands[n]) or () if isinstance(e, Const)]
+    old = inst.operands[index]
+    elements, at = list(lanes_of(old) or ()), chance.randrange(old.type.lanes)
+    element = elements[at]
+    moved = constants.near(
+        element if isinstance(element, Const) else Const(element.type, 0), others, chance
+    )
+    new: Value = _in_range(inst, index, moved, chance)
+    is_mask = inst.op == "shufflevector" and index == 2
+    if chance.random() < (0.2 if is_mask else 0.05) and (
+        inst.op in ops.LISTED or len(elements) > 1
+    ):
+        new = Undef(element.type, is_mask or chance.random() < 0.5)
+    elements[at] = new
+    if len(set(lanes_of(old) or ())) == 1 and chance.random() < 0.5:
+        elements = [new] * len(elements)
+    inst.set_operand(
+        index, Aggregate(old.type, tuple(elements)) if isinstance(old.type, VectorType) else new
+    )
+    return inst.operands[index] != old
+
+
+def _in_range(inst: Inst, index: int, constant: Const, chance: Random) -> Const:
+    """Beyond its range, an operand would make the whole function poison, or invalid."""
+    first, type_ = inst.operands[0].type, constant.type
+    if inst.op in ops.SHIFTS and index == 1:
+        return Const(type_, constant.bits % first.scalar.bits)
+    if inst.op == "shufflevector" and index == 2:
+        return Const(type_, chance.randrange(2 * first.lanes))
+    if inst.op in ("extractelement", "insertelement") and index == len(inst.operands) - 1:
+        return Const.of_int(type_, chance.randrange(first.lanes + (chance.random() < 0.2)))
+    if ".image." in inst.callee and _must_be_constant(inst, index):
+        data = first if inst.type is VOID else inst.type
+        count = (
+            1
+            if "gather4" in inst.callee
+            else chance.choice([data.lanes, chance.randint(1, data.lanes)])
+        )
+        return Const(type_, sum(chance.sample([1, 2, 4, 8], min(count, 4))))
+    if ".buffer." in inst.callee and type_ is I32 and index:
+        return Const(type_, constant.bits & 0x3FFFFFFC)
+    return Const(type_, constant.bits or 1) if inst.op in ops.DIVISIONS else constant
+
+
+def _toggle_flag(draft: Draft, chance: Random) -> bool:
+    def flags(inst: Inst) -> tuple[str, ...]:
+        is_float = isinstance(inst.type.scalar, FloatType) and inst.op in _TAKE_FAST_MATH
+        return _FAST_MATH if is_float or inst.op == "fcmp" else _FLAGS.get(inst.op, ())
+
+    present = [
+        (inst, flag)
+        for inst in draft.function
+        for flag in sorted(inst.flags)
+        if flag in flags(inst)
+    ]
+    possible = [(inst, flag) for inst in draft.function for flag in flags(inst)]
+    if not (place := _any(chance, present if present and chance.random() < 0.5 else possible)):
+        return False
+    inst, flag = place
+    edit_head(inst, r"\bfast ", " ".join([*sorted(ops.FAST_MATH), ""]))
+    if flag in inst.flags:
+        return edit_head(inst, rf"\b{flag} ", "")
+    return edit_head(inst, rf"\b{inst.op} ", f"{inst.op} {flag} ")
+
+
+def _change_mode(draft: Draft, chance: Random) -> bool:
+    if not any(isinstance(inst.type.scalar, FloatType) for inst in draft.function):
+        return False
+    name = chance.choice(list(_MODES))
+    new = f'"{name}"="{chance.choice(_MODES[name])}"'
+    is_changed = new not in draft.attributes
+    draft.attributes = [each for each in draft.attributes if not each.startswith(f'"{name}"')]
+    _add_attribute(draft, new)
+    return is_changed
+
+
+def _add_attribute(draft: Draft, attribute: str) -> None:
+    """After the words that must come first, and before a section or a personality."""
+    draft.attributes.insert(sum("unnamed_addr" in each for each in draft.attributes), attribute)
+
+
+def _toggle_argument(draft: Draft, chance: Random) -> bool:
+    """`inreg` makes it uniform."""
+    if not (argument := _any(chance, (each for each in draft.parameters if each.users))):
+        return False
+    words = ["noundef", *(["inreg"] * 3 if draft.is_for_gpu and not draft.is_kernel else [])]
+    if (
+        isinstance(argument.type, IntType)
+        and argument.type.bits < 32
+        and "amdgpu_" not in draft.head
+    ):
+        words += ["zeroext", "signext"]
+    word, text = f" {chance.choice(words)}", draft.parameters[argument]
+    plain = re.sub(" (zero|sign)ext", "", text) if word.endswith("ext") else text
+    draft.parameters[argument] = text.replace(word, "") if word in text else plain + word
+    return True
+
+
+def _toggle_divergence(draft: Draft, chance: Random) -> bool:
+    if not (draft.is_for_gpu and "amdgpu_" not in draft.head.replace("amdgpu_kernel", "")):
+        return False
+    ids = [inst for inst in draft.function if "workitem.id" in inst.callee]
+    if inst := _any(chance, ids):
+        return edit_head(inst, "workitem", "workgroup")
+    if not (
+        place := _any(chance, (p for p in _free_operands(draft) if p[0].operands[p[1]].type is I32))
+    ):
+        return False
+    inst, index = place
+    lane = draft.add(inst, I32, "call i32 @llvm.amdgcn.workitem.id.x()")
+    inst.set_operand(index, draft.add(inst, I32, "xor i32 $, $", inst.operands[index], lane))
+    return True
+
+
+def _free_operands(draft: Draft) -> list[tuple[Inst, int]]:
+    """Those that may be any value."""
+    return [
+        (inst, index)
+        for inst, index in _operands(draft)
+        if inst.op != "phi"
+        and not _must_be_constant(inst, index)
+        and not _is_descriptor(inst, index)
+    ]
+
+
+def _is_descriptor(inst: Inst, index: int) -> bool:
+    return "buffer." in inst.callee and index == (inst.type is VOID)
+
+
+def _swap_operands(draft: Draft, chance: Random) -> bool:
+    places = _free_operands(draft)
+    pairs = (
+        (inst, a, b)
+        for inst, a in places
+        for b in range(a)
+        if (inst, b) in places and inst.operands[a].type is inst.operands[b].type
+    )
+    if not (pair := _any(chance, pairs)):
+        return False
+    inst, a, b = pair
+    operands = list(inst.operands)
+    operands[a], operands[b] = operands[b], operands[a]
+    inst.set_operands(operands)
+    return operands[a] != operands[b]
+
+
+def _exchange_for_sibling(draft: Draft, chance: Random) -> bool:
+    def siblings(inst: Inst) -> list[tuple[str, str]]:
+        if inst.op in _PREDICATES:
+            return [(rf"\b{inst.predicate} ", f"{each} ") for each in _PREDICATES[inst.op]]
+        families = (_INTRINSICS if inst.callee else _OPCODES).split("|")
+        # The flags of one integer operation need not suit another.
+        flags = "" if inst.op in ops.FLOAT_BINARY else "((nuw|nsw|exact|disjoint|nneg) )*"
+        form, new = (r"@llvm\.{}(?=[.(])", "@llvm.{}") if inst.callee else ("^{} " + flags, "{} ")
+        return [
+            (form.format(old), new.format(other))
+            for family in map(str.split, families)
+            for old in family
+            if re.search(form.format(old), inst.text)
+            for other in family
+            if other != old
+        ]
+
+    if not (inst := _any(chance, filter(siblings, draft.function))):
+        return False
+    return edit_head(inst, *chance.choice(siblings(inst)))
+
+
+def _change_type(draft: Draft, chance: Random) -> bool:
+    if change := _any(chance, retype.changes(draft)):
+        retype.apply(draft, change)
+    return bool(change)
+
+
+def _use_again(draft: Draft, chance: Random) -> bool:
+    values = (
+        inst for inst in draft.function if is_number(inst.type) and inst.op not in _FIRST_IN_BLOCK
+    )
+    if not (inst := _any(chance, (each for each in values if each.op not in _LAST_IN_BLOCK))):
+        return False
+    following, value = inst.next, inst
+    if inst.type.scalar is I1:
+        wide = inst.type.with_scalar(I32)
+        value = draft.add(following, wide, f"zext {inst.type} $ to {wide}", inst)
+    elif chance.random() < 0.4:
+        value = _operated_on(draft, following, inst, chance)
+    draft.attributes = [each for each in draft.attributes if not _PROMISES_NO_STORE.match(each)]
+    address = draft.argument(pointer(int(draft.is_for_gpu), 64))
+    draft.add(following, VOID, f"store {value.type} $, {address.type} $", value, address)
+    return True
+
+
+def _operated_on(draft: Draft, before: Inst, value: Value, chance: Random) -> Inst:
+    """The value after one more operation, of those that folds look through."""
+    type_, scalar = value.type, value.type.scalar
+    is_float = isinstance(scalar, FloatType)
+    widths = (F16, F32) if is_float else map(integer, (8, 16, 32))
+    narrower = [each for each in widths if each.bits < scalar.bits]
+    if narrower and chance.random() < 0.25:
+        narrow = type_.with_scalar(chance.choice(narrower))
+        down, up = ("fptrunc", "fpext") if is_float else ("trunc", chance.choice(["zext", "sext"]))
+        value = draft.add(before, narrow, f"{down} {type_} $ to {narrow}", value)
+        return draft.add(before, type_, f"{up} {narrow} $ to {type_}", value)
+    constant = constants.boundary(scalar, chance)
+    op = chance.choice(
+        "fneg fneg fabs fabs canonicalize fmul fadd".split()
+        if is_float
+        else "and and or xor add shl lshr ashr".split()
+    )
+    if op == "fneg":
+        return draft.add(before, type_, f"fneg {type_} $", value)
+    if op in ("fabs", "canonicalize"):
+        return draft.add(before, type_, f"call {type_} @llvm.{op}({type_} $)", value)
+    if op in ops.SHIFTS:
+        constant = Const(scalar, chance.choice([1, 4, 8, 16, 24, 31, 32]) % scalar.bits)
+    return draft.add(before, type_, f"{op} {type_} $, $", value, splat(type_, constant))
+
+
+def _insert_operation(draft: Draft, chance: Random) -> bool:
+    places = (p for p in _free_operands(draft) if isinstance(p[0].operands[p[1]], Local))
+    if not (place := _any(chance, places)):
+        return False
+    inst, index = place
+    inst.set_operand(index, _operated_on(draft, inst, inst.operands[index], chance))
+    return True
+
+
+def _replace_operand(draft: Draft, chance: Random) -> bool:
+    """By a constant, by a value that we know nothing of, or by another that is there."""
+    if not (place := _any(chance, _free_operands(draft))):
+        return False
+    inst, index = place
+    old, way = inst.operands[index], chance.random()
+    others = [each for each in draft.available(inst, old.type) if each is not old]
+    if others and way < 0.45:
+        inst.set_operand(index, chance.choice(others))
+    elif isinstance(old, Constant) or (isinstance(old, Inst) and way < 0.7):
+        inst.set_operand(index, draft.argument(old.type))
+    else:
+        constant = _in_range(inst, index, constants.boundary(old.type.scalar, chance), chance)
+        inst.set_operand(index, splat(old.type, constant))
+    draft.drop_unused()
+    return True
+
+
+def _put_behind_a_branch(draft: Draft, chance: Random) -> bool:
+    fixed = (*_FIRST_IN_BLOCK, *_LAST_IN_BLOCK, "alloca", "opaque")
+    movable = (
+        i for i in draft.function if i.op not in fixed and (i.type is VOID or is_number(i.type))
+    )
+    if not (inst := _any(chance, movable)):
+        return False
+    before, join, guarded = inst.block, draft.split(inst.next, "join"), draft.split(inst, "then")
+    assert before
+    selector = draft.argument(I32)
+    if draft.is_for_gpu and not draft.is_kernel and chance.random() < 0.4:
+        draft.parameters[selector] += " inreg"
+    taken = draft.add(before.end, I1, "icmp slt i32 $, $", selector, Const(I32, 1))
+    draft.add(before.end, VOID, "br i1 $, label $, label $", taken, guarded, join)
+    draft.add(guarded.end, VOID, "br label $", join)
+    if inst.type is not VOID:
+        skipped = zero(inst.type)
+        merged = draft.add(
+            join.end.next,
+            inst.type,
+            f"phi {inst.type} [ $, $ ], [ $, $ ]",
+            skipped,
+            guarded,
+            skipped,
+            before,
+        )
+        inst.replace_uses_with(merged)
+        merged.set_operand(0, inst)
+    return True
+
+
+# With how often each is drawn.
+_CHANGES: dict[Change, int] = {
+    _move_constant: 8,
+    _toggle_flag: 4,
+    _exchange_for_sibling: 4,
+    _replace_operand: 4,
+    _use_again: 3,
+    _insert_operation: 3,
+    _change_type: 3,
+    _change_mode: 3,
+    _swap_operands: 2,
+    _toggle_argument: 2,
+    _toggle_divergence: 1,
+    _put_behind_a_branch: 1,
+}

@@ -1,0 +1,130 @@
+"""Has a compiler compile many functions in one module, and gives the fate of each."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from harness.errors import Error
+from harness.files import decode, encode
+from harness.fuzz.module import Parts, parts_of, renamed
+from harness.ir import llvm
+from harness.ir.source import Source
+from harness.runner.calls import CompilerCall
+from harness.runner.launcher import TIMED_OUT, is_crash
+from harness.verify import cells
+from harness.verify.judge import Verdict
+
+STEM = "neighbour"
+_BROKEN_CODE = re.compile(r"[Bb]ad machine code")
+
+
+class Fate(Enum):
+    INVALID = "invalid"
+    REFUSED = "refused by the compiler"
+    UNFIRED = "without the rule"
+    NOT_CHECKED = "not checked"
+    AGREES = "agrees"
+    DIFFERS = "miscompile"
+    CRASHES = "crash"
+    HANGS = "hang"
+
+    @property
+    def is_fault(self) -> bool:
+        return self in (Fate.DIFFERS, Fate.CRASHES, Fate.HANGS)
+
+
+_FATES = {
+    Verdict.AGREES: Fate.AGREES,
+    Verdict.DIFFERS: Fate.DIFFERS,
+    Verdict.NOT_CHECKED: Fate.NOT_CHECKED,
+}
+
+
+class Result(NamedTuple):
+    function: str
+    fate: Fate
+    detail: str = ""
+    call: CompilerCall | None = None  # that compiled it, with others
+    name: str = ""  # in that call
+
+    @property
+    def fired(self) -> Sequence[str]:
+        return self.call.fired.get(self.name, ()) if self.call else ()
+
+
+@dataclass(frozen=True)
+class Bench:
+    """A compiler with its options, and the module in which the functions are to stand."""
+
+    call: CompilerCall
+    timeout: float
+
+    @property
+    def parts(self) -> Parts:
+        options = self.call.options
+        triple, layout = options.option("mtriple") or "", options.option("data-layout") or ""
+        return parts_of(self.call.input or b"", triple, layout)
+
+    def results(self, functions: Sequence[str], rule: str = "") -> Iterator[Result]:
+        """In their order, each judged when it is asked for. With a rule, only where that fires."""
+        named = {f"{STEM}{n}": renamed(text, f"{STEM}{n}") for n, text in enumerate(functions)}
+        verdicts = llvm.are_valid([self.parts.around([text]) for text in named.values()])
+        calls = dict(self._compiled({n: t for (n, t), ok in zip(named.items(), verdicts) if ok}))
+        for name, text in named.items():
+            if not (call := calls.get(name)):
+                yield Result(text, Fate.INVALID)
+            elif call.status:
+                yield Result(text, _failure(call), decode(call.complaint).strip(), call, name)
+            elif rule and rule not in call.fired.get(name, ()):
+                yield Result(text, Fate.UNFIRED, "", call, name)
+            else:
+                yield Result(text, *_judged(call, name), call, name)
+
+    def _compiled(self, named: Mapping[str, str]) -> Iterator[tuple[str, CompilerCall]]:
+        """A module that fails is split: at the function that the compiler names, or in halves."""
+        if not named:
+            return
+        call = self.call.again((), encode(self.parts.around(named.values())), self.timeout)
+        if len(named) == 1 or not (call.status or _is_unreadable(call)):
+            yield from ((name, call) for name in named)
+            return
+        names = list(named)
+        culprits = [n for n in re.findall(rf"{STEM}\d+", decode(call.complaint)) if n in named]
+        first = culprits[-1:] or names[: len(names) // 2]
+        yield from self._compiled({name: named[name] for name in first})
+        yield from self._compiled({name: named[name] for name in names if name not in first})
+
+
+def _is_unreadable(call: CompilerCall) -> bool:
+    """`opt` has printed what is no valid IR."""
+    try:
+        return call.command.program == "opt" and not cells.read(_sources(call)[1], "", "")
+    except Error:
+        return True
+
+
+def _sources(call: CompilerCall) -> tuple[Source, Source]:
+    return Source("<stdin>", call.input or b""), Source("the output", call.output or b"")
+
+
+def _failure(call: CompilerCall) -> Fate:
+    complaint = decode(call.complaint)
+    if call.complaint == TIMED_OUT:
+        return Fate.HANGS
+    is_broken = is_crash(call.status, complaint) or _BROKEN_CODE.search(complaint)
+    return Fate.CRASHES if is_broken else Fate.REFUSED
+
+
+def _judged(call: CompilerCall, name: str) -> tuple[Fate, str]:
+    try:
+        ((_, judgement),) = cells.judgements(
+            *_sources(call), call.options, cells.Request(function=name)
+        )
+    except Error as error:
+        is_invalid = _is_unreadable(call) and error.message.startswith("invalid IR")
+        return Fate.CRASHES if is_invalid else Fate.NOT_CHECKED, error.message
+    return _FATES[judgement.verdict], judgement.detail
