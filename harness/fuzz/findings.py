@@ -10,7 +10,6 @@ from pathlib import Path
 
 from harness.files import decode, encode, write_atomically
 from harness.fuzz.draft import Draft
-from harness.fuzz.module import renamed
 from harness.fuzz.reduce import gist, reduced
 from harness.fuzz.trial import Bench, Fate, Result
 from harness.runner.calls import CompilerCall
@@ -18,6 +17,7 @@ from harness.runner.command import usual_name
 from harness.runner.tools import HARNESS
 from harness.verify import cells
 
+_NAME, _NAMES, _MORE_INPUTS = "reduced", 40, 4000
 _SHOWN_LINES = 12  # of what a compiler printed as it crashed
 
 
@@ -71,19 +71,17 @@ def operations(bench: Bench, function: str) -> frozenset[str]:
 
 def finding(bench: Bench, fault: Result, origin: str) -> Finding:
     assert fault.call
-    module = decode(fault.call.input or b"")  # if it needs the others' company, it keeps it
-    if (alone := next(bench.results([fault.function]))).fate is fault.fate:
-        small = reduced(bench, alone)
-        fault = small if small.fate is fault.fate else alone
-        module = bench.parts.around([renamed(fault.function, "reduced")])
+    if (alone := bench.alone(fault.function, fault.name)).fate is fault.fate:
+        fault = _reduced(bench, alone)  # or else it needs the others' company, and keeps it
     assert fault.call
+    module = decode(fault.call.input or b"")
     blame = blame_for(bench, fault)
     own = operations(bench, fault.function)
     kinds = sorted({each.partition(" ")[0] for each in own})
     signature = " ".join(
         [fault.call.command.program, fault.fate.value, blame.rule or gist(fault) or str(kinds)]
     )
-    lines = fault.detail.replace(fault.name, "reduced").splitlines()
+    lines = fault.detail.splitlines()
     if fault.fate is not Fate.DIFFERS:
         lines = lines[-_SHOWN_LINES:] if "Traceback" in fault.detail else lines[:_SHOWN_LINES]
     summary = gist(fault) or "".join(lines[:1]) or f"status {fault.call.status}"
@@ -102,13 +100,23 @@ def finding(bench: Bench, fault: Result, origin: str) -> Finding:
     )
 
 
+def _reduced(bench: Bench, fault: Result) -> Result:
+    """Under a name with which `verify` draws an input that shows the fault."""
+    is_rare = (
+        fault.fate is Fate.DIFFERS and bench.alone(fault.function, _NAME).fate is not fault.fate
+    )
+    small = reduced(replace(bench, inputs=_MORE_INPUTS) if is_rare else bench, fault)
+    tries = (bench.alone(small.function, f"{_NAME}{n or ''}") for n in range(_NAMES))
+    return next((each for each in tries if each.fate is fault.fate), fault)
+
+
 def blame_for(bench: Bench, fault: Result) -> cells.Blame:
     if not (fault.call and fault.call.is_ours):
         return cells.Blame()
 
     def is_cured_without(rule: str) -> bool:
         call = replace(bench.call, program=(*bench.call.program, f"--disable-rule={rule}"))
-        return not next(replace(bench, call=call).results([fault.function])).fate.is_fault
+        return not replace(bench, call=call).alone(fault.function, fault.name).fate.is_fault
 
     # A rule that crashes has not fired, but its name is in the traceback.
     on_stack = re.findall(r", in (\w+)\n", fault.detail.partition("rules.py")[2])[1:2]

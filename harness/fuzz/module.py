@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from harness.files import encode
 from harness.ir import llvm
 from harness.ir.layout import DataLayout
 from harness.ir.reader import NAME, read_module
@@ -66,11 +67,13 @@ class Parts:
     def around(self, functions: Iterable[str]) -> str:
         """A module with these functions, and with all that they refer to."""
         own = list(functions)
-        needed, work = set[str](), [*own, *self._always]
+        defined = {name for text in own for name in re.findall(rf"@{NAME}", text)[:1]}
+        needed, work = set(defined), [*own, *self._always]
         while work:
             names = set(_REFERENCE.findall(work.pop())) - needed
             needed |= names
             work += (self._entities[name] for name in names if name in self._entities)
+        needed -= defined
         support = "".join(text for name, text in self._entities.items() if name in needed)
         return "\n".join(filter(None, ["".join(self._always), support, *own]))
 
@@ -81,4 +84,6 @@ def parts_of(code: bytes, triple: str, layout: str) -> Parts:
 
 
 def renamed(function: str, name: str) -> str:
-    return re.sub(rf"@{NAME}\(", f"@{name}(", function, count=1)
+    is_plain = re.fullmatch(r"[-A-Za-z_.$][-\w.$]*|\d+", name, re.ASCII)
+    spelt = name if is_plain else '"' + "".join(f"\\{byte:02X}" for byte in encode(name)) + '"'
+    return re.sub(rf"@{NAME}\(", lambda _: f"@{spelt}(", function, count=1)

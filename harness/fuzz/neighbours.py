@@ -159,6 +159,8 @@ def _in_range(inst: Inst, index: int, constant: Const, chance: Random) -> Const:
             else chance.choice([data.lanes, chance.randint(1, data.lanes)])
         )
         return Const(type_, sum(chance.sample([1, 2, 4, 8], min(count, 4))))
+    if ".interp." in inst.callee and type_ is I32:
+        return Const(type_, constant.bits % 4)
     if ".buffer." in inst.callee and type_ is I32 and index:
         return Const(type_, constant.bits & 0x3FFFFFFC)
     return Const(type_, constant.bits or 1) if inst.op in ops.DIVISIONS else constant

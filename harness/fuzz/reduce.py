@@ -16,24 +16,28 @@ from harness.ir.types import VOID, PointerType
 from harness.ir.values import Block, Inst
 
 Step = Callable[[Draft], object]
-_AT_ONCE = 6
-_TRIES, _TRIES_OF_A_HANG, _TIMEOUT_OF_A_HANG = 1500, 40, 3
+_AT_ONCE = 4
+_BUDGET = 15_000  # instructions to compile and judge: about half a minute
+_TRIES_OF_A_HANG, _TIMEOUT_OF_A_HANG = 20, 3
 _ENDS = ("ret", "br", "switch", "unreachable", "invoke", "resume")
 
 
 def reduced(bench: Bench, fault: Result) -> Result:
     """It keeps its kind of fault and, for a crash, its message."""
-    budget, at_once, seen = _TRIES, _AT_ONCE, set[str]()
+    budget, at_once, seen = _BUDGET, _AT_ONCE, set[str]()
     if fault.fate is Fate.HANGS:
-        budget, at_once = _TRIES_OF_A_HANG, 1
+        budget, at_once = _TRIES_OF_A_HANG * _size(fault.function)[0], 1
         bench = replace(bench, timeout=min(bench.timeout, _TIMEOUT_OF_A_HANG))
-    smaller, has_shrunk = _smaller(fault.function, bench, seen), False
-    while budget > 0 and (some := list(islice(smaller, at_once))):
-        budget -= len(some)
-        if found := next((each for each in bench.results(some) if _is_same(each, fault)), None):
-            fault, has_shrunk = found, True
-            smaller = _smaller(fault.function, bench, seen)
-    return next(bench.results([fault.function])) if has_shrunk else fault
+    # It goes round the steps, and after a success goes on from the same one.
+    smaller = _smaller(fault.function, bench, seen, 0)
+    while budget > 0 and (some := dict(islice(smaller, at_once))):
+        for position, result in zip(some, bench.results(list(some.values()))):
+            budget -= _size(result.function)[0]
+            if _is_same(result, fault):
+                fault, smaller = result, _smaller(result.function, bench, seen, position)
+                break
+            seen.add(_key(result.function))
+    return fault
 
 
 def gist(result: Result) -> str:
@@ -58,48 +62,54 @@ def _size(function: str) -> tuple[int, int]:
     return function.count("\n"), len(re.findall(r"[^\s,()]+", function))
 
 
-def _smaller(function: str, bench: Bench, seen: set[str]) -> Iterator[str]:
-    """The smallest first, without those that have been tried."""
-    found = []
-    for step in _steps(Draft(function, bench.parts)):
+def _key(function: str) -> str:
+    return re.sub(r"@\S+\(", "", function, count=1)
+
+
+def _smaller(function: str, bench: Bench, seen: set[str], start: int) -> Iterator[tuple[int, str]]:
+    """What each step makes of it, with the step's position."""
+    steps, made = list(enumerate(_steps(Draft(function, bench.parts)))), set[str]()
+    for position, step in (*steps[start:], *steps[:start]):
         step(draft := Draft(function, bench.parts))
         _tidy(draft)
-        found.append(draft.text())
-    for text in sorted(dict.fromkeys(found), key=_size):
-        if (
-            _size(text) < _size(function)
-            and (key := re.sub(r"@\w+\(", "", text, count=1)) not in seen
-        ):
-            seen.add(key)
-            yield text
+        text = draft.text()
+        if _size(text) < _size(function) and _key(text) not in seen and text not in made:
+            made.add(text)
+            yield position, text
 
 
 def _steps(draft: Draft) -> Iterator[Step]:
-    """Each is applied to a fresh copy, so it knows an instruction by its number."""
+    """The boldest first. Each is applied to a fresh copy, so it knows an instruction by number."""
+    numbered = list(enumerate(draft.instructions))
+    inner = [n for n, inst in numbered if inst.op not in _ENDS]
+    values = [(n, inst) for n, inst in numbered if is_number(inst.type) and inst.op not in _ENDS]
     yield lambda copy: None
-    for n, inst in enumerate(draft.instructions):
-        if inst.op in ("br", "switch"):
-            count = sum(isinstance(operand, Block) for operand in inst.operands)
-            yield from (partial(_branch_always, n, way) for way in range(count if count > 1 else 0))
-        elif inst.op not in _ENDS:
-            yield partial(_cut, n)
-        if is_number(inst.type) and inst.op not in _ENDS:
-            yield partial(_end_with, n)
-            same = (k for k, operand in enumerate(inst.operands) if operand.type is inst.type)
-            yield from (partial(_bypass, n, k) for k in same)
-        yield from (partial(_drop_flag, n, flag) for flag in sorted(inst.flags))
+    for n, inst in numbered:
+        count = sum(
+            isinstance(each, Block) for each in inst.operands if inst.op in ("br", "switch")
+        )
+        yield from (partial(_branch_always, n, way) for way in range(count if count > 1 else 0))
+    for size in (1 << power for power in reversed(range((len(inner) // 2 or 1).bit_length()))):
+        yield from (partial(_cut, inner[n : n + size]) for n in range(0, len(inner), size))
+    yield from (partial(_end_with, n) for n, _ in values)
+    for n, inst in values:
+        same = (k for k, operand in enumerate(inst.operands) if operand.type is inst.type)
+        yield from (partial(_bypass, n, k) for k in same)
+    yield from (partial(_drop_flag, n, flag) for n, inst in numbered for flag in sorted(inst.flags))
     yield from (partial(_drop_attribute, n) for n in range(len(draft.attributes)))
     yield from (partial(_drop_words, n) for n in range(len(draft.parameters)))
     yield from (partial(_retype, n) for n, _ in enumerate(retype.changes(draft)))
     yield _drop_convention
 
 
-def _cut(number: int, draft: Draft) -> None:
-    inst = draft.instructions[number]
-    if inst.users:
-        is_passable = is_number(inst.type) or isinstance(inst.type, PointerType)
-        inst.replace_uses_with(draft.argument(inst.type) if is_passable else zero(inst.type))
-    inst.erase()
+def _cut(numbers: list[int], draft: Draft) -> None:
+    """An argument stands for each value that is still needed."""
+    instructions = draft.instructions
+    for inst in (instructions[number] for number in reversed(numbers)):
+        if inst.users:
+            is_passable = is_number(inst.type) or isinstance(inst.type, PointerType)
+            inst.replace_uses_with(draft.argument(inst.type) if is_passable else zero(inst.type))
+        inst.erase()
 
 
 def _bypass(number: int, operand: int, draft: Draft) -> None:

@@ -20,7 +20,7 @@ from harness.runner.command import Command
 from harness.verify import cells
 
 # Our compilers start in a moment, and a function that they refuse costs the module a second try.
-_BATCH, _OUR_BATCH = 64, 8
+_BATCH, _OUR_BATCH = 64, 16
 _MOST_DRAWS = 4  # for each neighbour, before we take it that the function has no more
 
 
@@ -63,15 +63,19 @@ class Tally:
 
 
 def play(round_: Round) -> Tally:
-    tried = _neighbours if round_.place else _programs
-    return _tally(round_, tried(round_, Random(round_.seed)))
+    return _tally(round_, attempts(round_))
+
+
+def attempts(round_: Round) -> Iterator[tuple[Bench, Result, str]]:
+    """Each result, with the function that it was made from."""
+    return (_neighbours if round_.place else _programs)(round_, Random(round_.seed))
 
 
 def as_they_are(round_: Round) -> Tally:
     """The functions themselves, and no neighbours."""
-    bench, names = round_.bench, round_.functions
-    results = bench.results(list(map(bench.parts.function, names)))
-    return _tally(round_, ((bench, result, name) for name, result in zip(names, results)))
+    bench = round_.bench
+    results = ((bench, bench.alone(bench.parts.function(n), n), n) for n in round_.functions)
+    return _tally(round_, results)
 
 
 def _tally(round_: Round, tried: Iterator[tuple[Bench, Result, str]]) -> Tally:

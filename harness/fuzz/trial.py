@@ -17,6 +17,7 @@ from harness.runner.calls import CompilerCall
 from harness.runner.launcher import TIMED_OUT, is_crash
 from harness.verify import cells
 from harness.verify.judge import Verdict
+from harness.verify.model.inputs import DEFAULT_COUNT
 
 STEM = "neighbour"
 _BROKEN_CODE = re.compile(r"[Bb]ad machine code")
@@ -62,6 +63,7 @@ class Bench:
 
     call: CompilerCall
     timeout: float
+    inputs: int = DEFAULT_COUNT
 
     @property
     def parts(self) -> Parts:
@@ -71,7 +73,14 @@ class Bench:
 
     def results(self, functions: Sequence[str], rule: str = "") -> Iterator[Result]:
         """In their order, each judged when it is asked for. With a rule, only where that fires."""
-        named = {f"{STEM}{n}": renamed(text, f"{STEM}{n}") for n, text in enumerate(functions)}
+        return self._results({f"{STEM}{n}": text for n, text in enumerate(functions)}, rule)
+
+    def alone(self, function: str, name: str) -> Result:
+        """The name matters: it decides which inputs are drawn."""
+        return next(self._results({name: function}, ""))
+
+    def _results(self, functions: Mapping[str, str], rule: str) -> Iterator[Result]:
+        named = {name: renamed(text, name) for name, text in functions.items()}
         verdicts = llvm.are_valid([self.parts.around([text]) for text in named.values()])
         calls = dict(self._compiled({n: t for (n, t), ok in zip(named.items(), verdicts) if ok}))
         for name, text in named.items():
@@ -82,7 +91,7 @@ class Bench:
             elif rule and rule not in call.fired.get(name, ()):
                 yield Result(text, Fate.UNFIRED, "", call, name)
             else:
-                yield Result(text, *_judged(call, name), call, name)
+                yield Result(text, *_judged(call, name, self.inputs), call, name)
 
     def _compiled(self, named: Mapping[str, str]) -> Iterator[tuple[str, CompilerCall]]:
         """A module that fails is split: at the function that the compiler names, or in halves."""
@@ -119,10 +128,10 @@ def _failure(call: CompilerCall) -> Fate:
     return Fate.CRASHES if is_broken else Fate.REFUSED
 
 
-def _judged(call: CompilerCall, name: str) -> tuple[Fate, str]:
+def _judged(call: CompilerCall, name: str, inputs: int) -> tuple[Fate, str]:
     try:
         ((_, judgement),) = cells.judgements(
-            *_sources(call), call.options, cells.Request(function=name)
+            *_sources(call), call.options, cells.Request(cells.Trials(inputs), name)
         )
     except Error as error:
         is_invalid = _is_unreadable(call) and error.message.startswith("invalid IR")

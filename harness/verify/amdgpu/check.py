@@ -60,6 +60,7 @@ class Assembly:
         )
         # Then a lane that is undefined spoils the others of its wave.
         self.is_coupled = bool(crosses or _SEES_OTHER_LANES.search(ir) or self.shape.shares_memory)
+        self._has_helpers = bool("s_wqm" in code and _SEES_OTHER_LANES.search(ir))
         variables = {
             name: environment.module.variable(name) for name in re.findall(rf"@({NAME})", ir)
         }
@@ -85,7 +86,11 @@ class Assembly:
 
     @property
     def doubt(self) -> str:
-        """Why no layout that we try may be the right one."""
+        """Why a difference may be no fault."""
+        if self._has_helpers:
+            return (
+                "its operations across lanes may see helper lanes, for which we do not run the IR"
+            )
         is_known = len(self._lds) <= (1 if not self.environment.is_kernel else 3)
         is_shared = any(f is not self.environment.function for f in _reachable(self.environment))
         if self._lds and (is_shared or not is_known or self.environment.is_callable):

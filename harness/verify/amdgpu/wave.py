@@ -86,7 +86,9 @@ class Wave:
         """If it is the fault of a lane that we do not judge, another of its wave is blamed."""
         if inputs.any():
             self.comparison.complain(inputs, what)
-            self.comparison.complain(self.waves.any(inputs), what)
+            # One that we do judge may have been excused, as for a choice of the source's.
+            others = inputs & ~self.comparison.source.judged
+            self.comparison.complain(self.waves.any(others), what)
 
     def garbage(self, bank: str, *key: str | int) -> Bits:
         bits = self.inputs.noise("garbage", bank, *key) >> 32

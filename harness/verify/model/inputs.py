@@ -13,6 +13,7 @@ from harness.ir.types import F32, IntType, PointerType, Type
 from harness.ir.values import Const, Function, Inst, lanes_of
 from harness.verify.model import limits, samples, scalars
 from harness.verify.model.arrays import WORD, Bits, Mask, filled, ones, scramble, token, unsigned
+from harness.verify.model.behaviour import NotChecked
 from harness.verify.model.choices import POISON, UNDEF, Choices, either
 from harness.verify.model.ieee import format_of
 from harness.verify.model.samples import Theme
@@ -107,6 +108,8 @@ class Inputs:
 
     def interpolants(self, attribute: int, channel: int, primitive: Bits) -> list[Bits]:
         """The floats P0, P10 and P20 of a pixel shader's attribute."""
+        if attribute > 63 or channel > 3:
+            raise NotChecked("it interpolates an attribute that cannot exist")
         return [
             look_up(F32, scramble(self.uniform(self._salt), attribute, channel, primitive, n))
             for n in range(3)
