@@ -1,6 +1,6 @@
 """Takes the guards of our rules away, one at a time, and counts how many the gate misses.
 
-usage: python benchmarks/guards.py [RULE PATTERN...]
+usage: python benchmarks/guards.py [--every=N] [RULE PATTERN...]
 
 A guard is one term of a condition, in a rule or in a function of its file that it calls. Its own
 tests are the functions whose output changes without it. They are set aside, and the gate's fuzzing
@@ -95,6 +95,10 @@ def guards():
                 yield Guard(name, function.name, users, term.lineno, ast.unparse(term), without)
 
 
+def compiled(source):
+    return source.bench.call.again((), source.bench.module.encode())
+
+
 def listings(call):
     output = decode(call.output or b"")
     return {
@@ -136,7 +140,7 @@ def outcome(guard):
 def _without(guard, examined):
     own, changed = set(), []
     for source in examined:
-        before, after = BEFORE[source.place, source.bench.call.site], source.bench.call.again()
+        before, after = BEFORE[source.place, source.bench.call.site], compiled(source)
         if after.status:
             return "breaks its tests"
         names = [
@@ -167,12 +171,15 @@ def _without(guard, examined):
 BEFORE = {}
 
 
-def main(patterns):
+def main(words):
+    step = int(words.pop(0).partition("=")[2]) if "".join(words).startswith("--every=") else 1
     for test in discover(Lit(), [str(ROOT / "tests")]).tests:
         SOURCES.extend(plans.sources_in(test, 20)[0])
     for source in SOURCES:
-        BEFORE[source.place, source.bench.call.site] = listings(source.bench.call.again())
-    chosen = [g for g in guards() if any(fnmatch.filter(g.rules, p) for p in patterns or ["*"])]
+        BEFORE[source.place, source.bench.call.site] = listings(compiled(source))
+    chosen = [g for g in guards() if any(fnmatch.filter(g.rules, p) for p in words or ["*"])][
+        ::step
+    ]
     counts = Counter()
     for guard, verdict in zip(chosen, in_parallel(outcome, chosen, "Taking guards away")):
         counts[verdict] += 1

@@ -16,6 +16,7 @@ from harness.runner.calls import CompilerCall
 from harness.runner.command import usual_name
 from harness.runner.tools import HARNESS
 from harness.verify import cells
+from harness.verify.model.inputs import DEFAULT_COUNT
 
 _NAME, _NAMES, _MORE_INPUTS = "reduced", 40, 4000
 _SHOWN_LINES = 12  # of what a compiler printed as it crashed
@@ -106,6 +107,7 @@ def _reduced(bench: Bench, fault: Result) -> Result:
         fault.fate is Fate.DIFFERS and bench.alone(fault.function, _NAME).fate is not fault.fate
     )
     small = reduced(replace(bench, inputs=_MORE_INPUTS) if is_rare else bench, fault)
+    bench = replace(bench, inputs=DEFAULT_COUNT)
     tries = (bench.alone(small.function, f"{_NAME}{n or ''}") for n in range(_NAMES))
     return next((each for each in tries if each.fate is fault.fate), fault)
 

@@ -7,16 +7,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from harness.files import encode
-from harness.ir import llvm
 from harness.ir.layout import DataLayout
-from harness.ir.reader import NAME, read_module
-from harness.ir.source import Source
+from harness.ir.reader import DEFINITION, NAME, read_module
 from harness.ir.tokens import unquote
-from harness.ir.values import Function
 from harness.ir.writer import write_function
 
 _REFERENCE = re.compile(rf"[@%$]{NAME}|[#!]\d+")
 _DEFINED = re.compile(rf"(?:attributes |declare [^@]*)?({_REFERENCE.pattern})")
+_MEETS = re.compile(r"\.barrier|atomicrmw|cmpxchg|\.atomic\.")
 _NOT_KEPT = (";", "source_filename", "!llvm.dbg", "!llvm.ident")
 # These tie a function to its place in the module.
 _TIES = re.compile(
@@ -32,13 +30,13 @@ class Parts:
         )
         self.is_for_gpu = 'target triple = "amdgcn' in canonical
         self._groups = dict(re.findall(r"^attributes (#\d+) = \{ (.*) \}", canonical, re.M))
-        self._functions: dict[str, Function] = {}
+        self._spellings: dict[str, str] = {}  # of the functions
         self._entities: dict[str, str] = {}  # by the name that refers to each, in their order
         self._always: list[str] = []
-        for part in read_module(canonical, layout=self.layout).parts:
-            if isinstance(part, Function):
-                self._functions[unquote(part.name)] = part
-                self._entities[f"@{part.name}"] = write_function(part)
+        for index, part in enumerate(DEFINITION.split(canonical)):
+            if index % 2:
+                name = re.findall(rf"@{NAME}", part)[0]
+                self._spellings[unquote(name[1:])], self._entities[name] = name, part
                 continue
             for line in part.splitlines():
                 defined = _DEFINED.match(line)
@@ -51,14 +49,18 @@ class Parts:
 
     @property
     def names(self) -> list[str]:
-        return list(self._functions)
+        return list(self._spellings)
 
     def size(self, name: str) -> int:
-        return sum(1 for _ in self._functions[name])
+        return len(re.findall(r"(?m)^  [^\s\]]", self._entities[self._spellings[name]]))
+
+    def has_lanes_that_meet(self, name: str) -> bool:
+        return bool(_MEETS.search(self._entities[self._spellings[name]]))
 
     def function(self, name: str) -> str:
         """On its own feet: every local has a name, and its attributes stand in its first line."""
-        text = _TIES.sub("", self._entities[f"@{self._functions[name].name}"])
+        module = read_module(self.types + self._entities[self._spellings[name]], layout=self.layout)
+        text = _TIES.sub("", write_function(module.functions[0]))
         text = re.sub(r"(?m)^ +#dbg_.*\n", "", text)
         header, _, body = re.sub(r"(?m)(%|^)(\d+)\b", r"\1_\2", text).partition("\n")
         header = re.sub(r"(?<= )#\d+(?= )", lambda group: self._groups[group[0]], header)
@@ -78,9 +80,7 @@ class Parts:
         return "\n".join(filter(None, ["".join(self._always), support, *own]))
 
 
-@lru_cache(maxsize=8)
-def parts_of(code: bytes, triple: str, layout: str) -> Parts:
-    return Parts(llvm.load(Source("<stdin>", code), triple, layout=layout))
+parts_of = lru_cache(maxsize=8)(Parts)
 
 
 def renamed(function: str, name: str) -> str:

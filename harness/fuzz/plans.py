@@ -59,9 +59,10 @@ def sources_in(test: LitTest, timeout: float) -> tuple[list[Source], list[str]]:
         except Error as error:
             problems.append(f"{test.path}:{subject.run_line}: left out: {error.message}\n")
             continue
-        sizes = {
-            n: s for n, s in source.sizes.items() if 1 < s <= _LARGEST and not subject.waiver(n)
-        }
+        # A neighbour of code whose lanes meet would have races, which the judge does not know.
+        meets = source.bench.parts.has_lanes_that_meet
+        names = (name for name in source.sizes if not (subject.waiver(name) or meets(name)))
+        sizes = {name: size for name in names if 1 < (size := source.sizes[name]) <= _LARGEST}
         found.append(source._replace(sizes=sizes))
     return found, problems
 
@@ -74,7 +75,7 @@ def calls_in(test: LitTest, timeout: float) -> list[Source]:
 
 
 def _source(test: LitTest, line: int, call: CompilerCall, timeout: float) -> Source:
-    bench = Bench(replace(call, output=None), timeout)
+    bench = Bench.of(call, timeout)
     return Source(bench, str(test.path), line, {n: bench.parts.size(n) for n in bench.parts.names})
 
 
@@ -109,10 +110,8 @@ def for_rule(sources: Sequence[Source], rule: str, seed: int) -> Iterator[Round]
     The smallest come first, because there a change is likeliest to meet the rule, and each
     function under one RUN line before any under a second.
     """
-    firing = [
-        (s, name) for s in sources for name in s.sizes if rule in s.bench.call.fired.get(name, ())
-    ]
-    Random(f"{rule} {seed}").shuffle(firing)
+    shuffled = Random(f"{rule} {seed}").sample(sources, len(sources))
+    firing = [(s, n) for s in shuffled for n in s.sizes if rule in s.bench.call.fired.get(n, ())]
     met, ranked = Counter[tuple[str, str]](), []
     for source, name in firing:
         met[source.path, name] += 1
@@ -149,7 +148,7 @@ def at_random(tools: Tools, rules: Sequence[str], seed: int, timeout: float) -> 
         if off and tools.has_our_backend and chance.random() < 0.5:
             options.append(f"--disable-rule={','.join(off)}")
         call = CompilerCall(0, tuple(tools.command(name)), Command((name, *options)), Launcher())
-        yield Round(Bench(call, timeout), "", (), _PROGRAMS_AT_ONCE, f"{seed} {number}")
+        yield Round(Bench(call, timeout, ""), "", (), _PROGRAMS_AT_ONCE, f"{seed} {number}")
 
 
 def limited(rounds: Iterator[Round], total: int) -> Iterator[Round]:

@@ -21,6 +21,7 @@ from harness.verify import cells
 
 # Our compilers start in a moment, and a function that they refuse costs the module a second try.
 _BATCH, _OUR_BATCH = 64, 16
+_INPUTS = 256  # more neighbours find more than more inputs do
 _MOST_DRAWS = 4  # for each neighbour, before we take it that the function has no more
 
 
@@ -120,7 +121,7 @@ def _is_known(bench: Bench, fault: Result, known: Iterable[Finding]) -> bool:
 
 def _neighbours(round_: Round, chance: Random) -> Iterator[tuple[Bench, Result, str]]:
     """Those in which the rule still fires are varied further."""
-    bench, parts = round_.bench, round_.bench.parts
+    bench, parts = replace(round_.bench, inputs=_INPUTS), round_.bench.parts
     seeds = [(parts.function(name), name) for name in round_.functions]
     offspring, seen, left = list[tuple[str, str]](), {text for text, _ in seeds}, round_.count
     while left > 0:
@@ -146,7 +147,7 @@ def _neighbours(round_: Round, chance: Random) -> Iterator[tuple[Bench, Result, 
 def _on_any_processor(bench: Bench, chance: Random) -> Bench:
     """Now and then, for our own llc: it refuses what a processor lacks, where LLVM's crashes."""
     command = bench.call.command
-    if not (bench.call.is_ours and command.program == "llc" and chance.random() < 0.25):
+    if not (bench.call.is_ours and command.program == "llc" and chance.random() < 0.3):
         return bench
     words = ("llc", *command.without(None, "mcpu", "mattr"), f"-mcpu={chance.choice(PROCESSORS)}")
     return replace(bench, call=replace(bench.call, command=Command(words)))
@@ -157,7 +158,7 @@ def _programs(round_: Round, chance: Random) -> Iterator[tuple[Bench, Result, st
     cpu, kind = call.command.option("mcpu") or "", chance.choice([Program, Shader])
     names = [f"program{n}" for n in range(round_.count)]
     module = "\n".join([LDS, *(kind(chance.getrandbits(64), name, cpu).text() for name in names)])
-    bench = replace(round_.bench, call=replace(call, input=encode(module)))
+    bench = Bench.of(replace(call, input=encode(module)), round_.bench.timeout)
     for start in range(0, len(names), size := _OUR_BATCH if call.is_ours else _BATCH):
         functions = list(map(bench.parts.function, names[start : start + size]))
         yield from ((bench, result, "") for result in bench.results(functions))

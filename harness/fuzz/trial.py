@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import NamedTuple
 
@@ -63,13 +63,18 @@ class Bench:
 
     call: CompilerCall
     timeout: float
+    module: str  # as LLVM prints it
     inputs: int = DEFAULT_COUNT
+
+    @staticmethod
+    def of(call: CompilerCall, timeout: float) -> Bench:
+        triple, layout = (call.options.option(name) or "" for name in ("mtriple", "data-layout"))
+        module = llvm.load(Source("<stdin>", call.input or b""), triple, layout=layout)
+        return Bench(replace(call, input=None, output=None), timeout, module)
 
     @property
     def parts(self) -> Parts:
-        options = self.call.options
-        triple, layout = options.option("mtriple") or "", options.option("data-layout") or ""
-        return parts_of(self.call.input or b"", triple, layout)
+        return parts_of(self.module)
 
     def results(self, functions: Sequence[str], rule: str = "") -> Iterator[Result]:
         """In their order, each judged when it is asked for. With a rule, only where that fires."""
@@ -117,7 +122,8 @@ def _is_unreadable(call: CompilerCall) -> bool:
 
 
 def _sources(call: CompilerCall) -> tuple[Source, Source]:
-    return Source("<stdin>", call.input or b""), Source("the output", call.output or b"")
+    before = Source("<stdin>", call.input or b"", is_valid=True)
+    return before, Source("the output", call.output or b"", is_valid=call.is_ours)
 
 
 def _failure(call: CompilerCall) -> Fate:

@@ -8,6 +8,7 @@ import pickle
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import llvmlite
@@ -34,7 +35,8 @@ def load(source: Source, triple: str = "", fallback_triple: str = "", layout: st
             f"this needs LLVM 22's reader, and llvmlite {llvmlite.__version__} has an older one; "
             "install llvmlite 0.50"
         )
-    return _apart(lambda: _load(source, triple, fallback_triple, layout), source)
+    work = partial(_load, source, triple, fallback_triple, layout)
+    return work() if source.is_valid else _apart(work, source)
 
 
 def are_valid(modules: Sequence[str]) -> list[bool]:

@@ -18,7 +18,7 @@ from harness.ir.types import I1, LABEL, VOID, Type, VectorType
 from harness.ir.values import Argument, Block, Call, Function, Inst, Local, Module, Value
 
 NAME = r'(?:"[^"]*"|[-\w.$]+)'
-_DEFINITION = re.compile(r"^(define .*\{\n(?:.*\n)*?\}\n)", re.M)
+DEFINITION = re.compile(r"^(define .*\{\n(?:.*\n)*?\}\n)", re.M)
 STRUCT = re.compile(rf"^(%{NAME}) = type (.*)", re.M)
 _ATTRIBUTE_GROUP = re.compile(r"^attributes (#\d+) = \{ (.*) \}", re.M)
 _ATTRIBUTE = re.compile(r'("[^"]*"|\w+)(?:=("[^"]*"|\w+)|\((.*?)\))?')
@@ -42,7 +42,7 @@ def read_module(text: str, source: Source | None = None, layout: DataLayout = AM
     structs = Structs(dict(STRUCT.findall(text)), layout)
     groups = attribute_groups(text)
     parts: list[str | Function] = []
-    for index, part in enumerate(_DEFINITION.split(text)):
+    for index, part in enumerate(DEFINITION.split(text)):
         try:
             parts.append(_read_function(part, structs, groups) if index % 2 else part)
         except Error as error:

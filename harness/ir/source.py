@@ -19,6 +19,7 @@ _COMMENT = re.compile(r'("[^"\n]*")|;.*')
 class Source:
     name: str
     data: bytes
+    is_valid: bool = False  # LLVM has verified it before
 
     @property
     def is_bitcode(self) -> bool:

@@ -380,3 +380,49 @@ define void @canonicalize_in_memory(ptr addrspace(1) %p) {
   store half %canonical, ptr addrspace(1) %p
   ret void
 }
+
+; Before gfx9, a maximum flushes nothing.
+define half @canonicalize_flushes(half %x) "denormal-fp-math"="preserve-sign,preserve-sign" {
+; GFX7-LABEL: canonicalize_flushes:
+; GFX7:       ; %bb.0:
+; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; GFX7-NEXT:    v_cvt_f16_f32_e32 v0, v0
+; GFX7-NEXT:    v_cvt_f32_f16_e32 v0, v0
+; GFX7-NEXT:    s_setpc_b64 s[30:31]
+;
+; GFX8-LABEL: canonicalize_flushes:
+; GFX8:       ; %bb.0:
+; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; GFX8-NEXT:    v_mul_f16_e32 v0, 1.0, v0
+; GFX8-NEXT:    s_setpc_b64 s[30:31]
+;
+; GFX11-LABEL: canonicalize_flushes:
+; GFX11:       ; %bb.0:
+; GFX11-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; GFX11-NEXT:    v_max_f16_e32 v0, v0, v0
+; GFX11-NEXT:    s_setpc_b64 s[30:31]
+  %canonical = call half @llvm.canonicalize(half %x)
+  ret half %canonical
+}
+
+define double @canonicalize_flushes_double(double %x) "denormal-fp-math"="preserve-sign,preserve-sign" {
+; GFX7-LABEL: canonicalize_flushes_double:
+; GFX7:       ; %bb.0:
+; GFX7-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; GFX7-NEXT:    v_mul_f64 v[0:1], 1.0, v[0:1]
+; GFX7-NEXT:    s_setpc_b64 s[30:31]
+;
+; GFX8-LABEL: canonicalize_flushes_double:
+; GFX8:       ; %bb.0:
+; GFX8-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; GFX8-NEXT:    v_mul_f64 v[0:1], 1.0, v[0:1]
+; GFX8-NEXT:    s_setpc_b64 s[30:31]
+;
+; GFX11-LABEL: canonicalize_flushes_double:
+; GFX11:       ; %bb.0:
+; GFX11-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; GFX11-NEXT:    v_max_f64 v[0:1], v[0:1], v[0:1]
+; GFX11-NEXT:    s_setpc_b64 s[30:31]
+  %canonical = call double @llvm.canonicalize(double %x)
+  ret double %canonical
+}

@@ -125,4 +125,4 @@ def test_nothing_else_reads_run_lines_or_looks_for_functions(root):
         if name not in ("start/suite.py", "fuzz/findings.py", "dialects/sources.py"):
             assert "RUN:" not in text or name.startswith("runner/lit_adapter/"), name
             looks = re.search(r"""r["'].*\bdefine\b|["']define["']|startswith\(["']define""", text)
-            assert not looks or name.startswith(("dialects/", "ir/")), name
+            assert not looks or name.startswith(("dialects/", "ir/", "fuzz/")), name

@@ -68,6 +68,19 @@ CASES = {
     "contract": (AGREES, FLOATS, product_sum("contract", "contract"), FMA),
     "contract_on_the_sum_alone": (DIFFERS, FLOATS, product_sum("", "contract"), FMA),
     "contract_on_the_product_alone": (DIFFERS, FLOATS, product_sum("contract", ""), FMA),
+    **{
+        f"contract_through_{name}": (
+            verdict,
+            FLOATS,
+            f"%p = fmul contract float %a, %b; %x = {there} float %p to {other}"
+            f"; %m = {back} {other} %x to float; %r = fadd contract float %m, %c",
+            FMA,
+        )
+        for name, (verdict, there, other, back) in {
+            "a_round_trip": (AGREES, "fpext", "double", "fptrunc"),
+            "a_rounding": (DIFFERS, "fptrunc", "half", "fpext"),
+        }.items()
+    },
     "fmuladd_fused": (AGREES, FLOATS, MULADD, FMA),
     "fmuladd_split": (AGREES, FLOATS, MULADD, product_sum("", "")),
     "fma_split": (DIFFERS, FLOATS, FMA, product_sum("", "")),

@@ -1,4 +1,4 @@
-"""Three rules that are wrong on purpose, each with a test in which it fires."""
+"""Rules that are wrong on purpose, each with a test in which it fires."""
 
 from contextlib import contextmanager
 from copy import deepcopy
@@ -34,6 +34,14 @@ def a16_of_sext(call, b):
             return b.remake_call(
                 call, image_intrinsic(call).name, call.type, [dmask, narrow, *rest]
             )
+    return None
+
+
+def median_of_any_bounds(node, b):
+    """min(max(x, K1), K2) -> med3 x, K1, K2, without asking for K1 <= K2"""
+    match node.operands:
+        case [Inst("maxnum", [x, Const() as low]), Const() as high] if "nnan" in node.flags:
+            return b.op("fmed3", x, low, high) if node.type is F32 else None
     return None
 
 
@@ -77,11 +85,27 @@ define float @f(i16 %x, <8 x i32> %image) {{
 }
 
 
+# Its only test is one on which it is right.
+UNTESTED = {
+    median_of_any_bounds: (
+        combine,
+        "minnum",
+        f"""{LLC}
+define float @f(float %a) {{
+  %above = call nnan float @llvm.maxnum(float %a, float 2.0)
+  %between = call nnan float @llvm.minnum(float %above, float 4.0)
+  ret float %between
+}}
+""",
+    )
+}
+
+
 @contextmanager
 def registered(rule):
     """The tools have the rule, as long as they are forked from this process. Gives its test."""
     all_rules()
-    stage, op, test = UNSOUND[rule]
+    stage, op, test = (UNSOUND | UNTESTED)[rule]
     before = deepcopy(vars(stage))
     stage.on(op)(rule)
     try:

@@ -193,6 +193,9 @@ def _interpolate(state: State, inst: Inst, *operands: Choices) -> Choices:
     """p1 is P10 * i + P0, and p2 adds P20 * j to that."""
     *earlier, weight, channel, attribute, _ = operands
     place = int(attribute.bits[0]), int(channel.bits[0]), state.settle(inst.operands[-1]).bits
+    if waves := state.inputs.waves:
+        is_other = state.active & (place[2] != place[2][waves.first_of(state.active)])
+        state.abandon(waves.any(is_other), "the primitive to interpolate differs between lanes")
     p0, p10, p20 = map(Choices.exactly, state.inputs.interpolants(*place))
     slope, addend = (p20, earlier[0]) if earlier else (p10, p0)
     return Arithmetic.of(state, inst).apply(
@@ -212,12 +215,6 @@ def _compare(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
         if_ordered = predicate in ("ord", "true")
     holds = np.where(is_unordered, predicate[0] == "u" or predicate == "true", if_ordered)
     return a.with_bits(unsigned(holds, 1)).pinned().as_truth()
-
-
-@elementwise("fptrunc")
-def _truncate(state: State, inst: Inst, a: Choices) -> Choices:
-    source = Arithmetic.of(state, inst, inst.operands[0].type)
-    return Arithmetic.of(state, inst).convert(source, operator.pos, a)
 
 
 @elementwise("llvm.is.fpclass", "llvm.amdgcn.class")

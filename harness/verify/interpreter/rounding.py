@@ -69,8 +69,9 @@ class Arithmetic:
             if (is_signalling := source.format.is_signalling(row.bits)).any():
                 passed = self._carried(source.format, row.bits)
                 is_kept = is_signalling & self.format.is_nan(bits) & self.format.is_nan(passed)
-                sign = np.full_like(bits, self.format.sign)
-                result = union(result, rows[0].with_bits(passed, sign).rows(is_kept))
+                free = self._carried(source.format, row.loose) ^ self.format.infinity
+                kept = rows[0].with_bits(passed, free | self.format.sign)
+                result = union(result, kept.rows(is_kept))
         if "reassoc" in self.flags:
             result = result.marked(REASSOCIATED, result.has(MOVABLE)).marked(MOVABLE)
             is_safe = reduce(np.logical_and, map(_is_small, [*numbers, exact]))

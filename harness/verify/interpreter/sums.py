@@ -32,6 +32,17 @@ def _extend(state: State, inst: Inst, a: Choices) -> Choices:
     return _with_terms(state, extend(a), a, extend, extend)
 
 
+@elementwise("fptrunc")
+def _truncate(state: State, inst: Inst, a: Choices) -> Choices:
+    (wide,) = inst.operands
+    source = Arithmetic.of(state, inst, wide.type)
+    narrow = partial(Arithmetic.of(state, inst).convert, source, operator.pos)
+    match wide:
+        case Inst("fpext", [original]) if original.type is inst.type:  # it rounds nothing
+            return _with_terms(state, narrow(a), a, narrow, narrow)
+    return narrow(a)
+
+
 @elementwise("fmul")
 def _multiply(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)

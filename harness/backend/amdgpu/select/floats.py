@@ -63,8 +63,10 @@ def of_operand_type(stem: str, node: Inst, s: Selector) -> Words:
 def canonicalize(node: Inst, s: Selector) -> Words:
     """Also `clamp`: both are an instruction that does nothing, but for what any would."""
     x = s.modified(node.operands[0])
-    if node.op == "canonicalize" and node.type is F32 and not s.subtarget.min_max_flush:
-        return s.result("v_mul_f32", Const.of_float(F32, -1 if x.neg else 1), x._replace(neg=False))
+    must_flush = node.type is F32 or s.unit.mode.flushes(node.type)
+    if node.op == "canonicalize" and must_flush and not s.subtarget.min_max_flush:
+        sign = Const.of_float(node.type, -1 if x.neg else 1)
+        return s.result(opcode_for("mul", node.type), sign, x._replace(neg=False))
     inst = s.emit(opcode_for("max", node.type), x, x)
     inst.clamp = node.op == "clamp"
     return split(inst.results[0])
