@@ -137,7 +137,9 @@ def _failure(call: CompilerCall) -> Fate:
 def _judged(call: CompilerCall, name: str, inputs: int) -> tuple[Fate, str]:
     try:
         ((_, judgement),) = cells.judgements(
-            *_sources(call), call.options, cells.Request(cells.Trials(inputs), name)
+            *_sources(call),
+            call.options,
+            cells.Request(cells.Trials(inputs, is_capped=inputs < DEFAULT_COUNT), name),
         )
     except Error as error:
         is_invalid = _is_unreadable(call) and error.message.startswith("invalid IR")

@@ -59,6 +59,7 @@ class Trials:
     count: int = DEFAULT_COUNT
     seed: int = 0
     is_traced: bool = False  # a counterexample in assembly comes with its whole run
+    is_capped: bool = False  # no more than `count`, even where all could be tried
 
 
 def judge(environment: Environment, output: Environment | Listing, trials: Trials) -> Judgement:
@@ -135,7 +136,7 @@ class _Case:
             raise NotChecked(f"it has more than our budget of {MAX_INSTRUCTIONS:,} instructions")
         most = max(_MAX_VALUES * max(trials.count // DEFAULT_COUNT, 1) // size, _FEWEST_INPUTS)
         count, is_ir = min(trials.count, most), len(functions) > 1
-        if any(cfg.loop_nests(cfg.reverse_postorder(functions[0])).values()):
+        if trials.is_capped or any(cfg.loop_nests(cfg.reverse_postorder(functions[0])).values()):
             most = count  # so few inputs are not all tried, if each may take long
         assembly = self.assembly
         are_floats = assembly and assembly.processor.halves_are_floats
