@@ -14,7 +14,7 @@ from harness.ir.values import Aggregate, Const, Inst, Undef, Value, lanes_of
 Change = Callable[[Type], Type]
 _FLOATS = {each.text: each for each in (F16, F32, F64)}
 _TYPE = re.compile(r'"[^"]*"|[%@][-\w.$]+|(?:<(\d+) x )?\b(i\d+|half|float|double)\b(?(1)>)')
-_WIDENS, _NARROWS = ("zext", "sext", "fpext"), ("trunc", "fptrunc")
+_RESIZES = ("zext", "sext", "trunc", "fpext", "fptrunc")
 _TAKES_VECTORS_APART = ("extractelement", "insertelement", "shufflevector")
 
 
@@ -55,11 +55,8 @@ def _suits(inst: Inst, change: Change) -> bool:
     result, *operands = after = list(map(change, before))
     if after == before:
         return True
-    if inst.op in (*_WIDENS, *_NARROWS, "bitcast"):
-        growth = result.bits - operands[0].bits
-        return (
-            growth > 0 if inst.op in _WIDENS else growth < 0 if inst.op in _NARROWS else not growth
-        )
+    if inst.op == "bitcast":
+        return result.bits == operands[0].bits
     if inst.op in _TAKES_VECTORS_APART:
         has_mask = inst.op != "shufflevector" or operands[2].scalar is I32
         return has_mask and all(
@@ -87,10 +84,20 @@ def apply(draft: Draft, change: Change) -> None:
         ends = [0, *(edge for span in inst.spans for edge in span), len(inst.text)]
         pieces = [inst.text[start:end] for start, end in zip(ends[::2], ends[1::2])]
         operands = [_converted(operand, change(operand.type)) for operand in inst.operands]
+        if inst.op in _RESIZES:
+            pieces[0] = f"{_resize(inst, change)} {inst.operands[0].type} "
         if inst.op == "shufflevector":
             operands[2] = _within(operands[2], 2 * change(inst.operands[0].type).lanes)
         if "$" not in "".join(pieces):
             rewrite(inst, "$".join(map(in_text, pieces)), operands)
+
+
+def _resize(inst: Inst, change: Change) -> str:
+    """The cast that it must become."""
+    growth = change(inst.type).bits - change(inst.operands[0].type).bits
+    if inst.op.startswith("fp"):
+        return "fpext" if growth > 0 else "fptrunc" if growth else "bitcast"
+    return inst.op.replace("trunc", "zext") if growth > 0 else "trunc" if growth else "bitcast"
 
 
 def _without_limits(text: str) -> str:

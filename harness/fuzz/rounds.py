@@ -125,8 +125,10 @@ def _neighbours(round_: Round, chance: Random) -> Iterator[tuple[Bench, Result, 
     seeds = [(parts.function(name), name) for name in round_.functions]
     offspring, seen, left = list[tuple[str, str]](), {text for text, _ in seeds}, round_.count
     while left > 0:
-        batch: dict[str, str] = {}
+        own = _on_any_processor(bench, chance)
         size = min(left, _OUR_BATCH if bench.call.is_ours else _BATCH)
+        # On another processor, the function itself is a neighbour.
+        batch = {} if own is bench else dict(chance.sample(seeds, min(len(seeds), size // 3)))
         for draw in range(left, left + size * _MOST_DRAWS):
             is_further = offspring and chance.random() < 0.25
             text, origin = chance.choice(offspring) if is_further else seeds[draw % len(seeds)]
@@ -136,7 +138,6 @@ def _neighbours(round_: Round, chance: Random) -> Iterator[tuple[Bench, Result, 
             if len(batch) == size:
                 break
         left -= size
-        own = _on_any_processor(bench, chance)
         for (text, origin), result in zip(batch.items(), own.results(list(batch), round_.rule)):
             wanted = {round_.rule} if round_.rule else set(bench.call.fired.get(origin, ()))
             if result.fate is Fate.AGREES and wanted <= set(result.fired):
@@ -147,7 +148,7 @@ def _neighbours(round_: Round, chance: Random) -> Iterator[tuple[Bench, Result, 
 def _on_any_processor(bench: Bench, chance: Random) -> Bench:
     """Now and then, for our own llc: it refuses what a processor lacks, where LLVM's crashes."""
     command = bench.call.command
-    if not (bench.call.is_ours and command.program == "llc" and chance.random() < 0.3):
+    if not (bench.call.is_ours and command.program == "llc" and chance.random() < 0.4):
         return bench
     words = ("llc", *command.without(None, "mcpu", "mattr"), f"-mcpu={chance.choice(PROCESSORS)}")
     return replace(bench, call=replace(bench.call, command=Command(words)))
