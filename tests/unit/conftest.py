@@ -12,6 +12,10 @@ from harness.files import decode
 ROOT = Path(__file__).parents[2]
 
 
+def pytest_configure():
+    os.environ.pop("PYTEST_ADDOPTS", None)  # they are not for the pytests that our tests start
+
+
 def missing(reason):
     """Skip, except in CI, where a test that did not run must not look like one that passed."""
     (pytest.fail if os.environ.get("HARNESS_NO_SKIPS") else pytest.skip)(reason)

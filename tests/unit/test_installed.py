@@ -43,7 +43,7 @@ def run(source, tmp_path_factory):
     """Runs a command in the project's environment."""
     venv = tmp_path_factory.mktemp("venv")
     subprocess.run([sys.executable, "-m", "venv", venv], check=True)
-    variables = {"PATH": f"{venv / 'bin'}:{os.environ['PATH']}", "PYTEST_ADDOPTS": ""}
+    variables = {"PATH": f"{venv / 'bin'}:{os.environ['PATH']}"}
     environment = os.environ | variables | {"PRE_COMMIT_HOME": str(venv / "hooks")}
 
     def run(*words, status=0):

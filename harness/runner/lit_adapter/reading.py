@@ -16,6 +16,7 @@ from lit import ShUtil, TestRunner
 from harness.errors import Error
 from harness.runner import lifetime
 from harness.runner.command import CHECKER, COMPILERS, Command
+from harness.runner.lit_adapter import versions
 from harness.runner.lit_adapter.test import LitTest
 from harness.runner.script import (
     SUITE_TOOL,
@@ -122,7 +123,7 @@ def _run_lines(
     names = sorted({*COMPILERS, CHECKER, *aliases}, key=len, reverse=True)
     marks = {tool_pattern(name): SUITE_TOOL + name for name in names}
     others = {n: shlex.join(words) for n, words in overrides.items() if n not in names}
-    marks |= {tool_pattern(name): words.replace("%", "%%") for name, words in others.items()}
+    marks |= {tool_pattern(name): versions.as_substitution(words) for name, words in others.items()}
     preamble = list(getattr(test.inner.config.test_format, "preamble_commands", ()))
     texts = expand(test, [*preamble, *directives], base, features, marks)
     commands = [each for each in directives if isinstance(each, TestRunner.CommandDirective)]

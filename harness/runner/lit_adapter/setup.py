@@ -71,7 +71,7 @@ def set_up(
         word = rf"(?<![^\s|;&(]){re.escape(name)}(?![^\s|;&<>)])"
         config.substitutions.append((word, f"%{{tool:{name}}}"))
     for name in tools.names:
-        command = shlex.join(tools.command(name)).replace("%", "%%")
+        command = versions.as_substitution(shlex.join(tools.command(name)))
         config.substitutions.append((reading.tool_pattern(name), command))
 
 

@@ -45,6 +45,13 @@ class LibraryConfig(LitConfig):  # type: ignore[misc]
         self.only_reads = only_reads  # then the suite's programs need not be built
 
 
+def as_substitution(text: str) -> str:
+    """The value that lit turns into this text. lit 18 reads escapes in it, unless on Windows."""
+    (probe,) = TestRunner.applySubstitutions(["a"], [("a", r"\\")])
+    text = text.replace("%", "%%")
+    return text if probe == r"\\" else text.replace("\\", r"\\")
+
+
 def time_limit(config: Any, lit_config: Any) -> int:
     """In seconds, or 0. lit 18 has one for the whole run, and lit 23 one for each suite."""
     return getattr(config, "maxIndividualTestTime", 0) or lit_config.maxIndividualTestTime or 0
