@@ -10,7 +10,7 @@ import numpy as np
 
 from harness.ir.types import I64, PointerType, integer
 from harness.verify.model import rights, scalars
-from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, any_in_row
+from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, any_in_row, ones
 from harness.verify.model.behaviour import Event, Seen, View
 from harness.verify.model.choices import (
     BETWEEN,
@@ -112,7 +112,10 @@ def _allows(expected: Seen, actual: Choices) -> Mask:
         is_covered |= allowed.has(BETWEEN)[actual.owner] & (low <= rank) & (rank <= high)
     if not is_covered.all() and (is_split := ~is_covered & (actual.loose != 0)).any():
         # Several rows may cover between them what one row with loose bits stands for.
-        samples = actual.rows(is_split).sampled()
+        split = actual.rows(is_split)
+        padding = ones(64) ^ ones(min(expected.type.bits or 64, 64))
+        is_padded = (allowed.has(PADDED) & actual.has(PADDED))[split.owner]
+        samples = split.with_bits(split.bits, split.loose & ~(WORD(padding) * is_padded)).sampled()
         is_missed = samples.inputs_among(~_covered(allowed, samples))
         is_covered |= is_split & ~is_missed[actual.owner] & ~samples.has(PARTIAL)[actual.owner]
     return ~(actual.inputs_with(~is_covered) | actual.has(POISON))

@@ -12,6 +12,8 @@ from harness.verify.amdgpu.syntax import Register
 from harness.verify.model.arrays import Mask, Numbers
 from harness.verify.model.behaviour import NEVER, Event
 
+_MOST_EXPORTS = 7  # expcnt has three bits, and the wave stalls rather than overflow it
+
 
 @dataclass(eq=False)
 class Pending:
@@ -41,6 +43,8 @@ class Counters:
             access.unfinished[counter], access.tickets[counter] = waves, self._issued[counter]
         if access.writes or access.reads or access.event:
             self.pending.append(access)
+        if "expcnt" in access.unfinished:
+            self.wait("expcnt", _MOST_EXPORTS, waves, 0)
 
     def wait(self, counter: str, left: int, waves: Mask, step: int) -> None:
         """Go on when at most `left` of the counter's accesses are unfinished."""

@@ -148,6 +148,9 @@ def _inline_asm(state: State, inst: Inst) -> Scalars:
     """It observes the operands that its text mentions, and its result depends on just those."""
     asm = InlineAsm.of(inst)
     seen = [each for n, value in asm.observed.items() for each in state.seen(f"${n}", value)]
+    for number, value in asm.observed.items():
+        for each in state[value] if asm.constraints[number] == "s" else ():
+            state.must_be_uniform(each.first, "a scalar operand of inline asm")
     if asm.has_side_effects:
         state.record(Event(asm.kind, inst.text, state.active, seen))
     return asm.results(state.inputs, seen)

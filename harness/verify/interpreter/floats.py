@@ -57,7 +57,11 @@ _EXACT: dict[str, Callable[..., Numbers]] = {
 def under_flags(state: State, inst: Inst, scalar: Type, value: Choices) -> Choices:
     """The result of a select, phi or call, which may have fast-math flags if it is a float."""
     if format_of(scalar) and (inst.flags or state.fast_math):
-        return Arithmetic.of(state, inst, scalar).under_flags(value)
+        arithmetic = Arithmetic.of(state, inst, scalar)
+        # A function's attributes let a compiler fold a select; they do not make a new one inexact.
+        if state.comparison and inst.op != "call":
+            arithmetic = replace(arithmetic, flags=inst.flags)
+        return arithmetic.under_flags(value)
     return value
 
 
@@ -193,9 +197,7 @@ def _interpolate(state: State, inst: Inst, *operands: Choices) -> Choices:
     """p1 is P10 * i + P0, and p2 adds P20 * j to that."""
     *earlier, weight, channel, attribute, _ = operands
     place = int(attribute.bits[0]), int(channel.bits[0]), state.settle(inst.operands[-1]).bits
-    if waves := state.inputs.waves:
-        is_other = state.active & (place[2] != place[2][waves.first_of(state.active)])
-        state.abandon(waves.any(is_other), "the primitive to interpolate differs between lanes")
+    state.must_be_uniform(place[2], "the primitive to interpolate")
     p0, p10, p20 = map(Choices.exactly, state.inputs.interpolants(*place))
     slope, addend = (p20, earlier[0]) if earlier else (p10, p0)
     return Arithmetic.of(state, inst).apply(

@@ -174,6 +174,12 @@ class State:
             if self.comparison:
                 self.comparison.give_up(inputs, f"cannot follow the output where {why}")
 
+    def must_be_uniform(self, bits: Bits, what: str) -> None:
+        """It goes in a scalar register, so the IR does not say whose value counts."""
+        if waves := self.inputs.waves:
+            is_other = self.active & (bits != bits[waves.first_of(self.active)])
+            self.abandon(waves.any(is_other), f"{what} differs between lanes")
+
     def doubt(self, reason: str, inputs: Mask | bool = True) -> None:
         """The compiler may know more than we do, so a difference proves nothing."""
         doubts = self.comparison.doubts if self.comparison else self.behaviour.doubts
