@@ -15,11 +15,8 @@ from itertools import islice
 from pathlib import Path
 
 from harness.backend import all_rules
-from harness.commands.reduce import FINDINGS, HANG, announce, timeout_from
+from harness.commands.finding_options import FINDING_OPTIONS, announce, folder_from, timeout_from
 from harness.commands.suite_options import (
-    BINARIES,
-    JOBS,
-    PARAMETER,
     default_paths,
     jobs_from,
     parameters_from,
@@ -49,11 +46,7 @@ OPTIONS = [
     Option("seed", "Try others (0)", "N"),
     Option("rule", "Judge only those in which this rule of our backend fires", "NAME"),
     Option("shard", "Do only every N-th share of the work, from the K-th on", "K/N"),
-    FINDINGS,
-    HANG,
-    *BINARIES,
-    PARAMETER,
-    JOBS,
+    *FINDING_OPTIONS,
 ]
 
 
@@ -73,9 +66,7 @@ def main(words: list[str]) -> int:
     tally, start = Tally(), time.monotonic()
     deadline = start + seconds if total is None else None
     try:
-        _search(
-            rounds, tally, deadline, Path(arguments.value("out", "findings")), jobs_from(arguments)
-        )
+        _search(rounds, tally, deadline, folder_from(arguments), jobs_from(arguments))
     finally:
         show(_summary(tally, cells, time.monotonic() - start))
     return 1 if tally.findings else 0 if tally.judged else ERROR_STATUS

@@ -8,20 +8,17 @@ Exits with 1 if there was one, and with 2 if there was nothing to reduce.
 from functools import partial
 from pathlib import Path
 
+from harness.commands.finding_options import FINDING_OPTIONS, announce, folder_from, timeout_from
 from harness.commands.suite_options import (
-    BINARIES,
-    JOBS,
-    PARAMETER,
     jobs_from,
     parameters_from,
     programs_from,
     settings_from,
 )
 from harness.errors import Error, unknown_name
-from harness.fuzz.findings import Finding
 from harness.fuzz.plans import Source, calls_in
 from harness.fuzz.rounds import Tally, as_they_are
-from harness.messages import counted, show
+from harness.messages import counted
 from harness.options import Arguments, Option, parse
 from harness.runner.lit_adapter import Lit
 from harness.runner.parallel import in_parallel
@@ -29,17 +26,10 @@ from harness.runner.testfile import find_tests
 from harness.runner.tools import Tools
 
 ERROR_STATUS = 2
-_PATIENCE = 20
-FINDINGS = Option("out", "The folder for the reduced tests (findings)", "DIR")
-HANG = Option("timeout", f"Seconds after which the compiler hangs ({_PATIENCE})", "N")
 OPTIONS = [
     Option("function", "Reduce only this function", "NAME"),
     Option("run-line", "Only under the RUN line that starts on this line of the file", "N"),
-    FINDINGS,
-    HANG,
-    *BINARIES,
-    PARAMETER,
-    JOBS,
+    *FINDING_OPTIONS,
 ]
 
 
@@ -56,7 +46,7 @@ def main(words: list[str]) -> int:
         as_they_are, [each.whole for each in _chosen(sources, arguments)], "Reducing", jobs
     ):
         for finding in tally.add(own):
-            announce(finding, Path(arguments.value("out", "findings")))
+            announce(finding, folder_from(arguments))
     if not tally.findings:
         cells = counted(tally.fates.total(), "cell")
         raise Error(f"there is nothing to reduce: of {cells}, none differs, crashes or hangs")
@@ -71,15 +61,3 @@ def _chosen(sources: list[Source], arguments: Arguments) -> list[Source]:
             raise unknown_name("function", name, known)
         sources = [each._replace(sizes={name: 0}) for each in sources if name in each.sizes]
     return sources
-
-
-def timeout_from(arguments: Arguments) -> float:
-    return int(arguments.value("timeout", str(_PATIENCE))) or float(24 * 3600)
-
-
-def announce(finding: Finding, folder: Path) -> None:
-    cause = "; ".join(filter(None, (finding.summary, finding.blame.text)))
-    size = counted(finding.instructions, "instruction")
-    show(
-        f"{finding.write(folder)}: {finding.fate.value} in {size}, from {finding.origin}: {cause}\n"
-    )
