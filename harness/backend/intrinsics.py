@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 from typing import TypeVar
 
@@ -137,10 +138,14 @@ def _look_up(table: Mapping[str, Row], inst: Inst) -> Row | None:
     # The signature of a musttail call is fixed, and a bundle may mean anything.
     if inst.op != "call" or inst.call is None or inst.call.tail == "musttail" or inst.call.bundles:
         return None
-    name = inst.callee
-    while name and name not in table:
+    return table.get(_unmangled(inst.call.callee))
+
+
+@lru_cache(maxsize=4096)
+def _unmangled(name: str) -> str:
+    while name and not (name in _IMAGES or name in _BUFFER_LOADS or name in _LANEWISE):
         name = name.rpartition(".")[0]
-    return table.get(name)
+    return name
 
 
 def image_intrinsic(inst: Inst) -> ImageIntrinsic | None:

@@ -40,7 +40,7 @@ def main(words: list[str]) -> int:
     if "instcombine" in passes:
         module = read_module(text, source)
         target.triple = module.triple
-        if run_instcombine(module, target, observer):
+        if run_instcombine(module, text, target, observer):
             text = llvm.reprint(write_module(module), source.name)
     if target.cpu or target.features:
         features = ",".join(f if f[0] in "+-" else f"+{f}" for f in target.features)

@@ -15,10 +15,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from harness.runner import warm
 from harness.runner.calls import FIRING, TRACE_RULES, CheckerCall, CompilerCall, Duty, firings
 from harness.runner.command import CHECKER, STANDARD_INPUT, STANDARD_OUTPUT, Command
 from harness.runner.launcher import Finished, Launcher
-from harness.runner.tools import PYTHON
+from harness.runner.tools import PYTHON, is_ours
 
 _PROGRAM = (*PYTHON, "harness.runner.recorder")
 
@@ -76,7 +77,7 @@ def _check(call: CheckerCall, duty: Duty) -> tuple[CheckerCall, Finished]:
     )
     if not duty.runs:
         return call, Finished(int(duty.is_negated))
-    return call, call.launcher.run([*call.program, *command.words[1:]], stdin, _streams_are_one())
+    return call, _run(call.launcher, [*call.program, *command.words[1:]], stdin, _streams_are_one())
 
 
 def _compile(call: CompilerCall, duty: Duty) -> tuple[CompilerCall, Finished]:
@@ -95,7 +96,7 @@ def _compile(call: CompilerCall, duty: Duty) -> tuple[CompilerCall, Finished]:
     merges = _streams_are_one()
     traces = call.is_ours and not merges and not command.switch("trace-rules")
     words = [*call.program, *command.words[1:], *([TRACE_RULES] if traces else [])]
-    finished = call.launcher.run(words, stdin, merges)
+    finished = _run(call.launcher, words, stdin, merges)
     if call.is_ours:
         call = replace(call, fired=firings(finished.stdout if merges else finished.stderr))
     if traces:
@@ -108,6 +109,13 @@ def _compile(call: CompilerCall, duty: Duty) -> tuple[CompilerCall, Finished]:
         # Once more, for the code alone, which this line does not show.
         return call.again(), finished
     return replace(call, output=output), finished
+
+
+def _run(launcher: Launcher, words: list[str], stdin: bytes | None, merges: bool) -> Finished:
+    """Our own tools run in this process, because a fork costs as much as a small test."""
+    if is_ours(words) and not (launcher.spawn or launcher.timeout):
+        return Finished(*warm.run_here(words, stdin, merges))
+    return launcher.run(words, stdin, merges)
 
 
 def _hand_in(output: bytes, destination: str) -> Finished:

@@ -18,9 +18,10 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
-from harness.runner.tools import PYTHON
+from harness.runner.tools import HARNESS, PYTHON
 
 _TOOLS = ("opt", "llc", "filecheck")
 
@@ -31,6 +32,34 @@ def start(words: Sequence[str], **options: Any) -> subprocess.Popen[Any]:
         arguments = words[len(PYTHON) + 1 :]
         options["preexec_fn"] = partial(_become, entry, arguments, options.get("env"))
     return subprocess.Popen(words, **options)
+
+
+def run_here(words: Sequence[str], stdin: bytes | None, merges: bool) -> tuple[int, bytes, bytes]:
+    """One of our tools, for a process that is about to end, and so need not be kept clean."""
+    from harness import cli
+
+    name, *arguments = words[len(HARNESS) :]
+    with TemporaryFile() as given, TemporaryFile() as output, TemporaryFile() as errors:
+        files = {1: output, 2: output if merges else errors}
+        if stdin is not None:
+            given.write(stdin)
+            given.seek(0)
+            files[0] = given
+        own = {number: os.dup(number) for number in files}
+        for number, file in files.items():
+            os.dup2(file.fileno(), number)
+        try:
+            status = cli.run(name, arguments)
+        except SystemExit as stop:
+            status = int(stop.code or 0)
+        sys.stdout.flush()
+        sys.stderr.flush()
+        for number, descriptor in own.items():
+            os.dup2(descriptor, number)
+        output.seek(0)
+        errors.seek(0)
+        status = -signal.SIGABRT if status == cli.INTERNAL_ERROR else status
+        return status, output.read(), errors.read()
 
 
 def load(words: Sequence[str]) -> Any:

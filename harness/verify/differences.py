@@ -123,11 +123,13 @@ def _allows(expected: Seen, actual: Choices) -> Mask:
 
 def _covered(allowed: Choices, actual: Choices) -> Mask:
     is_covered = np.zeros(len(actual.owner), bool)
-    sizes = allowed.sizes[actual.owner]
-    starts = np.searchsorted(allowed.owner, actual.owner)
-    for step in range(sizes.max()):
-        row = starts + np.minimum(step, sizes - 1)
-        is_covered |= ((allowed.bits[row] ^ actual.bits) | actual.loose) & ~allowed.loose[row] == 0
+    ends = np.cumsum(sizes := allowed.sizes)
+    left, rows = np.arange(len(actual.owner)), (ends - sizes)[actual.owner]
+    while len(left):
+        unlike = (allowed.bits[rows] ^ actual.bits[left]) | actual.loose[left]
+        is_covered[left] = is_found = unlike & ~allowed.loose[rows] == 0
+        goes_on = ~is_found & (rows + 1 < ends[actual.owner[left]])
+        left, rows = left[goes_on], rows[goes_on] + 1
     return is_covered
 
 

@@ -254,7 +254,7 @@ def reprinted(module):
 
 def combined(text):
     module = read_module(canonical(text))
-    run_instcombine(module, Target(TRIPLE, "gfx1010"), Observer())
+    run_instcombine(module, text, Target(TRIPLE, "gfx1010"), Observer())
     return reprinted(module)
 
 

@@ -14,12 +14,11 @@ from harness.backend.target import Observer, Target
 from harness.errors import Error
 from harness.ir.reader import NAME
 from harness.ir.values import Block, Function, Module
-from harness.ir.writer import write_function, write_module
+from harness.ir.writer import write_function
 
 
-def run_instcombine(module: Module, target: Target, observer: Observer) -> bool:
-    """Returns whether the module changed."""
-    text = write_module(module)
+def run_instcombine(module: Module, text: str, target: Target, observer: Observer) -> bool:
+    """`text` is what the module was read from. Returns whether it changed."""
     big_endian = bool(re.search(r'^target datalayout = "(?:.*-)?E[-"]', text, re.M))
     # Rewriting a function renumbers its blocks, which would mislead these references.
     pinned = set(re.findall(rf"blockaddress\(@({NAME}), %\d", text))

@@ -44,15 +44,16 @@ def align_events(
     if not (expected or machine):
         return
     # Inputs that take the same path are searched together.
-    paths = np.packbits([event.active for event in (*expected, *machine)], axis=0).T
-    _, path_of = np.unique(paths, axis=0, return_inverse=True)
-    numbers = np.unique(path_of[comparison.judged])
-    if len(numbers) * (len(expected) + len(machine)) > _MAX_WORK:
-        raise NotChecked("its volatile accesses lie on too many paths to follow")
-    everyone, done = comparison.judged, np.zeros_like(comparison.judged)
-    for number in numbers:
-        comparison.judged = everyone & (path_of.ravel() == number)
-        row = int(comparison.judged.argmax())
+    taken = np.packbits([event.active for event in (*expected, *machine)], axis=0)
+    paths, left = [], comparison.judged
+    while left.any():
+        paths.append(left & (taken == taken[:, [left.argmax()]]).all(0))
+        left = left & ~paths[-1]
+        if len(paths) * (len(expected) + len(machine)) > _MAX_WORK:
+            raise NotChecked("its volatile accesses lie on too many paths to follow")
+    done = np.zeros_like(left)
+    for inputs in paths:
+        comparison.judged, row = inputs, int(inputs.argmax())
         on_path = (
             [event for event in events if event.active[row]] for events in (expected, machine)
         )

@@ -20,7 +20,7 @@ from harness.verify.amdgpu.syntax import TTMP, VCC, Register, register_name
 from harness.verify.amdgpu.transfers import Transfers
 from harness.verify.environment import Environment
 from harness.verify.model import dispatch, scalars
-from harness.verify.model.arrays import Bits, filled, ones
+from harness.verify.model.arrays import WORD, Bits, filled, ones
 from harness.verify.model.behaviour import NotChecked, Seen
 from harness.verify.model.choices import POISON, Choices
 from harness.verify.model.gcn import STACK_LIMIT
@@ -28,7 +28,8 @@ from harness.verify.model.world import World
 
 CALLER = 0x6000_0000_0100  # where a callable function returns to
 _FRAME = 0x2_0000  # where its stack starts, in the bytes of one lane
-_ID_BITS, _PS_INPUTS, _MESA_TABLE = 10, 16, 0x1000
+_MESA_TABLE = dispatch.PACKET + 0x1000
+_ID_BITS, _PS_INPUTS = 10, 16
 
 
 def publish_arguments(world: World, environment: Environment, processor: Processor) -> None:
@@ -46,16 +47,12 @@ def publish_arguments(world: World, environment: Environment, processor: Process
                 continue
             offset = align_up(offset, AMDGPU.alignment(type_))
             for at, size, value in _in_memory(type_, world.argument(function, number)):
-                world.unknown.put(
-                    filled(world.count, dispatch.KERNARG + start + offset + at), size, value
-                )
+                world.unknown.put(dispatch.KERNARG + start + offset + at, size, value)
             offset += AMDGPU.allocation_size(type_)
         implicit = start + align_up(offset, 8 if environment.is_hsa else 4)
-        pointers["implicitarg"] = filled(world.count, dispatch.KERNARG + implicit)
+        pointers["implicitarg"] = dispatch.KERNARG + implicit
         for number, extent in enumerate(world.dispatch.sizes if start else ()):
-            world.unknown.put(
-                pointers["kernarg.segment"] + 24 + 4 * number, 4, Choices.exactly(extent)
-            )
+            world.unknown.put(dispatch.KERNARG + 24 + 4 * number, 4, Choices.exactly(extent))
     world.dispatch.publish(world.unknown, has_implicit_sizes=environment.is_hsa)
 
 
@@ -131,8 +128,8 @@ class Launch:
 
     def _set(self, first: int, count: int, bits: Bits | int) -> None:
         for number in range(count):
-            word = filled(self.wave.count, 0) + (bits >> 32 * number & ones(32))
-            self.wave.registers["s", first + number] = word
+            word = bits >> 32 * number & ones(32)
+            self.wave.registers["s", first + number] = np.full(self.wave.count, word, WORD)
 
     def _pass(self, numbers: Sequence[int], first_vgpr: int = 0, first_sgpr: int = 0) -> None:
         wave, environment = self.wave, self.environment
@@ -211,11 +208,9 @@ class Launch:
         processor = self.wave.processor
         if processor.os == "mesa3d":
             is_direct = "amdgpu_cs" in self.environment.function.keywords
-            self._set(0, 2, SCRATCH_BASE if is_direct else dispatch.PACKET + _MESA_TABLE)
-            table, base = (
-                filled(self.wave.count, n) for n in (dispatch.PACKET + _MESA_TABLE, SCRATCH_BASE)
-            )
-            self.wave.world.unknown.put(table, 8, Choices.exactly(base))
+            self._set(0, 2, SCRATCH_BASE if is_direct else _MESA_TABLE)
+            base = Choices.exactly(filled(self.wave.count, SCRATCH_BASE))
+            self.wave.world.unknown.put(_MESA_TABLE, 8, base)
         needs_init = processor.has_flat_stack and not processor.sets_up_scratch
         return 2 * (processor.os == "mesa3d") + 2 * (needs_init and processor.os != "amdpal")
 

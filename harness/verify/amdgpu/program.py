@@ -79,9 +79,7 @@ class Program:
         if address not in self._table:
             count, entry = self._world.count, dispatch.GOT + (address >> 2) % 0x1FFF7 * 8
             self._table[address] = entry
-            self._world.unknown.put(
-                filled(count, entry), 8, Choices.exactly(filled(count, address))
-            )
+            self._world.unknown.put(entry, 8, Choices.exactly(filled(count, address)))
         return self._table[address]
 
     def _address_of_literal(self, position: int) -> int:

@@ -238,7 +238,7 @@ def _runtime_pointer(state: State, inst: Inst) -> Scalars:
     is_there = environment.is_kernel if "kernarg" in name else not environment.is_shader
     if not is_there or (name != "implicitarg" and "kernarg" not in name and not environment.is_hsa):
         raise NotChecked(f"cannot model '{inst.text}' here")
-    return [Choices.exactly(state.world.dispatch.pointers[name])]
+    return [state.constant(state.world.dispatch.pointers[name])]
 
 
 @in_waves("dispatch.id")

@@ -106,8 +106,10 @@ def scramble(key: Bits, *more: Bits | int | str) -> Bits:
         if isinstance(part, np.ndarray) and part.dtype == object:
             part = unsigned(part % 0xFFFF_FFFF_FFFF_FFC5, 64)
         key = key * 0x9E3779B97F4A7C15 + (token(part) if isinstance(part, str) else part)
-        key = (key ^ key >> 30) * 0xBF58476D1CE4E5B9
-        key = (key ^ key >> 27) * 0x94D049BB133111EB
+        key ^= key >> 30
+        key *= 0xBF58476D1CE4E5B9
+        key ^= key >> 27
+        key *= 0x94D049BB133111EB
         key ^= key >> 31
     return key
 

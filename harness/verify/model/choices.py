@@ -41,9 +41,9 @@ _MAX_COMBINATIONS = 2048  # for one input
 _MAX_SAMPLES = 48  # the same, if the choices come from undef
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)  # not frozen, because that takes so much longer to make
 class Choices:
-    """Rows, at least one for each input, in the order of the inputs."""
+    """Rows, at least one for each input, in the order of the inputs. They never change."""
 
     owner: Numbers  # the input that each row belongs to
     bits: Bits
@@ -98,6 +98,9 @@ class Choices:
     def has(self, marks: int) -> Mask:
         return self.marks & marks != 0
 
+    def has_any(self, marks: int) -> bool:
+        return bool(int(np.bitwise_or.reduce(self.marks)) & marks)
+
     def inputs_with(self, rows: Mask) -> Mask:
         return rows if self.is_single else self.inputs_among(rows)
 
@@ -138,10 +141,10 @@ class Choices:
 
     def pinned(self) -> Choices:
         """For operations that cannot take an approximation's two ends for all that lies between."""
-        is_between = self.has(BETWEEN)
-        return self.marked(UNKNOWN, is_between) if is_between.any() else self
+        return self.marked(UNKNOWN, self.has(BETWEEN)) if self.has_any(BETWEEN) else self
 
     def rows(self, which: Mask | Numbers) -> Choices:
+        which = np.flatnonzero(which) if which.dtype == bool else which  # once, for three arrays
         owner, bits, loose = self.owner[which], self.bits[which], self.loose[which]
         return Choices(owner, bits, loose, self.marks, self.origin)
 
@@ -155,8 +158,7 @@ class Choices:
 
     def sampled(self, rows: Mask | bool = True) -> Choices:
         """With some of the ways to fill the loose bits in their place: the extremes, and a mix."""
-        is_open = (self.loose != 0) & rows
-        if not is_open.any():
+        if not (self.loose.any() and (is_open := (self.loose != 0) & rows).any()):
             return self
         part, loose = self.rows(is_open), self.loose[is_open]
         low, high = loose & ~(loose - 1), 1 << bit_length(loose) - 1
@@ -172,11 +174,16 @@ class Choices:
     def distinct(self) -> Choices:
         if self.is_single:
             return self
-        ordered = self.rows(np.lexsort((_sortable(self.loose), _sortable(self.bits), self.owner)))
-        is_first, is_new = np.ones((2, len(self.owner)), bool)
-        is_first[1:] = np.diff(ordered.owner) != 0
-        is_new[1:] = (np.diff(ordered.bits) | np.diff(ordered.loose)) != 0
-        return ordered.rows(is_first | (is_new & ~self.has(POISON | UNKNOWN)[ordered.owner]))
+        # Most inputs have one row, so only the others are sorted.
+        places = np.flatnonzero((self.sizes > 1)[self.owner])
+        part, order = self.rows(places), np.arange(len(self.owner))
+        order[places] = places[
+            np.lexsort((_sortable(part.loose), _sortable(part.bits), part.owner))
+        ]
+        bits, loose, owner = self.bits[order[places]], self.loose[order[places]], part.owner
+        is_alike = (bits[1:] == bits[:-1]) & (loose[1:] == loose[:-1])
+        is_alike |= self.has(POISON | UNKNOWN)[owner[1:]]
+        return self.rows(np.delete(order, places[1:][is_alike & (owner[1:] == owner[:-1])]))
 
     def as_truth(self) -> Choices:
         """An i1 that has both its values has no others."""
@@ -236,15 +243,17 @@ def combinations(*operands: Choices) -> Sequence[Choices]:
     is_thinned = (marks & UNDEF != 0) & (totals > _MAX_SAMPLES)
     is_lost = ~is_thinned & (totals > _MAX_COMBINATIONS)
     marks = marks | is_thinned * WORD(PARTIAL) | is_lost * WORD(UNKNOWN)
-    kept = np.select([is_thinned, is_lost], [_MAX_SAMPLES, 1], totals)
+    kept = np.where(is_thinned, _MAX_SAMPLES, np.where(is_lost, 1, totals))
     owner = np.repeat(_each(len(marks)), kept)
     rest = np.arange(len(owner)) - starts(kept)[owner]
     if is_thinned.any():  # a prime step visits each operand's choices evenly
         rest = np.where(is_thinned[owner], rest * 7919 % totals[owner], rest)
     repeated = []
     for operand, size in zip(operands, sizes):
-        rest, pick = np.divmod(rest, size[owner])
-        pick += starts(size)[owner]
+        pick = owner
+        if not operand.is_single:
+            rest, pick = np.divmod(rest, size[owner])
+            pick += starts(size)[owner]
         repeated.append(Choices(owner, operand.bits[pick], operand.loose[pick], marks))
     return repeated
 

@@ -47,10 +47,11 @@ class Dispatch:
         }
         self.id = inputs.uniform(inputs.noise("dispatch"))
         self.pointers = {
-            name: filled(count, address)
-            for name, address in (("dispatch", PACKET), ("queue", QUEUE), ("implicitarg", IMPLICIT))
+            "dispatch": PACKET,
+            "queue": QUEUE,
+            "implicitarg": IMPLICIT,
+            "kernarg.segment": KERNARG,
         }
-        self.pointers["kernarg.segment"] = filled(count, KERNARG)
 
     def publish(self, unknown: Unknown, has_implicit_sizes: bool) -> None:
         """The sizes of the group and the apertures, where compiled code looks for them."""

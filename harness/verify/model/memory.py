@@ -49,8 +49,9 @@ class _Bytes(NamedTuple):
     def of(keys: Bits, references: Numbers) -> _Bytes:
         """Of two with the same key, the later wins."""
         order = np.argsort(keys, kind="stable")
-        order = order[np.append(keys[order[1:]] != keys[order[:-1]], True)]
-        return _Bytes(keys[order], references[order])
+        keys = keys[order]
+        is_last = np.append(keys[1:] != keys[:-1], True)
+        return _Bytes(keys[is_last], references[order[is_last]])
 
     def find(self, keys: Bits) -> Numbers:
         places = np.searchsorted(self.keys[:-1], keys)
@@ -83,6 +84,7 @@ class Unknown:
         self.own_bases = np.arange(inputs.count, dtype=WORD) * step
         self.bases = inputs.uniform(self.own_bases)
         self._layers: _Layers = ()
+        self._given: list[tuple[int, int, Choices]] = []  # and not yet in a layer
         self._lookups = 0
 
     def search(
@@ -119,14 +121,35 @@ class Unknown:
         return found
 
     def find(self, probe: Probe) -> Numbers:
+        if self._given:
+            self._lay_down(probe.address)
         return self.search(self._layers, lambda n, at: self.bases[n] + at, probe, self._plant)
 
-    def put(self, address: Bits, size: int, value: Choices) -> None:
-        """Before anybody has looked."""
-        inputs = np.flatnonzero(self.bases == self.own_bases)
-        keys = (self.bases + address)[inputs, None] + np.arange(size, dtype=WORD)
-        new = _Bytes.of(keys.ravel(), self.contents.add(value, size, inputs).ravel())
-        self._layers = _topped(self._layers, new)
+    def put(self, address: int, size: int, value: Choices) -> None:
+        """Before anybody has looked. Most of it nobody ever does, so the work waits until then."""
+        self._given.append((address, size, value))
+
+    def _lay_down(self, wanted: Bits) -> None:
+        """All that is given, if some of it may be among the wanted bytes."""
+        low = min(address for address, _, _ in self._given)
+        high = max(address + size for address, size, _ in self._given)
+        if not (wanted - low < high - low).any():
+            return
+        leads = self.bases == self.own_bases
+        inputs, row_of = np.flatnonzero(leads), self.inputs.uniform(np.cumsum(leads) - 1)
+        references = np.hstack([self.contents.add(v, size, inputs) for _, size, v in self._given])
+        addresses = (at + n for at, size, _ in self._given for n in range(size))
+        column_of = {address: column for column, address in enumerate(addresses)}
+        known, columns = np.array(sorted(column_of.items()), WORD).T
+
+        def place(addresses: Bits) -> Numbers:
+            return np.searchsorted(known[:-1], addresses)
+
+        def find(probe: Probe) -> Numbers:
+            return references[row_of[probe.input], columns[place(probe.address)]]
+
+        self._layers += (_Rule(lambda _, at: known[place(at)] == at, find),)
+        self._given.clear()
 
     def _plant(self, probe: Probe) -> Numbers:
         keys = self.bases[probe.input] + probe.address

@@ -24,6 +24,7 @@ _WINDOW = 48
 class _Node:
     inst: MInst
     index: int
+    latency: int
     successors: list[tuple[_Node, int]] = field(default_factory=list)  # each with its delay
     waiting_for: int = 0
     height: int = 0  # the longest path from here to the end
@@ -59,18 +60,18 @@ def _is_fixed(inst: MInst) -> bool:
 
 
 def _dependences(code: list[MInst], subtarget: Subtarget) -> list[_Node]:
-    nodes = [_Node(inst, index) for index, inst in enumerate(code)]
+    nodes = [_Node(inst, index, latency(inst, subtarget)) for index, inst in enumerate(code)]
     writer: dict[Word | str, _Node] = {}
     readers: defaultdict[Word | str, list[_Node]] = defaultdict(list)
     for node in nodes:
         inst = node.inst
-        for word in inst.reads():
+        for word in (read := inst.reads()):
             if word in writer:
-                writer[word].precedes(node, latency(writer[word].inst, subtarget))
+                writer[word].precedes(node, writer[word].latency)
             readers[word].append(node)
         written: list[Word | str] = [*inst.writes()]
         # Lane masks take turns, so that each can have vcc and with it a short encoding.
-        if any(register.is_mask for register, _ in inst.reads()):
+        if any(register.is_mask for register, _ in read):
             readers["mask"].append(node)
         if any(result.register.is_mask for result in inst.results):
             written.append("mask")
@@ -85,7 +86,7 @@ def _dependences(code: list[MInst], subtarget: Subtarget) -> list[_Node]:
                 earlier.precedes(node)
             writer[place] = node
     for node in reversed(nodes):
-        own = latency(node.inst, subtarget) - 1 if node.inst.results else 0
+        own = node.latency - 1 if node.inst.results else 0
         node.height = max([own, *(after.height + delay for after, delay in node.successors)])
     return nodes
 

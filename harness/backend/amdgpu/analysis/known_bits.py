@@ -39,30 +39,31 @@ def known_bits(value: Value, depth: int = 0) -> KnownBits:
 
 
 def _of_node(node: Inst, depth: int) -> tuple[int, int] | None:
-    match node:
-        case Inst("and" | "or" | "xor" | "add" | "mul" | "umin" | "umax" | "build", [x, y]):
+    match node.op, node.operands:
+        case "and" | "or" | "xor" | "add" | "mul" | "umin" | "umax" | "build", [x, y]:
             return _of_binary(node.op, known_bits(x, depth), known_bits(y, depth))
-        case Inst("select", [_, x, y]):
+        case "select", [_, x, y]:
             first, second = known_bits(x, depth), known_bits(y, depth)
             return first.possible | second.possible, first.certain & second.certain
-        case Inst("shl", [x, Const(amount)]) if amount < node.type.bits:
+        case "shl", [x, Const(amount)] if amount < node.type.bits:
             possible, certain = known_bits(x, depth)
             return possible << amount, certain << amount
-        case Inst("lshr" | "ashr", [x, amount]):
+        case "lshr" | "ashr", [x, amount]:
             possible, certain = known_bits(x, depth)
             if node.op == "ashr" and possible >> node.type.bits - 1:
                 return None
             if isinstance(amount, Const) and amount.bits < node.type.bits:
                 return possible >> amount.bits, certain >> amount.bits
             return all_ones(possible.bit_length()), 0
-        case Inst("zext" | "trunc", [x]):
+        case "zext" | "trunc", [x]:
             return known_bits(x, depth)
-        case Inst("sext", [x]):
+        case "sext", [x]:
             known = known_bits(x, depth)
             return None if known.possible >> 31 else known
-        case Inst("part", [x, Const(index)]) if isinstance(x.type, IntType):
+        case "part", [x, Const(index)] if isinstance(x.type, IntType):
             possible, certain = known_bits(x, depth)
             return possible >> 32 * index, certain >> 32 * index
+    match node:
         case Detailed("load", detail=Access(bits=bits, is_signed=False, tfe=False)):
             return all_ones(bits), 0
     return None
