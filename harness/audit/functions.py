@@ -11,7 +11,7 @@ from harness.audit.directives import Pattern, patterns
 from harness.audit.findings import Finding
 from harness.dialects import llvm_ir, sources
 from harness.runner import flow
-from harness.runner.script import Script
+from harness.runner.script import Script, cell_name
 from harness.runner.testfile import TestFile
 
 _REGEX = re.compile(r"\{\{(.*?)\}\}(?!\})|\[\[\w+:(.*?)\]\](?!\])")
@@ -135,7 +135,7 @@ def _compiled(script: Script, checks: list[flow.Check]) -> Iterator[Finding]:
         numbers = list(dict.fromkeys(str(number) for number, _ in bare))
         where = f"RUN {'lines' if numbers[1:] else 'line'} {', '.join(numbers)}"
         kind = "label-only" if has_label else "unchecked-function"
-        subjects = tuple(script.cell(name, int(number)) for number in numbers)
+        subjects = tuple(cell_name(name, script.written(int(number))) for number in numbers)
         yield Finding(line, kind, f"@{name} has {what} under {where}", _FIX, subjects)
 
 

@@ -90,7 +90,7 @@ def _plan(arguments: Arguments, total: int | None) -> tuple[Iterator[Round], int
     for found, problems in in_parallel(work, tests, "Compiling", jobs_from(arguments)):
         show("".join(problems), sys.stderr)
         sources += found
-    fired = (s.bench.call.fired.get(name, ()) for s in sources for name in s.sizes)
+    fired = (s.bench.call.fired.get(name, ()) for s in sources for name in s.functions)
     if not (cells := sum(not rule or rule in own for own in fired)):
         raise Error(
             f"{rule} fires in none of these tests" if rule else "there is no function to vary"

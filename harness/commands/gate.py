@@ -13,7 +13,9 @@ from harness.commands.selection import SELECTION, baseline_from, output_file, se
 from harness.commands.suite_options import (
     BINARIES,
     JOBS,
+    NO_CACHE,
     PARAMETER,
+    cache_from,
     jobs_from,
     lit_from,
     programs_from,
@@ -44,6 +46,7 @@ OPTIONS = [
         "timeout", f"Seconds after which a test has failed (the suite's, or {DEFAULT_TIMEOUT})", "N"
     ),
     *SELECTION,
+    NO_CACHE,
     PARAMETER,
     *BINARIES,
     JOBS,
@@ -89,7 +92,9 @@ def _run(arguments: Arguments) -> Report:
     demands = Demands(
         lit.options, strict, Policy(settings.compilers), settings.skip, settings.ignore
     )
-    report = run_gate(found, demands, baseline, rules, shard, jobs_from(arguments))
+    report = run_gate(
+        found, demands, baseline, rules, shard, cache_from(arguments), jobs_from(arguments)
+    )
     if baseline and baseline.is_rewritten:
         show(f"Wrote {baseline.file}.\n")
     return report

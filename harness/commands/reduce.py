@@ -57,7 +57,8 @@ def _chosen(sources: list[Source], arguments: Arguments) -> list[Source]:
     if line := int(arguments.value("run-line", "0")):
         sources = [each for each in sources if each.line == line]
     if name := arguments.value("function"):
-        if name not in (known := [known for each in sources for known in each.sizes]):
+        if name not in (known := [known for each in sources for known in each.functions]):
             raise unknown_name("function", name, known)
-        sources = [each._replace(sizes={name: 0}) for each in sources if name in each.sizes]
+        found = (each for each in sources if name in each.functions)
+        sources = [each._replace(functions={name: each.functions[name]}) for each in found]
     return sources

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from harness.cache import Cache
 from harness.commands.settings import Settings, settings_for
 from harness.errors import Error
 from harness.options import Arguments, Option
@@ -17,6 +18,7 @@ from harness.runner.tools import Tools, program
 JOBS = Option("jobs", "How many files to work on at once (one for each core)", "N", alias="j")
 TIMEOUT = Option("timeout", f"Seconds after which a RUN line has failed ({DEFAULT_TIMEOUT})", "N")
 PARAMETER = Option("D", "A parameter for lit.cfg.py", "NAME=VALUE", joined=True)
+NO_CACHE = Option("no-cache", "Judge everything anew, and keep no verdict")
 BINARIES = [
     Option(f"{name}-binary", f"Use this {name} instead of the suite's", "PROGRAM")
     for name in COMPILERS
@@ -72,6 +74,10 @@ def shard_from(arguments: Arguments) -> tuple[int, int]:
     if not shard or not 1 <= int(shard[1]) <= int(shard[2]):
         raise Error("--shard takes K/N, with K from 1 to N")
     return int(shard[1]), int(shard[2])
+
+
+def cache_from(arguments: Arguments) -> Cache:
+    return Cache() if arguments.flag("no-cache") else Cache.of_user()
 
 
 def jobs_from(arguments: Arguments) -> int:

@@ -10,8 +10,11 @@ from collections import Counter
 from functools import partial
 from itertools import repeat
 
+from harness.cache import Cache
 from harness.commands.suite_options import (
+    NO_CACHE,
     TOOL_OPTIONS,
+    cache_from,
     jobs_from,
     lit_from,
     settings_from,
@@ -33,6 +36,7 @@ OPTIONS = [
     Option("fix-prefixes", "Add prefixes to RUN lines that need them"),
     Option("function", "Update only this function", "NAME"),
     *header.RECORDED,
+    NO_CACHE,
     *TOOL_OPTIONS,
 ]
 
@@ -48,12 +52,14 @@ def main(words: list[str]) -> int:
     if not (paths := arguments.positional or settings.paths):
         raise Error("name the files or folders to update")
     lit = lit_from(arguments, tools_from(arguments), settings)
+    verifies = not (only_checks or arguments.flag("no-verify"))
     request = Request(
         format=_format(arguments),
         function=arguments.value("function"),
         force=arguments.flag("force"),
         fix_prefixes=arguments.flag("fix-prefixes"),
-        verify=not (only_checks or arguments.flag("no-verify")),
+        verify=verifies,
+        cache=cache_from(arguments) if verifies else Cache(),
         options=lit.options,
     )
     tests = list(map(lit.test_for, find_tests(paths, lit.collects)))

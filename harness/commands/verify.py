@@ -7,13 +7,14 @@ Exits with 1 if any differs, and with 2 if a tool failed or nothing at all could
 
 import sys
 from collections import Counter
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.commands.suite_options import (
+    NO_CACHE,
     TOOL_OPTIONS,
+    cache_from,
     jobs_from,
     lit_from,
     settings_from,
@@ -28,8 +29,7 @@ from harness.runner.script import Script
 from harness.runner.testfile import TestFile, find_tests
 from harness.runner.transcript import Plan, record
 from harness.verify import cells, files
-from harness.verify.judge import Trials, Verdict
-from harness.verify.model.inputs import DEFAULT_COUNT, MAX_COUNT
+from harness.verify.verdicts import DEFAULT_COUNT, MAX_COUNT, Trials, Verdict
 
 ERROR_STATUS = 2
 OPTIONS = [
@@ -42,6 +42,7 @@ OPTIONS = [
     Option("trace", "With a counterexample in assembly, list the instructions that ran"),
     Option("strict", "Exit with 2 if any function is not checked"),
     Option("verbose", "Also list the functions that agree", alias="v"),
+    NO_CACHE,
     *TOOL_OPTIONS,
 ]
 _REPLAYED = ("asm", "ir", "inputs", "seed")
@@ -68,14 +69,14 @@ def main(words: list[str]) -> int:
     replay = [f"--{name}={value}" for name in _REPLAYED for value in arguments.given[name]]
 
     subjects, errors = list[cells.Subject](), 0
-    request = cells.Request(trials, arguments.value("function"))
+    request = cells.Request(trials, arguments.value("function"), cache_from(arguments))
     direct, tests = _without_run_lines(arguments, lit, request)
     for found, failures in in_parallel(_compile, _jobs(arguments, tests), "Compiling", jobs):
         show("".join(failures), sys.stderr)
         subjects += found
         errors += len(failures)
-    work, judged = partial(cells.verify, request=request), list[cells.Cell]()
-    for own in chain([direct], in_parallel(work, subjects, "Verifying", jobs)):
+    judged = list[cells.Cell]()
+    for own in chain([direct], (own for own, _ in cells.verify_all(subjects, request, jobs))):
         judged += own
         for cell in own:
             if cell.verdict is not Verdict.AGREES or arguments.flag("verbose"):
@@ -87,6 +88,8 @@ def _conclude(judged: list[cells.Cell], errors: int, strict: bool) -> int:
     counts = Counter(cell.verdict for cell in judged if not cell.waiver)
     agree, differ, unchecked = (counts[verdict] for verdict in Verdict)
     show("".join(f"  {reason}\n" for reason in cells.commonest(cells.reasons(judged))))
+    if cached := sum(cell.is_cached for cell in judged):
+        show(f"  {cached} of {len(judged)} from the cache\n")
     failed = f"; {counted(errors, 'RUN line')} could not be run" if errors else ""
     waived = f", {count} waived" if (count := len(judged) - counts.total()) else ""
     show(f"{agree} agree, {differ} differ, {unchecked} not checked{waived}{failed}\n")

@@ -85,10 +85,12 @@ class Dialect:
     def spliced(self, whole: str, other: str, functions: Collection[str]) -> str:
         """The whole output, with these functions taken from another."""
         new = {each.name: other[each.start : each.end] for each in self.pieces(other, WHOLE, "")}
-        for name, start, end, _ in reversed(list(self.pieces(whole, WHOLE, ""))):
-            if name in functions and name in new:
-                whole = whole[:start] + new[name] + whole[end:]
-        return whole
+        parts, done, wanted = list[str](), 0, new.keys() & functions
+        for name, start, end, _ in self.pieces(whole, WHOLE, ""):
+            if name in wanted:
+                parts += whole[done:start], new[name]
+                done = end
+        return "".join(parts) + whole[done:]
 
     def outside_functions(self, output: str) -> tuple[str, ...]:
         """The other lines, less comments and the compiler's version."""

@@ -50,7 +50,7 @@ def _last_line(lines: Sequence[str], first: int) -> int:
 
 def mentions(module: str) -> Counter[str]:
     """How often the code names each global, its definition included."""
-    code = "\n".join(map(without_comment, module.split("\n")))
+    code = "\n".join(without_comment(line) for line in module.split("\n") if "@" in line)
     return Counter(map(unquote, re.findall(rf"@({NAME})", code)))
 
 
@@ -68,11 +68,10 @@ def names_in(text: str) -> list[str]:
 
 def with_only(functions: Collection[str], module: str) -> str:
     """The module without the other functions, unless something mentions them."""
-    lines, counts = module.split("\n"), mentions(module)
-    for name, first, last in reversed(list(definitions(lines))):
-        if name not in functions and counts[name] == 1:
-            del lines[first - 1 : last]
-    return "\n".join(lines)
+    lines, counts, wanted = module.split("\n"), mentions(module), set(functions)
+    others = (each for each in definitions(lines) if each[0] not in wanted and counts[each[0]] == 1)
+    dropped = {number for _, first, last in others for number in range(first, last + 1)}
+    return "\n".join(line for number, line in enumerate(lines, 1) if number not in dropped)
 
 
 def is_statement(text: str) -> bool:

@@ -16,7 +16,7 @@ from harness.runner.calls import CompilerCall
 from harness.runner.command import usual_name
 from harness.runner.tools import HARNESS
 from harness.verify import cells
-from harness.verify.model.inputs import DEFAULT_COUNT
+from harness.verify.verdicts import DEFAULT_COUNT
 
 _NAME, _NAMES, _MORE_INPUTS = "reduced", 40, 4000
 _SHOWN_LINES = 12  # of what a compiler printed as it crashed

@@ -7,8 +7,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from harness.files import encode
+from harness.ir import llvm
 from harness.ir.layout import DataLayout
 from harness.ir.reader import DEFINITION, NAME, read_module
+from harness.ir.source import Source
 from harness.ir.tokens import unquote
 from harness.ir.writer import write_function
 
@@ -51,15 +53,18 @@ class Parts:
     def names(self) -> list[str]:
         return list(self._spellings)
 
+    def definition(self, name: str) -> str:
+        return self._entities[self._spellings[name]]
+
     def size(self, name: str) -> int:
-        return len(re.findall(r"(?m)^  [^\s\]]", self._entities[self._spellings[name]]))
+        return len(re.findall(r"(?m)^  [^\s\]]", self.definition(name)))
 
     def has_lanes_that_meet(self, name: str) -> bool:
-        return bool(_MEETS.search(self._entities[self._spellings[name]]))
+        return bool(_MEETS.search(self.definition(name)))
 
     def function(self, name: str) -> str:
         """On its own feet: every local has a name, and its attributes stand in its first line."""
-        module = read_module(self.types + self._entities[self._spellings[name]], layout=self.layout)
+        module = read_module(self.types + self.definition(name), layout=self.layout)
         text = _TIES.sub("", write_function(module.functions[0]))
         text = re.sub(r"(?m)^ +#dbg_.*\n", "", text)
         header, _, body = re.sub(r"(?m)(%|^)(\d+)\b", r"\1_\2", text).partition("\n")
@@ -80,7 +85,9 @@ class Parts:
         return "\n".join(filter(None, ["".join(self._always), support, *own]))
 
 
-parts_of = lru_cache(maxsize=8)(Parts)
+@lru_cache(maxsize=8)
+def parts_of(module: bytes, triple: str, layout: str) -> Parts:
+    return Parts(llvm.load(Source("<stdin>", module), triple, layout=layout))
 
 
 def renamed(function: str, name: str) -> str:

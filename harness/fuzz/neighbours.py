@@ -62,16 +62,12 @@ _MODES = {
     ),
 }
 _PROMISES_NO_STORE = re.compile(r"memory\(|speculatable")
-_FIRST_IN_BLOCK, _LAST_IN_BLOCK = (
-    ("phi", "landingpad"),
-    ("ret", "br", "switch", "unreachable", "invoke"),
-)
 
 
-def neighbour(function: str, parts: Parts, chance: Random) -> str:
+def neighbour(function: str, parts: Parts, chance: Random, may_branch: bool = True) -> str:
     """With one change, or a few."""
-    left = chance.choice([1, 1, 1, 2, 2, 3])
-    for change in chance.choices(list(_CHANGES), list(_CHANGES.values()), k=20):
+    left, weights = chance.choice([1, 1, 1, 2, 2, 3]), _CHANGES | {_put_behind_a_branch: may_branch}
+    for change in chance.choices(list(weights), list(weights.values()), k=20):
         draft = Draft(function, parts)
         if change(draft, chance):
             function, left = draft.text(), left - 1
@@ -82,6 +78,12 @@ def neighbour(function: str, parts: Parts, chance: Random) -> str:
 
 def _any(chance: Random, items: Iterable[Item]) -> Item | None:
     return chance.choice(listed) if (listed := list(items)) else None
+
+
+def _inner(draft: Draft) -> list[Inst]:
+    """Those that need be neither the first nor the last of their block."""
+    bodies = (list(block)[:-1] for block in draft.function.blocks)
+    return [inst for body in bodies for inst in body if inst.op not in ("phi", "landingpad")]
 
 
 def _operands(draft: Draft) -> list[tuple[Inst, int]]:
@@ -297,10 +299,7 @@ def _change_type(draft: Draft, chance: Random) -> bool:
 
 
 def _use_again(draft: Draft, chance: Random) -> bool:
-    values = (
-        inst for inst in draft.function if is_number(inst.type) and inst.op not in _FIRST_IN_BLOCK
-    )
-    if not (inst := _any(chance, (each for each in values if each.op not in _LAST_IN_BLOCK))):
+    if not (inst := _any(chance, (each for each in _inner(draft) if is_number(each.type)))):
         return False
     following, value = inst.next, inst
     if inst.type.scalar is I1:
@@ -368,10 +367,8 @@ def _replace_operand(draft: Draft, chance: Random) -> bool:
 
 
 def _put_behind_a_branch(draft: Draft, chance: Random) -> bool:
-    fixed = (*_FIRST_IN_BLOCK, *_LAST_IN_BLOCK, "alloca", "opaque")
-    movable = (
-        i for i in draft.function if i.op not in fixed and (i.type is VOID or is_number(i.type))
-    )
+    inner = (inst for inst in _inner(draft) if inst.op not in ("alloca", "opaque"))
+    movable = (inst for inst in inner if inst.type is VOID or is_number(inst.type))
     if not (inst := _any(chance, movable)):
         return False
     before, join, guarded = inst.block, draft.split(inst.next, "join"), draft.split(inst, "then")

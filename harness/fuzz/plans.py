@@ -6,10 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from harness.cache import Cache, digest
 from harness.errors import Error
+from harness.fuzz.module import Parts
 from harness.fuzz.programs import PROCESSORS
 from harness.fuzz.rounds import Round
 from harness.fuzz.trial import Bench
@@ -19,28 +22,39 @@ from harness.runner.launcher import Launcher
 from harness.runner.lit_adapter import LitTest, read_script
 from harness.runner.tools import Tools
 from harness.runner.transcript import Plan, record
-from harness.verify import cells
+from harness.verify.subjects import Subject, subjects
 
 _FUNCTIONS_AT_ONCE, _NEIGHBOURS_OF_EACH, _PROGRAMS_AT_ONCE = 8, 8, 24
-RULE_BUDGET = 96  # neighbours
+RULE_BUDGET, _DOZEN = 96, 12  # neighbours, and the functions that they are made of
 _LARGEST = 400  # instructions in a function that is worth varying
+
+
+class Outline(NamedTuple):
+    size: int  # in instructions
+    digest: str  # of all that decides its neighbours
 
 
 class Source(NamedTuple):
     """A call of a compiler in a test."""
 
     bench: Bench
-    path: str
+    path: Path
     line: int
-    sizes: dict[str, int]  # of the functions that may be varied
+    functions: dict[str, Outline]  # those that may be varied
 
     @property
     def place(self) -> str:
         return f"{self.path}:{self.line}"
 
     @property
+    def identity(self) -> str:
+        """It stays where the checkout or the RUN line moves, or other tests come and go."""
+        call = self.bench.call
+        return f"{self.path.name} {call.site} {call.options.words[1:]}"
+
+    @property
     def whole(self) -> Round:
-        return Round(self.bench, self.place, list(self.sizes), len(self.sizes), "")
+        return Round(self.bench, self.place, list(self.functions), len(self.functions), "")
 
 
 def sources_in(test: LitTest, timeout: float) -> tuple[list[Source], list[str]]:
@@ -51,32 +65,42 @@ def sources_in(test: LitTest, timeout: float) -> tuple[list[Source], list[str]]:
         return [], [error.render(str(test.path))]
     failures = filter(None, map(transcript.failure_at, script.compilers))
     found, problems = [], [failure.render(str(test.path)) for failure in failures]
-    for subject in cells.subjects(transcript):
+    for subject in subjects(transcript):
         try:
-            if not subject.call:
-                raise Error(subject.reason)
-            source = _source(test, subject.run_line, subject.call, timeout)
+            found.append(source_of(subject, timeout, Cache()))
         except Error as error:
             problems.append(f"{test.path}:{subject.run_line}: left out: {error.message}\n")
-            continue
-        # A neighbour of code whose lanes meet would have races, which the judge does not know.
-        meets = source.bench.parts.has_lanes_that_meet
-        names = (name for name in source.sizes if not (subject.waiver(name) or meets(name)))
-        sizes = {name: size for name in names if 1 < (size := source.sizes[name]) <= _LARGEST}
-        found.append(source._replace(sizes=sizes))
     return found, problems
+
+
+def source_of(subject: Subject, timeout: float, cache: Cache) -> Source:
+    if not subject.call:
+        raise Error(subject.reason)
+    bench = Bench(subject.call, timeout)
+    key = cache.key("outlines", subject.call.input, subject.call.options.words)
+    if (outlines := cache.get(key)) is None:
+        outlines = dict(_worth_varying(bench.parts))
+        cache.put({key: outlines})
+    functions = {name: Outline(*own) for name, own in outlines.items() if not subject.waiver(name)}
+    return Source(bench, subject.path, subject.run_line, functions)
+
+
+def _worth_varying(parts: Parts) -> Iterator[tuple[str, Outline]]:
+    for name in parts.names:
+        # A neighbour of code whose lanes meet would have races, which the judge does not know.
+        if 1 < (size := parts.size(name)) <= _LARGEST and not parts.has_lanes_that_meet(name):
+            yield name, Outline(size, digest(parts.types, parts.around([parts.definition(name)])))
 
 
 def calls_in(test: LitTest, timeout: float) -> list[Source]:
     """With those in which the compiler fails, and with all their functions."""
-    transcript = record(test, script := read_script(test), Plan(patience=timeout))
-    calls = (call for call in transcript.compilers if call.input is not None)
-    return [_source(test, script.sites[call.site].line, call, timeout) for call in calls]
-
-
-def _source(test: LitTest, line: int, call: CompilerCall, timeout: float) -> Source:
-    bench = Bench.of(call, timeout)
-    return Source(bench, str(test.path), line, {n: bench.parts.size(n) for n in bench.parts.names})
+    transcript, found = record(test, script := read_script(test), Plan(patience=timeout)), []
+    for call in (call for call in transcript.compilers if call.input is not None):
+        functions = dict.fromkeys(Bench(call, timeout).parts.names, Outline(0, ""))
+        found.append(
+            Source(Bench(call, timeout), test.path, script.sites[call.site].line, functions)
+        )
+    return found
 
 
 def for_all(sources: Sequence[Source], seed: int, total: int | None) -> Iterator[Round]:
@@ -84,7 +108,7 @@ def for_all(sources: Sequence[Source], seed: int, total: int | None) -> Iterator
     shares = [
         (source, names[start : start + _FUNCTIONS_AT_ONCE])
         for source in sources
-        for names in [list(source.sizes)]
+        for names in [list(source.functions)]
         for start in range(0, len(names), _FUNCTIONS_AT_ONCE)
     ]
     functions = sum(len(names) for _, names in shares)
@@ -110,24 +134,26 @@ def for_rule(sources: Sequence[Source], rule: str, seed: int) -> Iterator[Round]
     The smallest come first, because there a change is likeliest to meet the rule, and each
     function under one RUN line before any under a second.
     """
-    shuffled = Random(f"{rule} {seed}").sample(sources, len(sources))
-    firing = [(s, n) for s in shuffled for n in s.sizes if rule in s.bench.call.fired.get(n, ())]
-    met, ranked = Counter[tuple[str, str]](), []
-    for source, name in firing:
-        met[source.path, name] += 1
-        ranked.append(((met[source.path, name], source.sizes[name]), source, name))
+    shuffled = sorted(sources, key=lambda each: digest(rule, seed, each.identity))
+    met, ranked = Counter[tuple[Path, str]](), []
+    for number, source in enumerate(shuffled):
+        for name, outline in source.functions.items():
+            if rule in source.bench.call.fired.get(name, ()):
+                met[source.path, name] += 1
+                ranked.append(((met[source.path, name], outline.size), number, name))
     ranked.sort(key=lambda each: each[0])
     for turn in count() if ranked else ():
-        start = turn % -(-len(ranked) // 12) * 12
-        groups, dozen = defaultdict[int, list[str]](list), ranked[start : start + 12]
-        by_identity = {id(source): source for _, source, _ in dozen}
-        for _, source, name in dozen:
-            groups[id(source)].append(name)
-        for number, (key, names) in enumerate(groups.items()):
-            source, share = by_identity[key], -(-RULE_BUDGET * len(names) // len(dozen))
-            yield Round(
-                source.bench, source.place, names, share, f"{rule} {seed} {turn} {number}", rule
-            )
+        start = turn % -(-len(ranked) // _DOZEN) * _DOZEN
+        dozen = ranked[start : start + _DOZEN]
+        groups = defaultdict[int, list[str]](list)
+        for _, number, name in dozen:
+            groups[number].append(name)
+        for number, names in groups.items():
+            source = shuffled[number]
+            share = -(-RULE_BUDGET * len(names) // len(dozen))
+            digests = [source.functions[name].digest for name in names]
+            own_seed = f"{rule} {seed} {turn} {source.identity}"
+            yield Round(source.bench, source.place, names, share, own_seed, rule, digests)
 
 
 def at_random(tools: Tools, rules: Sequence[str], seed: int, timeout: float) -> Iterator[Round]:
@@ -148,7 +174,7 @@ def at_random(tools: Tools, rules: Sequence[str], seed: int, timeout: float) -> 
         if off and tools.has_our_backend and chance.random() < 0.5:
             options.append(f"--disable-rule={','.join(off)}")
         call = CompilerCall(0, tuple(tools.command(name)), Command((name, *options)), Launcher())
-        yield Round(Bench(call, timeout, ""), "", (), _PROGRAMS_AT_ONCE, f"{seed} {number}")
+        yield Round(Bench(call, timeout), "", (), _PROGRAMS_AT_ONCE, f"{seed} {number}")
 
 
 def limited(rounds: Iterator[Round], total: int) -> Iterator[Round]:

@@ -33,6 +33,7 @@ class Round:
     count: int
     seed: str
     rule: str = ""  # only the neighbours in which it fires are judged
+    digests: Sequence[str] = ()  # of the functions
     known: Sequence[Finding] = ()
     deadline: float | None = None
 
@@ -124,6 +125,9 @@ def _neighbours(round_: Round, chance: Random) -> Iterator[tuple[Bench, Result, 
     bench, parts = replace(round_.bench, inputs=_INPUTS), round_.bench.parts
     seeds = [(parts.function(name), name) for name in round_.functions]
     offspring, seen, left = list[tuple[str, str]](), {text for text, _ in seeds}, round_.count
+    # Started late, LLVM's llc relies on the form that its earlier passes give to branches.
+    starts = (bench.call.command.option(f"start-{when}") for when in ("before", "after"))
+    may_branch = bench.call.is_ours or not any(starts)
     while left > 0:
         own = _on_any_processor(bench, chance)
         size = min(left, _OUR_BATCH if bench.call.is_ours else _BATCH)
@@ -132,7 +136,9 @@ def _neighbours(round_: Round, chance: Random) -> Iterator[tuple[Bench, Result, 
         for draw in range(left, left + size * _MOST_DRAWS):
             is_further = offspring and chance.random() < 0.25
             text, origin = chance.choice(offspring) if is_further else seeds[draw % len(seeds)]
-            if (new := neighbour(text, parts, chance)) not in seen and len(batch) < size:
+            if (new := neighbour(text, parts, chance, may_branch)) not in seen and len(
+                batch
+            ) < size:
                 seen.add(new)
                 batch[new] = origin
             if len(batch) == size:
@@ -159,7 +165,7 @@ def _programs(round_: Round, chance: Random) -> Iterator[tuple[Bench, Result, st
     cpu, kind = call.command.option("mcpu") or "", chance.choice([Program, Shader])
     names = [f"program{n}" for n in range(round_.count)]
     module = "\n".join([LDS, *(kind(chance.getrandbits(64), name, cpu).text() for name in names)])
-    bench = Bench.of(replace(call, input=encode(module)), round_.bench.timeout)
+    bench = Bench(replace(call, input=encode(module)), round_.bench.timeout)
     for start in range(0, len(names), size := _OUR_BATCH if call.is_ours else _BATCH):
         functions = list(map(bench.parts.function, names[start : start + size]))
         yield from ((bench, result, "") for result in bench.results(functions))

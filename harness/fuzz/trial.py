@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
@@ -15,9 +15,8 @@ from harness.ir import llvm
 from harness.ir.source import Source
 from harness.runner.calls import CompilerCall
 from harness.runner.launcher import TIMED_OUT, is_crash
-from harness.verify import cells
-from harness.verify.judge import Verdict
-from harness.verify.model.inputs import DEFAULT_COUNT
+from harness.verify import modules
+from harness.verify.verdicts import DEFAULT_COUNT, Trials, Verdict
 
 STEM = "neighbour"
 _BROKEN_CODE = re.compile(r"[Bb]ad machine code")
@@ -59,22 +58,16 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class Bench:
-    """A compiler with its options, and the module in which the functions are to stand."""
+    """A compiler with its options. The functions are to stand in the module that is its input."""
 
     call: CompilerCall
     timeout: float
-    module: str  # as LLVM prints it
     inputs: int = DEFAULT_COUNT
-
-    @staticmethod
-    def of(call: CompilerCall, timeout: float) -> Bench:
-        triple, layout = (call.options.option(name) or "" for name in ("mtriple", "data-layout"))
-        module = llvm.load(Source("<stdin>", call.input or b""), triple, layout=layout)
-        return Bench(replace(call, input=None, output=None), timeout, module)
 
     @property
     def parts(self) -> Parts:
-        return parts_of(self.module)
+        triple, layout = (self.call.options.option(n) or "" for n in ("mtriple", "data-layout"))
+        return parts_of(self.call.input or b"", triple, layout)
 
     def results(self, functions: Sequence[str], rule: str = "") -> Iterator[Result]:
         """In their order, each judged when it is asked for. With a rule, only where that fires."""
@@ -86,7 +79,8 @@ class Bench:
 
     def _results(self, functions: Mapping[str, str], rule: str) -> Iterator[Result]:
         named = {name: renamed(text, name) for name, text in functions.items()}
-        verdicts = llvm.are_valid([self.parts.around([text]) for text in named.values()])
+        parts = self.parts
+        verdicts = llvm.are_valid([parts.around([text]) for text in named.values()])
         calls = dict(self._compiled({n: t for (n, t), ok in zip(named.items(), verdicts) if ok}))
         for name, text in named.items():
             if not (call := calls.get(name)):
@@ -116,7 +110,7 @@ class Bench:
 def _is_unreadable(call: CompilerCall) -> bool:
     """`opt` has printed what is no valid IR."""
     try:
-        return call.command.program == "opt" and not cells.read(_sources(call)[1], "", "")
+        return call.command.program == "opt" and not modules.read(_sources(call)[1], "", "")
     except Error:
         return True
 
@@ -135,12 +129,9 @@ def _failure(call: CompilerCall) -> Fate:
 
 
 def _judged(call: CompilerCall, name: str, inputs: int) -> tuple[Fate, str]:
+    request = modules.Request(Trials(inputs, is_capped=inputs < DEFAULT_COUNT), name)
     try:
-        ((_, judgement),) = cells.judgements(
-            *_sources(call),
-            call.options,
-            cells.Request(cells.Trials(inputs, is_capped=inputs < DEFAULT_COUNT), name),
-        )
+        judgement = modules.judgements(*_sources(call), call.options, request)[name]
     except Error as error:
         is_invalid = _is_unreadable(call) and error.message.startswith("invalid IR")
         return Fate.CRASHES if is_invalid else Fate.NOT_CHECKED, error.message

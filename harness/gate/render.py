@@ -134,17 +134,20 @@ def _stages(report: Report) -> list[tuple[str, str, str]]:
     elif coverage:
         rows.append(("coverage", "not judged until all tests have run and pass", ""))
     if fuzzing := report.fuzzing:
-        outcome = (
-            f"{fuzzing.judged} of {fuzzing.made} neighbours fired their rule and were judged, "
-        )
-        rows.append(
-            (
-                "fuzz",
-                outcome + counted(len(fuzzing.problems), "finding"),
-                f"{fuzzing.seconds:.1f} s",
-            )
-        )
-    return rows
+        outcome = f"{fuzzing.judged} of {fuzzing.made} neighbours fired their rule and were judged"
+        found = counted(len(fuzzing.problems), "finding")
+        rows.append(("fuzz", f"{outcome}, {found}", f"{fuzzing.seconds:.1f} s"))
+    return rows + _from_the_cache(report)
+
+
+def _from_the_cache(report: Report) -> list[tuple[str, str, str]]:
+    counts = {
+        "cell": sum(test.cached for test in report.tests),
+        "rule": report.coverage.cached if report.coverage else 0,
+        "neighbour": report.fuzzing.cached if report.fuzzing else 0,
+    }
+    listed = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
+    return [("cache", f"had the verdicts on {listed}", "")] if listed else []
 
 
 def _excused(report: Report) -> list[str]:

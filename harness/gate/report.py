@@ -42,6 +42,7 @@ class TestReport:
     seconds: dict[str, float] = field(default_factory=dict)  # by stage
     reasons: dict[str, int] = field(default_factory=dict)  # why cells were not checked
     other_script: str = ""  # it wrote the checks, so we cannot tell whether they are stale
+    cached: int = 0  # cells whose verdict came from the cache
 
 
 @dataclass
@@ -51,6 +52,7 @@ class Coverage:
     needed: list[str]  # a test fails without them
     seconds: float = 0
     verified: list[str] = field(default_factory=list)  # they fired in a cell that agrees
+    cached: int = 0  # rules
 
 
 @dataclass
@@ -59,6 +61,7 @@ class Fuzzing:
     judged: int
     problems: list[Problem]
     seconds: float = 0
+    cached: int = 0  # neighbours
 
 
 @dataclass
@@ -178,6 +181,7 @@ def merged(shards: Sequence[Report]) -> Report:
             sorted({rule for part in parts for rule in part.needed}),
             sum(part.seconds for part in parts),
             sorted({rule for part in parts for rule in part.verified}),
+            sum(part.cached for part in parts),
         )
     fuzzing = None
     if shares := [shard.fuzzing for shard in shards if shard.fuzzing]:
@@ -186,6 +190,7 @@ def merged(shards: Sequence[Report]) -> Report:
             sum(share.judged for share in shares),
             [problem for share in shares for problem in share.problems],
             sum(share.seconds for share in shares),
+            sum(share.cached for share in shares),
         )
     return Report(
         suite,

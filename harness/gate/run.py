@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from harness.audit import uncollected
 from harness.audit.baseline import Baseline
 from harness.audit.findings import NOT_PORTABLE
-from harness.gate.coverage import Firings, is_needed
+from harness.cache import Cache
+from harness.gate.coverage import Firings, firings, judge_coverage
 from harness.gate.guards import try_rules
-from harness.gate.report import Coverage, Problem, Report, TestReport
-from harness.gate.stages import Claim, Demands, check_test, claim_of
+from harness.gate.report import PASSING, Problem, Report, TestReport
+from harness.gate.stages import Checked, Claim, Demands, add_verdicts, check_test, claim_of
 from harness.runner.discovery import Found, discover
 from harness.runner.lit_adapter import Lit, LitTest
 from harness.runner.parallel import in_parallel
+from harness.verify import cells
 
 
 def run_gate(
@@ -25,6 +27,7 @@ def run_gate(
     baseline: Baseline | None,
     rules: Sequence[str],
     shard: tuple[int, int],
+    cache: Cache,
     jobs: int,
 ) -> Report:
     """`rules` are those that the tests must need.
@@ -34,10 +37,12 @@ def run_gate(
     (index, count), work = shard, partial(check_test, demands=demands)
     if index > 1 or "audit" in demands.skipped:
         found = found._replace(uncollected=[], folders=[])
-    checked = list(in_parallel(work, found.tests[index - 1 :: count], "Checking tests", jobs))
+    own_tests = found.tests[index - 1 :: count]
+    checked = list(in_parallel(work, own_tests, "Running tests", jobs))
     report = Report([test.name for test in found.tests], [each.report for each in checked])
     report.shard = f"{index}/{count}" if count > 1 else ""
     report.skipped, report.passed_over = list(demands.skipped), found.passed_over
+    calls = [] if "verify" in demands.skipped else _verify(own_tests, checked, demands, cache, jobs)
     for each in checked:
         each.report.problems += _standing(each.claims, demands, baseline, report)
     lost = (claim_of(path, each) for path in found.uncollected for each in uncollected(path))
@@ -47,11 +52,42 @@ def run_gate(
         report.unneeded = baseline.conclude(
             found, lambda p, kind: _was_sought(tests.get(p), kind, demands)
         )
-    if rules and {"verify", "coverage"}.isdisjoint(demands.skipped):
-        report.coverage = _coverage(rules, [f for each in checked for f in each.firings], jobs)
-    if rules and "fuzz" not in demands.skipped:
-        report.fuzzing = try_rules(found.tests, sorted(rules)[index - 1 :: count], jobs)
+    if not rules:
+        return report
+    cache = cache.with_backend(rules)
+    if {"verify", "coverage"}.isdisjoint(demands.skipped):
+        report.coverage = judge_coverage(rules, calls, cache, jobs)
+    if "fuzz" not in demands.skipped:
+        subjects, own = _all_subjects(found.tests, checked, jobs), sorted(rules)[index - 1 :: count]
+        report.fuzzing = try_rules(subjects, own, cache, jobs)
     return report
+
+
+def _verify(
+    tests: list[LitTest], checked: list[Checked], demands: Demands, cache: Cache, jobs: int
+) -> list[Firings]:
+    """Adds the verdicts to the tests, and gives the calls that may show a rule to be needed."""
+    subjects, calls = [subject for each in checked for subject in each.subjects or ()], []
+    verdicts = iter(list(cells.verify_all(subjects, cells.Request(cache=cache), jobs)))
+    for test, each in zip(tests, checked):
+        if each.subjects is None:
+            continue
+        add_verdicts(each, own := list(islice(verdicts, len(each.subjects))), demands)
+        for subject, (judged, _) in zip(each.subjects, own):
+            if subject.call and subject.call.is_ours and each.report.result in PASSING:
+                calls.append(firings(test, subject.call, judged, each.checkers))
+    return calls
+
+
+def _all_subjects(tests: list[LitTest], checked: list[Checked], jobs: int) -> list[cells.Subject]:
+    """With those of the other shards, so that a rule meets the same neighbours in any."""
+    done = {each.report.name for each in checked}
+    work = partial(check_test, demands=Demands((), skipped=("audit", "update")))
+    others = in_parallel(
+        work, [t for t in tests if t.name not in done], "Running other tests", jobs
+    )
+    in_order = sorted([*checked, *others], key=lambda each: each.report.name)
+    return [subject for each in in_order for subject in each.subjects or ()]
 
 
 def _standing(
@@ -84,17 +120,3 @@ def owes_coverage(lit: Lit, suite: Sequence[LitTest]) -> bool:
         return False
     everything = {test.name for test in discover(lit, [str(first.rule_tests)]).tests}
     return not first.tools.disabled_rules and everything <= {test.name for test in suite}
-
-
-def _coverage(rules: Sequence[str], calls: list[Firings], jobs: int) -> Coverage:
-    start = time.perf_counter()
-    fired = sorted({rule for each in calls for own in each.call.fired.values() for rule in own})
-    questions = [(rule, [each for each in calls if rule in each.functions]) for rule in fired]
-    answers = list(in_parallel(_ask, questions, "Switching rules off", jobs))
-    verified = [rule for rule, candidates in questions if candidates]
-    needed = [rule for rule, answer in zip(fired, answers) if answer]
-    return Coverage(sorted(rules), fired, needed, round(time.perf_counter() - start, 3), verified)
-
-
-def _ask(question: tuple[str, list[Firings]]) -> bool:
-    return is_needed(*question)

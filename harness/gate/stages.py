@@ -1,4 +1,4 @@
-"""Takes one test through lit, once, and then through the audit, `update --check` and `verify`."""
+"""Takes one test through lit, the audit and `update --check`, and adds `verify`'s verdicts."""
 
 from __future__ import annotations
 
@@ -14,15 +14,17 @@ from typing import NamedTuple
 from harness.audit import Finding, Policy, audit
 from harness.errors import Error
 from harness.gate import failures
-from harness.gate.coverage import Firings, firings
+from harness.gate.coverage import checkers_of
 from harness.gate.report import PASSING, Problem, TestReport
 from harness.runner.lit_adapter import LitTest, read_script
-from harness.runner.script import Script
+from harness.runner.script import cell_name
 from harness.runner.testfile import as_argument
 from harness.runner.transcript import Transcript, run_for_verdict
 from harness.update import updater
 from harness.update.header import is_generated, script_of
-from harness.verify import cells, waivers
+from harness.verify import cells
+
+_Judged = list[tuple[cells.Subject, cells.Cell]]
 
 
 @dataclass(frozen=True)
@@ -39,14 +41,17 @@ class Claim(NamedTuple):
     subjects: Sequence[str] = ()  # what a baseline knows it by; without any, none can cover it
 
 
-class Checked(NamedTuple):
+@dataclass
+class Checked:
     report: TestReport
-    claims: list[Claim]
-    firings: list[Firings]
+    claims: list[Claim] = field(default_factory=list)
+    subjects: list[cells.Subject] | None = None  # None if it has left no output to verify
+    checkers: str = ""  # see `coverage.checkers_of`
 
 
 def check_test(test: LitTest, demands: Demands) -> Checked:
-    checked, transcript = Checked(TestReport(test.name, str(test.path)), [], []), None
+    """The stages that need the transcript. `verify` comes later, so that the cores can share it."""
+    checked, transcript = Checked(TestReport(test.name, str(test.path))), None
     report, claims = checked.report, checked.claims
     with _stage(report, "lit"):
         transcript = run_for_verdict(test, read_script(test))
@@ -56,9 +61,9 @@ def check_test(test: LitTest, demands: Demands) -> Checked:
     if not transcript:
         return checked
     # After a mismatch the output is still there to verify. After anything else, it is not.
-    has_output = report.result in (*PASSING, "FAIL") and all(
-        each.problem.name == "mismatch" for each in claims
-    )
+    if report.result in (*PASSING, "FAIL") and all(c.problem.name == "mismatch" for c in claims):
+        checked.subjects = list(cells.subjects(transcript))
+        checked.checkers = checkers_of(transcript)
     if "audit" not in demands.skipped:
         with _stage(report, "audit"):
             claims[:0] = _findings(test, transcript, demands)  # a lost check may cause the rest
@@ -67,22 +72,19 @@ def check_test(test: LitTest, demands: Demands) -> Checked:
     if report.result in PASSING and "update" not in demands.skipped:
         with _stage(report, "update"):
             claims += _staleness(transcript, demands)
-    if has_output and "verify" not in demands.skipped:
-        with _stage(report, "verify"):
-            _verify(test, transcript, demands, checked)
     return checked
 
 
-def _verify(test: LitTest, transcript: Transcript, demands: Demands, checked: Checked) -> None:
-    report, judged = checked.report, []
-    for subject in cells.subjects(transcript):
-        judged += (own := cells.verify(subject, cells.Request()))
-        if subject.call and subject.call.is_ours and report.result in PASSING:
-            checked.firings.append(firings(test, subject.call, own))
-    report.cells = dict(Counter("waived" if c.waiver else c.verdict.value for c in judged))
-    report.reasons = dict(cells.reasons(judged))
-    checked.claims.extend(_miscompiles(transcript.script, judged, demands))
-    checked.claims.extend(_needless_waivers(transcript.script, judged))
+def add_verdicts(checked: Checked, verified: Sequence[cells.Verified], demands: Demands) -> None:
+    """`verified` has an item for each of its subjects."""
+    report, pairs = checked.report, zip(checked.subjects or (), verified, strict=True)
+    judged = [(subject, cell) for subject, own in pairs for cell in own.cells]
+    report.seconds["verify"] = round(sum(each.seconds for each in verified), 3)
+    report.cells = dict(Counter("waived" if c.waiver else c.verdict.value for _, c in judged))
+    report.cached = sum(cell.is_cached for _, cell in judged)
+    report.reasons = dict(cells.reasons(cell for _, cell in judged))
+    checked.claims += _miscompiles(judged, demands)
+    checked.claims += _needless_waivers(judged)
 
 
 @contextmanager
@@ -123,8 +125,8 @@ def _staleness(transcript: Transcript, demands: Demands) -> Iterator[Claim]:
         yield Claim(Problem("update", name, message, str(test.path), 1, detail, command), [""])
 
 
-def _miscompiles(script: Script, judged: list[cells.Cell], demands: Demands) -> Iterator[Claim]:
-    for cell in judged:
+def _miscompiles(judged: _Judged, demands: Demands) -> Iterator[Claim]:
+    for subject, cell in judged:
         if cell.verdict is cells.Verdict.AGREES or cell.waiver:
             continue
         differs = cell.verdict is cells.Verdict.DIFFERS
@@ -135,15 +137,14 @@ def _miscompiles(script: Script, judged: list[cells.Cell], demands: Demands) -> 
         name, values = cell.verdict.value.replace(" ", "-"), cell.detail.partition("\n")[2]
         replay = cell.replay(demands.options)
         problem = Problem("verify", name, message, str(cell.path), cell.line, values, replay)
-        yield Claim(problem, () if differs else [script.cell(cell.function, cell.run_line)])
+        yield Claim(problem, () if differs else [cell_name(cell.function, subject.written)])
 
 
-def _needless_waivers(script: Script, judged: list[cells.Cell]) -> Iterator[Claim]:
+def _needless_waivers(judged: _Judged) -> Iterator[Claim]:
     """One that has outlived its miscompile would hide the next."""
-    for waiver in waivers.read(script.file):
-        own = (c for c in judged if waiver.covers(c.function, script.written(c.run_line)))
-        if {cell.verdict for cell in own} == {cells.Verdict.AGREES}:
-            message = f"@{waiver.function} is not miscompiled; remove the waiver"
-            yield Claim(
-                Problem("verify", "bad-waiver", message, str(script.file.path), waiver.line)
-            )
+    for first, _ in judged[:1]:
+        for waiver in first.waivers:
+            own = (cell for each, cell in judged if waiver.covers(cell.function, each.written))
+            if {cell.verdict for cell in own} == {cells.Verdict.AGREES}:
+                message = f"@{waiver.function} is not miscompiled; remove the waiver"
+                yield Claim(Problem("verify", "bad-waiver", message, str(first.path), waiver.line))

@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from harness.ir.layout import DataLayout
-from harness.ir.reader import NAME, STRUCT, attribute_groups, read_expression, read_module
+from harness.ir.reader import (
+    DEFINITION,
+    NAME,
+    STRUCT,
+    attribute_groups,
+    read_expression,
+    read_module,
+)
 from harness.ir.source import Source
 from harness.ir.tokens import Attributes, Structs, Tokens, unquote
 from harness.ir.types import Type
@@ -18,6 +25,8 @@ _LAYOUT = re.compile(r'^target datalayout = "(.*)"', re.M)
 _VARIABLE = re.compile(rf"^@({NAME}) = (.*)", re.M)
 _HEADER = re.compile(rf"^(?:define|declare) ([^@\n]*@({NAME}).*)", re.M)
 _NODE = re.compile(r"^(!\d+) = (?:distinct )?!\{(.*)\}$", re.M)
+_MENTION, _GROUP = re.compile(rf"@({NAME})"), re.compile(r'"[^"]*"|#\d+')
+_NOT_SHARED = re.compile(r"^(;|source_filename|declare |attributes #).*", re.M)
 _REPLACEABLE = {"weak", "linkonce", "common", "extern_weak", "externally_initialized"}
 LOCAL_LINKAGE = {"internal", "private"}
 
@@ -72,6 +81,41 @@ class Symbols:
         self._nodes: Mapping[str, str] = dict(_NODE.findall(text))
         self._signatures: dict[str, Signature] = {}
         self._read_variables: dict[str, Variable] = {}
+        self._text = text
+
+    def mentions(self, plain: str) -> set[str]:
+        """The globals that a function names, itself included."""
+        return set(_MENTION.findall(self._definitions[self.spelling(plain)]))
+
+    def excerpt(self, plain: str, mentions: Iterable[str]) -> str:
+        """All that we can tell of a function and some globals; "" if one leads to another body.
+
+        Verdicts are kept under this, so it must cover whatever this class is taught to tell.
+        """
+        text = self._definitions[own := self.spelling(plain)]
+        for name in sorted(set(mentions) - {own}):
+            if name in self.functions or "@" in self._variables.get(name, ""):
+                return ""
+            text += self._headers.get(name, "")
+        return self._surroundings + _GROUP.sub(lambda n: repr(self._groups.get(n[0], n[0])), text)
+
+    @cached_property
+    def _definitions(self) -> dict[str, str]:
+        return {_MENTION.findall(text)[0]: text for text in DEFINITION.findall(self._text)}
+
+    @cached_property
+    def _surroundings(self) -> str:
+        """Types, variables, metadata and the like, and what we say of the module as a whole."""
+        import hashlib  # which the compilers have no need of
+
+        rest = _NOT_SHARED.sub("", DEFINITION.sub("", self._text)).split("\n")
+        facts = sorted(self.quoted_attributes), self.has_one_entry, self.layout.text
+        return hashlib.sha256(ascii([*filter(None, rest), facts]).encode()).hexdigest()
+
+    @cached_property
+    def has_one_entry(self) -> bool:
+        """Just one function has a calling convention of AMDGPU's."""
+        return sum("amdgpu_" in " ".join(f.keywords) for f in self.functions.values()) == 1
 
     @property
     def variables(self) -> dict[str, Variable]:

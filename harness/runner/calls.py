@@ -62,8 +62,9 @@ class CompilerCall(Call):
 
     @property
     def options(self) -> Command:
-        """With those that come with the program, as in `tools={"llc": "llc -mcpu=fiji"}`."""
-        return Command((self.command.program, *self.program[1:], *self.command.words[1:]))
+        """With those of the program, as in `tools={"llc": "llc -mcpu=fiji"}`, and no files."""
+        own = self.command.as_filter(self.source)
+        return Command((self.command.program, *self.program[1:], *own))
 
     def again(
         self,

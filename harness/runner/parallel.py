@@ -6,22 +6,24 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from harness.errors import Error
 from harness.runner import lifetime
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_tasks: list[Callable[[], object]] = []  # in a worker
 
 
 def in_parallel(
     work: Callable[[Item], Result], items: Sequence[Item], title: str, jobs: int = 0
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """The results, in the order of the items. With `jobs` 0, every core takes part.
 
     Even one item gets a worker, so that whatever it starts can be ended.
@@ -30,10 +32,10 @@ def in_parallel(
         return
     workers, folder = min(jobs or os.cpu_count() or 1, len(items)), lifetime.scratch()
     context = multiprocessing.get_context("fork" if hasattr(os, "fork") else None)
-    with ProcessPoolExecutor(workers, context, _become_worker, (folder,)) as pool:
+    with ProcessPoolExecutor(workers, context, _become_worker, (folder, work, items)) as pool:
         try:
             # Not `pool.map`: that cancels what is left, which a pool whose workers die cannot bear.
-            pending = [pool.submit(work, item) for item in items][::-1]
+            pending = [pool.submit(_work_on, number) for number in range(len(items))][::-1]
             results = (pending.pop().result() for _ in items)
             yield from _with_progress(results, len(items), title)
         except BrokenProcessPool:
@@ -44,7 +46,13 @@ def in_parallel(
                 worker.kill()
 
 
-def _become_worker(folder: Path) -> None:
+def _work_on(number: int) -> Any:
+    return _tasks[number]()
+
+
+def _become_worker(folder: Path, work: Callable[[Item], object], items: Sequence[Item]) -> None:
+    """A fork has the items already, so they need not be sent."""
+    _tasks[:] = (partial(work, item) for item in items)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)
     lifetime.sign_in(folder)

@@ -98,10 +98,6 @@ class Script:
         """The command of the RUN line that starts there."""
         return "".join(run.written.partition(" ")[2] for run in self.lines if run.number == line)
 
-    def cell(self, function: str, line: int) -> str:
-        """A name for the function under that RUN line, which stays if either moves."""
-        return f"@{function} under {self.written(line)}"
-
     @cached_property
     def negated(self) -> set[int | None]:
         """The sites of the tools that are meant to fail."""
@@ -134,6 +130,11 @@ class Script:
         """These lines, and those before them that may make what they read."""
         lines = self.lines[: max(map(self.lines.index, wanted)) + 1]
         return [run for run in lines if run in wanted or not run.only_checks]
+
+
+def cell_name(function: str, written: str) -> str:
+    """For a function under the command of a RUN line. It stays if either moves."""
+    return f"@{function} under {written}"
 
 
 def mark_sites(

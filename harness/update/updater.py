@@ -9,6 +9,7 @@ from difflib import unified_diff
 from enum import Enum
 from pathlib import Path
 
+from harness.cache import Cache
 from harness.dialects import OWN_SCRIPT
 from harness.dialects.format import Format
 from harness.errors import Error, unknown_name
@@ -33,6 +34,7 @@ class Request:
     force: bool = False
     fix_prefixes: bool = False
     verify: bool = True
+    cache: Cache = field(default_factory=Cache)
     options: Sequence[str] = ()  # for the command that replays a miscompile
 
 
@@ -191,10 +193,14 @@ def _regenerated(
 
 def _verify(transcript: Transcript, checked: list[Checked], request: Request) -> str:
     """Refuse output that is wrong, and say which output could not be judged."""
-    from harness.verify import cells  # numpy would slow down every start of lit
+    from harness.verify import cells  # only where it is asked for, as it loads LLVM
 
     sites = {compiler.site for each in checked for compiler in each.owned.compilers}
-    wanted, wrong, unverified = cells.Request(function=request.function), "", ""
+    wanted, wrong, unverified = (
+        cells.Request(function=request.function, cache=request.cache),
+        "",
+        "",
+    )
     for subject in cells.subjects(transcript):
         for cell in cells.verify(subject, wanted) if subject.site in sites else ():
             if cell.verdict is cells.Verdict.DIFFERS and not cell.waiver:

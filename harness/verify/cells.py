@@ -4,45 +4,35 @@ from __future__ import annotations
 
 import re
 import shlex
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.errors import Error
-from harness.ir import llvm
 from harness.ir.reader import NAME
 from harness.ir.source import Source
-from harness.ir.symbols import Symbols
-from harness.ir.tokens import unquote
 from harness.runner.calls import CompilerCall
-from harness.runner.command import Command
+from harness.runner.parallel import in_parallel
 from harness.runner.testfile import as_argument
-from harness.verify.amdgpu.listing import Listing
-from harness.verify.environment import Environment
-from harness.verify.judge import Judgement, Trials, Verdict, judge
+from harness.verify.modules import Request, Share, judgements
 from harness.verify.subjects import Subject, subjects
+from harness.verify.verdicts import Judgement, Trials, Verdict
 from harness.verify.waivers import Waiver
 
-__all__ = ["Cell", "Request", "Subject", "Trials", "Verdict", "subjects", "verify"]
+__all__ = ["Cell", "Request", "Subject", "Trials", "Verdict", "subjects", "verify", "verify_all"]
 
-_DISCARDABLE = {"internal", "private", "linkonce", "linkonce_odr", "available_externally"}
-# The passes whose purpose is to rename or drop external functions.
-_RELINKS = re.compile("internalize|metarenamer|rewrite-symbols|extract-blocks|remove-incompatible")
+_FUNCTIONS_AT_ONCE, _MOST_SHARES = 16, 64
 _SHOWN_REASONS = 3
 
 
 class Blame(NamedTuple):
     rule: str = ""
     text: str = ""
-
-
-@dataclass(frozen=True)
-class Request:
-    trials: Trials = field(default_factory=Trials)
-    function: str = ""  # only this one
 
 
 @dataclass(frozen=True)
@@ -57,6 +47,7 @@ class Cell:
     blame: str = ""  # which of our rules is at fault
     is_unreadable: bool = False  # the compiler's input or output is no valid IR
     waiver: Waiver | None = None  # it differs, and the test says so
+    is_cached: bool = False
 
     @property
     def finding(self) -> str:
@@ -84,38 +75,73 @@ class Cell:
         return "".join(f"{line}\n" for line in lines)
 
 
-def verify(subject: Subject, request: Request) -> list[Cell]:
-    def cell(name: str, verdict: Verdict, detail: str) -> Cell:
-        line = subject.functions.get(name, subject.run_line)
-        waiver = subject.waiver(name) if verdict is Verdict.DIFFERS else None
-        return Cell(
-            subject.path,
-            subject.run_line,
-            name,
-            line,
-            verdict,
-            detail,
-            subject.stage,
-            waiver=waiver,
-        )
+class Verified(NamedTuple):
+    cells: list[Cell]
+    seconds: float
 
-    names = [request.function] if request.function else list(subject.functions) or ["*"]
-    if not (call := subject.call):
-        return [cell(name, Verdict.NOT_CHECKED, subject.reason) for name in names]
-    try:
-        judged = list(_judgements(subject.path, call, request))
-    except Error as error:
-        unread = (cell(name, Verdict.NOT_CHECKED, error.message) for name in names)
-        return [replace(each, is_unreadable=True) for each in unread]
-    if not judged and subject.functions and not request.function and not subject.is_split:
-        return [cell(name, Verdict.NOT_CHECKED, "its input has no function") for name in names]
-    cells = [cell(name, judgement.verdict, judgement.detail) for name, judgement in judged]
-    return [
-        replace(each, blame=_blame(subject.path, call, replace(request, function=each.function)))
-        if each.verdict is Verdict.DIFFERS and call.is_ours
-        else each
-        for each in cells
+
+def verify(subject: Subject, request: Request) -> list[Cell]:
+    return _whole(subject, request, [_share((subject, request))]).cells
+
+
+def verify_all(all_of: Sequence[Subject], request: Request, jobs: int) -> Iterator[Verified]:
+    """In their order. The cores share a subject that has many functions."""
+    sizes = [1 if request.function else len(subject.functions) or 1 for subject in all_of]
+    totals = [min(-(-size // _FUNCTIONS_AT_ONCE), _MOST_SHARES) for size in sizes]
+    work = [
+        (subject, replace(request, share=Share(number, total)))
+        for subject, total in zip(all_of, totals)
+        for number in range(total)
     ]
+    with closing(in_parallel(_share, work, "Verifying", jobs)) as shares:
+        for subject, total in zip(all_of, totals):
+            yield _whole(subject, request, list(islice(shares, total)))
+
+
+def _share(work: tuple[Subject, Request]) -> Verified | Error:
+    (subject, request), start, cells = work, time.perf_counter(), []
+    if not (call := subject.call):
+        return Verified([], 0)
+    try:
+        judged = _judgements(subject.path, call, request)
+    except Error as error:
+        return error
+    for name, judgement in judged.items():
+        cells.append(_cell(subject, name, judgement))
+        if judgement.verdict is Verdict.DIFFERS and call.is_ours:
+            alone = replace(request, function=name, share=Share())
+            cells[-1] = replace(cells[-1], blame=_blame(subject.path, call, alone))
+    return Verified(cells, time.perf_counter() - start)
+
+
+def _whole(subject: Subject, request: Request, shares: list[Verified | Error]) -> Verified:
+    """If nothing could be judged, each function of the test gets the reason."""
+    done = [each for each in shares if isinstance(each, Verified)]
+    cells, seconds = [cell for each in done for cell in each.cells], sum(s.seconds for s in done)
+    error, reason = next((each for each in shares if isinstance(each, Error)), None), subject.reason
+    if error:
+        reason = error.message
+    elif subject.call and not (cells or request.function or subject.is_split) and subject.functions:
+        reason = "its input has no function"
+    if reason:
+        names = [request.function] if request.function else list(subject.functions) or ["*"]
+        unjudged = (_cell(subject, name, Judgement(Verdict.NOT_CHECKED, reason)) for name in names)
+        cells = [replace(each, is_unreadable=bool(error)) for each in unjudged]
+    return Verified(cells, seconds)
+
+
+def _cell(subject: Subject, name: str, judgement: Judgement) -> Cell:
+    return Cell(
+        subject.path,
+        subject.run_line,
+        name,
+        subject.functions.get(name, subject.run_line),
+        judgement.verdict,
+        judgement.detail,
+        subject.stage,
+        waiver=subject.waiver(name) if judgement.verdict is Verdict.DIFFERS else None,
+        is_cached=judgement.is_cached,
+    )
 
 
 def reasons(cells: Iterable[Cell]) -> Counter[str]:
@@ -144,70 +170,19 @@ def commonest(counts: Counter[str]) -> list[str]:
     return lines
 
 
-def _judgements(
-    path: Path, call: CompilerCall, request: Request
-) -> Iterator[tuple[str, Judgement]]:
+def _judgements(path: Path, call: CompilerCall, request: Request) -> dict[str, Judgement]:
     assert call.input is not None and call.output is not None
     before, after = Source(str(path), call.input), Source(f"{path} (after opt)", call.output)
     return judgements(before, after, call.options, request)
-
-
-def judgements(
-    before: Source, after: Source, command: Command, request: Request
-) -> Iterator[tuple[str, Judgement]]:
-    module, _ = read(before, command.option("mtriple") or "", command.option("data-layout") or "")
-    outputs = dict[str, Environment | Listing]()
-    if command.program == "llc":
-        output = after.text
-        listing = _listing(output)
-        outputs.update(dict.fromkeys(listing.bodies, listing))
-    else:
-        result, output = read(after, "", "")
-        if module.layout.text and not result.layout.text:
-            result, _ = read(after, "", module.layout.text)
-        functions = result.functions.values()
-        outputs.update((unquote(f.name), Environment(f, command, result)) for f in functions)
-    for function in module.functions.values():
-        if request.function not in ("", name := unquote(function.name)):
-            continue
-        environment = Environment(function, command, module)
-        if name in outputs:
-            yield name, judge(environment, outputs[name], request.trials)
-        else:
-            yield name, _missing(environment, output)
-
-
-def _missing(environment: Environment, output: str) -> Judgement:
-    """Other modules may call an external function, so no compiler may lose it."""
-    function, command = environment.function, environment.command
-    name = unquote(function.name).lstrip("\1")
-    if command.program != "llc":
-        is_renamed = f"\n@{function.name} = " in output  # as an alias
-    else:  # other targets decorate names, and mark functions in ways that we do not know
-        is_renamed = not environment.is_amdgcn and name in output
-    if is_renamed:
-        return Judgement(Verdict.NOT_CHECKED, "cannot find its code in the output")
-    if function.keywords & _DISCARDABLE or _RELINKS.search(" ".join(command.words)):
-        return Judgement(Verdict.NOT_CHECKED, "it is not in the output")
-    return Judgement(Verdict.DIFFERS, "it has external linkage, but is not in the output")
-
-
-_listing = lru_cache(maxsize=4)(Listing)
-
-
-@lru_cache(maxsize=4)
-def read(source: Source, triple: str, layout: str) -> tuple[Symbols, str]:
-    text = llvm.load(source, triple, layout=layout)
-    return Symbols(text, source), text
 
 
 def _blame(path: Path, call: CompilerCall, request: Request) -> str:
     """Switches off each rule that fired in the function, to see which one the fault needs."""
 
     def is_cured_without(rule: str) -> bool:
-        other = call.again(without=[rule])
-        judged = _judgements(path, other, request)
-        return not other.status and all(each.verdict is Verdict.AGREES for _, each in judged)
+        if (other := call.again(without=[rule])).status:
+            return False
+        return all(e.verdict is Verdict.AGREES for e in _judgements(path, other, request).values())
 
     return blame(call.fired.get(request.function, []), is_cured_without).text
 

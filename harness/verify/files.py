@@ -9,10 +9,9 @@ from harness.errors import Error, unknown_name
 from harness.ir.source import Source
 from harness.ir.tokens import unquote
 from harness.runner.command import Command
-from harness.verify import cells
+from harness.verify import modules
 from harness.verify.cells import Cell, Request
-from harness.verify.environment import Environment
-from harness.verify.judge import Judgement, judge
+from harness.verify.verdicts import Judgement
 
 _NO_OPTIONS = Command(("opt",))
 
@@ -24,15 +23,18 @@ def has_pairs(functions: Iterable[str]) -> bool:
 def compare(path: Path, lines: Mapping[str, int], after: Path, request: Request) -> list[Cell]:
     before = Source(str(path), path.read_bytes())
     output = Source(str(after), after.read_bytes())
-    judged = list(cells.judgements(before, output, _NO_OPTIONS, request))
+    judged = modules.judgements(before, output, _NO_OPTIONS, request)
     if request.function and not judged:
         raise unknown_name("function", request.function, list(lines))
-    return [_cell(path, lines, *each) for each in judged]
+    return [_cell(path, lines, *each) for each in judged.items()]
 
 
 def compare_pairs(path: Path, lines: Mapping[str, int], request: Request) -> list[Cell]:
     """`@src` goes with `@tgt`, `@src_2` with `@tgt_2`, and so on."""
-    module, _ = cells.read(Source(str(path), path.read_bytes()), "", "")
+    from harness.verify.environment import Environment  # see `modules` for why so late
+    from harness.verify.judge import judge
+
+    module, _ = modules.read(Source(str(path), path.read_bytes()), "", "")
     sides = {
         unquote(name): Environment(function, _NO_OPTIONS, module)
         for name, function in module.functions.items()
@@ -49,4 +51,5 @@ def compare_pairs(path: Path, lines: Mapping[str, int], request: Request) -> lis
 
 
 def _cell(path: Path, lines: Mapping[str, int], name: str, judgement: Judgement) -> Cell:
-    return Cell(path, 0, name, lines.get(name, 1), judgement.verdict, judgement.detail)
+    line, verdict, detail = lines.get(name, 1), judgement.verdict, judgement.detail
+    return Cell(path, 0, name, line, verdict, detail, is_cached=judgement.is_cached)

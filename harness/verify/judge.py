@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+import traceback
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from enum import Enum
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -26,9 +27,10 @@ from harness.verify.model import scalars
 from harness.verify.model.arrays import Bits, Mask
 from harness.verify.model.behaviour import Behaviour, Differs, NotChecked
 from harness.verify.model.chooser import ATTEMPTS, Chooser
-from harness.verify.model.inputs import DEFAULT_COUNT, Draw, Inputs
+from harness.verify.model.inputs import Draw, Inputs
 from harness.verify.model.world import World
 from harness.verify.refinement import PLACEMENT, Comparison, Evidence
+from harness.verify.verdicts import DEFAULT_COUNT, Judgement, Trials, Verdict
 from harness.verify.vocabulary import passing
 
 MAX_INSTRUCTIONS = 20_000
@@ -42,26 +44,6 @@ _WHOLE_MODULE = re.compile(
 )
 
 
-class Verdict(Enum):
-    AGREES = "agrees"
-    DIFFERS = "differs"
-    NOT_CHECKED = "not checked"
-
-
-@dataclass(frozen=True)
-class Judgement:
-    verdict: Verdict
-    detail: str = ""  # the reason, the counterexample, or how many inputs were judged
-
-
-@dataclass(frozen=True)
-class Trials:
-    count: int = DEFAULT_COUNT
-    seed: int = 0
-    is_traced: bool = False  # a counterexample in assembly comes with its whole run
-    is_capped: bool = False  # no more than `count`, even where all could be tried
-
-
 def judge(environment: Environment, output: Environment | Listing, trials: Trials) -> Judgement:
     """`output` is what became of the environment's function: IR, or a listing that has it."""
     try:
@@ -73,6 +55,11 @@ def judge(environment: Environment, output: Environment | Listing, trials: Trial
         return Judgement(Verdict.NOT_CHECKED, str(reason))
     except RecursionError:
         return Judgement(Verdict.NOT_CHECKED, "its copies or its constants are nested too deep")
+    except (ArithmeticError, AssertionError, LookupError, TypeError, ValueError) as error:
+        # Our own fault with one function should not cost the verdicts on all the others.
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{type(error).__name__} at {Path(place.filename).name}:{place.lineno}"
+        return Judgement(Verdict.NOT_CHECKED, f"the judge failed with {where}; please report it")
 
 
 def _judge_assembly(environment: Environment, listing: Listing, trials: Trials) -> Judgement:

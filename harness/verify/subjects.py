@@ -31,7 +31,7 @@ class Subject:
     reason: str = ""
     stage: str = ""
     is_split: bool = False  # the compiler may rightly see only some of the file
-    written: str = ""  # the RUN line
+    written: str = ""  # the command of the RUN line
     waivers: Sequence[Waiver] = ()
 
     def waiver(self, function: str) -> Waiver | None:
@@ -56,7 +56,7 @@ def _blank(script: Script, run: RunLine, reason: str = "") -> Subject:
     subject = Subject(
         file.path, file.functions, run.number, reason=reason, is_split=script.is_split
     )
-    return replace(subject, written=run.written, waivers=waivers.read(file))
+    return replace(subject, written=script.written(run.number), waivers=waivers.read(file))
 
 
 def _calls(transcript: Transcript, run: RunLine) -> Iterator[Subject]:

@@ -16,6 +16,14 @@ def pytest_configure():
     os.environ.pop("PYTEST_ADDOPTS", None)  # they are not for the pytests that our tests start
 
 
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path_factory, monkeypatch):
+    """Each test has its own, and the user's is left alone."""
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("HARNESS_CACHE_DIR", str(folder))
+    return folder
+
+
 def missing(reason):
     """Skip, except in CI, where a test that did not run must not look like one that passed."""
     (pytest.fail if os.environ.get("HARNESS_NO_SKIPS") else pytest.skip)(reason)

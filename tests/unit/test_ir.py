@@ -253,7 +253,7 @@ def reprinted(module):
 
 
 def combined(text):
-    module = read_module(canonical(text))
+    module = read_module(text := canonical(text))
     run_instcombine(module, text, Target(TRIPLE, "gfx1010"), Observer())
     return reprinted(module)
 

@@ -14,7 +14,8 @@ from verifying import AGREES, DIFFERS, environments, with_body
 from harness.errors import Error
 from harness.verify.amdgpu.listing import Listing
 from harness.verify.cells import Request, subjects, verify
-from harness.verify.judge import Trials, judge
+from harness.verify.judge import judge
+from harness.verify.verdicts import Trials
 
 PAGE = (Path(__file__).parents[2] / "docs/llvm-faults.md").read_text()
 MISCOMPILES = {

@@ -11,7 +11,8 @@ from verifying import AGREES, DIFFERS, environments, with_body
 
 from harness.errors import Error
 from harness.verify.amdgpu.listing import Listing
-from harness.verify.judge import Trials, judge
+from harness.verify.judge import judge
+from harness.verify.verdicts import Trials
 
 KINDS = mutations.ASSEMBLY | mutations.ON_WAVES
 TRIALS = Trials(200)

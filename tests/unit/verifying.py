@@ -6,7 +6,8 @@ from harness.ir.symbols import Symbols
 from harness.runner.command import Command
 from harness.verify.amdgpu.listing import Listing
 from harness.verify.environment import Environment
-from harness.verify.judge import Trials, judge
+from harness.verify.judge import judge
+from harness.verify.verdicts import Trials
 
 AGREES, DIFFERS, NOT_CHECKED = "agrees", "differs", "not checked"
 

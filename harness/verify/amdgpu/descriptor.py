@@ -43,10 +43,8 @@ _KERNEL_CODE |= {"is_dynamic_callstack": "uses_dynamic_stack"}
 
 def describe(listing: Listing, environment: Environment, processor: Processor) -> Fields:
     name = unquote(environment.function.name)
-    symbol = re.escape(listing.symbols[name])
-    found = re.search(rf"\.amdhsa_kernel {symbol}\n(.*?)\.end_amdhsa_kernel", listing.text, re.S)
-    if found and environment.is_kernel:
-        stated = re.findall(r"\.amdhsa_(\w+) (.*)", found[1])
+    if name in listing.kernels and environment.is_kernel:
+        stated = re.findall(r"\.amdhsa_(\w+) (.*)", listing.kernels[name])
         return _HSA_DEFAULTS | {field: listing.evaluate(value) for field, value in stated}
     fields = _from_attributes(environment, processor)
     if not environment.is_callable:
@@ -59,16 +57,11 @@ def describe(listing: Listing, environment: Environment, processor: Processor) -
 
 
 def _registers(listing: Listing, environment: Environment, name: str) -> dict[int, int]:
-    config = listing.preambles[name].partition(".AMDGPU.config")[2]
-    words = list(map(listing.evaluate, re.findall(r"\.long\s+(.*)", config.partition(".text")[0])))
+    words = list(map(listing.evaluate, re.findall(r"\.long\s+(.*)", listing.configs[name])))
     found = dict(zip(words[::2], words[1::2]))
     # PAL has one set of registers for a whole file, so it is only right for a file with one entry.
-    entries = [
-        f for f in environment.module.functions.values() if "amdgpu_" in " ".join(f.keywords)
-    ]
-    if len(entries) == 1:
-        stated = re.findall(r"^\s*'(0x\w+) \(\w+\)': +(\w+)$", listing.text, re.MULTILINE)
-        found |= {4 * int(register, 0): int(word, 0) for register, word in stated}
+    if environment.module.has_one_entry:
+        found |= {4 * int(register, 0): int(word, 0) for register, word in listing.pal_registers}
     return found
 
 

@@ -176,9 +176,9 @@ class Launch:
             pending = Pending("the caller's loads", passed)
             wave.counters.issue(pending, [self.transfers.counter(counter)], wave.running)
         if conventions.GRAPHICS not in self.environment.signature.keywords:
-            pointers = (runtime.pointers[name] for name in ("dispatch", "queue", "implicitarg"))
-            for number, bits in enumerate((*pointers, runtime.id)):
-                self._set(4 + 2 * number, 2, bits)
+            for number, name in enumerate(("dispatch", "queue", "implicitarg")):
+                self._set(4 + 2 * number, 2, runtime.pointers[name])
+            self._set(10, 2, runtime.id)
             for number, bits in enumerate(runtime.workgroup.values()):
                 self._set(12 + number, 1, bits)
             self._pass_workitem(31, 3, is_packed=True)

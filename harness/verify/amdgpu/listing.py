@@ -17,6 +17,7 @@ from harness.verify.model.behaviour import NotChecked
 _LABEL = re.compile(r'^("(?:[^"\\]|\\.)*"|[^\s;":]+):(?:[ \t]*;[ \t]*@(.+))?', re.MULTILINE)
 _END = re.compile(r"\n\.?Lfunc_end\d+:")
 _NOT_CODE = re.compile(r"\.(amdgpu_\w*metadata|amd_kernel_code_t|amdhsa_kernel)\b.*?\.end_\1", re.S)
+_KERNEL = re.compile(r"\.amdhsa_kernel ([^\n]*)\n(.*?)\.end_amdhsa_kernel", re.S)
 _SYMBOL = re.compile(r'"[^"]*"|(?<![\w.$])[A-Za-z_.$][\w.$]*(?![\w.$(])')
 _OPERATORS: dict[type, Callable[..., int]] = {
     ast.Add: operator.add,
@@ -49,10 +50,11 @@ class Code(NamedTuple):
 
 class Listing:
     def __init__(self, text: str) -> None:
-        self.text = text
+        self._text = text
         self.bodies: dict[str, str] = {}  # by the name that the IR has for a function
-        self.preambles: dict[str, str] = {}  # what stands between it and the one before
-        self.symbols: dict[str, str] = {}
+        self.configs: dict[str, str] = {}  # the section before it that sets up a shader
+        self.names: dict[str, str] = {}  # by symbol
+        self.kernels: dict[str, str] = {}  # the descriptor of each
         self._code: dict[str, Code] = {}
         labels = [each for each in _LABEL.finditer(text) if not each[1].startswith((".", "BB"))]
         labels = [each for each in labels if not each[1].endswith("$local")]
@@ -60,8 +62,25 @@ class Listing:
         for found, end in zip(labels, [*(each.start() for each in labels[1:]), len(text)]):
             name = unquote((found[2] or found[1]).strip())
             self.bodies[name] = _END.split(text[found.end() : end])[0]
-            self.preambles[name], self.symbols[name] = text[done : found.start()], found[1]
+            preamble, self.names[found[1]] = text[done : found.start()], name
+            self.configs[name] = preamble.partition(".AMDGPU.config")[2].partition(".text")[0]
             done = found.end() + len(self.bodies[name])
+        for symbol, descriptor in reversed(_KERNEL.findall(text)):
+            self.kernels[self.names.get(symbol, "")] = descriptor
+
+    def excerpt(self, name: str) -> str:
+        """All that can be learnt here from one function; "" if it refers to another symbol.
+
+        Verdicts are kept under this, so it must cover whatever this class is taught to tell.
+        """
+        own = self.bodies[name], self.configs[name], self.kernels.get(name, "")
+        text = "\n".join(own)
+        is_alone = "32@" not in text and self._definitions.keys().isdisjoint(_SYMBOL.findall(text))
+        return repr((own, self.pal_registers)) if is_alone else ""
+
+    @cached_property
+    def pal_registers(self) -> list[tuple[str, str]]:
+        return re.findall(r"^\s*'(0x\w+) \(\w+\)': +(\w+)$", self._text, re.MULTILINE)
 
     def code(self, name: str) -> Code:
         if name not in self._code:
@@ -76,7 +95,7 @@ class Listing:
 
     @cached_property
     def _definitions(self) -> dict[str, str]:
-        return dict(re.findall(r'^\s*\.set ("[^"]*"|\S+), (.*)', self.text, re.MULTILINE))
+        return dict(re.findall(r'^\s*\.set ("[^"]*"|\S+), (.*)', self._text, re.MULTILINE))
 
     def evaluate(self, expression: str, known: Mapping[str, int] | None = None) -> int:
         def value(symbol: re.Match[str]) -> str:

@@ -27,7 +27,6 @@ class Program:
         self.instructions: list[Instruction] = []
         self.labels: dict[str, int] = {}
         self.starts: dict[str, int] = {}
-        self._names = {symbol: name for name, symbol in listing.symbols.items()}
         self._table: dict[int, int] = {}  # where the global offset table has each address
 
     def load(self, name: str) -> int:
@@ -70,7 +69,7 @@ class Program:
 
     def _symbol(self, symbol: str) -> int:
         symbol = symbol.removesuffix("$local")
-        wanted = self._names.get(symbol) or unquote(symbol).removeprefix(".L")
+        wanted = self.listing.names.get(symbol) or unquote(symbol).removeprefix(".L")
         if name := self._module.spelling(wanted):
             return int(self._world.place(name).low[0])
         raise NotChecked(f"cannot find the symbol {symbol} in the IR")

@@ -136,10 +136,11 @@ def _any_order(arithmetic: Arithmetic, terms: Sequence[Term]) -> Choices:
     """The sum with its parentheses anywhere, and each product that may be fused either way."""
 
     @cache
-    def total(group: frozenset[Term]) -> Choices:
-        first, *others = ordered = [term for term in terms if term in group]
+    def total(group: frozenset[int]) -> Choices:
+        """Of the terms at these places: in `s + s`, each comes twice."""
+        first, *others = places = sorted(group)
         if not others:
-            return first.value
+            return terms[first].value
         ways = [
             arithmetic.apply(operator.add, total(group - set(right)), total(frozenset(right)))
             for size in range(1, len(group))
@@ -147,8 +148,10 @@ def _any_order(arithmetic: Arithmetic, terms: Sequence[Term]) -> Choices:
         ]
         fma = partial(ieee.fma, format_=arithmetic.format)
         ways += [
-            arithmetic.apply(fma, *t.factors, total(group - {t})) for t in ordered if t.factors
+            arithmetic.apply(fma, *factors, total(group - {place}))
+            for place in places
+            if (factors := terms[place].factors)
         ]
         return ways[0] if len(ways) == 1 else arithmetic.finish(union(*ways))
 
-    return total(frozenset(terms))
+    return total(frozenset(range(len(terms))))

@@ -18,7 +18,7 @@ PACKET, QUEUE, KERNARG, IMPLICIT, GOT = ((1 << 39) + n * RUNTIME_SPAN for n in r
 
 class Dispatch:
     def __init__(self, inputs: Inputs, limit: int, required: tuple[int, ...] | None) -> None:
-        waves, count = inputs.waves, inputs.count
+        waves = inputs.waves
         shapes = [(limit, 1, 1)] * 3
         shapes += [(limit // y // z, y, z) for y, z in ((2, 2), (8, 4), (limit, 1), (1, limit))]
         table = np.array(

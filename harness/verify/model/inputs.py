@@ -18,9 +18,8 @@ from harness.verify.model.choices import POISON, UNDEF, Choices, either
 from harness.verify.model.ieee import format_of
 from harness.verify.model.samples import Theme
 from harness.verify.model.waves import Shape, Waves
+from harness.verify.verdicts import MAX_COUNT
 
-DEFAULT_COUNT = 1000
-MAX_COUNT = 1_000_000  # all of them are in memory at once
 EXHAUSTIVE_BITS = 16
 
 # After the tables' themes come three that we make up from the function.

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, ones
+from harness.verify.model.behaviour import NotChecked
 
 _WHOLE_WAVES = 4
 _ATOMIC_LANES = 5  # each takes its turn, so there are few
@@ -101,7 +102,7 @@ def dpp_source(control: int, lane: Numbers) -> Numbers:
     within_row = {0x12: (column - step) % ROW, 0x15: step, 0x16: column ^ step}
     if kind in within_row:  # row_ror, row_share, row_xmask
         return row + within_row[kind]
-    return {
+    across_rows = {
         0x130: np.where(lane < 63, lane + 1, -1),
         0x134: (lane + 1) % 64,
         0x138: lane - 1,
@@ -110,7 +111,10 @@ def dpp_source(control: int, lane: Numbers) -> Numbers:
         0x141: lane ^ 7,
         0x142: row - 1,
         0x143: np.where(lane >= 32, 31, -1),
-    }[control]
+    }
+    if control not in across_rows:
+        raise NotChecked(f"no DPP control has the number {control:#x}")
+    return across_rows[control]
 
 
 def is_in_dpp_masks(rows: int, banks: int, lane: Numbers) -> Mask:
