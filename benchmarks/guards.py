@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.backend import all_rules
+from harness.cache import Cache
 from harness.dialects import dialect_of
 from harness.dialects.format import Format
 from harness.files import decode
@@ -96,7 +97,7 @@ def guards():
 
 
 def compiled(source):
-    return source.bench.call.again((), source.bench.module.encode())
+    return source.bench.call.again()
 
 
 def listings(call):
@@ -144,13 +145,13 @@ def _without(guard, examined):
         if after.status:
             return "breaks its tests"
         names = [
-            n for n, text in listings(after).items() if n in source.sizes and before[n] != text
+            n for n, text in listings(after).items() if n in source.functions and before[n] != text
         ]
         own |= {(source.path, name) for name in names}
         changed.append(replace(source.whole, functions=names[:8]))
     rest = [
         each._replace(
-            sizes={n: size for n, size in each.sizes.items() if (each.path, n) not in own}
+            functions={n: kept for n, kept in each.functions.items() if (each.path, n) not in own}
         )
         for each in SOURCES
     ]
@@ -174,7 +175,7 @@ BEFORE = {}
 def main(words):
     step = int(words.pop(0).partition("=")[2]) if "".join(words).startswith("--every=") else 1
     for test in discover(Lit(), [str(ROOT / "tests")]).tests:
-        SOURCES.extend(plans.sources_in(test, 20)[0])
+        SOURCES.extend(plans.sources_in(test, 20, Cache.of_user())[0])
     for source in SOURCES:
         BEFORE[source.place, source.bench.call.site] = listings(compiled(source))
     chosen = [g for g in guards() if any(fnmatch.filter(g.rules, p) for p in words or ["*"])][

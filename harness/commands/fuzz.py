@@ -15,6 +15,7 @@ from itertools import islice
 from pathlib import Path
 
 from harness.backend import all_rules
+from harness.cache import Cache
 from harness.commands.finding_options import FINDING_OPTIONS, announce, folder_from, timeout_from
 from harness.commands.suite_options import (
     default_paths,
@@ -85,7 +86,7 @@ def _plan(arguments: Arguments, total: int | None) -> tuple[Iterator[Round], int
         return plans.at_random(tools, rules, seed, timeout_from(arguments)), 0
     lit = Lit(parameters_from(arguments), tools, default_timeout=DEFAULT_TIMEOUT)
     paths = find_tests(arguments.positional or settings.paths or default_paths())
-    work, sources = partial(plans.sources_in, timeout=timeout_from(arguments)), []
+    work, sources = partial(plans.sources_in, timeout=timeout_from(arguments), cache=Cache()), []
     tests = list(map(lit.test_for, paths))
     for found, problems in in_parallel(work, tests, "Compiling", jobs_from(arguments)):
         show("".join(problems), sys.stderr)

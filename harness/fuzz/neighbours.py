@@ -10,6 +10,8 @@ from typing import TypeVar
 from harness.fuzz import constants, retype
 from harness.fuzz.draft import Draft, edit_head, is_number, splat, zero
 from harness.fuzz.module import Parts
+from harness.fuzz.places import data_operands, free_operands, in_range, inner
+from harness.fuzz.programs import PROCESSORS
 from harness.ir import ops
 from harness.ir.types import (
     F16,
@@ -24,6 +26,7 @@ from harness.ir.types import (
     pointer,
 )
 from harness.ir.values import Aggregate, Const, Constant, Inst, Local, Undef, Value, lanes_of
+from harness.runner.calls import CompilerCall
 
 Item = TypeVar("Item")
 Change = Callable[[Draft, Random], bool]
@@ -61,13 +64,24 @@ _MODES = {
         ("no-signed-zeros-fp-math", "amdgpu-ieee", "amdgpu-dx10-clamp"), ("true", "false")
     ),
 }
+_FLOAT_OF_WIDTH = {16: F16, 32: F32}
 _PROMISES_NO_STORE = re.compile(r"memory\(|speculatable")
 
 
-def neighbour(function: str, parts: Parts, chance: Random, may_branch: bool = True) -> str:
+def changes_under(call: CompilerCall) -> dict[Change, int]:
+    """Those that this compiler can be expected to bear, with how often each is drawn."""
+    if call.is_ours:
+        return _CHANGES
+    # Ours refuses what a processor lacks, where LLVM's crashes. And started late, LLVM's llc relies
+    # on the form that its earlier passes give to branches.
+    is_late = call.command.option("start-before") or call.command.option("start-after")
+    return _CHANGES | {_change_processor: 0} | ({_put_behind_a_branch: 0} if is_late else {})
+
+
+def neighbour(function: str, parts: Parts, changes: dict[Change, int], chance: Random) -> str:
     """With one change, or a few."""
-    left, weights = chance.choice([1, 1, 1, 2, 2, 3]), _CHANGES | {_put_behind_a_branch: may_branch}
-    for change in chance.choices(list(weights), list(weights.values()), k=20):
+    left = chance.choice([1, 1, 1, 2, 2, 3])
+    for change in chance.choices(list(changes), list(changes.values()), k=20):
         draft = Draft(function, parts)
         if change(draft, chance):
             function, left = draft.text(), left - 1
@@ -80,45 +94,8 @@ def _any(chance: Random, items: Iterable[Item]) -> Item | None:
     return chance.choice(listed) if (listed := list(items)) else None
 
 
-def _inner(draft: Draft) -> list[Inst]:
-    """Those that need be neither the first nor the last of their block."""
-    bodies = (list(block)[:-1] for block in draft.function.blocks)
-    return [inst for body in bodies for inst in body if inst.op not in ("phi", "landingpad")]
-
-
-def _operands(draft: Draft) -> list[tuple[Inst, int]]:
-    """The places that hold a number which is data, as opposed to a part of the instruction."""
-    return [
-        (inst, index)
-        for inst in draft.function
-        for index, operand in enumerate(inst.operands[: _data_count(inst)])
-        if is_number(operand.type) and inst.op != "opaque"
-    ]
-
-
-def _data_count(inst: Inst) -> int:
-    """Cache policies and the like come last."""
-    if inst.callee.startswith("llvm.amdgcn.image."):
-        return next((n for n, each in enumerate(inst.operands) if n and each.type.lanes > 1), 0)
-    if ".buffer." in inst.callee or ".tbuffer." in inst.callee:
-        return len(inst.operands) - 1 - (".tbuffer." in inst.callee)
-    is_typed = inst.op == "getelementptr" and inst.source_type.depth
-    return 2 if is_typed else 1 if inst.op == "switch" else len(inst.operands)
-
-
-def _must_be_constant(inst: Inst, index: int) -> bool:
-    operand = inst.operands[index]
-    if inst.op == "shufflevector":
-        return index == 2
-    is_dmask = ".image." in inst.callee and index == (inst.type is VOID)
-    is_option = operand.type is I1 or any(
-        word in inst.callee for word in ("interp", "fpclass", ".exp.")
-    )
-    return inst.op == "call" and isinstance(operand, Const) and (is_dmask or is_option)
-
-
 def _move_constant(draft: Draft, chance: Random) -> bool:
-    places = [(inst, n) for inst, n in _operands(draft) if lanes_of(inst.operands[n])]
+    places = [(inst, n) for inst, n in data_operands(draft) if lanes_of(inst.operands[n])]
     if not (place := _any(chance, places)):
         return False
     inst, index = place
@@ -129,7 +106,7 @@ def _move_constant(draft: Draft, chance: Random) -> bool:
     moved = constants.near(
         element if isinstance(element, Const) else Const(element.type, 0), others, chance
     )
-    new: Value = _in_range(inst, index, moved, chance)
+    new: Value = in_range(inst, index, moved, chance)
     is_mask = inst.op == "shufflevector" and index == 2
     if chance.random() < (0.2 if is_mask else 0.05) and (
         inst.op in ops.LISTED or len(elements) > 1
@@ -142,30 +119,6 @@ def _move_constant(draft: Draft, chance: Random) -> bool:
         index, Aggregate(old.type, tuple(elements)) if isinstance(old.type, VectorType) else new
     )
     return inst.operands[index] != old
-
-
-def _in_range(inst: Inst, index: int, constant: Const, chance: Random) -> Const:
-    """Beyond its range, an operand would make the whole function poison, or invalid."""
-    first, type_ = inst.operands[0].type, constant.type
-    if inst.op in ops.SHIFTS and index == 1:
-        return Const(type_, constant.bits % first.scalar.bits)
-    if inst.op == "shufflevector" and index == 2:
-        return Const(type_, chance.randrange(2 * first.lanes))
-    if inst.op in ("extractelement", "insertelement") and index == len(inst.operands) - 1:
-        return Const.of_int(type_, chance.randrange(first.lanes + (chance.random() < 0.2)))
-    if ".image." in inst.callee and _must_be_constant(inst, index):
-        data = first if inst.type is VOID else inst.type
-        count = (
-            1
-            if "gather4" in inst.callee
-            else chance.choice([data.lanes, chance.randint(1, data.lanes)])
-        )
-        return Const(type_, sum(chance.sample([1, 2, 4, 8], min(count, 4))))
-    if ".interp." in inst.callee and type_ is I32:
-        return Const(type_, constant.bits % 4)
-    if ".buffer." in inst.callee and type_ is I32 and index:
-        return Const(type_, constant.bits & 0x3FFFFFFC)
-    return Const(type_, constant.bits or 1) if inst.op in ops.DIVISIONS else constant
 
 
 def _toggle_flag(draft: Draft, chance: Random) -> bool:
@@ -193,16 +146,35 @@ def _change_mode(draft: Draft, chance: Random) -> bool:
     if not any(isinstance(inst.type.scalar, FloatType) for inst in draft.function):
         return False
     name = chance.choice(list(_MODES))
-    new = f'"{name}"="{chance.choice(_MODES[name])}"'
-    is_changed = new not in draft.attributes
+    return _set_attribute(draft, name, chance.choice(_MODES[name]))
+
+
+def _change_processor(draft: Draft, chance: Random) -> bool:
+    return draft.is_for_gpu and _set_attribute(draft, "target-cpu", chance.choice(PROCESSORS))
+
+
+def _set_attribute(draft: Draft, name: str, value: str) -> bool:
+    is_changed = (new := f'"{name}"="{value}"') not in draft.attributes
     draft.attributes = [each for each in draft.attributes if not each.startswith(f'"{name}"')]
-    _add_attribute(draft, new)
+    # After the words that must come first, and before a section or a personality.
+    draft.attributes.insert(sum("unnamed_addr" in each for each in draft.attributes), new)
     return is_changed
 
 
-def _add_attribute(draft: Draft, attribute: str) -> None:
-    """After the words that must come first, and before a section or a personality."""
-    draft.attributes.insert(sum("unnamed_addr" in each for each in draft.attributes), attribute)
+def _toggle_policy(draft: Draft, chance: Random) -> bool:
+    """A bit of an image's or a buffer's cache policy: volatile, glc, or swizzled."""
+    calls = (i for i in draft.function if re.match(r"llvm\.amdgcn\..*(image|buffer)\.", i.callee))
+    inst = _any(chance, (each for each in calls if each.operands))
+    if not (inst and isinstance(policy := inst.operands[-1], Const) and policy.type is I32):
+        return False
+    bits = [
+        1 << 31,
+        1 << 31,
+        1,
+        *([8] if "raw." in inst.callee or "struct." in inst.callee else []),
+    ]
+    inst.set_operand(len(inst.operands) - 1, Const(I32, policy.bits ^ chance.choice(bits)))
+    return True
 
 
 def _toggle_argument(draft: Draft, chance: Random) -> bool:
@@ -229,7 +201,7 @@ def _toggle_divergence(draft: Draft, chance: Random) -> bool:
     if inst := _any(chance, ids):
         return edit_head(inst, "workitem", "workgroup")
     if not (
-        place := _any(chance, (p for p in _free_operands(draft) if p[0].operands[p[1]].type is I32))
+        place := _any(chance, (p for p in free_operands(draft) if p[0].operands[p[1]].type is I32))
     ):
         return False
     inst, index = place
@@ -238,23 +210,8 @@ def _toggle_divergence(draft: Draft, chance: Random) -> bool:
     return True
 
 
-def _free_operands(draft: Draft) -> list[tuple[Inst, int]]:
-    """Those that may be any value."""
-    return [
-        (inst, index)
-        for inst, index in _operands(draft)
-        if inst.op != "phi"
-        and not _must_be_constant(inst, index)
-        and not _is_descriptor(inst, index)
-    ]
-
-
-def _is_descriptor(inst: Inst, index: int) -> bool:
-    return "buffer." in inst.callee and index == (inst.type is VOID)
-
-
 def _swap_operands(draft: Draft, chance: Random) -> bool:
-    places = _free_operands(draft)
+    places = free_operands(draft)
     pairs = (
         (inst, a, b)
         for inst, a in places
@@ -299,7 +256,7 @@ def _change_type(draft: Draft, chance: Random) -> bool:
 
 
 def _use_again(draft: Draft, chance: Random) -> bool:
-    if not (inst := _any(chance, (each for each in _inner(draft) if is_number(each.type)))):
+    if not (inst := _any(chance, (each for each in inner(draft) if is_number(each.type)))):
         return False
     following, value = inst.next, inst
     if inst.type.scalar is I1:
@@ -324,6 +281,12 @@ def _operated_on(draft: Draft, before: Inst, value: Value, chance: Random) -> In
         down, up = ("fptrunc", "fpext") if is_float else ("trunc", chance.choice(["zext", "sext"]))
         value = draft.add(before, narrow, f"{down} {type_} $ to {narrow}", value)
         return draft.add(before, type_, f"{up} {narrow} $ to {type_}", value)
+    twin = integer(scalar.bits) if is_float else _FLOAT_OF_WIDTH.get(scalar.bits)
+    if twin and chance.random() < 0.15:  # one on its bits, taken for the other kind of number
+        other = type_.with_scalar(twin)
+        value = draft.add(before, other, f"bitcast {type_} $ to {other}", value)
+        value = _operated_on(draft, before, value, chance)
+        return draft.add(before, type_, f"bitcast {other} $ to {type_}", value)
     constant = constants.boundary(scalar, chance)
     op = chance.choice(
         "fneg fneg fabs fabs canonicalize fmul fadd".split()
@@ -340,7 +303,7 @@ def _operated_on(draft: Draft, before: Inst, value: Value, chance: Random) -> In
 
 
 def _insert_operation(draft: Draft, chance: Random) -> bool:
-    places = (p for p in _free_operands(draft) if isinstance(p[0].operands[p[1]], Local))
+    places = (p for p in free_operands(draft) if isinstance(p[0].operands[p[1]], Local))
     if not (place := _any(chance, places)):
         return False
     inst, index = place
@@ -350,7 +313,7 @@ def _insert_operation(draft: Draft, chance: Random) -> bool:
 
 def _replace_operand(draft: Draft, chance: Random) -> bool:
     """By a constant, by a value that we know nothing of, or by another that is there."""
-    if not (place := _any(chance, _free_operands(draft))):
+    if not (place := _any(chance, free_operands(draft))):
         return False
     inst, index = place
     old, way = inst.operands[index], chance.random()
@@ -360,15 +323,15 @@ def _replace_operand(draft: Draft, chance: Random) -> bool:
     elif isinstance(old, Constant) or (isinstance(old, Inst) and way < 0.7):
         inst.set_operand(index, draft.argument(old.type))
     else:
-        constant = _in_range(inst, index, constants.boundary(old.type.scalar, chance), chance)
+        constant = in_range(inst, index, constants.boundary(old.type.scalar, chance), chance)
         inst.set_operand(index, splat(old.type, constant))
     draft.drop_unused()
     return True
 
 
 def _put_behind_a_branch(draft: Draft, chance: Random) -> bool:
-    inner = (inst for inst in _inner(draft) if inst.op not in ("alloca", "opaque"))
-    movable = (inst for inst in inner if inst.type is VOID or is_number(inst.type))
+    plain = (inst for inst in inner(draft) if inst.op not in ("alloca", "opaque"))
+    movable = (inst for inst in plain if inst.type is VOID or is_number(inst.type))
     if not (inst := _any(chance, movable)):
         return False
     before, join, guarded = inst.block, draft.split(inst.next, "join"), draft.split(inst, "then")
@@ -395,18 +358,19 @@ def _put_behind_a_branch(draft: Draft, chance: Random) -> bool:
     return True
 
 
-# With how often each is drawn.
 _CHANGES: dict[Change, int] = {
     _move_constant: 8,
+    _change_processor: 6,
     _toggle_flag: 4,
     _exchange_for_sibling: 4,
     _replace_operand: 4,
     _use_again: 3,
     _insert_operation: 3,
-    _change_type: 3,
+    _change_type: 4,
     _change_mode: 3,
     _swap_operands: 2,
     _toggle_argument: 2,
+    _toggle_policy: 2,
     _toggle_divergence: 1,
     _put_behind_a_branch: 1,
 }

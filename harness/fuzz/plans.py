@@ -25,7 +25,7 @@ from harness.runner.transcript import Plan, record
 from harness.verify.subjects import Subject, subjects
 
 _FUNCTIONS_AT_ONCE, _NEIGHBOURS_OF_EACH, _PROGRAMS_AT_ONCE = 8, 8, 24
-RULE_BUDGET, _DOZEN = 96, 12  # neighbours, and the functions that they are made of
+RULE_BUDGET, _DOZEN = 144, 12  # neighbours, and the functions that they are made of
 _LARGEST = 400  # instructions in a function that is worth varying
 
 
@@ -57,7 +57,7 @@ class Source(NamedTuple):
         return Round(self.bench, self.place, list(self.functions), len(self.functions), "")
 
 
-def sources_in(test: LitTest, timeout: float) -> tuple[list[Source], list[str]]:
+def sources_in(test: LitTest, timeout: float, cache: Cache) -> tuple[list[Source], list[str]]:
     """The functions that are worth varying, and why the test or a RUN line of it has none."""
     try:
         transcript = record(test, script := read_script(test), Plan())
@@ -67,7 +67,7 @@ def sources_in(test: LitTest, timeout: float) -> tuple[list[Source], list[str]]:
     found, problems = [], [failure.render(str(test.path)) for failure in failures]
     for subject in subjects(transcript):
         try:
-            found.append(source_of(subject, timeout, Cache()))
+            found.append(source_of(subject, timeout, cache))
         except Error as error:
             problems.append(f"{test.path}:{subject.run_line}: left out: {error.message}\n")
     return found, problems
@@ -76,7 +76,7 @@ def sources_in(test: LitTest, timeout: float) -> tuple[list[Source], list[str]]:
 def source_of(subject: Subject, timeout: float, cache: Cache) -> Source:
     if not subject.call:
         raise Error(subject.reason)
-    bench = Bench(subject.call, timeout)
+    bench = Bench(subject.call, timeout, cache=cache)
     key = cache.key("outlines", subject.call.input, subject.call.options.words)
     if (outlines := cache.get(key)) is None:
         outlines = dict(_worth_varying(bench.parts))

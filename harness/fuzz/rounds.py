@@ -11,16 +11,15 @@ from random import Random
 from harness.files import encode
 from harness.fuzz import findings
 from harness.fuzz.findings import Finding
-from harness.fuzz.neighbours import neighbour
-from harness.fuzz.programs import PROCESSORS, Program
+from harness.fuzz.neighbours import changes_under, neighbour
+from harness.fuzz.programs import Program
 from harness.fuzz.reduce import gist
 from harness.fuzz.shaders import LDS, Shader
 from harness.fuzz.trial import Bench, Fate, Result
-from harness.runner.command import Command
 from harness.verify import cells
 
 # Our compilers start in a moment, and a function that they refuse costs the module a second try.
-_BATCH, _OUR_BATCH = 64, 16
+_BATCH, _OUR_BATCH = 64, 24
 _INPUTS = 256  # more neighbours find more than more inputs do
 _MOST_DRAWS = 4  # for each neighbour, before we take it that the function has no more
 
@@ -103,7 +102,7 @@ def _is_over(round_: Round) -> bool:
 def _reason(result: Result) -> str:
     line = result.detail.partition("\n")[0]
     if result.fate is Fate.REFUSED:
-        line = "refused: " + line.rpartition(f"{result.name}: ")[2].partition(": %")[0]
+        line = "refused: " + line.rpartition(f"{result.name}: ")[2].partition(": ")[0]
     return cells.reason_of(line)
 
 
@@ -123,41 +122,24 @@ def _is_known(bench: Bench, fault: Result, known: Iterable[Finding]) -> bool:
 def _neighbours(round_: Round, chance: Random) -> Iterator[tuple[Bench, Result, str]]:
     """Those in which the rule still fires are varied further."""
     bench, parts = replace(round_.bench, inputs=_INPUTS), round_.bench.parts
-    seeds = [(parts.function(name), name) for name in round_.functions]
+    seeds, changes = [(parts.function(n), n) for n in round_.functions], changes_under(bench.call)
     offspring, seen, left = list[tuple[str, str]](), {text for text, _ in seeds}, round_.count
-    # Started late, LLVM's llc relies on the form that its earlier passes give to branches.
-    starts = (bench.call.command.option(f"start-{when}") for when in ("before", "after"))
-    may_branch = bench.call.is_ours or not any(starts)
     while left > 0:
-        own = _on_any_processor(bench, chance)
-        size = min(left, _OUR_BATCH if bench.call.is_ours else _BATCH)
-        # On another processor, the function itself is a neighbour.
-        batch = {} if own is bench else dict(chance.sample(seeds, min(len(seeds), size // 3)))
+        size, batch = min(left, _OUR_BATCH if bench.call.is_ours else _BATCH), dict[str, str]()
         for draw in range(left, left + size * _MOST_DRAWS):
             is_further = offspring and chance.random() < 0.25
             text, origin = chance.choice(offspring) if is_further else seeds[draw % len(seeds)]
-            if (new := neighbour(text, parts, chance, may_branch)) not in seen and len(
-                batch
-            ) < size:
+            if (new := neighbour(text, parts, changes, chance)) not in seen:
                 seen.add(new)
                 batch[new] = origin
             if len(batch) == size:
                 break
         left -= size
-        for (text, origin), result in zip(batch.items(), own.results(list(batch), round_.rule)):
+        for (text, origin), result in zip(batch.items(), bench.results(list(batch), round_.rule)):
             wanted = {round_.rule} if round_.rule else set(bench.call.fired.get(origin, ()))
             if result.fate is Fate.AGREES and wanted <= set(result.fired):
                 offspring.append((text, origin))
-            yield own, result, origin
-
-
-def _on_any_processor(bench: Bench, chance: Random) -> Bench:
-    """Now and then, for our own llc: it refuses what a processor lacks, where LLVM's crashes."""
-    command = bench.call.command
-    if not (bench.call.is_ours and command.program == "llc" and chance.random() < 0.4):
-        return bench
-    words = ("llc", *command.without(None, "mcpu", "mattr"), f"-mcpu={chance.choice(PROCESSORS)}")
-    return replace(bench, call=replace(bench.call, command=Command(words)))
+            yield bench, result, origin
 
 
 def _programs(round_: Round, chance: Random) -> Iterator[tuple[Bench, Result, str]]:

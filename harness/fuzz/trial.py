@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
+from itertools import compress
 from typing import NamedTuple
 
+from harness.cache import Cache
 from harness.errors import Error
 from harness.files import decode, encode
 from harness.fuzz.module import Parts, parts_of, renamed
@@ -63,6 +65,7 @@ class Bench:
     call: CompilerCall
     timeout: float
     inputs: int = DEFAULT_COUNT
+    cache: Cache = field(default_factory=Cache)  # for the verdicts
 
     @property
     def parts(self) -> Parts:
@@ -79,9 +82,13 @@ class Bench:
 
     def _results(self, functions: Mapping[str, str], rule: str) -> Iterator[Result]:
         named = {name: renamed(text, name) for name, text in functions.items()}
-        parts = self.parts
-        verdicts = llvm.are_valid([parts.around([text]) for text in named.values()])
-        calls = dict(self._compiled({n: t for (n, t), ok in zip(named.items(), verdicts) if ok}))
+        # Nearly all are valid, and ours is sure to say if one is not, so it may try them first.
+        first = self._call(named) if named and self.call.is_ours else None
+        valid = named
+        if not first or first.status:
+            verdicts = llvm.are_valid([self.parts.around([text]) for text in named.values()])
+            valid = dict(compress(named.items(), verdicts))
+        calls = dict(self._compiled(valid, first if valid == named else None))
         for name, text in named.items():
             if not (call := calls.get(name)):
                 yield Result(text, Fate.INVALID)
@@ -90,13 +97,18 @@ class Bench:
             elif rule and rule not in call.fired.get(name, ()):
                 yield Result(text, Fate.UNFIRED, "", call, name)
             else:
-                yield Result(text, *_judged(call, name, self.inputs), call, name)
+                yield Result(text, *_judged(call, name, self), call, name)
 
-    def _compiled(self, named: Mapping[str, str]) -> Iterator[tuple[str, CompilerCall]]:
+    def _call(self, named: Mapping[str, str]) -> CompilerCall:
+        return self.call.again((), encode(self.parts.around(named.values())), self.timeout)
+
+    def _compiled(
+        self, named: Mapping[str, str], call: CompilerCall | None = None
+    ) -> Iterator[tuple[str, CompilerCall]]:
         """A module that fails is split: at the function that the compiler names, or in halves."""
         if not named:
             return
-        call = self.call.again((), encode(self.parts.around(named.values())), self.timeout)
+        call = call or self._call(named)
         if len(named) == 1 or not (call.status or _is_unreadable(call)):
             yield from ((name, call) for name in named)
             return
@@ -128,8 +140,9 @@ def _failure(call: CompilerCall) -> Fate:
     return Fate.CRASHES if is_broken else Fate.REFUSED
 
 
-def _judged(call: CompilerCall, name: str, inputs: int) -> tuple[Fate, str]:
-    request = modules.Request(Trials(inputs, is_capped=inputs < DEFAULT_COUNT), name)
+def _judged(call: CompilerCall, name: str, bench: Bench) -> tuple[Fate, str]:
+    trials = Trials(bench.inputs, is_capped=bench.inputs < DEFAULT_COUNT)
+    request = modules.Request(trials, name, bench.cache)
     try:
         judgement = modules.judgements(*_sources(call), call.options, request)[name]
     except Error as error:

@@ -20,9 +20,11 @@ from harness.verify.subjects import Subject
 
 
 def try_rules(
-    subjects: Sequence[Subject], rules: Sequence[str], cache: Cache, jobs: int
+    subjects: Sequence[Subject], rules: Sequence[str], caches: tuple[Cache, Cache], jobs: int
 ) -> Fuzzing:
-    start, work = time.perf_counter(), partial(_source, cache=cache)
+    """The first cache is the judge's, which still serves after an edit to the backend."""
+    judges, cache = caches
+    start, work = time.perf_counter(), partial(_source, cache=judges)
     sources = list(filter(None, in_parallel(work, subjects, "Reading tests", jobs)))
     rounds = [each for rule in rules for each in plans.for_the_gate(sources, rule)]
     known = [cache.get(_key(each, cache)) for each in rounds]

@@ -54,12 +54,12 @@ def run_gate(
         )
     if not rules:
         return report
-    cache = cache.with_backend(rules)
+    with_backend = cache.with_backend(rules)
     if {"verify", "coverage"}.isdisjoint(demands.skipped):
-        report.coverage = judge_coverage(rules, calls, cache, jobs)
+        report.coverage = judge_coverage(rules, calls, with_backend, jobs)
     if "fuzz" not in demands.skipped:
         subjects, own = _all_subjects(found.tests, checked, jobs), sorted(rules)[index - 1 :: count]
-        report.fuzzing = try_rules(subjects, own, cache, jobs)
+        report.fuzzing = try_rules(subjects, own, (cache, with_backend), jobs)
     return report
 
 

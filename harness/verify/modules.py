@@ -49,8 +49,8 @@ def judgements(
     before: Source, after: Source, command: Command, request: Request
 ) -> dict[str, Judgement]:
     """A module that is byte for byte what it was need not even be read."""
-    cache, asked = request.cache, (request.trials, request.function, request.share)
-    key = cache.key("module", before.data, after.data, command.words, asked)
+    cache, asked = request.cache, (command.words, request.trials, request.share)
+    key = "" if request.function else cache.key("module", before.data, after.data, asked)
     if (known := cache.get(key)) is not None:
         return {name: Judgement(Verdict(word), detail, True) for name, word, detail in known}
     found, entries = dict[str, Judgement](), dict[str, object]()

@@ -25,6 +25,7 @@ SEED = """define amdgpu_kernel void @f(ptr addrspace(1) %p, i16 %a, i32 %b, floa
   %y = uitofp i32 %sum to float
   %r = fmul float %x, %y
   store float %r, ptr addrspace(1) %p
+  call void @llvm.amdgcn.raw.buffer.store(float %r, <4 x i32> splat (i32 1), i32 0, i32 0, i32 0)
   ret void
 }
 """

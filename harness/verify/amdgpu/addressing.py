@@ -116,14 +116,17 @@ def _buffer_address(
     is_resource = np.zeros(wave.count, bool)
     for known in wave.comparison.source.descriptors:
         is_resource |= key == known
-    is_stack = ~is_resource & (base >> 32 == SCRATCH_BASE >> 32)
+    is_own_stack = base == SCRATCH_BASE + SCRATCH_WAVE_OFFSET
+    # For an access through `undef`, a compiler may take whatever the registers hold.
+    is_like_stack = is_own_stack if spaces.has_wild_accesses else base >> 32 == SCRATCH_BASE >> 32
+    is_stack = ~is_resource & is_like_stack
     has_address = wave.active & ~is_resource & ~is_stack
     is_pointer = has_address & wave.live
     inside = offset + scalar
     address = requests.buffer_address(key, index, inside)
     if is_stack.any():
         what = f"the descriptor of {wave.doing} is not that of the wave's own stack"
-        wave.complain(wave.active & is_stack & (base != SCRATCH_BASE + SCRATCH_WAVE_OFFSET), what)
+        wave.complain(wave.active & is_stack & ~is_own_stack, what)
         # The lanes' stacks are interleaved, and the scalar offset counts the bytes of them all.
         address = np.where(
             is_stack, spaces.of_scratch(offset + scalar // wave.processor.lanes), address

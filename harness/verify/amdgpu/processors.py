@@ -43,7 +43,7 @@ class Processor:
             raise NotChecked(f"cannot emulate the processor {self.name}")
         self.family = _FAMILY_OF[self.name]
         self.generation = int(self.family[3:5] if self.family[3] == "1" else self.family[3])
-        asked = attributes.get("target-features") or command.option("mattr") or ""
+        asked = ",".join([attributes.get("target-features", ""), *command.values("mattr")])
         self.features = {word[1:]: word[0] == "+" for word in asked.split(",") if word}
         is_narrow = self.generation >= 10 and not self.features.get("wavefrontsize64")
         self.lanes = 32 if is_narrow else 64

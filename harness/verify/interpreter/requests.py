@@ -186,6 +186,8 @@ def _export(state: State, inst: Inst) -> Scalars:
     values = [seen for n, each in enumerate(sources) for seen in state.seen(f"source {n}", each)]
     values = [seen for n, seen in enumerate(values) if enabled >> n & 1]
     values += state.seen("done flag", inst.operands[-2]) + state.seen("vm flag", inst.operands[-1])
+    if target > 63:
+        raise NotChecked("it exports to a target that cannot exist")
     kind = f"export {target} {enabled & 15:04b}{' compr' if len(sources) == 2 else ''}"
     _request(state, inst, kind, values, writes=False, is_needed=True)
     return []
