@@ -23,10 +23,20 @@ jobs:
         with:
           python-version: "3.11"
       - run: pip install -e .
+      - uses: actions/cache/restore@v4
+        with:
+          path: ~/.cache/harness
+          key: verdicts-${{ matrix.shard }}-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: verdicts-${{ matrix.shard }}-
       # Findings are left to the merge, which alone knows the whole suite.
       - run: GITHUB_ACTIONS=false harness gate --strict --shard="$SHARD/3" --json="shard-$SHARD.json" || test $? = 1
         env:
           SHARD: ${{ matrix.shard }}
+      - uses: actions/cache/save@v4
+        if: always()
+        with:
+          path: ~/.cache/harness
+          key: verdicts-${{ matrix.shard }}-${{ github.run_id }}-${{ github.run_attempt }}
       - uses: actions/upload-artifact@v4
         with:
           name: shard-${{ matrix.shard }}

@@ -37,10 +37,20 @@ jobs:
         env:
           HARNESS: {requirement}
         run: pip install "$HARNESS"
+      - uses: actions/cache/restore@v4
+        with:
+          path: ~/.cache/harness
+          key: verdicts-{run}
+          restore-keys: verdicts-
       - name: Gate
         env:
           SUITE: {suite}
         run: harness gate --markdown=summary.md -- "$SUITE"
+      - uses: actions/cache/save@v4
+        if: always()
+        with:
+          path: ~/.cache/harness
+          key: verdicts-{run}
       - name: Summary
         if: always()
         run: test ! -e summary.md || cat summary.md >> "$GITHUB_STEP_SUMMARY"
@@ -61,6 +71,7 @@ def workflow(root: Path, suite: Path) -> str:
     return _TEXT.format(
         python="{}.{}".format(*sys.version_info),
         build=f"{_BUILD}\n      - run: pip install ." if is_package else _BUILD,
+        run="${{ github.run_id }}-${{ github.run_attempt }}",
         requirement=_quoted(_requirement(root)),
         suite=_quoted(Path(os.path.relpath(suite.resolve(), root)).as_posix()),
     )
