@@ -18,6 +18,7 @@ from harness.update.outputs import Checked, Owned
 _PLAIN_PIPELINE = re.compile(r"[:|]\s*(opt|llc)\b[^&;]*(&1[^&;]*)?\|\s*FileCheck\b[^&;|]*$")
 _SIGNS = r"-(LABEL|SAME|EMPTY):|: {7}|: ?(\{\{\.\*?\}\}\s*$|\[\[\$?\w+\d)|-NOT: +\{\{\.\}\}"
 _AS_GENERATED = re.compile(rf"{_SIGNS}|-NEXT:")
+_GLOBAL_SECTION = re.compile(r"^;\.\s*\n(?:; \S+: .*\n)+(?=;\.)", re.MULTILINE)
 
 
 class LeftAlone(Exception):
@@ -66,6 +67,7 @@ def owned_checks(script: Script, force: bool) -> list[Owned]:
 def without_hand_written(script: Script, runs: Sequence[Checked]) -> list[Checked]:
     """A script of LLVM's knows only plain pipelines of one kind. People check others by hand."""
     writer = script_of(script.file.text)
+    sections = "".join(_GLOBAL_SECTION.findall(script.file.text))
 
     def is_hand_written(each: Checked) -> bool:
         if writer == each.dialect.script and _PLAIN_PIPELINE.search(each.run.written):
@@ -74,7 +76,8 @@ def without_hand_written(script: Script, runs: Sequence[Checked]) -> list[Checke
             return True
         if each.is_ours_alone or each.dialect.name == "mir":
             return not _is_waiting(script, each.owned, is_own=True)
-        return not all(map(_AS_GENERATED.search, _directives(script, each.owned)))
+        lines = _directives(script, each.owned)
+        return not all(_AS_GENERATED.search(line) or line in sections for line in lines)
 
     kept = list(runs)
     if is_generated(script.file.text):

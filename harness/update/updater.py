@@ -143,6 +143,8 @@ def _compare(transcript: Transcript, owned: list[Owned], request: Request) -> Ou
     elif (writer := header.script_of(old.text)) not in scripts:
         writer = scripts[0]
     new = TestFile(old.path, header.with_note(TestFile(old.path, "".join(lines)), writer, format_))
+    if _as_checked(new, checked) == _as_checked(old, checked):
+        new = old
     # With one function updated, the others may rightly be stale.
     if not only and (new.text != old.text or not transcript.has_checked):
         _check_passes(new, checked)
@@ -151,6 +153,12 @@ def _compare(transcript: Transcript, owned: list[Owned], request: Request) -> Ou
         return Outcome(old.path, State.CURRENT, unverified=unverified)
     diff = _diff(old, new)
     return Outcome(old.path, State.STALE, diff, unverified, old.text, new.text, is_ours_alone)
+
+
+def _as_checked(test: TestFile, checked: list[Checked]) -> list[str]:
+    """Without what editors change and FileCheck ignores: line ends, last blanks, blank lines."""
+    is_strict = any(each.has_option("strict-whitespace") for each in checked)
+    return [line.rstrip("\r\n" if is_strict else " \t\r\n") for line in test.lines if line.strip()]
 
 
 def _format(test: TestFile, request: Request) -> Format:

@@ -42,6 +42,31 @@ def test_every_command_reads_it(harness, form):
     assert "1 changed" in harness("diff", "--disable-rule=short_encoding", folder).stdout
 
 
+EDITORS = {
+    "mixed_line_ends": lambda text: text.replace("v0\n", "v0\r\n").replace("{\n", "{\r\n"),
+    "trailing_blanks": lambda text: text.replace("\n", " \t\n"),
+    "blank_lines": lambda text: f"{text} \n\n",
+}
+
+
+@pytest.mark.parametrize("editor", EDITORS)
+def test_an_editor_makes_no_checks_stale(harness, editor):
+    (test := Path("t.ll")).write_text(CLEAN.replace("{\n", "nounwind {\n"))
+    harness("update", "--check-globals=all", test)
+    test.write_bytes(saved := encode(EDITORS[editor](test.read_text())))
+    assert harness("update", "--check", test).returncode == 0
+    assert (harness("update", test).returncode, test.read_bytes()) == (0, saved)
+    test.write_bytes(saved.replace(b"0x80000000, v0", b"0x80000000"))
+    assert "1 stale" in harness("update", "--check", test).stderr
+
+
+def test_trailing_blanks_are_stale_where_they_may_be_matched(harness):
+    (test := Path("t.txt")).write_text("# RUN: echo text | FileCheck --strict-whitespace %s\n")
+    harness("update", test)
+    test.write_text((fresh := test.read_text()).replace("text\n", "text \n"))
+    assert (harness("update", test).returncode, test.read_text()) == (0, fresh)
+
+
 def test_lines_that_end_in_cr_alone_are_named(harness):
     Path("test.ll").write_bytes(encode(CLEAN.replace("\n", "\r")))
     for command in ("update", "verify", "audit"):

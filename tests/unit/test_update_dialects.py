@@ -264,6 +264,17 @@ def test_hand_written_checks_beside_generated_ones_stay(update):
     assert "OWN: tw\nCHECK:       one\n" in text and update("t.test", None).text == text
 
 
+def test_checks_of_globals_beside_assembly_stay_generated(update):
+    runs = "; RUN: llc < %s | FileCheck %s\n; RUN: opt -S < %s | FileCheck --check-prefix=IR %s\n"
+    module = "@g = global i32 1\ndefine void @f() nounwind {\n  ret void\n}\n"
+    text = update("t.ll", runs + module, "--check-globals=all").text
+    assert update("t.ll", None).text == text
+    assert (
+        "; IR: @g = global i32 2"
+        in update("t.ll", text.replace("\n@g = global i32 1", "\n@g = global i32 2")).text
+    )
+
+
 def test_a_failure_on_an_earlier_line_records_nothing(update):
     text = "# RUN: sh -c 'echo half; exit 3' > %t\n# RUN: FileCheck %s < %t\n"
     result = update("t.txt", text, status=1)
