@@ -25,22 +25,18 @@ def reverse_postorder(function: Function) -> list[Block]:
     return finished[::-1]
 
 
-def loop_nests(order: list[Block]) -> dict[Block, list[Block]]:
-    """The headers of the loops that each block lies in, outermost first."""
+def loop_nests(order: list[Block]) -> dict[Block, dict[Block, None]]:
+    """The headers of the loops that each block lies in, outermost first, as an ordered set."""
     number = {block: n for n, block in enumerate(order)}
     predecessors = defaultdict(list)
     for block in order:
         for following in successors(block):
             predecessors[following].append(block)
-    nests: dict[Block, list[Block]] = {block: [] for block in order}
+    nests: dict[Block, dict[Block, None]] = {block: {} for block in order}
     for header in order:
-        body, work = (
-            set(),
-            [each for each in predecessors[header] if number[each] >= number[header]],
-        )
+        work = [each for each in predecessors[header] if number[each] >= number[header]]
         while work:
-            if (block := work.pop()) not in body and number[block] >= number[header]:
-                body.add(block)
-                nests[block].append(header)
+            if header not in nests[block := work.pop()] and number[block] >= number[header]:
+                nests[block][header] = None
                 work += predecessors[block] if block is not header else []
     return nests

@@ -40,10 +40,12 @@ def simplify_branches(function: MFunction) -> None:
 
 
 def _past_jumps(block: MBlock) -> MBlock:
-    seen = []
+    seen = set()
     while block not in seen and block.instructions[0].opcode.name == "s_branch":
-        seen.append(block)
+        seen.add(block)
         block = block.instructions[0].target or block
+    for each in seen:  # so that no chain is followed twice
+        each.instructions[0].detail = block
     return block
 
 
