@@ -5,7 +5,8 @@ usage: python benchmarks/guards.py [--every=N] [RULE PATTERN...]
 A guard is one term of a condition, in a rule or in a function of its file that it calls. Its own
 tests are the functions whose output changes without it. They are set aside, and the gate's fuzzing
 gets the rest. A lost guard makes wrong code possible if that finds a fault, or one of its own tests
-shows one, or a search that is four times as long does.
+shows one, or a search that is four times as long does. It is "caught elsewhere" if only the
+neighbours of another rule show the fault, which turns the gate red just the same.
 """
 
 import ast
@@ -13,7 +14,7 @@ import copy
 import fnmatch
 import sys
 from collections import Counter
-from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -138,35 +139,56 @@ def outcome(guard):
         function.__code__ = intact
 
 
-def _without(guard, examined):
-    own, changed = set(), []
-    for source in examined:
+def own_tests(sources):
+    """For each call, the functions whose output has changed; `None` if one no longer compiles."""
+    changed = []
+    for source in sources:
         before, after = BEFORE[source.place, source.bench.call.site], compiled(source)
         if after.status:
-            return "breaks its tests"
-        names = [
-            n for n, text in listings(after).items() if n in source.functions and before[n] != text
-        ]
-        own |= {(source.path, name) for name in names}
-        changed.append(replace(source.whole, functions=names[:8]))
+            return None
+        texts = listings(after).items()
+        changed.append((source, [n for n, t in texts if n in source.functions and before[n] != t]))
+    return changed
+
+
+def gate_rounds(changed, rules):
+    own = {(source.path, name) for source, names in changed for name in names}
     rest = [
         each._replace(
             functions={n: kept for n, kept in each.functions.items() if (each.path, n) not in own}
         )
         for each in SOURCES
     ]
-    if has_fault(each for rule in guard.rules for each in plans.for_the_gate(rest, rule)):
-        return "caught"
-    tested = (
-        each.bench.results(list(map(each.bench.parts.function, each.functions))) for each in changed
-    )
-    if any(result.fate.is_fault for results in tested for result in results):
-        return "missed"
+    return (each for rule in rules for each in plans.for_the_gate(rest, rule))
+
+
+def can_go_wrong(guard, changed):
+    for source, names in changed:
+        results = source.bench.results(list(map(source.bench.parts.function, names[:8])))
+        if any(result.fate.is_fault for result in results):
+            return True
     budget = DEEPER * plans.RULE_BUDGET // len(guard.rules)
-    deeper = (
+    return has_fault(
         r for rule in guard.rules for r in plans.limited(plans.for_rule(SOURCES, rule, 1), budget)
     )
-    return "missed" if has_fault(deeper) else "harmless"
+
+
+def _without(guard, examined):
+    """The cheap steps come first: the whole gate's fuzzing takes a minute."""
+    if (changed := own_tests(examined)) is None:
+        return "breaks its tests"
+    if has_fault(gate_rounds(changed, guard.rules)):
+        return "caught"
+    if not can_go_wrong(guard, changed):
+        return "harmless"
+    programs = {each.bench.call.command.program for each in examined}
+    sources = [each for each in SOURCES if each.bench.call.command.program in programs]
+    if (changed := own_tests(sources)) is None:
+        return "breaks its tests"
+    own = [rules for each in sources for rules in each.bench.call.fired.values()]
+    company = Counter(rule for rules in own if {*rules} & {*guard.rules} for rule in rules)
+    others = sorted({*chain(*own)} - {*guard.rules}, key=lambda rule: (-company[rule], rule))
+    return "caught elsewhere" if has_fault(gate_rounds(changed, others)) else "missed"
 
 
 BEFORE = {}
@@ -185,7 +207,8 @@ def main(words):
     for guard, verdict in zip(chosen, in_parallel(outcome, chosen, "Taking guards away")):
         counts[verdict] += 1
         print(f"{verdict:17}{guard.function}:{guard.line}: {guard.text}", flush=True)
-    share = counts["caught"] / (counts["caught"] + counts["missed"] or 1)
+    caught = counts["caught"] + counts["caught elsewhere"]
+    share = caught / (caught + counts["missed"] or 1)
     print(f"{dict(counts)}; the gate catches {share:.1%} of those that make wrong code possible")
     return share < TARGET
 

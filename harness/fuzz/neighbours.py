@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterable
 from random import Random
 from typing import TypeVar
 
-from harness.fuzz import constants, retype
+from harness.fuzz import constants, retype, surroundings
 from harness.fuzz.draft import Draft, edit_head, is_number, splat, zero
 from harness.fuzz.module import Parts
 from harness.fuzz.places import data_operands, free_operands, in_range, inner
-from harness.fuzz.programs import PROCESSORS
 from harness.ir import ops
 from harness.ir.types import (
     F16,
@@ -38,6 +37,8 @@ _INTRINSICS = """minnum maxnum minimum maximum copysign | fma fmuladd | smin sma
 | uadd.sat sadd.sat usub.sat ssub.sat | ctpop bitreverse | amdgcn.rcp amdgcn.fract amdgcn.rsq
 | uadd.with.overflow sadd.with.overflow usub.with.overflow ssub.with.overflow
 | amdgcn.ubfe amdgcn.sbfe | amdgcn.mul.u24 amdgcn.mul.i24"""
+_FLOAT_PAIRS = "fadd fsub fmul minnum maxnum copysign".split()
+_INTEGER_PAIRS = "add sub mul and or xor shl lshr ashr smin umin".split()
 _PREDICATES = {
     "icmp": "eq ne ugt uge ult ule sgt sge slt sle".split(),
     "fcmp": "oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno".split(),
@@ -56,38 +57,28 @@ _FLAGS = {
 # Not reassoc, of whose results we can judge few.
 _FAST_MATH = ("nsz", "nsz", "contract", "contract", "nnan", "ninf", "arcp", "afn")
 _TAKE_FAST_MATH = {*ops.FLOAT_BINARY, "fneg", "fpext", "fptrunc", "call", "select"}
-_FLUSHES = ("ieee,ieee", "preserve-sign,preserve-sign")
-_MODES = {
-    "denormal-fp-math": _FLUSHES,
-    "denormal-fp-math-f32": _FLUSHES,
-    **dict.fromkeys(
-        ("no-signed-zeros-fp-math", "amdgpu-ieee", "amdgpu-dx10-clamp"), ("true", "false")
-    ),
-}
 _FLOAT_OF_WIDTH = {16: F16, 32: F32}
 _PROMISES_NO_STORE = re.compile(r"memory\(|speculatable")
 
 
-def changes_under(call: CompilerCall) -> dict[Change, int]:
+def _changes_under(call: CompilerCall) -> dict[Change, int]:
     """Those that this compiler can be expected to bear, with how often each is drawn."""
-    if call.is_ours:
-        return _CHANGES
-    # Ours refuses what a processor lacks, where LLVM's crashes. And started late, LLVM's llc relies
-    # on the form that its earlier passes give to branches.
+    # Started late, LLVM's llc relies on the form that its earlier passes give to branches.
     is_late = call.command.option("start-before") or call.command.option("start-after")
-    return _CHANGES | {_change_processor: 0} | ({_put_behind_a_branch: 0} if is_late else {})
+    return _CHANGES | ({_put_behind_a_branch: 0} if is_late and not call.is_ours else {})
 
 
-def neighbour(function: str, parts: Parts, changes: dict[Change, int], chance: Random) -> str:
-    """With one change, or a few."""
-    left = chance.choice([1, 1, 1, 2, 2, 3])
+def neighbour(function: str, parts: Parts, call: CompilerCall, chance: Random) -> str:
+    """With one change or a few, and now and then in other surroundings, or only that."""
+    draft, changes = Draft(function, parts), _changes_under(call)
+    is_moved = surroundings.vary(draft, call, chance)
+    left = chance.choice([0] * is_moved + [1, 1, 1, 1, 2, 2, 3])
     for change in chance.choices(list(changes), list(changes.values()), k=20):
-        draft = Draft(function, parts)
-        if change(draft, chance):
-            function, left = draft.text(), left - 1
         if not left:
             break
-    return function
+        if change(draft, chance) and (left := left - 1):
+            draft = Draft(draft.text(), parts)
+    return draft.text()
 
 
 def _any(chance: Random, items: Iterable[Item]) -> Item | None:
@@ -121,44 +112,26 @@ def _move_constant(draft: Draft, chance: Random) -> bool:
     return inst.operands[index] != old
 
 
-def _toggle_flag(draft: Draft, chance: Random) -> bool:
-    def flags(inst: Inst) -> tuple[str, ...]:
-        is_float = isinstance(inst.type.scalar, FloatType) and inst.op in _TAKE_FAST_MATH
-        return _FAST_MATH if is_float or inst.op == "fcmp" else _FLAGS.get(inst.op, ())
+def _flags_for(inst: Inst) -> tuple[str, ...]:
+    is_float = isinstance(inst.type.scalar, FloatType) and inst.op in _TAKE_FAST_MATH
+    return _FAST_MATH if is_float or inst.op == "fcmp" else _FLAGS.get(inst.op, ())
 
-    present = [
-        (inst, flag)
-        for inst in draft.function
-        for flag in sorted(inst.flags)
-        if flag in flags(inst)
-    ]
-    possible = [(inst, flag) for inst in draft.function for flag in flags(inst)]
-    if not (place := _any(chance, present if present and chance.random() < 0.5 else possible)):
+
+def _add_flag(draft: Draft, chance: Random) -> bool:
+    absent = ((i, flag) for i in draft.function for flag in _flags_for(i) if flag not in i.flags)
+    if not (place := _any(chance, absent)):
         return False
     inst, flag = place
-    edit_head(inst, r"\bfast ", " ".join([*sorted(ops.FAST_MATH), ""]))
-    if flag in inst.flags:
-        return edit_head(inst, rf"\b{flag} ", "")
     return edit_head(inst, rf"\b{inst.op} ", f"{inst.op} {flag} ")
 
 
-def _change_mode(draft: Draft, chance: Random) -> bool:
-    if not any(isinstance(inst.type.scalar, FloatType) for inst in draft.function):
+def _drop_flag(draft: Draft, chance: Random) -> bool:
+    present = ((i, flag) for i in draft.function for flag in _flags_for(i) if flag in i.flags)
+    if not (place := _any(chance, present)):
         return False
-    name = chance.choice(list(_MODES))
-    return _set_attribute(draft, name, chance.choice(_MODES[name]))
-
-
-def _change_processor(draft: Draft, chance: Random) -> bool:
-    return draft.is_for_gpu and _set_attribute(draft, "target-cpu", chance.choice(PROCESSORS))
-
-
-def _set_attribute(draft: Draft, name: str, value: str) -> bool:
-    is_changed = (new := f'"{name}"="{value}"') not in draft.attributes
-    draft.attributes = [each for each in draft.attributes if not each.startswith(f'"{name}"')]
-    # After the words that must come first, and before a section or a personality.
-    draft.attributes.insert(sum("unnamed_addr" in each for each in draft.attributes), new)
-    return is_changed
+    inst, flag = place
+    edit_head(inst, r"\bfast ", " ".join([*sorted(ops.FAST_MATH), ""]))
+    return edit_head(inst, rf"\b{flag} ", "")
 
 
 def _toggle_policy(draft: Draft, chance: Random) -> bool:
@@ -246,7 +219,29 @@ def _exchange_for_sibling(draft: Draft, chance: Random) -> bool:
 
     if not (inst := _any(chance, filter(siblings, draft.function))):
         return False
-    return edit_head(inst, *chance.choice(siblings(inst)))
+    # A fold often wants the same operation twice.
+    alike = [each for each in draft.function if (each.op, each.callee) == (inst.op, inst.callee)]
+    exchange = chance.choice(siblings(inst))
+    for each in chance.choice([[inst], alike]):
+        edit_head(each, *exchange)
+    return True
+
+
+def _exchange_for_stranger(draft: Draft, chance: Random) -> bool:
+    """Any other operation on two numbers, be it an instruction or an intrinsic."""
+    pairs = (i for i in inner(draft) if [x.type for x in i.operands] == [i.type] * 2)
+    if not (inst := _any(chance, (each for each in pairs if is_number(each.type)))):
+        return False
+    type_, (x, y) = inst.type, inst.operands
+    names = _FLOAT_PAIRS if isinstance(type_.scalar, FloatType) else _INTEGER_PAIRS
+    op = chance.choice(names + ["amdgcn.fmul.legacy"] * 2 * (type_ is F32 and draft.is_for_gpu))
+    if op in ops.SHIFTS and isinstance(y, Const):
+        y = Const(type_, y.bits % type_.bits)
+    is_call = op not in ops.BINARY
+    template = f"call {type_} @llvm.{op}({type_} $, {type_} $)" if is_call else f"{op} {type_} $, $"
+    inst.replace_uses_with(draft.add(inst, type_, template, x, y))
+    inst.erase()
+    return True
 
 
 def _change_type(draft: Draft, chance: Random) -> bool:
@@ -274,6 +269,14 @@ def _operated_on(draft: Draft, before: Inst, value: Value, chance: Random) -> In
     """The value after one more operation, of those that folds look through."""
     type_, scalar = value.type, value.type.scalar
     is_float = isinstance(scalar, FloatType)
+    if isinstance(type_, VectorType) and chance.random() < 0.35:
+        picks = tuple(Const(I32, chance.randrange(2 * type_.lanes)) for _ in range(type_.lanes))
+        mask = Aggregate(type_.with_scalar(I32), picks)
+        other = (
+            draft.argument(type_) if chance.random() < 0.3 else chance.choice([value, zero(type_)])
+        )
+        template = f"shufflevector {type_} $, {type_} $, {mask.type} $"
+        return draft.add(before, type_, template, value, other, mask)
     widths = (F16, F32) if is_float else map(integer, (8, 16, 32))
     narrower = [each for each in widths if each.bits < scalar.bits]
     if narrower and chance.random() < 0.25:
@@ -283,10 +286,10 @@ def _operated_on(draft: Draft, before: Inst, value: Value, chance: Random) -> In
         return draft.add(before, type_, f"{up} {narrow} $ to {type_}", value)
     twin = integer(scalar.bits) if is_float else _FLOAT_OF_WIDTH.get(scalar.bits)
     if twin and chance.random() < 0.15:  # one on its bits, taken for the other kind of number
-        other = type_.with_scalar(twin)
-        value = draft.add(before, other, f"bitcast {type_} $ to {other}", value)
+        as_twin = type_.with_scalar(twin)
+        value = draft.add(before, as_twin, f"bitcast {type_} $ to {as_twin}", value)
         value = _operated_on(draft, before, value, chance)
-        return draft.add(before, type_, f"bitcast {other} $ to {type_}", value)
+        return draft.add(before, type_, f"bitcast {as_twin} $ to {type_}", value)
     constant = constants.boundary(scalar, chance)
     op = chance.choice(
         "fneg fneg fabs fabs canonicalize fmul fadd".split()
@@ -360,14 +363,14 @@ def _put_behind_a_branch(draft: Draft, chance: Random) -> bool:
 
 _CHANGES: dict[Change, int] = {
     _move_constant: 8,
-    _change_processor: 6,
-    _toggle_flag: 4,
+    _drop_flag: 10,
+    _add_flag: 2,
     _exchange_for_sibling: 4,
+    _exchange_for_stranger: 2,
     _replace_operand: 4,
     _use_again: 3,
-    _insert_operation: 3,
+    _insert_operation: 5,
     _change_type: 4,
-    _change_mode: 3,
     _swap_operands: 2,
     _toggle_argument: 2,
     _toggle_policy: 2,

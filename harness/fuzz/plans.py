@@ -31,6 +31,7 @@ _LARGEST = 400  # instructions in a function that is worth varying
 
 class Outline(NamedTuple):
     size: int  # in instructions
+    kind: str
     digest: str  # of all that decides its neighbours
 
 
@@ -89,14 +90,15 @@ def _worth_varying(parts: Parts) -> Iterator[tuple[str, Outline]]:
     for name in parts.names:
         # A neighbour of code whose lanes meet would have races, which the judge does not know.
         if 1 < (size := parts.size(name)) <= _LARGEST and not parts.has_lanes_that_meet(name):
-            yield name, Outline(size, digest(parts.types, parts.around([parts.definition(name)])))
+            whole = digest(parts.types, parts.around([parts.definition(name)]))
+            yield name, Outline(size, parts.kind(name), whole)
 
 
 def calls_in(test: LitTest, timeout: float) -> list[Source]:
     """With those in which the compiler fails, and with all their functions."""
     transcript, found = record(test, script := read_script(test), Plan(patience=timeout)), []
     for call in (call for call in transcript.compilers if call.input is not None):
-        functions = dict.fromkeys(Bench(call, timeout).parts.names, Outline(0, ""))
+        functions = dict.fromkeys(Bench(call, timeout).parts.names, Outline(0, "", ""))
         found.append(
             Source(Bench(call, timeout), test.path, script.sites[call.site].line, functions)
         )
@@ -131,16 +133,22 @@ def for_the_gate(sources: Sequence[Source], rule: str) -> Iterator[Round]:
 def for_rule(sources: Sequence[Source], rule: str, seed: int) -> Iterator[Round]:
     """The functions in which it fires. Each budget of neighbours goes to the next dozen.
 
-    The smallest come first, because there a change is likeliest to meet the rule, and each
-    function under one RUN line before any under a second.
+    The smallest come first, because there a change is likeliest to meet the rule. But one of each
+    kind comes before a second of any, and each function under one RUN line before any under two.
     """
     shuffled = sorted(sources, key=lambda each: digest(rule, seed, each.identity))
-    met, ranked = Counter[tuple[Path, str]](), []
-    for number, source in enumerate(shuffled):
-        for name, outline in source.functions.items():
-            if rule in source.bench.call.fired.get(name, ()):
-                met[source.path, name] += 1
-                ranked.append(((met[source.path, name], outline.size), number, name))
+    firing = [
+        (number, name, outline)
+        for number, source in enumerate(shuffled)
+        for name, outline in source.functions.items()
+        if rule in source.bench.call.fired.get(name, ())
+    ]
+    functions, kinds, ranked = Counter[tuple[Path, str]](), Counter[tuple[int, str]](), []
+    for number, name, outline in sorted(firing, key=lambda each: each[2].size):
+        functions[shuffled[number].path, name] += 1
+        repeat = functions[shuffled[number].path, name]
+        kinds[repeat, outline.kind] += 1
+        ranked.append(((repeat, kinds[repeat, outline.kind]), number, name))
     ranked.sort(key=lambda each: each[0])
     for turn in count() if ranked else ():
         start = turn % -(-len(ranked) // _DOZEN) * _DOZEN

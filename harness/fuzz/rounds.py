@@ -11,7 +11,7 @@ from random import Random
 from harness.files import encode
 from harness.fuzz import findings
 from harness.fuzz.findings import Finding
-from harness.fuzz.neighbours import changes_under, neighbour
+from harness.fuzz.neighbours import neighbour
 from harness.fuzz.programs import Program
 from harness.fuzz.reduce import gist
 from harness.fuzz.shaders import LDS, Shader
@@ -122,14 +122,14 @@ def _is_known(bench: Bench, fault: Result, known: Iterable[Finding]) -> bool:
 def _neighbours(round_: Round, chance: Random) -> Iterator[tuple[Bench, Result, str]]:
     """Those in which the rule still fires are varied further."""
     bench, parts = replace(round_.bench, inputs=_INPUTS), round_.bench.parts
-    seeds, changes = [(parts.function(n), n) for n in round_.functions], changes_under(bench.call)
+    seeds = [(parts.function(n), n) for n in round_.functions]
     offspring, seen, left = list[tuple[str, str]](), {text for text, _ in seeds}, round_.count
     while left > 0:
         size, batch = min(left, _OUR_BATCH if bench.call.is_ours else _BATCH), dict[str, str]()
         for draw in range(left, left + size * _MOST_DRAWS):
             is_further = offspring and chance.random() < 0.25
             text, origin = chance.choice(offspring) if is_further else seeds[draw % len(seeds)]
-            if (new := neighbour(text, parts, changes, chance)) not in seen:
+            if (new := neighbour(text, parts, bench.call, chance)) not in seen:
                 seen.add(new)
                 batch[new] = origin
             if len(batch) == size:
