@@ -173,16 +173,18 @@ def at_random(tools: Tools, rules: Sequence[str], seed: int, timeout: float) -> 
         if name == "opt":
             options += ["-S", "-passes=instcombine"]
         else:
-            options.append("-verify-machineinstrs")
-            if cpu.startswith("gfx1") and chance.random() < 0.4:
-                options.append("-mattr=+wavefrontsize64")
-            elif cpu in ("tonga", "gfx700"):
-                options.append("-mattr=-flat-for-global")
+            options += ["-verify-machineinstrs", *features_for(cpu, chance)]
         off = [each for each in rules if chance.random() < 0.3]
         if off and tools.has_our_backend and chance.random() < 0.5:
             options.append(f"--disable-rule={','.join(off)}")
         call = CompilerCall(0, tuple(tools.command(name)), Command((name, *options)), Launcher())
         yield Round(Bench(call, timeout), "", (), _PROGRAMS_AT_ONCE, f"{seed} {number}")
+
+
+def features_for(cpu: str, chance: Random) -> list[str]:
+    if cpu.startswith("gfx1") and chance.random() < 0.4:
+        return ["-mattr=+wavefrontsize64"]
+    return ["-mattr=-flat-for-global"] if cpu in ("tonga", "gfx700") else []
 
 
 def limited(rounds: Iterator[Round], total: int) -> Iterator[Round]:

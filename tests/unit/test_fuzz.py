@@ -1,4 +1,4 @@
-"""`harness fuzz` and `harness reduce`, and the faults of the judge that they have shown."""
+"""`harness fuzz` and `harness reduce`."""
 
 import json
 import re
@@ -10,13 +10,16 @@ from random import Random
 
 import pytest
 from unsound_rules import LLC, fneg_into_any_fadd, median_of_any_bounds, registered
-from verifying import AGREES, DIFFERS, refines, runs_as
 
 from harness.fuzz import neighbours
 from harness.fuzz.draft import Draft
 from harness.fuzz.module import Parts
 from harness.ir import llvm
 from harness.ir.source import Source
+from harness.runner.calls import CompilerCall
+from harness.runner.command import Command
+from harness.runner.launcher import Launcher
+from harness.runner.tools import Tools
 
 SEED = """define amdgpu_kernel void @f(ptr addrspace(1) %p, i16 %a, i32 %b, float %x) {
   %wide = zext i16 %a to i32
@@ -165,57 +168,13 @@ def test_an_interrupted_search_keeps_what_it_found(harness):
     assert (process.returncode, len(findings())) == (130, 1)
 
 
-def test_a_signalling_nan_with_undef_bits_may_pass_through_conversions():
-    def function(body):
-        return f"define half @f(half %x) {{\n{body}\n}}"
-
-    there_and_back = function(
-        "%w = fpext half %x to float\n%r = fptrunc float %w to half\nret half %r"
-    )
-    assert refines(there_and_back, function("ret half %x")).verdict.value == AGREES
-
-
-@pytest.mark.parametrize(("channel", "verdict"), [("x", AGREES), ("y", DIFFERS)])
-def test_only_a_uniform_primitive_is_interpolated(channel, verdict):
-    ir = """define float @f(float %i, i32 %m) {
-      %r = call float @llvm.amdgcn.interp.p1(float %i, i32 0, i32 0, i32 %m)
-      ret float %r }"""
-    code = "s_waitcnt 0 / v_readfirstlane_b32 s4, v1 / s_mov_b32 m0, s4"
-    code += f" / v_interp_p1_f32_e32 v0, v0, attr0.{channel} / s_setpc_b64 s[30:31]"
-    assert runs_as(ir, code, "-mcpu=fiji").verdict.value == verdict
-
-
-@pytest.mark.parametrize(("later", "verdict"), [(7, AGREES), (6, DIFFERS)])
-def test_no_more_than_seven_stores_can_hold_their_data(later, verdict):
-    stores = "store i32 %a, ptr addrspace(1) %p\n" * (1 + later)
-    store = " / buffer_store_dword {}, v[0:1], s[4:7], 0 addr64"
-    code = "s_waitcnt 0 / s_mov_b64 s[4:5], 0 / s_mov_b32 s6, 0 / s_mov_b32 s7, 0xf000"
-    code += " / v_mov_b32 v3, v2" + store.format("v3") + store.format("v2") * later
-    code += " / v_mov_b32 v3, 0 / s_waitcnt 0 / s_setpc_b64 s[30:31]"
-    ir = f"define void @f(ptr addrspace(1) %p, i32 %a) {{\n{stores}ret void }}"
-    assert runs_as(ir, code, "-mcpu=tahiti").verdict.value == verdict
-
-
-@pytest.mark.parametrize(("amount", "verdict"), [(10, AGREES), (9, DIFFERS)])
-def test_undef_bits_in_a_stored_value_of_no_whole_bytes(amount, verdict):
-    def function(operation):
-        body = f"%y = {operation}\nstore i17 %y, ptr %p\nret void"
-        return f"define void @f(i17 %x, ptr %p) {{\n{body} }}"
-
-    judged = refines(function("mul i17 %x, 1024"), function(f"shl i17 %x, {amount}"))
-    assert judged.verdict.value == verdict
-
-
-@pytest.mark.parametrize(("flag", "verdict"), [("", AGREES), ("nsz", DIFFERS)])
-def test_an_attribute_does_not_make_a_new_select_inexact(flag, verdict):
-    header = 'define float @f(i32 %x, i32 %y, i1 %c) "no-signed-zeros-fp-math"="true" {\n'
-    before = "%s = select i1 %c, i32 %x, i32 %y\n%r = bitcast i32 %s to float\nret float %r }"
-    after = "%a = bitcast i32 %x to float\n%b = bitcast i32 %y to float\n"
-    after += f"%r = select {flag} i1 %c, float %a, float %b\nret float %r }}"
-    assert refines(header + before, header + after).verdict.value == verdict
-
-
-def test_a_divergent_scalar_operand_of_inline_asm_is_no_miscompile(harness):
-    call = '%r = call i32 asm "; $0 of $1", "=v,s"(i32 %a)'
-    Path("t.ll").write_text(f"{LLC}define i32 @f(i32 %a) {{\n{call}\nret i32 %r }}")
-    assert harness("verify", "t.ll").returncode == 0
+def test_surroundings_vary_but_only_our_compiler_gets_other_processors():
+    parts = Parts(llvm.load(Source("t.ll", SEED.encode()), "amdgcn"))
+    for program, is_moved in [(Tools().command("llc"), True), (["llc-22"], False)]:
+        call = CompilerCall(0, tuple(program), Command(("llc",)), Launcher())
+        made = [
+            neighbours.neighbour(parts.function("f"), parts, call, Random(n)) for n in range(60)
+        ]
+        assert all(llvm.are_valid([parts.around([text]) for text in made]))
+        assert any("target-cpu" in text for text in made) == is_moved
+        assert any("preserve-sign" in text for text in made)

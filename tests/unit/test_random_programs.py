@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from harness.backend import all_rules
+from harness.fuzz.plans import features_for
 from harness.fuzz.programs import PROCESSORS, Program
 from harness.fuzz.shaders import LDS, Shader
 
@@ -20,9 +21,8 @@ def batch(number, kind):
     chance, cpu = random.Random(number), PROCESSORS[number % len(PROCESSORS)]
     off = [name for name in RULES if number % 2 and chance.random() < 0.3]
     options = [f"-mcpu={cpu}", *[f"--disable-rule={','.join(off)}"] * bool(off)]
-    options += ["-mattr=-flat-for-global"] * (cpu in ("tonga", "gfx700"))
+    options += features_for(cpu, chance)
     seeds = range(number * BATCH, (number + 1) * BATCH)
-    options += ["-mattr=+wavefrontsize64"] * (cpu.startswith("gfx1") and chance.random() < 0.4)
     functions = (kind(seed, f"seed{seed}", cpu).text() for seed in seeds)
     return options, "\n".join([LDS, *functions])
 
