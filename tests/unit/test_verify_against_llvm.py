@@ -18,9 +18,10 @@ from harness.verify.judge import judge
 from harness.verify.verdicts import Trials
 
 PAGE = (Path(__file__).parents[2] / "docs/llvm-faults.md").read_text()
-MISCOMPILES = {
-    re.search(r"define .*@(\w+)", ir)[1]: ir for ir in re.findall("(?s)```llvm\n(.*?)```", PAGE)
-}
+MISCOMPILES, CRASHES = (
+    {re.search(r"define .*@(\w+)", ir)[1]: ir for ir in re.findall("(?s)```llvm\n(.*?)```", part)}
+    for part in PAGE.split("## Crashes")
+)
 # The functions among the counted cases that show one of those.
 WRONG_IN_LLVM = r"mixlo_fptrunc\w*|denorm_snan_fmul_neg1_to_fneg|v_fneg_(\w+)_multi_use_\1_f16"
 
@@ -37,6 +38,13 @@ def test_documented_miscompile_is_found(harness, tmp_path, llvm, ir):
     assert theirs.returncode == 1
     ours = harness("verify", test)
     assert ours.returncode == 0 or "cannot compile" in ours.stderr, ours.stdout
+
+
+@pytest.mark.parametrize("ir", CRASHES.values(), ids=CRASHES)
+def test_documented_crash_is_found(harness, llvm, ir):
+    Path("fault.ll").write_text(ir)
+    assert ": crash in " in harness("reduce", "fault.ll", "--llc-binary", llvm / "llc").stdout
+    assert "nothing to reduce" in harness("reduce", "fault.ll").stderr
 
 
 def counted_calls(cases, tools):
