@@ -58,6 +58,16 @@ def test_each_processor_gets_a_code_object(llc, llvm, system):
             assert re.search(r"\.(group_segment_fixed|lds)_size: +16\n", notes), cpu
 
 
+@pytest.mark.parametrize(
+    ("system", "field"),
+    [("amdhsa", '.symbol: "__unnamed_1.kd"'), ("amdpal", '.entry_point_symbol: "__unnamed_1"')],
+)
+def test_the_note_names_the_symbol_of_an_unnamed_kernel(llc, system, field):
+    text = "define amdgpu_kernel void @0() { ret void }"
+    compiled = llc(text, f"-mtriple=amdgcn-amd-{system}", "-mcpu=gfx900").stdout
+    assert "\n__unnamed_1:" in compiled and field in compiled
+
+
 def test_data_has_llvms_bytes(llc, llvm):
     text = """
     @a = addrspace(4) constant { i8, double, [3 x i16] } { i8 1, double -2.5, [3 x i16] [i16 1, i16 -1, i16 7] }

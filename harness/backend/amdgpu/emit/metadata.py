@@ -9,12 +9,12 @@ from typing import Any
 from harness.backend.amdgpu.emit import descriptors
 from harness.backend.amdgpu.machine.mir import MFunction
 from harness.backend.amdgpu.target import abi
+from harness.backend.amdgpu.target.linkage import plain_name
 from harness.backend.amdgpu.target.unit import Convention, Unit
 from harness.backend.target import Target
 from harness.errors import Error
 from harness.ir.layout import AMDGPU
 from harness.ir.symbols import Symbols
-from harness.ir.tokens import unquote
 from harness.ir.types import PointerType
 
 _SPACES = {0: "generic", 1: "global", 3: "local", 4: "constant"}
@@ -83,7 +83,7 @@ def _target_id(target: Target) -> str:
 
 
 def _kernel(function: MFunction, version: int) -> dict[str, Any]:
-    unit, name = function.unit, unquote(function.unit.function.name)
+    unit, name = function.unit, plain_name(function.unit.function.name)
     alignments = (AMDGPU.alignment(argument.type) for argument in unit.function.arguments)
     return {
         ".args": list(_arguments(unit, version)),
@@ -122,7 +122,7 @@ def _pipeline(entries: list[MFunction]) -> dict[str, Any]:
     for function in entries:
         unit = function.unit
         stages[f".{unit.stage}"] = {
-            ".entry_point_symbol": unquote(unit.function.name),
+            ".entry_point_symbol": plain_name(unit.function.name),
             ".lds_size": unit.lds_size,
             ".scratch_memory_size": 0,
             ".sgpr_count": descriptors.sgpr_total(function),

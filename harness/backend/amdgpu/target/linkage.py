@@ -21,9 +21,13 @@ def quoted(text: str) -> str:
     return '"' + re.sub(r'["\\]', r"\\\g<0>", text).replace("\n", "\\n") + '"'
 
 
+def plain_name(name: str) -> str:
+    """The symbol of a global as the loader sees it, without the assembler's quotes."""
+    return f"__unnamed_{int(name) + 1}" if name.isdecimal() else unquote(name)
+
+
 def symbol_name(name: str, keywords: Collection[str] = ()) -> str:
-    plain = f"__unnamed_{int(name) + 1}" if name.isdecimal() else unquote(name)
-    plain = f".L{plain}" if "private" in keywords else plain
+    plain = f".L{plain_name(name)}" if "private" in keywords else plain_name(name)
     return plain if re.fullmatch(r"[A-Za-z_.$][\w.$]*", plain, re.ASCII) else quoted(plain)
 
 
