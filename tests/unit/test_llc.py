@@ -140,6 +140,12 @@ def test_refusals(llc, body, what):
     assert f"in function @f: cannot compile {what}" in llc(text, "-mcpu=gfx900").stderr
 
 
+def test_a_quoted_attribute_is_no_calling_convention(llc):
+    assert "s_setpc_b64" in llc('define "access"="x" i32 @f() { ret i32 0 }').stdout
+    refused = llc("define ghccc void @f() { ret void }").stderr
+    assert "cannot compile the calling convention 'ghccc'" in refused
+
+
 def test_the_checker_notices_two_values_in_one_register(llc, monkeypatch):
     text = """define float @f(float %x, float %y) {
       %sum = fadd float %x, %y

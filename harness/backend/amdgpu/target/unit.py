@@ -120,6 +120,7 @@ def _convention(function: Function) -> Convention:
     for word in function.keywords:
         if word in _CONVENTIONS:
             return _CONVENTIONS[word]
-        if "cc" in word or word.startswith(("amdgpu_", "spir_", "ptx_")):
+        is_convention = "cc" in word or word.startswith(("amdgpu_", "spir_", "ptx_"))
+        if is_convention and not word.startswith('"'):  # that is an attribute of the result
             raise Unsupported(f"the calling convention '{word}'")
     return Convention.CALLABLE
