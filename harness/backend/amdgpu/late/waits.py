@@ -106,8 +106,7 @@ def _started(inst: MInst, subtarget: Subtarget) -> Iterator[tuple[Counter, Seque
             held.append(_UNORDERED)
             yield counters.lds, held
         image = inst.access.image
-        is_sample = image and (image.has_sampler or image.operation == "msaa_load")
-        loads = counters.sample if is_sample else counters.load
+        loads = counters.sample if image and image.has_sampler else counters.load
         yield counters.store if inst.opcode.is_store else loads, held
         if inst.opcode.is_store and subtarget.stores_lock_data:
             yield counters.export, [(_LOCKED, word) for word in inst.stored_data.words]

@@ -138,8 +138,8 @@ def image(node: Inst, s: Selector) -> Words:
     address, descriptors = [s.words(word)[0] for word in rest[:-count]], rest[-count:]
     _must_be_uniform(node, s, *descriptors)
     if s.subtarget.only_separate_addresses:
-        has_sampler_field = access.image.has_sampler or access.image.operation == "msaa_load"
-        most = s.subtarget.separate_addresses - has_sampler_field
+        # The sampler takes the field of one address.
+        most = s.subtarget.separate_addresses - (1 if access.image.has_sampler else 0)
     else:
         most = separating.apply("image", len(address), s, s.board) or 1
     parts: list[Words] = [(word,) for word in address[: most - 1]]

@@ -18,7 +18,7 @@ from harness.ir.types import F16, I32, VOID, Type, vector
 from harness.ir.values import Const, Inst, Undef, Value
 
 BUFFER = re.compile(r"llvm\.amdgcn\.(s|raw|struct)(?:\.ptr)?\.(t?)buffer\.(load|store)(\.format)?")
-_MNEMONICS = {"getlod": "get_lod", "getresinfo": "get_resinfo", "msaa.load": "msaa_load"}
+_MNEMONICS = {"getlod": "get_lod", "getresinfo": "get_resinfo"}
 _OWN_LEVEL = {"l", "lz", "d", "cd"}  # such a sample needs no neighbours
 
 
