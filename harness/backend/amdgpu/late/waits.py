@@ -11,7 +11,7 @@ from functools import partial
 
 from harness.backend.amdgpu.graph.details import Space
 from harness.backend.amdgpu.machine.dataflow import Ages, insert_by_age
-from harness.backend.amdgpu.machine.mir import MFunction, MInst, Wait
+from harness.backend.amdgpu.machine.mir import MFunction, MInst, Wait, wait_for
 from harness.backend.amdgpu.machine.opcodes import MEMORY, OPCODES, Family
 from harness.backend.amdgpu.target.subtarget import Counter, Subtarget
 from harness.backend.amdgpu.target.unit import Convention, Unit
@@ -23,21 +23,16 @@ _ANY, _UNORDERED, _LOCKED = "any", "unordered", "locked"
 
 def insert_waits(function: MFunction) -> None:
     unit, counters = function.unit, function.unit.subtarget.counters
-    pending: Ages[Counter] = {counter: {} for counter in (*counters[:-1], *counters.others)}
+    pending: Ages[Counter] = {counter: {} for counter in (*counters.own, *counters.others)}
     if unit.convention is Convention.CALLABLE:
         # The caller's loads may still be on their way into our arguments.
         pending = {counter: {_ANY: 0} for counter in pending}
-        on_entry = MInst(OPCODES["wait"], detail=Wait(dict.fromkeys(_of_loads(unit), 0)))
-        function.blocks[0].instructions.insert(0, on_entry)
+        function.blocks[0].instructions.insert(0, wait_for(counters.at_calls))
     insert_by_age(function, pending, partial(_with_waits, unit))
 
 
-def _of_loads(unit: Unit) -> list[Counter]:
-    counters = unit.subtarget.counters
-    return [*counters[:3], *counters.others, counters.lds, counters.scalar]
-
-
 def _with_waits(unit: Unit, instructions: list[MInst], pending: Ages[Counter]) -> list[MInst]:
+    counters = unit.subtarget.counters
     code: list[MInst] = []
     owed: dict[Counter, int] = {}
     for inst in instructions:
@@ -51,7 +46,7 @@ def _with_waits(unit: Unit, instructions: list[MInst], pending: Ages[Counter]) -
             unit.convention is Convention.CALLABLE or bool(inst.sources)
         )
         for counter, ages in pending.items():
-            if ages and hands_over and counter in _of_loads(unit):
+            if ages and hands_over and counter in counters.at_calls:
                 owed[counter] = 0
             elif ages and (count := _needed(inst, ages)) is not None:
                 owed.setdefault(counter, count)
@@ -61,8 +56,11 @@ def _with_waits(unit: Unit, instructions: list[MInst], pending: Ages[Counter]) -
             older = {key: min(age + 1, counter.limit) for key, age in pending[counter].items()}
             pending[counter] = older | dict.fromkeys((_ANY, *keys), 0)
             # A volatile access is complete before anything else happens. The LDS sees to that.
-            is_export = counter is unit.subtarget.counters.export
-            if inst.is_volatile and not is_export and inst.family is not Family.LDS:
+            if (
+                inst.is_volatile
+                and counter is not counters.export
+                and inst.family is not Family.LDS
+            ):
                 owed[counter] = 0
     return code + _wait(owed, pending, unit)
 
@@ -72,7 +70,8 @@ def _wait(owed: dict[Counter, int], pending: Ages[Counter], unit: Unit) -> list[
         return []
     for counter, count in owed.items():
         pending[counter] = {key: age for key, age in pending[counter].items() if age < count}
-    order = dict.fromkeys([*_of_loads(unit), unit.subtarget.counters.store])
+    counters = unit.subtarget.counters
+    order = (*counters.at_calls, counters.store)
     counts = {counter: owed[counter] for counter in order if counter in owed}
     groups = [{counter: count} for counter, count in counts.items() if counter.instruction]
     groups.append({counter: count for counter, count in counts.items() if not counter.instruction})

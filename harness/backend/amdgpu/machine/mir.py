@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -109,6 +109,11 @@ def copies(target: Ref, value: Ref | Imm) -> list[MInst]:
 def control(spelling: str) -> MInst:
     """An instruction that no pass needs to look into."""
     return MInst(control_opcode(spelling))
+
+
+def wait_for(counters: Iterable[Counter]) -> MInst:
+    """Until none of them has anything unfinished."""
+    return MInst(OPCODES["wait"], detail=Wait(dict.fromkeys(counters, 0)))
 
 
 def on_masks(op: str, result: Ref, *sources: Ref | Imm) -> MInst:

@@ -9,8 +9,8 @@ from harness.backend.amdgpu.analysis.known_bits import possible_bits
 from harness.backend.amdgpu.graph.details import Access, Fence, Space, Symbol
 from harness.backend.amdgpu.graph.nodes import detail_of, word_count
 from harness.backend.amdgpu.machine.memory_opcodes import memory_opcode
-from harness.backend.amdgpu.machine.mir import MInst, Wait, control
-from harness.backend.amdgpu.machine.opcodes import OPCODES, Family, control_opcode
+from harness.backend.amdgpu.machine.mir import MInst, control, wait_for
+from harness.backend.amdgpu.machine.opcodes import Family, control_opcode
 from harness.backend.amdgpu.machine.registers import Imm
 from harness.backend.amdgpu.select.selector import Selector, Words, is_undefined, split
 from harness.backend.rules import RuleSet
@@ -128,9 +128,7 @@ def address_of_symbol(node: Inst, s: Selector) -> Words:
 
 def barrier(node: Inst, s: Selector) -> Words:
     if not s.subtarget.barrier_backs_off:
-        s.code.append(
-            MInst(OPCODES["wait"], detail=Wait(dict.fromkeys(s.subtarget.counters[:-1], 0)))
-        )
+        s.code.append(wait_for(s.subtarget.counters.own))
     s.code += map(control, s.subtarget.barrier)
     return ()
 
@@ -145,5 +143,5 @@ def fence(node: Inst, s: Selector) -> Words:
         [MInst(control_opcode(name, Family.CACHE)) for name in names[scope] if is_wanted]
         for names, is_wanted in ((caches.release, releases), (caches.acquire, acquires))
     )
-    s.code += [*before, MInst(OPCODES["wait"], detail=Wait(dict.fromkeys(awaited, 0))), *after]
+    s.code += [*before, wait_for(awaited), *after]
     return ()

@@ -24,6 +24,16 @@ class Counters(NamedTuple):
     store: Counter
     others: tuple[Counter, ...] = ()  # only a caller can have used these
 
+    @property
+    def own(self) -> tuple[Counter, ...]:
+        """Those that our instructions count on."""
+        return self.load, self.export, self.sample, self.lds, self.scalar, self.store
+
+    @property
+    def at_calls(self) -> tuple[Counter, ...]:
+        """Those that are awaited on entry and return, in the order in which LLVM names them."""
+        return self.load, self.export, self.sample, *self.others, self.lds, self.scalar
+
 
 class Latencies(NamedTuple):
     """The cycles that pass before a result can be used."""
@@ -75,7 +85,7 @@ class Erratum(Enum):
 @dataclass(frozen=True)
 class Subtarget:
     name: str
-    generation: int  # only for choosing an opcode's spelling
+    generation: int  # for spellings, and for the targets of exports
     counters: Counters
     latencies: Latencies
     caches: Caches
