@@ -3,7 +3,7 @@
 import re
 
 from harness.ir import llvm
-from harness.ir.reader import NAME, attribute_groups
+from harness.ir.reader import ATTRIBUTE_GROUP, NAME, attribute_groups
 from harness.ir.tokens import Structs, Tokens
 
 _HEADER = re.compile(rf"^(?:define|declare) [^@\n]*@({NAME}).*", re.M)
@@ -21,7 +21,7 @@ def add_target_attributes(
     """A function's own processor wins, and its own features come first."""
     groups = attribute_groups(text)
     new_groups: list[str] = []
-    bodies = dict(re.findall(r"^attributes (#\d+) = \{ (.*) \}", text, re.M))
+    bodies = dict(ATTRIBUTE_GROUP.findall(text))
 
     def with_target(header: re.Match[str]) -> str:
         if header[1] not in functions:

@@ -20,7 +20,7 @@ from harness.ir.values import Argument, Block, Call, Function, Inst, Local, Modu
 NAME = r'(?:"[^"]*"|[-\w.$]+)'
 DEFINITION = re.compile(r"^(define .*\{\n(?:.*\n)*?\}\n)", re.M)
 STRUCT = re.compile(rf"^(%{NAME}) = type (.*)", re.M)
-_ATTRIBUTE_GROUP = re.compile(r"^attributes (#\d+) = \{ (.*) \}", re.M)
+ATTRIBUTE_GROUP = re.compile(r"^attributes (#\d+) = \{ (.*) \}", re.M)
 _ATTRIBUTE = re.compile(r'("[^"]*"|\w+)(?:=("[^"]*"|\w+)|\((.*?)\))?')
 _TRIPLE = re.compile(r'^target triple = "(.*)"', re.M)
 _LABEL = re.compile(rf"({NAME}):")
@@ -76,7 +76,7 @@ def attribute_groups(text: str) -> dict[str, dict[str, str]]:
             unquote(key): unquote(value) or inside
             for key, value, inside in _ATTRIBUTE.findall(body)
         }
-        for number, body in _ATTRIBUTE_GROUP.findall(text)
+        for number, body in ATTRIBUTE_GROUP.findall(text)
     }
 
 

@@ -12,8 +12,9 @@ from harness.backend.instcombine.builder import IRBuilder, instcombine
 from harness.backend.rewrite import rewrite
 from harness.backend.target import Observer, Target
 from harness.errors import Error
+from harness.ir import cfg
 from harness.ir.reader import NAME
-from harness.ir.values import Block, Function, Module
+from harness.ir.values import Function, Module
 from harness.ir.writer import write_function
 
 
@@ -27,22 +28,12 @@ def run_instcombine(module: Module, text: str, target: Target, observer: Observe
         if "optnone" in function.attributes or function.name in pinned:
             continue
         observer.board.function = function.name
-        reachable = _reachable_blocks(function)
+        reachable = set(cfg.reverse_postorder(function))
         builder = IRBuilder(_subtarget_of(function, target), reachable, big_endian=big_endian)
         live_part = replace(function, blocks=[b for b in function.blocks if b in reachable])
         changed |= rewrite(live_part, instcombine, builder, observer.board)
         observer.after("instcombine", partial(write_function, function))
     return changed
-
-
-def _reachable_blocks(function: Function) -> set[Block]:
-    reached, pending = set[Block](), [function.blocks[0]]
-    while pending:
-        if (block := pending.pop()) not in reached:
-            reached.add(block)
-            terminator = block.end.previous
-            pending += (value for value in terminator.operands if isinstance(value, Block))
-    return reached
 
 
 def _subtarget_of(function: Function, target: Target) -> Subtarget | None:

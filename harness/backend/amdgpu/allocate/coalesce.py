@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from harness.backend.amdgpu.allocate.liveness import live_ranges, rename
-from harness.backend.amdgpu.machine.mir import MFunction, MInst
+from harness.backend.amdgpu.machine.mir import MFunction
 from harness.backend.amdgpu.machine.registers import Ref, Register, Word
 
 
 def coalesce(function: MFunction) -> None:
-    if not any(map(_is_virtual_copy, function)):
+    if not (copies := list(_virtual_copies(function))):
         return
     ranges, alignment = live_ranges(function), function.unit.subtarget.alignment
     homes: dict[Register, Ref] = {}  # the slice of another register that one was merged into
-
     contents = _contents(function)
 
     def clash(first: Word, second: Word) -> bool:
@@ -26,14 +26,10 @@ def coalesce(function: MFunction) -> None:
             ref = Ref(home.register, home.offset + ref.offset, ref.size)
         return ref
 
-    for inst in function:
-        if not inst.is_copy or not isinstance(source := inst.sources[0].value, Ref):
-            continue
-        inner, outer = sorted(
-            map(resolved, (inst.results[0], source)), key=lambda r: r.register.size
-        )
+    for sides in copies:
+        inner, outer = sorted(map(resolved, sides), key=lambda ref: ref.register.size)
         small, large = inner.register, outer.register
-        if small is large or small.bank != large.bank or small.is_physical or large.is_physical:
+        if small is large or small.bank != large.bank:
             continue
         home = Ref(large, outer.offset - inner.offset, small.size)
         fits = 0 <= home.offset <= large.size - small.size
@@ -50,10 +46,13 @@ def coalesce(function: MFunction) -> None:
     rename(function, resolved)
 
 
-def _is_virtual_copy(inst: MInst) -> bool:
-    if not inst.is_copy or not isinstance(source := inst.sources[0].value, Ref):
-        return False
-    return not (source.register.is_physical or inst.results[0].register.is_physical)
+def _virtual_copies(function: MFunction) -> Iterator[tuple[Ref, Ref]]:
+    """The result and the source of each copy between virtual registers."""
+    for inst in function:
+        if not inst.is_copy or not isinstance(source := inst.sources[0].value, Ref):
+            continue
+        if not (source.register.is_physical or inst.results[0].register.is_physical):
+            yield inst.results[0], source
 
 
 def _contents(function: MFunction) -> defaultdict[Word, set[object]]:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from harness.backend.amdgpu.graph.nodes import word_count
-from harness.backend.amdgpu.machine.legality import violation
+from harness.backend.amdgpu.machine.legality import operand_size, violation
 from harness.backend.amdgpu.machine.mir import MBlock, MFunction, MInst, copies
-from harness.backend.amdgpu.machine.opcodes import MASK
 from harness.backend.amdgpu.machine.registers import Imm, Ref, Register, in_bank
 from harness.backend.amdgpu.target.unit import Unit
 
@@ -27,8 +25,7 @@ def _legalize(block: MBlock, unit: Unit) -> None:
         pending: dict[_Move, Ref] = {}
         while illegal := violation(inst, subtarget):
             assert illegal.bank, f"selected an illegal {inst.opcode.name}: {illegal.message}"
-            type_ = inst.opcode.sources[illegal.source]
-            size = subtarget.mask_size if type_ is MASK else word_count(type_)
+            size = operand_size(inst.opcode.sources[illegal.source], subtarget)
             key = original[illegal.source], illegal.bank, size
             register, when = moved.get(key, (None, 0))
             if register is None or len(code) - when > unit.reuse_distance:

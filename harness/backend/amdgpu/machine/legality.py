@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from harness.backend.amdgpu.graph.nodes import word_count
 from harness.backend.amdgpu.machine.constants import is_inline
 from harness.backend.amdgpu.machine.mir import MInst
 from harness.backend.amdgpu.machine.opcodes import MASK, VECTOR_ALU, Family
 from harness.backend.amdgpu.machine.registers import VCC, VGPRS, Imm, Ref, in_bank, is_vcc
 from harness.backend.amdgpu.target.subtarget import Subtarget
-from harness.ir.types import F16, FloatType, IntType
+from harness.ir.types import F16, FloatType, IntType, Type
 
 
 class Violation(NamedTuple):
@@ -44,6 +45,11 @@ def attempt(inst: MInst, subtarget: Subtarget, **changes: Any) -> bool:
     if illegal := violation(inst, subtarget):
         vars(inst).update(before)
     return not illegal
+
+
+def operand_size(type_: Type, subtarget: Subtarget) -> int:
+    """The registers that an operand of the type takes."""
+    return subtarget.mask_size if type_ is MASK else word_count(type_)
 
 
 def has_short_encoding(inst: MInst, subtarget: Subtarget) -> bool:

@@ -295,3 +295,5 @@ _add("copy", Family.PSEUDO, [I32], [I32])
 _add("asm", Family.PSEUDO, [], [], writes=(SCC,))
 _add("fence", Family.PSEUDO, [], [])
 _add("return", Family.PSEUDO, [], [])
+
+VOP12_NAMES = [name for name, opcode in OPCODES.items() if opcode.family is Family.VOP12]

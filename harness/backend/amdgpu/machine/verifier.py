@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from enum import IntEnum
 
-from harness.backend.amdgpu.graph.nodes import word_count
-from harness.backend.amdgpu.machine.legality import violation
+from harness.backend.amdgpu.machine.legality import operand_size, violation
 from harness.backend.amdgpu.machine.mir import MFunction, MInst
-from harness.backend.amdgpu.machine.opcodes import MASK, Family
+from harness.backend.amdgpu.machine.opcodes import Family
 from harness.backend.amdgpu.machine.registers import SGPRS, VCC, VGPRS, Ref
 from harness.backend.amdgpu.target import abi
 from harness.backend.amdgpu.target.subtarget import Subtarget
@@ -80,8 +79,7 @@ def _shape(inst: MInst, subtarget: Subtarget) -> Iterator[str]:
     if (len(inst.results), len(inst.sources)) != (len(opcode.results), len(opcode.sources)):
         yield "the number of operands is wrong"
     for type_, operand in zip(opcode.results + opcode.sources, operands):
-        size = subtarget.mask_size if type_ is MASK else word_count(type_)
-        if isinstance(operand, Ref) and operand.size != size:
+        if isinstance(operand, Ref) and operand.size != operand_size(type_, subtarget):
             yield f"an operand of {operand.size} words stands for {type_}"
     for index, result in enumerate(inst.results[: len(opcode.results)]):
         if result.register.bank != opcode.result_bank(index):

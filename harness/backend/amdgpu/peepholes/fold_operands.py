@@ -6,12 +6,11 @@ from collections import Counter
 
 from harness.backend.amdgpu.machine.legality import attempt
 from harness.backend.amdgpu.machine.mir import MFunction, MInst, remove_dead_code
-from harness.backend.amdgpu.machine.opcodes import OPCODES, VECTOR_ALU, Family
+from harness.backend.amdgpu.machine.opcodes import OPCODES, VECTOR_ALU, VOP12_NAMES
 from harness.backend.amdgpu.machine.registers import Imm, Ref, Source, in_bank
 from harness.backend.rules import RuleSet, Switchboard
 from harness.ir.types import F16, FloatType
 
-_SHORT_OPCODES = [name for name, opcode in OPCODES.items() if opcode.family is Family.VOP12]
 _FIELDS = {(0, 16): "WORD_0", (16, 16): "WORD_1"} | {(8 * n, 8): f"BYTE_{n}" for n in range(4)}
 
 
@@ -92,7 +91,7 @@ def sdwa_result(inst: MInst, definitions: Definitions) -> bool:
     return True
 
 
-@fold.on(*_SHORT_OPCODES)
+@fold.on(*VOP12_NAMES)
 def sdwa_source(inst: MInst, definitions: Definitions) -> bool:
     """op (a byte or half of x) -> op_sdwa x, selecting that part."""
     sources = list(inst.sources)

@@ -6,7 +6,7 @@ from harness.backend.amdgpu.machine.constants import is_inline
 from harness.backend.amdgpu.machine.legality import attempt
 from harness.backend.amdgpu.machine.memory_opcodes import LONGEST_ADDRESS, with_addresses
 from harness.backend.amdgpu.machine.mir import MFunction, MInst
-from harness.backend.amdgpu.machine.opcodes import OPCODES, Family
+from harness.backend.amdgpu.machine.opcodes import OPCODES, VOP12_NAMES, Family
 from harness.backend.amdgpu.machine.registers import Imm, Ref, Source, Word, in_bank
 from harness.backend.rules import RuleSet, Switchboard
 from harness.ir.types import I32
@@ -47,7 +47,7 @@ def _both_orders(sources: list[Source]) -> tuple[list[Source], list[Source]]:
     return sources, [*sources[1::-1], *sources[2:]]
 
 
-@shrinking.on(*(name for name, opcode in OPCODES.items() if opcode.family is Family.VOP12))
+@shrinking.on(*VOP12_NAMES)
 def short_encoding(inst: MInst, around: Neighbourhood) -> bool:
     """op_e64 -> op_e32, exchanging the operands if that puts a VGPR second."""
     if inst.encoding != "e64":

@@ -12,8 +12,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from harness.backend.amdgpu.analysis.divergence import Divergence
-from harness.backend.amdgpu.graph.nodes import Graph, LiveIn, word_count
+from harness.backend.amdgpu.graph.nodes import Graph, LiveIn
 from harness.backend.amdgpu.llvm_order import in_order
+from harness.backend.amdgpu.machine.legality import operand_size
 from harness.backend.amdgpu.machine.mir import MBlock, MInst, copies, copy
 from harness.backend.amdgpu.machine.opcodes import MASK, OPCODES, Opcode
 from harness.backend.amdgpu.machine.registers import (
@@ -87,7 +88,7 @@ class Selector:
         return self.selected[value]
 
     def size_of(self, type_: Type) -> int:
-        return self.mask_size if type_ is MASK else word_count(type_)
+        return operand_size(type_, self.subtarget)
 
     def is_scalar(self, *operands: Operand) -> bool:
         return not any(in_bank(word, "v") for operand in operands for word in self._spread(operand))
