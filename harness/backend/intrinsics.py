@@ -164,9 +164,11 @@ def is_lanewise_call(inst: Inst) -> bool:
 
 def is_plain_read(inst: Inst) -> bool:
     """Whether it reads an image or a buffer, and its result is all that it is for."""
-    image = image_intrinsic(inst)
-    reads = not image.operation.writes and inst.type is not VOID if image else buffer_load(inst)
-    return bool(reads) and not _has_cache_policy(inst, _VOLATILE)
+    if image := image_intrinsic(inst):
+        reads = not image.operation.writes and inst.type is not VOID
+    else:
+        reads = buffer_load(inst) is not None
+    return reads and not _has_cache_policy(inst, _VOLATILE)
 
 
 def is_swizzled(load: Inst) -> bool:

@@ -87,7 +87,7 @@ class Tokens:
 
     def skip(self) -> None:
         """Pass one token, or a whole bracketed group."""
-        depth = self.take() in _OPENING and 1
+        depth = 1 if self.take() in _OPENING else 0
         while depth:
             word = self.take()
             depth += (word in _OPENING) - (word in _CLOSING)

@@ -132,8 +132,10 @@ def _compile(unit: Unit, observer: Observer, verify: bool) -> MFunction:
 
     def finish(name: str, form: Form, checker: RenamingChecker | None = None) -> None:
         observer.after(name, partial(assembly.instructions, code))
+        if not verify:
+            return
         problems = chain(verifier.problems(form), checker.problems() if checker else ())
-        for inst, problem in problems if verify else ():
+        for inst, problem in problems:
             text = Printer(unit, assembly.labels(code)).instruction(inst)
             raise Error(f"bad machine code after {name}: {problem}: {text}")
 

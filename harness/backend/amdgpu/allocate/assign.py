@@ -74,9 +74,8 @@ class _Allocator:
 
     def preferences(self, register: Register) -> list[int]:
         placed = [(other, gap) for other, gap in self.partners[register] if other in self.start]
-        return [VCC.offset] * (register in self.wants_vcc) + [
-            self.start[other] + gap for other, gap in placed
-        ]
+        starts = [self.start[other] + gap for other, gap in placed]
+        return [VCC.offset, *starts] if register in self.wants_vcc else starts
 
     def place(self, register: Register, choices: Iterable[int]) -> bool:
         if register in self.start:

@@ -44,9 +44,11 @@ def _across_blocks(function: MFunction) -> tuple[_Words, _Words]:
     """The words that are live into each block and out of it, on a way from a write to a read."""
     live_in: _Words = defaultdict(set)
     live_out: _Words = defaultdict(set)
+    if len(function.blocks) == 1:
+        return live_in, live_out
     readers: defaultdict[Word, list[MBlock]] = defaultdict(list)  # before any write of their own
     writers: defaultdict[Word, set[MBlock]] = defaultdict(set)
-    for block in function.blocks if len(function.blocks) > 1 else ():
+    for block in function.blocks:
         for inst in block.instructions:
             for word in inst.reads():
                 if not word[0].is_physical and block not in writers[word]:

@@ -37,17 +37,17 @@ class _Node:
 
 
 def schedule(function: MFunction) -> None:
-    for block in () if function.unit.is_frugal else function.blocks:
+    if function.unit.is_frugal:
+        return
+    for block in function.blocks:
         scheduled: list[MInst] = []
         for is_fixed, group in groupby(block.instructions, _is_fixed):
             region = list(group)
             for start in range(0, len(region), _WINDOW):
                 window = region[start : start + _WINDOW]
-                scheduled += (
-                    window
-                    if is_fixed or len(window) == 1
-                    else _order(window, function.unit.subtarget)
-                )
+                if not is_fixed and len(window) > 1:
+                    window = _order(window, function.unit.subtarget)
+                scheduled += window
         block.instructions = scheduled
 
 

@@ -30,10 +30,8 @@ def variable_lines(name: str, variable: Variable) -> list[str]:
         return linkage.directives(symbol, keywords, is_defined=False)
     section, flags = (".rodata", "a") if variable.kind == "constant" else (".data", "aw")
     section = linkage.quoted(variable.section) if variable.section else section
-    size, alignment = (
-        AMDGPU.allocation_size(variable.type),
-        variable.align or AMDGPU.alignment(variable.type),
-    )
+    size = AMDGPU.allocation_size(variable.type)
+    alignment = variable.align or AMDGPU.alignment(variable.type)
     return [
         f"\t.type\t{symbol},@object",
         f'\t.section\t{section},"{flags}",@progbits',

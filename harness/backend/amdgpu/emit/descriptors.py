@@ -75,9 +75,8 @@ def registers(function: MFunction) -> Registers:
     if unit.stage == "ps":
         inputs = abi.pixel_inputs(unit)
         inputs = (inputs | abi.lacks_interpolation(inputs)) & 0xFFFF
-        found[_PS_INPUT_ENA, "SPI_PS_INPUT_ENA"] = found[_PS_INPUT_ADDR, "SPI_PS_INPUT_ADDR"] = (
-            inputs
-        )
+        found[_PS_INPUT_ENA, "SPI_PS_INPUT_ENA"] = inputs
+        found[_PS_INPUT_ADDR, "SPI_PS_INPUT_ADDR"] = inputs
     return found
 
 

@@ -110,8 +110,10 @@ def _arguments(unit: Unit, version: int) -> Iterator[dict[str, Any]]:
             if space == "local":
                 kind |= {".value_kind": "dynamic_shared_pointer", ".pointee_align": 16}
         yield fields | kind
+    if not unit.uses_implicit_arguments:
+        return
     hidden = _HIDDEN if version > 4 else _HIDDEN_BEFORE_5
-    for name, (offset, size) in hidden.items() if unit.uses_implicit_arguments else ():
+    for name, (offset, size) in hidden.items():
         offset += abi.implicit_arguments_offset(unit)
         yield {".offset": offset, ".size": size, ".value_kind": f"hidden_{name}"}
 

@@ -37,7 +37,7 @@ class Image(NamedTuple):
 @dataclass(frozen=True)
 class Access:
     space: Space
-    bits: int  # that it moves, without a status
+    bits: int  # that it moves; a status counts for an image, but not for a buffer
     is_volatile: bool = False
     is_signed: bool = False  # a narrow load fills its register with the sign, not with zeros
     offset: int = 0

@@ -23,7 +23,9 @@ def place(graph: Graph, hoists: bool) -> None:
 
 def isolate_loop_results(graph: Graph, divergence: Divergence) -> None:
     """What is used after a divergent loop is kept for each lane as it was when that lane left."""
-    for node in list(graph.function) if any(graph.flow.loops.values()) else ():
+    if not any(graph.flow.loops.values()):
+        return
+    for node in list(graph.function):
         late = [
             user
             for user in node.users

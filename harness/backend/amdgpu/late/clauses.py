@@ -30,7 +30,9 @@ def break_replayed_clauses(function: MFunction) -> None:
 
 
 def _kind(inst: MInst) -> str:
-    return "vector" if inst.family in VECTOR_MEMORY else "scalar" * (inst.family is Family.SMEM)
+    if inst.family in VECTOR_MEMORY:
+        return "vector"
+    return "scalar" if inst.family is Family.SMEM else ""
 
 
 def _clobbers(inst: MInst, read: set[Word], written: set[Word]) -> bool:

@@ -26,7 +26,9 @@ class _Write(NamedTuple):
 
 
 def insert_delays(function: MFunction) -> None:
-    for block in function.blocks if function.unit.subtarget.delay_alu else ():
+    if not function.unit.subtarget.delay_alu:
+        return
+    for block in function.blocks:
         block.instructions = _with_delays(block.instructions, function.unit.subtarget)
 
 

@@ -109,7 +109,8 @@ class Printer:
             for name, bits in lists.items()
             if any(bits)
         ]
-        words += ["clamp"] * inst.clamp
+        if inst.clamp:
+            words.append("clamp")
         if inst.encoding == "sdwa":
             words += [f"dst_sel:{inst.result_select or 'DWORD'}", "dst_unused:UNUSED_PAD"]
             words += [f"src{n}_sel:{source.select or 'DWORD'}" for n, source in enumerate(sources)]

@@ -23,10 +23,9 @@ class Definitions:
         self.readers = Counter(word for inst in function for word in set(inst.reads()))
 
     def of(self, source: Source) -> MInst | None:
-        is_virtual = isinstance(source.value, Ref) and not source.value.register.is_physical
-        return (
-            self.writer.get(source.value) if isinstance(source.value, Ref) and is_virtual else None
-        )
+        if isinstance(source.value, Ref) and not source.value.register.is_physical:
+            return self.writer.get(source.value)
+        return None
 
     def feeding_only(self, source: Source) -> MInst | None:
         """The vector instruction behind a plain source, if nothing else reads its result."""
@@ -99,7 +98,7 @@ def sdwa_source(inst: MInst, definitions: Definitions) -> bool:
         feeder = definitions.of(source)
         field = _field(feeder) if feeder else None
         if feeder and field and not (isinstance(type_, FloatType) and type_ is not F16):
-            whole = feeder.sources[feeder.opcode.name == "v_lshrrev_b32"].value
+            whole = feeder.sources[1 if feeder.opcode.name == "v_lshrrev_b32" else 0].value
             if in_bank(whole, "v"):
                 sources[index] = source._replace(value=whole, select=field)
     if sources == inst.sources:

@@ -61,6 +61,6 @@ def _set_f32_denormals(s: Selector, enabled: bool) -> None:
     mode = s.unit.mode
     if not mode.flush_f32:
         return
-    bits = _DENORMALS_ON * enabled
+    bits = _DENORMALS_ON if enabled else 0
     others = 0 if mode.flush_f16_f64 else _DENORMALS_ON
     s.code.append(MInst(OPCODES["set_f32_denormals"], detail=bits | others << 2))

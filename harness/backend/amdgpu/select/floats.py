@@ -111,9 +111,9 @@ def sign_operation(node: Inst, s: Selector) -> Words:
         return words[:-1] + s.result(
             "v_bfi_b32", magnitude, words[-1:], s.words(node.operands[1])[-1:]
         )
-    return (
-        change_sign(s, "xor", x, sign) if node.op == "fneg" else change_sign(s, "and", x, magnitude)
-    )
+    if node.op == "fneg":
+        return change_sign(s, "xor", x, sign)
+    return change_sign(s, "and", x, magnitude)
 
 
 def lane(node: Inst, s: Selector) -> Words:

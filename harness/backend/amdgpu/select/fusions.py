@@ -54,11 +54,10 @@ def multiply_24_bits(node: Inst, s: Selector) -> Words | None:
 def scalar_select(node: Inst, s: Selector) -> Words | None:
     """select (a < b), x, y -> s_cmp and s_cselect, when all four are uniform."""
     match node.operands:
-        case [Inst("icmp", [a, b]) as comparison, x, y] if a.type is I32 and s.is_scalar(
-            a, b, x, y
-        ):
-            s.emit(f"s_cmp_{condition_name(comparison)}", a, b)
-            return s.result("s_cselect_b32", x, y)
+        case [Inst("icmp", [a, b]) as comparison, x, y] if a.type is I32:
+            if s.is_scalar(a, b, x, y):
+                s.emit(f"s_cmp_{condition_name(comparison)}", a, b)
+                return s.result("s_cselect_b32", x, y)
     return None
 
 

@@ -39,11 +39,8 @@ def address_offset(address: Address, s: Selector) -> Address | None:
     """[p + K] -> [p] offset:K, when K fits the instruction's offset field."""
     match address.pointer:
         case Inst("add", [pointer, Const(signed=offset)]):
-            if (
-                address.unit == "ds"
-                and s.subtarget.lds_checks_base
-                and possible_bits(pointer) >> 31
-            ):
+            checks_base = address.unit == "ds" and s.subtarget.lds_checks_base
+            if checks_base and possible_bits(pointer) >> 31:
                 return None
             if address.offset + offset in _offsets(address.unit, s):
                 return address._replace(pointer=pointer, offset=address.offset + offset)
@@ -65,12 +62,10 @@ def address_uniform_base(address: Address, s: Selector) -> Address | None:
 def _offsets(unit: str, s: Selector) -> range:
     if unit == "s":
         return range(0, 1024 if s.subtarget.scalar_offset_in_dwords else 1 << 20, 4)
-    reach = 1 << s.subtarget.global_offset_bits >> 1
-    return (
-        range(-reach, reach)
-        if unit == "global"
-        else range({"buffer": 4096, "flat": 1, "ds": 65536}[unit])
-    )
+    if unit == "global":
+        reach = 1 << s.subtarget.global_offset_bits - 1
+        return range(-reach, reach)
+    return range({"buffer": 4096, "flat": 1, "ds": 65536}[unit])
 
 
 def _unit(pointer: Value, access: Access, s: Selector) -> str:
@@ -112,7 +107,8 @@ def _form(address: Address, s: Selector) -> tuple[str, list[Words]]:
         return "v1 s2", [s.words(address.lane_offset or Const(I32, 0))[:1], pointer]
     if address.unit != "buffer":
         return f"{'s' if address.unit == 's' else 'v'}{len(pointer)}", [pointer]
-    zero, last = Imm(0), Imm(_DESCRIPTOR_FORMAT | _DESCRIPTOR_ATC * (s.unit.os == "amdhsa"))
+    translation = _DESCRIPTOR_ATC if s.unit.os == "amdhsa" else 0
+    zero, last = Imm(0), Imm(_DESCRIPTOR_FORMAT | translation)
     if address.lane_offset:
         return "v2 s4 .1", [s.words(address.lane_offset), (*pointer, zero, last), (zero,)]
     if is_scalar:

@@ -78,9 +78,8 @@ def mix_low_half(node: Inst, s: Selector) -> Words | None:
 @fusion.on("fptrunc")
 def mix_low_product(node: Inst, s: Selector) -> Words | None:
     """fptrunc (x * y) -> mixlo x, y, -0.0. Adding +0.0 would lose the sign of a zero product."""
-    stem, is_available = _FAMILIES[
-        "fmad" if s.subtarget.mad_mix and s.unit.mode.flush_f32 else "fma"
-    ]
+    op = "fmad" if s.subtarget.mad_mix and s.unit.mode.flush_f32 else "fma"
+    stem, is_available = _FAMILIES[op]
     match node.operands:
         case [Inst("fmul", factors) as product] if (
             product.type is F32 and product.has_one_use and is_available(s.subtarget)

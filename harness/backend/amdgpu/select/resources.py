@@ -63,7 +63,7 @@ def image_separate_addresses(count: int, s: Selector) -> int | None:
 
 def buffer(node: Inst, s: Selector) -> Words:
     """Its operands are any data, the descriptor, the two offsets and any index."""
-    access, data = detail_of(node, Access), node.operands[: node.op == "store"]
+    access, data = detail_of(node, Access), _stored(node)
     descriptor, offset, scalar_offset, *index = node.operands[len(data) :]
     _must_be_uniform(node, s, descriptor, scalar_offset)
     size = word_count(data[0].type if data else node.type)
@@ -132,7 +132,7 @@ def _vector_buffer(
 
 def image(node: Inst, s: Selector) -> Words:
     """Its operands are any data, the words of its address, the descriptor and any sampler."""
-    access, data = detail_of(node, Access), node.operands[: node.op == "store"]
+    access, data = detail_of(node, Access), _stored(node)
     assert access.image
     rest, count = node.operands[len(data) :], 2 if access.image.has_sampler else 1
     address, descriptors = [s.words(word)[0] for word in rest[:-count]], rest[-count:]
@@ -152,6 +152,10 @@ def image(node: Inst, s: Selector) -> Words:
     inst = s.emit(opcode, *parts, *descriptors, *data, _initial_texel(size, s))
     inst.detail = access
     return split(inst.results[0]) if inst.results else ()
+
+
+def _stored(node: Inst) -> Sequence[Value]:
+    return node.operands[:1] if node.op == "store" else ()
 
 
 def _initial_texel(size: int, s: Selector) -> Words:

@@ -107,10 +107,10 @@ class Selector:
             run = first._replace(size=size)
             if words == split(run) and first.offset % self.subtarget.alignment(bank, size) == 0:
                 return run
-        run, when = self._gathered.get(
-            (words, bank), (Register(bank, size).whole, -self.unit.reuse_distance)
-        )
-        if len(self.code) - when >= self.unit.reuse_distance:
+        earlier, when = self._gathered.get((words, bank), (None, 0))
+        if earlier and len(self.code) - when < self.unit.reuse_distance:
+            run = earlier
+        else:
             run = Register(bank, size).whole
             for index, word in in_order("words", words, self.board):
                 self.code += copies(run.word(index), word)

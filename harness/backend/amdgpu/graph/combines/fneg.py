@@ -126,9 +126,9 @@ def _into_unary(neg: Inst, functions: frozenset[str], b: GraphBuilder) -> Value 
 def fneg_into_fadd(neg: Inst, b: GraphBuilder) -> Value | None:
     """-(x + y) -> (-x) + (-y), and -(x - y) -> y - x, with nsz: x + -x is +0.0 either way."""
     match neg.operands[0]:
-        case Inst("fadd" | "fsub", [x, y]) as source if _ignores_zero_sign(
-            neg, source
-        ) and _worth_folding(neg, source):
+        case Inst("fadd" | "fsub", [x, y]) as source if _ignores_zero_sign(neg, source):
+            if not _worth_folding(neg, source):
+                return None
             operands = (y, x) if source.op == "fsub" else (b.negate(x), b.negate(y))
             return _flip(source, b.like(source, *operands), b)
     return None

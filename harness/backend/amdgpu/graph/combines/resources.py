@@ -52,7 +52,7 @@ def buffer_loads_merged(node: Inst, b: GraphBuilder) -> Value | None:
     is_plain = access.space is Space.RESOURCE and not (access.image or access.format or access.tfe)
     if not is_plain or access.bits < 32 or access.is_volatile or access.policy & SWIZZLED:
         return None
-    sizes = [64, 128, *[96] * b.subtarget.three_dword_access]
+    sizes = (64, 96, 128) if b.subtarget.three_dword_access else (64, 128)
     descriptor, offset, *rest = node.operands
     (base, start), earlier = split_offset(offset), node.previous
     for _ in range(_REACH):
@@ -68,9 +68,8 @@ def buffer_loads_merged(node: Inst, b: GraphBuilder) -> Value | None:
             is_next = split_offset(its_offset) == (base, start - other.bits // 8)
             if is_next and (its_descriptor, its_rest) == (descriptor, rest):
                 b.position = earlier
-                words = b.parts(
-                    load_node(b, earlier.operands, replace(access, bits=other.bits + access.bits))
-                )
+                merged = replace(access, bits=other.bits + access.bits)
+                words = b.parts(load_node(b, earlier.operands, merged))
                 first, second = words[: other.bits // 32], words[other.bits // 32 :]
                 later = b.build(second)
                 b.replace(earlier, b.build(first))

@@ -19,9 +19,8 @@ def intrinsic_for(call: Inst, module: Symbols) -> str:
         return ""
     attributes = {**signature.attributes, **module.attributes(call.call.function_attributes)}
     second = [call.type] if stem in _BINARY else []
-    is_named = stem in (*_UNARY, *_BINARY, *_SET_ERRNO) and (stem != call.callee) == (
-        call.type is F32
-    )
+    name = f"{stem}f" if call.type is F32 else stem
+    is_named = stem in (*_UNARY, *_BINARY, *_SET_ERRNO) and call.callee == name
     if not is_named or [x.type for x in call.operands] != [call.type, *second]:
         return ""
     may_write = stem in _SET_ERRNO and attributes.get("memory") not in ("none", "read")

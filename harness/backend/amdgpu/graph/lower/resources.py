@@ -56,15 +56,14 @@ class Call:
 def image(call: Call, intrinsic: ImageIntrinsic) -> Scalars:
     b, inst, operation = call.b, call.inst, intrinsic.operation
     subtarget, kind, is_store = b.subtarget, operation.name, operation.name == "store"
-    is_basic = kind in ("load", "store", "getresinfo") or (
-        kind == "sample" and not intrinsic.modifiers
-    )
+    is_plain_sample = kind == "sample" and not intrinsic.modifiers
+    is_basic = is_plain_sample or kind in ("load", "store", "getresinfo")
     if kind.startswith(("atomic", "msaa")) or intrinsic.suffix:
         raise Unsupported(f"'{intrinsic.name}'")
     if not subtarget.images or not (subtarget.graphics or (is_basic and not call.number(-2) & 1)):
         raise Unsupported(f"this use of an image on {subtarget.name}")
     data_type = inst.operands[0].type if is_store else next(members(inst.type))[0]
-    dmask, status = call.number(is_store) & 15, call.number(-2)
+    dmask, status = call.number(1 if is_store else 0) & 15, call.number(-2)
     if not (dmask or is_store or status):
         return _texel(b, data_type, []) + _status(inst, [])
     if not is_store:
@@ -86,11 +85,9 @@ def image(call: Call, intrinsic: ImageIntrinsic) -> Scalars:
     operands = [word for group in groups for word in call.packed(group)]
     operands += [call.run(coordinates.stop + n) for n in range(1 + operation.sampler)]
 
-    mnemonic = [
-        _MNEMONICS.get(kind, kind),
-        *intrinsic.modifiers,
-        *["g16"] * (g16 and subtarget.g16),
-    ]
+    mnemonic = [_MNEMONICS.get(kind, kind), *intrinsic.modifiers]
+    if g16 and subtarget.g16:
+        mnemonic.append("g16")
     unorm = bool(call.number(-3)) if operation.sampler else not subtarget.only_separate_addresses
     detail = Image(
         "_".join(mnemonic),
@@ -115,8 +112,9 @@ def image(call: Call, intrinsic: ImageIntrinsic) -> Scalars:
 
 def buffer(call: Call, name: re.Match[str]) -> Scalars:
     b, inst, (family, typed, verb, formatted) = call.b, call.inst, name.groups()
-    first = int(verb == "store")
-    type_, *status = [inst.operands[0].type] if first else (t for t, _ in members(inst.type))
+    is_store = verb == "store"
+    first = 1 if is_store else 0  # the descriptor comes after any data
+    type_, *status = [inst.operands[0].type] if is_store else (t for t, _ in members(inst.type))
     rest = [x for (x,) in call.operands[first + 1 : -2 if typed else -1]]
     index = [rest.pop(0)] if family == "struct" else []
     descriptor, (offset, scalar_offset) = call.run(first), (*rest, Const(I32, 0))[:2]
@@ -133,7 +131,7 @@ def buffer(call: Call, name: re.Match[str]) -> Scalars:
         size, is_d16 = _texel_size(b, type_, type_.lanes), type_.scalar.bits == 16
         format_ = Format(type_.lanes, call.number(-2) & 0x7F if typed else None)
         access = replace(access, bits=32 * size, d16=is_d16, format=format_)
-        if first:
+        if is_store:
             b.detailed("store", VOID, [_texel_data(call, type_.lanes), *address(0)], access)
             return []
         words = b.parts(memory.load_node(b, address(0), access))
@@ -145,17 +143,17 @@ def buffer(call: Call, name: re.Match[str]) -> Scalars:
             raise Unsupported(f"a scalar load of '{type_}'")
         parts, access = [(0, total)], replace(access, is_invariant=True)
     else:
-        parts = list(memory.pieces(total, 16, b.subtarget.three_dword_access or not first))
+        parts = list(memory.pieces(total, 16, b.subtarget.three_dword_access or not is_store))
     if status and len(parts) > 1:
         raise Unsupported(f"the status of a load of '{type_}'")
-    words = call.words(0) if first else []
+    words = call.words(0) if is_store else []
     for at, size in parts:
         piece = replace(access, bits=8 * size)
-        if first:
+        if is_store:
             b.detailed("store", VOID, [memory.piece_of(b, words, at, size), *address(at)], piece)
         else:
             memory.gather_piece(b, words, at, memory.load_node(b, address(at), piece))
-    return [] if first else from_words(b, type_, words) + _status(inst, words[-1:])
+    return [] if is_store else from_words(b, type_, words) + _status(inst, words[-1:])
 
 
 def export(call: Call, is_packed: bool) -> Scalars:
