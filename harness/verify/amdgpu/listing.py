@@ -18,7 +18,7 @@ _LABEL = re.compile(r'^("(?:[^"\\]|\\.)*"|[^\s;":]+):(?:[ \t]*;[ \t]*@(.+))?', r
 _END = re.compile(r"\n\.?Lfunc_end\d+:")
 _NOT_CODE = re.compile(r"\.(amdgpu_\w*metadata|amd_kernel_code_t|amdhsa_kernel)\b.*?\.end_\1", re.S)
 _KERNEL = re.compile(r"\.amdhsa_kernel ([^\n]*)\n(.*?)\.end_amdhsa_kernel", re.S)
-_SYMBOL = re.compile(r'"[^"]*"|(?<![\w.$])[A-Za-z_.$][\w.$]*(?![\w.$(])')
+_SYMBOL = re.compile(r'"[^"\n]*"|(?<![\w.$])[A-Za-z_.$][\w.$]*(?![\w.$(])')
 _OPERATORS: dict[type, Callable[..., int]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -73,8 +73,8 @@ class Listing:
 
         Verdicts are kept under this, so it must cover whatever this class is taught to tell.
         """
-        own = self.bodies[name], self.configs[name], self.kernels.get(name, "")
-        text = "\n".join(own)
+        own = self.bodies[name], self.configs[name], self.kernels.get(name)
+        text = "\n".join(filter(None, own))
         is_alone = "32@" not in text and self._definitions.keys().isdisjoint(_SYMBOL.findall(text))
         return repr((own, self.pal_registers)) if is_alone else ""
 
