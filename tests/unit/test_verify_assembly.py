@@ -187,3 +187,34 @@ def test_scalar_loads_finish_in_any_order():
       global_store_dword v0, v1, s[0:1] / s_endpgm"""
     assert runs_as(kernel, body.format(0)).verdict.value == AGREES
     assert "reads s2 before a wait" in runs_as(kernel, body.format(1)).detail
+
+
+@pytest.mark.parametrize(
+    ("cpu", "instruction", "fault"),
+    [
+        ("gfx900", "v_add_lshl_u32 v2, s4, s5, 2", "constant bus"),
+        ("gfx900", "v_add_lshl_u32 v2, s4, s4, 2", ""),
+        ("gfx900", "v_add_lshl_u32 v2, 0x1234, v0, 2", "has a literal"),
+        ("gfx900", "v_mad_u64_u32 v[2:3], s[4:5], 0x1234, v0, 0", "has a literal"),
+        ("gfx900", "v_mad_u64_u32 v[2:3], s[4:5], s6, v0, 0", ""),
+        ("gfx900", "v_mul_lo_u32 v2, v0, 0x1234", "has a literal"),
+        ("gfx1010", "v_mul_lo_u32 v2, v0, 0x1234", ""),
+        ("gfx900", "v_add_co_u32 v2, vcc, 0x1234, v0", ""),
+        ("gfx900", "v_madak_f32 v2, v0, v1, 0x41200000", ""),
+    ],
+)
+def test_the_sources_must_fit_the_encoding(cpu, instruction, fault):
+    body = f"{ENTER} / {instruction} / v_sub_f32 v0, v0, v1 / {LEAVE}"
+    judgement = runs_as(SUBTRACT, body, f"-mcpu={cpu}")
+    assert judgement.verdict.value == (DIFFERS if fault else AGREES), judgement.detail
+    assert fault in judgement.detail
+
+
+@pytest.mark.parametrize(
+    ("instruction", "verdict"),
+    [("v_add_lshl_u32 v2, s4, v0, 2", AGREES), ("v_add_co_u32_e64 v2, s[4:5], v0, v1", DIFFERS)],
+)
+def test_only_a_scalar_that_is_written_needs_wait_states(instruction, verdict):
+    body = f"{ENTER} / {instruction} / v_readlane_b32 s6, v0, s4 / v_sub_f32 v0, v0, v1 / {LEAVE}"
+    judgement = runs_as(SUBTRACT, body)
+    assert judgement.verdict.value == verdict, judgement.detail

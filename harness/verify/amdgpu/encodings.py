@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import resources
 
@@ -17,7 +17,6 @@ _PLAIN_FEATURES = re.compile(
     r"wavefrontsize\d+|xnack|sramecc|cumode|tgsplit|real-true16|promote-alloca|flat-for-global"
     r"|enable-\w+.*|unaligned-.*|max-private-element-size-\d+|trap-handler|load-store-opt"
 )
-_WRITES_TWO = re.compile(r"v_(add|sub)\w*_[iu]32|v_div_scale\w+|v_mad(_co)?_[iu]64\w+")
 _WITH_LITERAL = re.compile(r"v_(fma|mad)(ak|mk)_\w+")
 _SHIFTS_PAIRS = re.compile(r"v_(lsh[lr]|ashr)rev_[bi]64")
 
@@ -102,10 +101,7 @@ def _register_faults(
 
 def _source_faults(inst: Instruction, generation: int) -> Iterator[str]:
     has_no_result = inst.name.startswith("v_cmpx") and generation >= 10
-    writes_two = (
-        _WRITES_TWO.fullmatch(inst.name) and len(inst.operands) > 3 and "add3" not in inst.name
-    )
-    sources = inst.operands[0 if has_no_result else 2 if writes_two else 1 :]
+    sources = inst.operands[0 if has_no_result else inst.result_count :]
     if inst.encoding in ("e32", "dual") and not inst.name.startswith(("v_interp", "v_accvgpr")):
         plain = [
             each
@@ -125,11 +121,7 @@ def _source_faults(inst: Instruction, generation: int) -> Iterator[str]:
         (each.index, each.count) for each in sources if each.bank == "s" and each.index != NULL
     }
     is_long = inst.encoding in ("e64", "sdwa", "dpp") or (
-        len(sources) > 2
-        and not inst.encoding
-        and not writes_two
-        and "cndmask" not in inst.name
-        and not _WITH_LITERAL.fullmatch(inst.name)
+        not inst.encoding and not _may_be_short(inst, sources)
     )
     if literals and is_long and (generation < 10 or inst.encoding in ("sdwa", "dpp")):
         yield "has a literal, which its encoding cannot hold"
@@ -142,6 +134,14 @@ def _source_faults(inst: Instruction, generation: int) -> Iterator[str]:
         and any(each.bank != "v" and each.text != "vcc" for each in sources)
     ):
         yield "needs vector registers for its sources"
+
+
+def _may_be_short(inst: Instruction, sources: Sequence[Operand]) -> bool:
+    """The short encodings have two sources and vcc, and only the first may be a literal."""
+    if _WITH_LITERAL.fullmatch(inst.name):
+        return True
+    reads_vcc = inst.has_carry or "cndmask" in inst.name
+    return (len(sources) <= 2 or reads_vcc) and not any(each.is_literal for each in sources[1:])
 
 
 def _offsets(name: str, modifier: str, generation: int) -> range:

@@ -17,18 +17,12 @@ from harness.verify.amdgpu.syntax import EXEC, M0, VCC, Instruction, Register
 Uses = Callable[[Instruction], Collection[object]]
 
 _VECTOR_MEMORY = re.compile(r"t?buffer_|image_|flat_|global_|scratch_")
-_WRITES_A_MASK_TOO = re.compile(r"v_(add|sub)\w*_[iu]32|v_div_scale|v_mad_[iu]64")
 
 
 def _alu_results(inst: Instruction) -> list[Register]:
     if not inst.name.startswith("v_") or not inst.operands:
         return []
-    has_two = (
-        _WRITES_A_MASK_TOO.match(inst.name) and len(inst.operands) > 3 and "add3" not in inst.name
-    )
-    found = [
-        register for each in inst.operands[: 2 if has_two else 1] for register in each.registers
-    ]
+    found = [register for each in inst.operands[: inst.result_count] for register in each.registers]
     return [*found, ("s", EXEC)] if inst.name.startswith("v_cmpx") else found
 
 

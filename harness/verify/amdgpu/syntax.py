@@ -24,6 +24,8 @@ _FLAGS = """clamp glc slc dlc scc sc0 sc1 nt addr64 offen idxen tfe lwe lds gds 
     r128 done vm compr row_en high row_mirror row_half_mirror""".split()
 _MODIFIER = re.compile(rf"(\w+):(.+)|(\w+cnt)\((\d+)\)|({'|'.join(_FLAGS)})")
 _ENCODING = re.compile(r"(.*?)(?:_(e32|e64|sdwa|dpp|e64_dpp))?")
+_CARRY = re.compile(r"v_(add|sub)[cb]?(rev)?(_co)?(_ci)?_[iu]32")
+_WITH_FLAG = re.compile(r"v_div_scale_\w+|v_mad(_co)?_[iu]64_\w+")
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,16 @@ class Instruction:
     modifiers: dict[str, str] = field(default_factory=dict)
     partner: Instruction | None = None  # the second half of a v_dual
     encoding: str = ""
+
+    @property
+    def has_carry(self) -> bool:
+        """Some of these names have one only on some processors, so the operands decide."""
+        return len(self.operands) > 3 and bool(_CARRY.fullmatch(self.name))
+
+    @property
+    def result_count(self) -> int:
+        """Of a vector ALU instruction, whose second result is a lane mask."""
+        return 2 if self.has_carry or _WITH_FLAG.fullmatch(self.name) else 1
 
     def flags(self, modifier: str, default: int = 0) -> list[int]:
         """The list of a modifier such as `op_sel:[1,0]`, filled up to four."""

@@ -19,7 +19,6 @@ from harness.verify.model.ieee import HALF, SINGLE, Format
 
 Writes = list[tuple[Operand, Bits]]
 
-_CARRY = re.compile(r"v_(add|sub)([cb]?)(rev)?(?:_co)?(_ci)?_[iu]32")
 _DOT = re.compile(r"v_dot([248])(c?)_([iu])32_[iu]\d+")
 _SATURATES = re.compile(r"v_(pk_)?(add|sub|mad)(rev)?(_nc|_legacy)?_[iu](16|32)")
 _MIX = re.compile(r"v_(mad|fma)_mix(_f32|lo_f16|hi_f16)")
@@ -85,13 +84,10 @@ def move_relative(wave: Wave, inst: Instruction, index: Bits, which: str) -> Non
 
 def _with_dpp(wave: Wave, inst: Instruction) -> None:
     """The first source goes through a register of our own."""
-    place = (
-        2 if _has_carry(inst) else int(not inst.name.startswith("v_cmpx") or wave.generation < 10)
-    )
-    source, modifiers = (
-        inst.operands[place],
-        {k: v for k, v in inst.modifiers.items() if k not in crossing.DPP},
-    )
+    has_no_result = inst.name.startswith("v_cmpx") and wave.generation >= 10
+    place = 0 if has_no_result else inst.result_count
+    source = inst.operands[place]
+    modifiers = {k: v for k, v in inst.modifiers.items() if k not in crossing.DPP}
     bits, lanes = crossing.through_dpp(wave, inst, wave.read(source))
     wave.registers |= {("dpp", 0): bits & ones(32), ("dpp", 1): bits >> 32}
     operands = [
@@ -103,13 +99,9 @@ def _with_dpp(wave: Wave, inst: Instruction) -> None:
         wave.write(operand, bits, None if operand.bank == "s" else lanes)
 
 
-def _has_carry(inst: Instruction) -> bool:
-    return bool(_CARRY.fullmatch(inst.name)) and len(inst.operands) > 3
-
-
 def _writes(wave: Wave, inst: Instruction) -> Writes:
     name, operands = inst.name, inst.operands
-    if _has_carry(inst):
+    if inst.has_carry:
         return _with_carry(wave, inst, subtracts="sub" in name, is_reversed="rev" in name)
     if name.startswith("v_cmpx"):
         operands = [wave.exec, *operands] if wave.generation >= 10 else operands
