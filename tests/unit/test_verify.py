@@ -121,7 +121,7 @@ def test_a_function_that_is_missing_from_the_output(harness, linkage, verdict):
 
 
 def test_an_internal_error_is_no_verdict(harness, monkeypatch):
-    monkeypatch.setattr("harness.verify.cells.judge", lambda *_: 1 / 0)
+    monkeypatch.setattr("harness.verify.judge.judge", lambda *_: 1 / 0)
     result = harness("verify", write(LLC + SUBTRACT))
     assert (result.returncode, "internal error" in result.stderr) == (70, True)
 
