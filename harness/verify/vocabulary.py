@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -114,7 +113,7 @@ def check_new_promises(source: Environment, target: Environment, may_not_end: bo
     before, after = (set(_promises(each, unproven)) for each in (source, target))
     if new := after - before:
         raise NotChecked(f"cannot judge the output's new {min(new)[1]}")
-    if lost := _orderings(source.function).keys() - _orderings(target.function).keys():
+    if lost := _orderings(source.function) - _orderings(target.function):
         raise NotChecked(f"cannot judge the loss of the atomic ordering '{min(lost)}'")
 
 
@@ -136,5 +135,5 @@ def _promises(environment: Environment, unproven: set[str]) -> Iterator[tuple[st
                     yield f"{inst.callee} {number}", name, attributes[name]
 
 
-def _orderings(function: Function) -> Counter[str]:
-    return Counter(inst.ordering for inst in function if inst.ordering not in ("", "unordered"))
+def _orderings(function: Function) -> set[str]:
+    return {inst.ordering for inst in function} - {"", "unordered"}

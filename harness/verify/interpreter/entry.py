@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from harness.ir.tokens import Attributes
-from harness.ir.types import PointerType, Type
+from harness.ir.types import PointerType
 from harness.ir.values import Inst, Value
 from harness.verify import vocabulary
 from harness.verify.interpreter import library, promises
@@ -38,9 +38,9 @@ def interpret(state: State) -> Behaviour:
         state.rights.general | ~(rights.ACCESS | rights.FREE)
     )
     dead_at_the_end: dict[str, list[Allocation]] = {"dead_on_return": [], "dead_on_unwind": []}
-    for number, (type_, attributes) in enumerate(signature.parameters):
+    for number, (_, attributes) in enumerate(signature.parameters):
         values = state.world.argument(function, number)
-        for allocation in _allocations(state, type_, values):
+        for allocation in _allocations(state, values):
             _restrict(state, allocation, attributes)
             for name in dead_at_the_end.keys() & attributes.keys():
                 dead_at_the_end[name].append(allocation)
@@ -61,7 +61,7 @@ def interpret(state: State) -> Behaviour:
     return behaviour
 
 
-def _allocations(state: State, type_: Type, values: Scalars) -> list[Allocation]:
+def _allocations(state: State, values: Scalars) -> list[Allocation]:
     origins = (value.origin.max() for value in values if value.origin is not None)
     return [state.world.places.allocations[number] for number in origins if number > NULL]
 

@@ -37,7 +37,6 @@ class Dispatch:
             )
             number = wave * lanes + waves.lane
         self.exists: Mask = number < total
-        self.wave_in_group = number // (waves.shape.lanes if waves else 64)
         x, y, _ = self.sizes
         self.workitem = dict(zip("xyz", (number % x, number // x % y, number // x // y % 1024)))
         # gfx12 has 16 bits for y and for z.

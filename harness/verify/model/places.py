@@ -23,7 +23,6 @@ from harness.verify.model.inputs import Inputs
 
 ADDRESS_BITS = 46
 FLAT = 1 << ADDRESS_BITS  # set in the flat pointers that a function is given
-NULL_PAGE = 4096
 ANYWHERE, NULL = 0, 1  # the origins of a pointer made from an integer, and of null
 
 _OUTSIDE, _LOCAL = range(1, 5), 5
