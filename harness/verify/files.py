@@ -10,7 +10,8 @@ from harness.ir.source import Source
 from harness.ir.tokens import unquote
 from harness.runner.command import Command
 from harness.verify import modules
-from harness.verify.cells import Cell, Request
+from harness.verify.cells import Cell
+from harness.verify.modules import Request
 from harness.verify.verdicts import Judgement
 
 _NO_OPTIONS = Command(("opt",))

@@ -11,7 +11,7 @@ from harness.verify.amdgpu import conventions
 from harness.verify.amdgpu.conventions import Convention
 from harness.verify.amdgpu.launch import read_parts, stack_address, write_parts
 from harness.verify.amdgpu.spaces import Spaces
-from harness.verify.amdgpu.syntax import NULL, Instruction, operand
+from harness.verify.amdgpu.syntax import NULL, TTMP, Instruction, operand
 from harness.verify.amdgpu.wave import SCC, Wave
 from harness.verify.environment import Environment
 from harness.verify.inline_asm import InlineAsm
@@ -20,8 +20,6 @@ from harness.verify.model import scalars
 from harness.verify.model.arrays import Bits, Mask
 from harness.verify.model.behaviour import Event, NotChecked, Seen, View
 from harness.verify.model.choices import Choices, either
-
-_SPECIAL_SGPRS = 106
 
 
 def call_unknown(spaces: Spaces, environment: Environment, address: Bits) -> Mask:
@@ -62,7 +60,7 @@ def call_unknown(spaces: Spaces, environment: Environment, address: Bits) -> Mas
         for reach, active, key in found.callee.writes:
             forget(spaces.memory, reach, active & inputs, key)
     for register in list(wave.registers):
-        is_special = register[0] == "s" and register[1] >= _SPECIAL_SGPRS + 2
+        is_special = register[0] == "s" and register[1] >= TTMP
         if not (is_special or conventions.is_callee_saved(register, wave.processor, site.returned)):
             wave.poke(
                 register,

@@ -30,6 +30,7 @@ CALLER = 0x6000_0000_0100  # where a callable function returns to
 _FRAME = 0x2_0000  # where its stack starts, in the bytes of one lane
 _MESA_TABLE = dispatch.PACKET + 0x1000
 _ID_BITS, _PS_INPUTS = 10, 16
+_CALLERS_LOADS = "the caller's loads"
 
 
 def publish_arguments(world: World, environment: Environment, processor: Processor) -> None:
@@ -173,7 +174,7 @@ class Launch:
         # The caller does not wait for the loads of what it passes.
         for bank, counter in (("v", "loadcnt"), ("s", "kmcnt")):
             passed = [each for each in wave.registers.keys() - before if each[0] == bank]
-            pending = Pending("the caller's loads", passed)
+            pending = Pending(_CALLERS_LOADS, passed)
             wave.counters.issue(pending, [self.transfers.counter(counter)], wave.running)
         if conventions.GRAPHICS not in self.environment.signature.keywords:
             for number, name in enumerate(("dispatch", "queue", "implicitarg")):
@@ -270,7 +271,7 @@ class Launch:
     def check_return(self) -> None:
         wave = self.wave
         for access in wave.counters.pending:
-            if access.text != "the caller's loads" and (access.writes or access.reads):
+            if access.text != _CALLERS_LOADS and (access.writes or access.reads):
                 wave.complain(
                     access.holds() & wave.running, f"it returns before a wait for {access.text}"
                 )

@@ -167,7 +167,7 @@ def _add_words() -> None:
     )
     _add("bfrev_b32", unary, partial(arrays.reversed_bits, width=32))
     _add("ffbh_u32 clz_i32_u32", unary, first_one)
-    _add("ffbh_i32 cls_i32", "u32 i32", lambda a: first_one(unsigned(a ^ a >> 31, 32)))
+    _add("ffbh_i32 cls_i32", "u32 i32", gcn.first_unlike_sign)
     _add(
         "ffbl_b32 ctz_i32_b32", unary, lambda a: np.where(a, arrays.trailing_zeros(a, 32), ones(32))
     )

@@ -13,13 +13,14 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from harness.ir.types import F32, F64, I32, I64, VOID, Type
-from harness.ir.values import Const, Inst, Undef, Value, lanes_of
+from harness.ir.values import Inst, Undef, Value, lanes_of
 from harness.verify.interpreter.floats import under_flags
+from harness.verify.interpreter.lanes import immediate
 from harness.verify.interpreter.rounding import Arithmetic
 from harness.verify.interpreter.state import Meaning, Scalars, State, operation
-from harness.verify.model import scalars
+from harness.verify.model import requests, scalars
 from harness.verify.model.arrays import Bits, ones, scramble
-from harness.verify.model.behaviour import Event, NotChecked, Seen
+from harness.verify.model.behaviour import Event, Seen
 from harness.verify.model.choices import Choices, exact_combinations
 from harness.verify.model.ieee import DOUBLE, HALF, SINGLE, format_of
 from harness.verify.model.inputs import look_up
@@ -48,9 +49,9 @@ def image(state: State, inst: Inst) -> Scalars:
     state.behaviour.abstract = inst.text
     kind, modifiers, dimension = found[1], found[2].split(".")[1:], found[3]
     data_count = 2 if "cmpswap" in modifiers else kind in ("store", "atomic")
-    data, operands = inst.operands[:data_count], list(inst.operands[data_count:])
-    dmask = 1 if kind == "atomic" else _immediate(inst, operands.pop(0))
-    channels = [n for n in range(_CHANNELS) if dmask >> n & 1] or [0]
+    data, operands = inst.operands[:data_count], inst.operands[data_count + (kind != "atomic") :]
+    dmask = 1 if kind == "atomic" else immediate(inst, data_count)
+    channels = requests.channels("" if "x" in modifiers else kind, dmask)
     has_sampler = kind in ("sample", "gather4", "getlod")
     split = len(operands) - (5 if has_sampler else 3)
     address = _image_address(state, modifiers, operands[:split])
@@ -68,16 +69,13 @@ def image(state: State, inst: Inst) -> Scalars:
                 f"{name} of {_data_class(data[0].type)}", inst.text, state.active, address + values
             )
         )
-    elif kind == "atomic" or _immediate(inst, operands[-1]) & _VOLATILE:
+    elif kind == "atomic" or immediate(inst, -1) & _VOLATILE:
         state.record(Event(name, inst.text, state.active, address + exact_values(state, data)))
     key = key_of(state, address, name, state.epoch)
     if data:
         state.epoch = state.epoch + state.active
     if inst.type is VOID:
         return []
-    if kind in ("gather4", "msaa.load") and "x" not in modifiers:
-        # The lanes are four texels or samples of one channel.
-        channels = [dmask << _CHANNELS | lane for lane in range(_CHANNELS)]
     return _texels(state, inst, key, channels)
 
 
@@ -104,7 +102,7 @@ def buffer_load(state: State, inst: Inst) -> Scalars:
     found = BUFFER_LOAD.fullmatch(operation(inst))
     assert found
     state.behaviour.abstract = inst.text
-    name, policy = f"{found[1]}.{found[2]}", _immediate(inst, inst.operands[-1])
+    name, policy = f"{found[1]}.{found[2]}", immediate(inst, -1)
     operands = list(inst.operands)
     if policy & _VOLATILE:
         state.record(
@@ -186,9 +184,3 @@ def _named(name: str, seen: Seen) -> Seen:
 
 def _data_class(type_: Type) -> str:
     return "floats" if format_of(type_.scalar) in (HALF, SINGLE) else type_.scalar.text
-
-
-def _immediate(inst: Inst, operand: Value) -> int:
-    if not isinstance(operand, Const):
-        raise NotChecked(f"cannot model '{inst.text}'")
-    return operand.bits

@@ -15,7 +15,7 @@ import numpy as np
 from harness.ir.layout import align_up
 from harness.ir.tokens import Attributes
 from harness.ir.types import PointerType
-from harness.verify.model import gcn
+from harness.verify.model import gcn, limits
 from harness.verify.model.arrays import WORD, Bits, Mask, filled, ones
 from harness.verify.model.behaviour import NotChecked
 from harness.verify.model.choices import Choices
@@ -164,9 +164,7 @@ class Places:
         if inputs.waves:
             address += spread
         address &= ~WORD(int(allowed.get("align", 1)) - 1)
-        needed = max(
-            int(allowed.get(name, 0)) for name in ("dereferenceable", "dereferenceable_or_null")
-        )
+        needed = max(int(allowed.get(each, 0)) for each in limits.DEREFERENCEABLE)
         low = np.where(twist == 2, address - (length >> 8 & 16), WORD(start + 8))
         high = np.where(twist == 2, address + needed + (length >> 1) % 40, WORD(start + room - 8))
         new = Allocation(name, kind, address, low, high, np.ones(self.count, bool), space)
