@@ -166,7 +166,8 @@ class _Case:
             if not attempt:
                 judged = source.judged
                 self.evidence.add(source)
-                self.obstacle = self.obstacle or source.obstacle * bool(source.abandoned.any())
+                if source.abandoned.any():
+                    self.obstacle = self.obstacle or source.obstacle
             comparison = self._compare(world, source, left)
             left = left & ~(comparison.judged | source.undefined)
             unsure = unsure or comparison.unsure
@@ -243,10 +244,8 @@ def _interface(source: Environment, target: Environment) -> str:
 
 
 def _internal(source: Environment) -> str:
-    if (
-        not _WHOLE_MODULE.search(" ".join(source.command.words[1:]))
-        or source.command.program == "llc"
-    ):
+    command = source.command
+    if command.program == "llc" or not _WHOLE_MODULE.search(" ".join(command.words[1:])):
         return ""
     if source.signature.keywords.keys() & LOCAL_LINKAGE:
         return "it is internal, so the compiler may have fitted it to its callers"

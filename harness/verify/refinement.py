@@ -141,15 +141,8 @@ class Comparison:
 
     def all_happened(self) -> None:
         for event, inputs in self._unmatched.items():
-            self.note(
-                [
-                    Difference(
-                        inputs & event.is_needed,
-                        f"'{event.text}' does not happen",
-                        excuse=_may_repeat(event),
-                    )
-                ]
-            )
+            what = f"'{event.text}' does not happen"
+            self.note([Difference(inputs & event.is_needed, what, excuse=_may_repeat(event))])
 
     def ends(self, target: Behaviour) -> None:
         source = self.source

@@ -48,15 +48,10 @@ _METADATA = {*limits.METADATA} | set(
     amdgpu.no.remote.memory amdgpu.ignore.denormal.mode noalias.addrspace""".split()
 )
 # We cannot show that these hold, so the output may keep them but not add them.
-_UNPROVEN = {
-    "noalias",
-    "initializes",
-    "dead_on_return",
-    "dead_on_unwind",
-    "writable",
-    "speculatable",
-}
-_UNPROVEN |= {"nocreateundeforpoison", "null_pointer_is_valid"}
+_UNPROVEN = set(
+    """noalias initializes dead_on_return dead_on_unwind writable speculatable
+    nocreateundeforpoison null_pointer_is_valid""".split()
+)
 _UNPROVEN_METADATA = {"callees", "invariant.load", "invariant.group", "noalias.addrspace"}
 _UNPROVEN_METADATA |= {kind for kind in _METADATA if kind.startswith("amdgpu.")}
 

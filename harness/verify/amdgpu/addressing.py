@@ -47,10 +47,10 @@ def access(transfers: Transfers, inst: Instruction) -> None:
         transfers.update(
             inst, kind, address, values, result.slice(0, count) if has_result else None, counters
         )
+    elif verb == "load":
+        transfers.load(inst, kind, [(data, address)], counters)
     else:
-        (transfers.load if verb == "load" else transfers.store)(
-            inst, kind, [(data, address)], counters
-        )
+        transfers.store(inst, kind, [(data, address)], counters)
 
 
 def _may_be_lds(wave: Wave, address: Bits) -> bool:

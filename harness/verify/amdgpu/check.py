@@ -101,10 +101,8 @@ class Assembly:
         end = 0
         for name in self.layout:
             variable = self._lds[name]
-            start, size = (
-                align_up(end, _lds_alignment(variable)),
-                AMDGPU.allocation_size(variable.type),
-            )
+            start = align_up(end, _lds_alignment(variable))
+            size = AMDGPU.allocation_size(variable.type)
             world.globals[name] = world.places.fixed(
                 f"@{name}", start, size or 1 << 15, gcn.LDS_SPACE
             )

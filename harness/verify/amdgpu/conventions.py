@@ -68,12 +68,10 @@ def registers(bank: str, *ranges: range) -> Iterator[Register]:
 
 def is_callee_saved(register: Register, processor: Processor, keywords: Collection[str]) -> bool:
     bank, index = register
+    if bank == "v":
+        return index >= 40 and index // 8 % 2 == 1
     if bank != "s":
-        return (
-            (index >= 40 and index // 8 % 2 == 1)
-            if bank == "v"
-            else index >= 32 and processor.aligns_vgprs
-        )
+        return index >= 32 and processor.aligns_vgprs
     if index < 4 or 30 <= index < 34:
         return index >= 4 or not processor.has_flat_stack  # the stack's descriptor
     if GRAPHICS in keywords:
@@ -125,15 +123,11 @@ class Convention:
                     [Part(copied, [self._on_stack(AMDGPU.allocation_size(copied), align)])]
                 )
                 continue
-            free = chain(sgprs, vgprs) if "inreg" in attributes else vgprs
-            if GRAPHICS in self._keywords:
-                free = (
-                    iter(())
-                    if type_.scalar.bits == 1
-                    else sgprs
-                    if "inreg" in attributes
-                    else vgprs
-                )
+            is_graphics, free = GRAPHICS in self._keywords, vgprs
+            if is_graphics and type_.scalar.bits == 1:
+                free = iter(())
+            elif "inreg" in attributes:
+                free = sgprs if is_graphics else chain(sgprs, vgprs)
             found.append(list(self._parts(type_, attributes, lambda part, free=free: free)))  # type: ignore[misc]
         return found
 

@@ -219,9 +219,8 @@ class Launch:
         wave, fields, runtime = self.wave, self.fields, self.wave.world.dispatch
         if fields.get("user_sgpr_kernarg_preload_length"):
             raise NotChecked("cannot model preloaded arguments")
-        if fields.get("wavefront_size32", wave.processor.lanes == 32) != (
-            wave.processor.lanes == 32
-        ):
+        is_narrow = wave.processor.lanes == 32
+        if fields.get("wavefront_size32", is_narrow) != is_narrow:
             wave.complain(wave.running, "its descriptor asks for the other size of wave")
         if fields.get("float_round_mode_32") or fields.get("float_round_mode_16_64"):
             raise NotChecked("cannot model rounding other than to nearest")

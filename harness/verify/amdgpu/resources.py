@@ -99,10 +99,8 @@ class Resources:
         inst.allow("offset", "offen", "idxen", "format", "tfe", *CACHE_POLICY)
         wave, (data, *operands) = self.wave, inst.operands
         index, offset, scalar = buffer_operands(wave, inst, operands)
-        kind, is_d16 = (
-            f"{found[1]} {found[2]}{' indexed' * (index is not None)}",
-            "d16" in inst.name,
-        )
+        kind = f"{found[1]} {found[2]}" + ("" if index is None else " indexed")
+        is_d16 = "d16" in inst.name
 
         def given() -> Operands:
             format_ = _format(inst.modifiers.get("format", ""), wave.generation)
@@ -129,11 +127,8 @@ class Resources:
         wave, (data, address, resource, *sampler) = self.wave, inst.operands
         verb = found[1].replace("get_", "get").replace("_", ".")
         rest = _ATOMICS.get(found[2][1:]) or found[2][1:].removesuffix("_uint").replace("_", ".")
-        name, dmask, is_d16 = (
-            f"image {verb}{'.' * bool(rest)}{rest}",
-            inst.number("dmask"),
-            "d16" in inst.modifiers,
-        )
+        name = f"image {verb}.{rest}" if rest else f"image {verb}"
+        dmask, is_d16 = inst.number("dmask"), "d16" in inst.modifiers
         writes, candidates = verb in ("store", "atomic"), []
         if verb == "atomic" and dmask != ones(data.count):
             wave.complain(wave.running, f"the dmask of {wave.doing} does not cover its data")

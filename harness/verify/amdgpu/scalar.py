@@ -91,9 +91,8 @@ def execute(wave: Wave, inst: Instruction) -> None:
 def _wait(wave: Wave, inst: Instruction) -> None:
     limits = {counter: int(left) for counter, left in inst.modifiers.items()}
     number = inst.operands[-1].number if inst.operands else None
-    if (names := re.findall(r"_([a-z]+cnt)", inst.name.removeprefix("s_wait"))) and isinstance(
-        number, int
-    ):
+    names = re.findall(r"_([a-z]+cnt)", inst.name.removeprefix("s_wait"))
+    if names and isinstance(number, int):
         limits = dict(zip(names[::-1], (number & 0xFF, number >> 8)))
     elif number == 0:
         limits = dict.fromkeys(("vmcnt", "expcnt", "lgkmcnt"), 0)

@@ -43,9 +43,8 @@ def execute(wave: Wave, inst: Instruction) -> None:
         _with_dpp(wave, inst)
     else:
         # The halves of a v_dual both read before either writes.
-        for operand, bits in _writes(wave, inst) + (
-            _writes(wave, inst.partner) if inst.partner else []
-        ):
+        writes = _writes(wave, inst) + (_writes(wave, inst.partner) if inst.partner else [])
+        for operand, bits in writes:
             wave.write(operand, bits)
 
 
@@ -193,9 +192,9 @@ def _compute(wave: Wave, inst: Instruction, operation: Operation, sources: list[
     if operation.result == "mask":
         return unsigned(result, 1) if inst.name.startswith("s_") else wave.ballot(result)
     if operation.result[0] != "f":
-        inst.allow(
-            *inst.modifiers.keys() - {"mul", "div"} - {"clamp" * (not _SATURATES.match(inst.name))}
-        )
+        refused = {"mul", "div"} if _SATURATES.match(inst.name) else {"mul", "div", "clamp"}
+        if inst.modifiers.keys() & refused:
+            raise inst.unsupported()
         if "clamp" in inst.modifiers:
             result = gcn.clamped(
                 result.astype(np.int64), _width(operation.result), operation.result[0] == "i"
@@ -305,12 +304,9 @@ def _dot_product(
         for word, low, high in selects
     )
     total = gcn.dot_product(a, b, c, count, is_signed)
-    return [
-        (
-            result,
-            unsigned(gcn.clamped(total, 32, is_signed) if "clamp" in inst.modifiers else total, 32),
-        )
-    ]
+    if "clamp" in inst.modifiers:
+        total = gcn.clamped(total, 32, is_signed)
+    return [(result, unsigned(total, 32))]
 
 
 def _mixed(wave: Wave, inst: Instruction, is_fused: bool) -> Writes:

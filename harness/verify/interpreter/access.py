@@ -72,15 +72,11 @@ def _as_stored(
     state: State, type_: Type, values: Scalars, of: Value | None
 ) -> list[tuple[Seen, int]]:
     places, values = scalars.in_memory(type_, state.layout), _recast(state, type_, values, False)
-    return [
-        (
-            Seen(
-                f"value[{n}]" if len(places) > 1 else "value", scalar, _with_padding(v, scalar), of
-            ),
-            at,
-        )
-        for n, ((scalar, at), v) in enumerate(zip(places, values))
-    ]
+    stored = []
+    for number, ((scalar, offset), value) in enumerate(zip(places, values)):
+        name = f"value[{number}]" if len(places) > 1 else "value"
+        stored.append((Seen(name, scalar, _with_padding(value, scalar), of), offset))
+    return stored
 
 
 def _recast(state: State, type_: Type, values: Scalars, is_stored: bool) -> Scalars:

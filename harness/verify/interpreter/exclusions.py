@@ -119,8 +119,6 @@ class Exclusions:
             if outer.base == outer.access == common:
                 return True
             if inner.base in (path := self._path(outer.base, outer.offset)):
-                return path[inner.base] == inner.offset or inner.base in (
-                    outer.access,
-                    inner.access,
-                )
+                is_accessed = inner.base in (outer.access, inner.access)
+                return is_accessed or path[inner.base] == inner.offset
         return False

@@ -142,15 +142,9 @@ def _divide(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     ways = [arithmetic.within(_ulps(state, inst), arithmetic.apply(operator.truediv, a, b))]
     if "afn" in arithmetic.flags:
-        ways.append(
-            arithmetic.apply(
-                operator.mul,
-                a,
-                state.compute(
-                    "llvm.amdgcn.rcp", inst.type.scalar, (inst.type.scalar, b), flags=inst.flags
-                ),
-            )
-        )
+        scalar = inst.type.scalar
+        inverse = state.compute("llvm.amdgcn.rcp", scalar, (scalar, b), flags=inst.flags)
+        ways.append(arithmetic.apply(operator.mul, a, inverse))
     if "arcp" in arithmetic.flags:
         inverse = arithmetic.within(_ulps(state, inst), arithmetic.apply(np.reciprocal, b))
         ways.append(arithmetic.apply(operator.mul, a, inverse))
@@ -222,9 +216,8 @@ def _compare(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
 @elementwise("llvm.is.fpclass", "llvm.amdgcn.class")
 def _classify(state: State, inst: Inst, a: Choices, classes: Choices) -> Choices:
     format_ = Arithmetic.of(state, inst, inst.operands[0].type).format
-    is_exact = ~(
-        a.inputs_with(~format_.is_nan(a.bits)) | a.has(PARTIAL)
-    )  # samples of a NaN suffice
+    # Samples of a NaN suffice.
+    is_exact = ~(a.inputs_with(~format_.is_nan(a.bits)) | a.has(PARTIAL))
     a, classes = exact_combinations(a, classes)
     result = a.with_bits(unsigned(format_.is_in_class(a.bits, classes.bits), 1))
     return result.unmarked(PARTIAL, is_exact & ~classes.has(UNDEF)).as_truth()

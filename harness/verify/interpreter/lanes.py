@@ -201,9 +201,8 @@ def _same(state: State, inst: Inst) -> Scalars:
 @in_waves("wwm", "strict.wwm", "strict.wqm")
 def _whole_wave(state: State, inst: Inst) -> Scalars:
     if _waves(state).shape.crosses_lanes:
-        state.behaviour.doubts[
-            "cannot follow the IR into the lanes that are inactive"
-        ] = ~state.nobody
+        reason = "cannot follow the IR into the lanes that are inactive"
+        state.behaviour.doubts[reason] = ~state.nobody
     return state[inst.operands[0]]
 
 
@@ -230,10 +229,8 @@ def _is_in_aperture(state: State, inst: Inst) -> Scalars:
 
 @in_waves("dispatch.ptr", "queue.ptr", "implicitarg.ptr", "kernarg.segment.ptr")
 def _runtime_pointer(state: State, inst: Inst) -> Scalars:
-    name, environment = (
-        operation(inst).removeprefix("llvm.amdgcn.").removesuffix(".ptr"),
-        state.environment,
-    )
+    name = operation(inst).removeprefix("llvm.amdgcn.").removesuffix(".ptr")
+    environment = state.environment
     must_be_given(state, f"{name}-ptr")
     is_there = environment.is_kernel if "kernarg" in name else not environment.is_shader
     if not is_there or (name != "implicitarg" and "kernarg" not in name and not environment.is_hsa):

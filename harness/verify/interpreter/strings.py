@@ -143,11 +143,8 @@ def _compare(state: State, inst: Inst) -> Scalars:
 
 @means("memchr", "strchr")
 def _find(state: State, inst: Inst) -> Scalars:
-    pointer, wanted, most = (
-        inst.operands[0],
-        _wanted(state, inst.operands[1]),
-        _limit(state, inst, 2),
-    )
+    pointer, wanted = inst.operands[0], _wanted(state, inst.operands[1])
+    most = _limit(state, inst, 2)
     end = 0 if inst.callee == "strchr" else -1
     passed, (last,) = _search(state, [pointer], most, lambda a: (a == wanted) | (a == end))
     return [_offset(state, pointer, passed, (passed < most) & (last == wanted[:, 0]))]
@@ -155,11 +152,8 @@ def _find(state: State, inst: Inst) -> Scalars:
 
 @means("memrchr", "strrchr")
 def _find_last(state: State, inst: Inst) -> Scalars:
-    pointer, wanted, length = (
-        inst.operands[0],
-        _wanted(state, inst.operands[1]),
-        _limit(state, inst, 2),
-    )
+    pointer, wanted = inst.operands[0], _wanted(state, inst.operands[1])
+    length = _limit(state, inst, 2)
     if inst.callee == "strrchr":
         length = _length(state, pointer, length) + 1
     with state.only(length != 0):

@@ -29,6 +29,7 @@ from harness.verify.refinement import fitting
 from harness.verify.vocabulary import passing
 
 _ONLY_EFFECTS = ("llvm.trap", "llvm.debugtrap", "llvm.ubsantrap", "llvm.sideeffect")
+_UNMODELLED_METADATA = {"callees", "tbaa", "noalias", "alias.scope"}
 _MAX_COPY = 256  # bytes of a byval argument
 _ANY_WRITE = WRITE | WRITE << HIDDEN | WRITE << LOCALS
 
@@ -43,12 +44,7 @@ def call(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
         library.is_known(state, name) and not state.inputs.waves
     ):
         state.doubt(f"cannot model '{inst.text}'")
-    elif site.call.bundles or inst.attachments.keys() & {
-        "callees",
-        "tbaa",
-        "noalias",
-        "alias.scope",
-    }:
+    elif site.call.bundles or inst.attachments.keys() & _UNMODELLED_METADATA:
         state.doubt(f"cannot model the bundles or the metadata of '{inst.text}'")
     if site.has("allocsize") or site.has("allockind"):
         state.doubt(f"cannot model the allocator @{name}")

@@ -119,9 +119,8 @@ class Choices:
 
     def poisoned(self, rows: Mask) -> Choices:
         is_partial = self.has(PARTIAL)
-        return (self.marked(RISKY, is_partial) if is_partial.any() else self).marked_for(
-            POISON, rows
-        )
+        value = self.marked(RISKY, is_partial) if is_partial.any() else self
+        return value.marked_for(POISON, rows)
 
     def based_on(self, origin: Numbers | None) -> Choices:
         return Choices(self.owner, self.bits, self.loose, self.marks, origin)

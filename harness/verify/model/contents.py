@@ -81,9 +81,8 @@ class Contents:
         start, sizes, marks, origin, length = self._entries.data[:, first >> 3].astype(np.int64)
         owner = np.repeat(np.arange(len(first)), sizes)
         rows = start if len(owner) == len(first) else _runs(start, sizes)
-        bits, loose = self._rows.data[:, rows] >> (8 * (first % 8)).astype(WORD)[owner] & ones(
-            8 * size
-        )
+        shift = (8 * (first % 8)).astype(WORD)[owner]
+        bits, loose = self._rows.data[:, rows] >> shift & ones(8 * size)
         is_part = length != size
         marks = np.where(is_part & (marks & BETWEEN != 0), marks | UNKNOWN, marks).astype(WORD)
         value = Choices(owner, bits, loose, marks, origin * ~is_part)

@@ -98,10 +98,8 @@ class Unknown:
             if isinstance(layer, _Bytes):
                 own = layer.find(keys(probe.input, probe.address))
             else:
-                own, inside = (
-                    np.full(len(wanted), NOTHING),
-                    layer.covers(probe.input, probe.address),
-                )
+                own = np.full(len(wanted), NOTHING)
+                inside = layer.covers(probe.input, probe.address)
                 if inside.any():
                     own[inside] = layer.find(probe.at(inside))
             found[wanted] = own
@@ -113,10 +111,8 @@ class Unknown:
         return found
 
     def on_entry(self, probe: Probe) -> Numbers:
-        found, is_outside = (
-            np.full(len(probe.input), UNDEF_BYTE),
-            ~self.places.is_local(probe.address),
-        )
+        found = np.full(len(probe.input), UNDEF_BYTE)
+        is_outside = ~self.places.is_local(probe.address)
         found[is_outside] = self.find(probe.at(is_outside))
         return found
 

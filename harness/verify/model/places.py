@@ -177,9 +177,8 @@ class Places:
             is_same = (twist - 3 < 4) & (length % min(len(known), 16) == number)
             distance = np.array([0, 0, 0, 0, 1, 2, 4, 8], WORD)[step % 8]
             new.address = np.where(is_same, other.address + distance, new.address)
-            is_same &= (
-                (twist != 6) | (step & 8 != 0) | (not self.are_typed)
-            )  # or else only at its address
+            # The rest are at its address, but based on another object.
+            is_same &= (twist != 6) | (step & 8 != 0) | (not self.are_typed)
             new.low, new.high = np.where(is_same, [other.low, other.high], [new.low, new.high])
             new.is_elastic = np.where(is_same, other.is_elastic, new.is_elastic)
         inputs.echo(new.address, type_.bits)

@@ -90,6 +90,5 @@ def recast(pieces: Sequence[Choices], old: Type, new: Type, layout: DataLayout) 
     """The same bits as another scalar or vector."""
     order, length = -1 if layout.is_big_endian else 1, width(new.scalar)
     pieces = pieces[::order]
-    return [bit_field(pieces, width(old.scalar), n * length, length) for n in range(new.lanes)][
-        ::order
-    ]
+    lanes = [bit_field(pieces, width(old.scalar), n * length, length) for n in range(new.lanes)]
+    return lanes[::order]

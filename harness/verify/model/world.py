@@ -81,10 +81,8 @@ class World:
     def argument(self, function: Function, number: int) -> list[Choices]:
         """The source must ask first."""
         if ("argument", number) not in self._answers:
-            argument, signature = (
-                function.arguments[number],
-                self._modules[0].signature(function.name),
-            )
+            argument = function.arguments[number]
+            signature = self._modules[0].signature(function.name)
             assert signature
             allowed = {k: v for k, v in signature.parameters[number][1].items() if k != "noalias"}
             allowed |= {"inreg": ""} if self._source.is_kernel else {}
