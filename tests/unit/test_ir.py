@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.backend.instcombine import run_instcombine
+from harness.backend.instcombine import demanded, run_instcombine
 from harness.backend.target import Observer, Target
 from harness.ir import llvm
 from harness.ir.reader import read_module
@@ -346,13 +346,39 @@ def test_scalable_comparison_defined_below_its_use():
     assert "bitcast <vscale x 8 x i1> %zero to <vscale x 2 x i4>" in output
 
 
-def test_long_chain_of_forking_users_is_quick():
-    steps = "\n".join(f"%v{n + 1} = fadd <4 x float> %v{n}, %v{n}" for n in range(2000))
+def test_users_that_fork_and_rejoin_are_walked_once(monkeypatch):
+    steps, demanded_by = [], demanded._Walk._demanded_by
+
+    def counted(walk, *step):
+        steps.append(step)
+        return demanded_by(walk, *step)
+
+    monkeypatch.setattr(demanded._Walk, "_demanded_by", counted)
+    # Each value of a layer uses all three of the one before, so 3^8 paths lead to the extract.
+    layers = "\n".join(
+        f"%{name}{n + 1} = call <4 x float> @llvm.fma("
+        f"<4 x float> %a{n}, <4 x float> %b{n}, <4 x float> %c{n})"
+        for n in range(9)
+        for name in "abc"
+    )
+    output = combined(f"""
+        define float @f(<4 x float> %v, <4 x float> %b0, <4 x float> %c0, float %x) {{
+          %a0 = insertelement <4 x float> %v, float %x, i64 3
+          {layers}
+          %lane = extractelement <4 x float> %a9, i64 0
+          ret float %lane
+        }}""")
+    assert "insertelement" not in output
+    assert 0 < len(steps) < 100
+
+
+def test_the_walk_gives_up_on_a_long_chain_of_users():
+    chain = "\n".join(f"%v{n + 1} = fadd <4 x float> %v{n}, %v{n}" for n in range(2000))
     output = combined(f"""
         define float @f(<4 x float> %v, float %a) {{
           %v0 = insertelement <4 x float> %v, float %a, i64 3
-          {steps}
+          {chain}
           %lane = extractelement <4 x float> %v2000, i64 0
           ret float %lane
         }}""")
-    assert output.count("fadd") == 2000
+    assert "insertelement" in output and output.count("fadd") == 2000

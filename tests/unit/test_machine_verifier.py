@@ -9,7 +9,6 @@ from harness.backend.amdgpu.machine.verifier import Form, Verifier
 from harness.backend.amdgpu.target.unit import Unit
 from harness.backend.target import Target
 from harness.ir.layout import AMDGPU
-from harness.ir.source import Source as IRSource
 from harness.ir.symbols import Symbols
 
 
@@ -23,7 +22,7 @@ def s(index, size=1):
 
 def complaints(cpu, name, result, *sources, **properties):
     text = "define void @f() {\n  ret void\n}\n"
-    module = Symbols(text, IRSource("f.ll", text), AMDGPU)
+    module = Symbols(text, layout=AMDGPU)
     sources = [x if isinstance(x, Source) else Source(x) for x in sources]
     inst = MInst(OPCODES[name], [result], sources, **properties)
     code = MFunction(
