@@ -109,3 +109,17 @@ def test_a_fault_of_the_judge_is_no_verdict(monkeypatch):
     monkeypatch.setattr(judge, "interpret", lambda state: {}["missing"])
     judged = refines(*["define void @f() { ret void }"] * 2)
     assert judged.verdict.value == NOT_CHECKED and "the judge failed with KeyError" in judged.detail
+
+
+@pytest.mark.parametrize(
+    ("directive", "verdict"),
+    [
+        (".word 1", NOT_CHECKED),
+        (".fill 1, 4, 0", NOT_CHECKED),
+        (".if 0", NOT_CHECKED),
+        (".loc 1 2", AGREES),
+    ],
+)
+def test_a_directive_that_makes_code_is_not_passed_over(directive, verdict):
+    code = f"s_waitcnt 0 / {directive} / s_setpc_b64 s[30:31]"
+    assert runs_as("define void @f() { ret void }", code).verdict.value == verdict

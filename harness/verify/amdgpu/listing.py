@@ -17,6 +17,10 @@ from harness.verify.model.behaviour import NotChecked
 _LABEL = re.compile(r'^("(?:[^"\\]|\\.)*"|[^\s;":]+):(?:[ \t]*;[ \t]*@(.+))?', re.MULTILINE)
 _END = re.compile(r"\n\.?Lfunc_end\d+:")
 _NOT_CODE = re.compile(r"\.(amdgpu_\w*metadata|amd_kernel_code_t|amdhsa_kernel)\b.*?\.end_\1", re.S)
+_MAKES_CODE = re.compile(
+    r"\.(long|\d?byte|short|quad|octa|\w?word|int|value|float|single|double|fill|zero|space|skip"
+    r"|asci[iz]|string|incbin|include|org|rept|irpc?|macro|if\w*)\b"
+)
 _KERNEL = re.compile(r"\.amdhsa_kernel ([^\n]*)\n(.*?)\.end_amdhsa_kernel", re.S)
 _SYMBOL = re.compile(r'"[^"\n]*"|(?<![\w.$])[A-Za-z_.$][\w.$]*(?![\w.$(])')
 _OPERATORS: dict[type, Callable[..., int]] = {
@@ -130,7 +134,7 @@ def _statements(body: str) -> Iterator[Instruction | str]:
             continue
         for line in part.splitlines():
             text = " ".join(re.split(";|//", line)[0].split())
-            if text.startswith((".long", ".byte", ".short", ".quad")):
+            if _MAKES_CODE.match(text):
                 yield Instruction(text, "data")
             elif text.endswith(":"):
                 yield text[:-1]
