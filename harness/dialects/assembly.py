@@ -13,6 +13,7 @@ from harness.dialects.dialect import (
     LABEL,
     LATER,
     NEXT,
+    WHOLE,
     Context,
     Dialect,
     Listing,
@@ -152,6 +153,8 @@ def _is_mangled(label: str, symbol: str) -> bool:
 def _scrubbed(line: str, architecture: str, format_: Format) -> str:
     # LLVM's script keeps the first blank of a line, and makes one of the others.
     line = evened(re.sub(r"^([ \t])[ \t]+", r"\1 ", line))
+    if format_ is WHOLE:
+        return line
     if re.match(x86.ARCHITECTURES, architecture):
         return x86.scrubbed(line, format_)
     if re.match("p(ower)?pc", architecture):

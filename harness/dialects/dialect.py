@@ -14,7 +14,7 @@ from harness.dialects.format import Format
 OWN_SCRIPT = "harness update"
 # The starts of directives, after the prefix, padded so that their patterns line up.
 LABEL, SAME, NEXT, LATER = "-LABEL: ", "-SAME: ", "-NEXT:  ", ":       "
-WHOLE = Format((("function-signature", ""),))  # leaves out the least
+WHOLE = Format((("function-signature", ""),))  # for comparing outputs: it scrubs nothing
 ANYWHERE = ":  "  # in a filtered block
 _INNER_BLANKS = re.compile(r"(?<=\S)[ \t]+")
 _INSTRUCTION = re.compile(r"\s+[^\s.;#/}]")

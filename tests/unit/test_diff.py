@@ -38,6 +38,21 @@ def test_two_binaries(harness):
     assert harness("diff", "--base-llc-binary=false", "--llc-binary=false").returncode == 2
 
 
+def compared(harness, before, after):
+    """Two compilers that print these."""
+    Path("before").write_text(before)
+    Path("after").write_text(after)
+    binaries = ["--base-llc-binary=sh -c 'cat $0' before", "--llc-binary=sh -c 'cat $0' after"]
+    return harness("diff", "--expect-same", *binaries)
+
+
+def test_what_generated_checks_of_x86_leave_open_is_compared(harness):
+    code = "\t.type f,@function\nf:\n\tmovl 4(%esp), %eax\n\tretl\n"
+    result = compared(harness, code, code.replace("4(", "8("))
+    assert result.returncode == 1
+    assert "-  movl 4(%esp), %eax\n+  movl 8(%esp), %eax\n" in result.stdout
+
+
 def test_against_a_revision(harness, root):
     shutil.copytree(root / "harness", "harness", ignore=shutil.ignore_patterns("__pycache__"))
     Path(".gitignore").write_text("__pycache__\n")
