@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from harness.dialects.escaping import Escaper
 from harness.dialects.format import Format
+from harness.dialects.llvm_ir import without_comment
 
 OWN_SCRIPT = "harness update"
 # The starts of directives, after the prefix, padded so that their patterns line up.
@@ -96,7 +97,7 @@ class Dialect:
         """The other lines, less comments and the compiler's version."""
         edges = [at for each in self.pieces(output, WHOLE, "") for at in (each.start, each.end)]
         gaps = (output[start:end] for start, end in zip([0, *edges[1::2]], [*edges[::2], None]))
-        lines = (" ".join(line.partition(";")[0].split()) for line in "".join(gaps).splitlines())
+        lines = (" ".join(without_comment(line).split()) for line in "".join(gaps).splitlines())
         return tuple(line for line in lines if line and not line.startswith(".ident"))
 
 

@@ -53,6 +53,13 @@ def test_what_generated_checks_of_x86_leave_open_is_compared(harness):
     assert "-  movl 4(%esp), %eax\n+  movl 8(%esp), %eax\n" in result.stdout
 
 
+def test_a_semicolon_in_a_string_starts_no_comment(harness):
+    module = '@s = constant [3 x i8] c"a;b" ; one\ndefine void @f() {\n  ret void\n}\n'
+    assert compared(harness, module, module.replace("one", "two")).returncode == 0
+    result = compared(harness, module, module.replace(";b", ";c"))
+    assert (result.returncode, '+@s = constant [3 x i8] c"a;c"\n' in result.stdout) == (1, True)
+
+
 def test_against_a_revision(harness, root):
     shutil.copytree(root / "harness", "harness", ignore=shutil.ignore_patterns("__pycache__"))
     Path(".gitignore").write_text("__pycache__\n")
