@@ -87,7 +87,7 @@ def touched(found: Found, files: Sequence[Path]) -> Found:
     configured = [
         path.parent for path in changed if path.name.startswith("lit.") and ".cfg" in path.name
     ]
-    inputs = [encode(path.name) for path in changed - {t.path.resolve() for t in found.tests}]
+    inputs = [encode(path.name) for path in changed]
 
     def is_touched(path: Path) -> bool:
         return path.resolve() in changed or any(map(path.resolve().is_relative_to, configured))

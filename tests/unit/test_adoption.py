@@ -247,6 +247,11 @@ def test_only_what_a_branch_touches_is_gated(harness):
     assert harness("gate", "--changed=no-such-branch").returncode == 2
 
 
+def test_a_test_that_reads_another_is_touched_with_it(harness):
+    write("tests/lit/reads.x", "# RUN: grep -q two %S/good.x\n")
+    assert names(harness("gate", "--touched", "tests/lit/good.x")) == ["fail"]
+
+
 def test_a_commit_need_not_touch_a_test_that_passes(harness):
     files = {
         "tests/lit/xfail.x": "# RUN: false\n# XFAIL: *\n",
