@@ -76,8 +76,13 @@ def _table(file: Path) -> Any:
         table = tomllib.loads(file.read_text("utf-8-sig"))
     except ValueError as error:
         raise Error(str(error), os.path.relpath(file)) from None
-    is_nested = not is_own or list(table) == ["tool"]
-    return table.get("tool", {}).get("harness") if is_nested else table
+    tools = table.get("tool")
+    nested = tools.get("harness") if isinstance(tools, dict) else None
+    if not isinstance(nested, dict | None):
+        raise Error("'tool.harness' must be a table", os.path.relpath(file))
+    if is_own and (nested is None or list(table) != ["tool"]):
+        return table
+    return nested
 
 
 def _settings(table: Mapping[str, Any], folder: Path) -> Settings:

@@ -132,6 +132,9 @@ def test_what_the_settings_leave_out_is_said(harness):
         ('skip = ["lit"]', "unknown stage 'lit'"),
         ('ignore = ["mismatch"]', "unknown finding 'mismatch'"),
         ('verify-as = {cc = "gcc"}', "unknown compiler 'gcc'"),
+        ("[tool.harnes]\nstrict = true", "unknown setting 'tool'"),
+        ("tool = 1", "unknown setting 'tool'"),
+        ("tool.harness = true", "'tool.harness' must be a table"),
         ("strict = yes", "Invalid value (at line 1"),
     ],
 )
