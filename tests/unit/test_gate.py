@@ -121,6 +121,7 @@ def test_nothing_checked_is_red(gate):
         (["--shard=4/3"], "K from 1 to N"),
         (["-Dlvm=x"], "unknown parameter -Dlvm"),
         (["--merge", "tests/first.ll"], "not a report"),
+        (["--merge", "--strict", "1.json"], "--strict is for the shards"),
     ],
 )
 def test_what_cannot_run_has_status_2(gate, words, message):
