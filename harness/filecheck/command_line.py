@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from harness.errors import Error
 from harness.filecheck.settings import Settings
 from harness.options import Arguments, Option, parse
 
@@ -46,7 +47,10 @@ def read_arguments(usage: str, words: list[str], preset: str = "") -> Arguments:
     if preset:
         import shlex
 
-        words = [*shlex.split(preset), *words]
+        try:
+            words = [*shlex.split(preset), *words]
+        except ValueError as error:
+            raise Error(f"in FILECHECK_OPTS: {error}") from None
     return parse(usage, OPTIONS, [as_bytes(word) for word in words])
 
 

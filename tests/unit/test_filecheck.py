@@ -118,6 +118,12 @@ def test_options_from_the_environment(harness, monkeypatch):
     assert "checks:1:8: remark: CHECK: expected string found in input" in result.stderr
 
 
+def test_an_open_quotation_in_the_environment_is_a_wrong_command_line(harness, monkeypatch):
+    monkeypatch.setenv("FILECHECK_OPTS", "--implicit-check-not=it's")
+    result = harness("filecheck", *command_line("CHECK: a", "a", "", None))
+    assert (result.returncode, "error: in FILECHECK_OPTS: " in result.stderr) == (1, True)
+
+
 def test_colour_is_optional(harness):
     words = command_line("CHECK: b", "a", "--diff --dump-input=fail", None)
     assert "\x1b" not in harness("filecheck", *words).stderr
