@@ -11,7 +11,7 @@ from typing import NamedTuple
 from harness.audit.findings import Finding
 from harness.dialects import llvm_ir
 from harness.filecheck import lint
-from harness.filecheck.directives import SUFFIXES
+from harness.filecheck.directives import ANY_SUFFIX
 from harness.filecheck.settings import Settings
 from harness.filecheck.source import Source, canonical
 from harness.files import decode, encode
@@ -20,9 +20,9 @@ from harness.runner.script import Script
 from harness.runner.testfile import TestFile
 from harness.update.header import is_note, script_of
 
-SUFFIX = rf"(?:-({'|'.join(SUFFIXES)}|COUNT-\d+))?(?:\{{LITERAL\}})?"
-
-_DIRECTIVE = re.compile(rf"(?:^[^\w\n]*|(?:;|//|#)[ \t]*)([A-Za-z][\w-]*?){SUFFIX}:(.*)", re.ASCII)
+_DIRECTIVE = re.compile(
+    rf"(?:^[^\w\n]*|(?:;|//|#)[ \t]*)([A-Za-z][\w-]*?){ANY_SUFFIX}:(.*)", re.ASCII
+)
 _OTHER_KEYWORDS = frozenset(
     """RUN COM REQUIRES UNSUPPORTED XFAIL DEFINE REDEFINE ALLOW_RETRIES UTC_ARGS NOTE NB TODO FIXME
     XXX HACK BUG WARNING IMPORTANT""".split()
@@ -41,7 +41,7 @@ class Pattern(NamedTuple):
 
 def patterns(script: Script, prefixes: Sequence[str]) -> Iterator[Pattern]:
     """Those of the directives with these prefixes."""
-    directive = re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, prefixes))}){SUFFIX}:(.*)")
+    directive = re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, prefixes))}){ANY_SUFFIX}:(.*)")
     for number, line in enumerate(script.file.lines, 1):
         found = number not in script.keyword_lines and directive.search(line)
         if found and "COM:" not in line[: found.start()]:
@@ -51,13 +51,13 @@ def patterns(script: Script, prefixes: Sequence[str]) -> Iterator[Pattern]:
 
 def checkers(script: Script) -> list[Command]:
     """With those that `%if` leaves out here."""
-    commands = (command for run in (*script.lines, *script.untaken) for command in run.commands)
+    commands = (command for run in script.possible_lines for command in run.commands)
     return [command for command in commands if command.program == CHECKER]
 
 
 def used_prefixes(script: Script) -> set[str]:
     """Erring on the side of used: a program that we do not know may be a checker, or call one."""
-    runs = (*script.lines, *script.untaken)
+    runs = script.possible_lines
     used = lint.declared_prefixes("\n".join(run.marked for run in runs))
     used.update(
         p for each in checkers(script) if not _reads_another(script, each) for p in each.prefixes
@@ -103,7 +103,7 @@ def unused_prefixes(script: Script) -> Iterator[Finding]:
         return  # a substitution that we lack says which are used
     used, lines, certain = used_prefixes(script), defaultdict(list), set()
     names = "|".join(map(re.escape, ("RUN", "COM", *used)))
-    is_read = re.compile(rf"(?<![\w-])(?:{names}){SUFFIX}{SUFFIX}:")
+    is_read = re.compile(rf"(?<![\w-])(?:{names}){ANY_SUFFIX}{ANY_SUFFIX}:")
     for number, line in enumerate(script.file.lines, 1):
         found = None if ":" not in line or is_read.search(line) else _DIRECTIVE.search(line)
         # As in `TODO-CHECK:`, a keyword says that it is switched off on purpose.

@@ -94,7 +94,7 @@ def _is_unread(target: str, script: Script) -> bool:
     """A temporary file counts as read if it, its folder or a pattern for it is named again."""
     if not target.startswith(script.temporary):
         return target in _PRINTED
-    commands = (command for run in (*script.lines, *script.untaken) for command in run.commands)
+    commands = (command for run in script.possible_lines for command in run.commands)
     words = (word for c in commands for word in (*c.words, *(to for _, to in c.redirects)))
     named = (word[word.find(script.temporary) :] for word in words if script.temporary in word)
     return (
@@ -109,7 +109,7 @@ def _is_unread(target: str, script: Script) -> bool:
 def unknown_processors(script: Script) -> Iterator[Finding]:
     test, named = script.file, []
     is_amdgcn = bool(re.search(r'^target triple = "amdgcn', test.text, re.MULTILINE))
-    for run in (*script.lines, *script.untaken):
+    for run in script.possible_lines:
         for command in run.commands:
             target = command.option("mtriple") or command.option("march")
             name = command.option("mcpu") or ""

@@ -9,8 +9,8 @@ from harness.filecheck.diff import diff
 from harness.filecheck.lint import read_with_lint
 from harness.filecheck.run import MISMATCH, PASSED, CheckFile, status_of
 from harness.filecheck.settings import Settings
-from harness.filecheck.source import CheckError, Message
-from harness.files import decode, encode
+from harness.filecheck.source import CheckError, Message, as_text
+from harness.files import encode
 
 
 @dataclass(frozen=True)
@@ -83,14 +83,14 @@ def _result(status: int, messages: Sequence[Message], difference: str = "") -> R
     diagnostics = tuple(
         Diagnostic(
             message.severity or "error",
-            _as_text(message.text),
-            _as_text(message.source.name) if message.source else "",
+            as_text(message.text),
+            as_text(message.source.name) if message.source else "",
             *(message.source.position(message.start) if message.source else (0, 0)),
         )
         for message in messages
     )
     report = "".join(message.render() for message in messages)
-    return Result(status, diagnostics, _as_text(report), _as_text(difference))
+    return Result(status, diagnostics, as_text(report), as_text(difference))
 
 
 def _as_bytes(text: str | bytes) -> str:
@@ -101,7 +101,3 @@ def _all_as_bytes(texts: Sequence[str]) -> list[str]:
     if isinstance(texts, str):
         raise TypeError(f"expected a list of strings, not the string {texts!r}")
     return list(map(_as_bytes, texts))
-
-
-def _as_text(text: str) -> str:
-    return decode(text.encode("latin-1"))

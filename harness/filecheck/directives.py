@@ -12,6 +12,8 @@ from harness.filecheck.source import CheckError, Message, Source, Span
 from harness.filecheck.variables import Variables
 
 SUFFIXES = ("NEXT", "SAME", "EMPTY", "NOT", "DAG", "LABEL")
+# For those who look for directives in a test. Its group is the suffix, without the dash.
+ANY_SUFFIX = rf"(?:-({'|'.join(SUFFIXES)}|COUNT-\d+))?(?:\{{LITERAL\}})?"
 _SUFFIX = re.compile(
     rf"""(?: (?P<separator>[-_]) (?: (?P<kind>{"|".join(SUFFIXES)}) | COUNT-(?P<count>[0-9]+) ) )?
     (?P<modifiers> \{{ \s*LITERAL\s* (?: , \s*LITERAL\s* )* \}} )? :""",
@@ -131,7 +133,7 @@ def _check_placement(directive: Directive, follows_a_match: bool, at: int) -> No
         raise CheckError(Message("error", complaint, directive.span.source, at))
 
 
-def prefix_pattern(settings: Settings) -> re.Pattern[str]:
+def _prefix_pattern(settings: Settings) -> re.Pattern[str]:
     """Finds any prefix at the start of a word, the longest first."""
     prefixes = sorted((*settings.checks, *settings.comments), key=len, reverse=True)
     # Testing what came before only afterwards lets the search skip ahead by the first letter.
@@ -142,7 +144,7 @@ def _directives(
     source: Source, settings: Settings, variables: Variables
 ) -> Iterator[tuple[Directive, int]]:
     """Each directive, with the offset of its prefix, and lastly the one for the input's end."""
-    text, prefixes, comments = source.text, prefix_pattern(settings), settings.comments
+    text, prefixes, comments = source.text, _prefix_pattern(settings), settings.comments
     position = counted = 0
     line = 1
     while found := prefixes.search(text, position):

@@ -9,8 +9,7 @@ from harness.errors import Error
 from harness.filecheck.command_line import read_arguments, settings_from
 from harness.filecheck.diff import hunks
 from harness.filecheck.run import CheckFile
-from harness.filecheck.source import CheckError
-from harness.files import decode
+from harness.filecheck.source import CheckError, as_text
 
 
 class Mismatch(NamedTuple):
@@ -32,8 +31,4 @@ def mismatches(words: list[str], preset: str, checks: bytes, text: bytes) -> Ite
         line = span.source.position(span.start)[0] if span.source is file.source else 0
         label = block.label.pattern.span.text if block.label else ""
         diff = "\n...\n".join("\n".join(rows) for _, rows in hunks(matcher, block))
-        yield Mismatch(_as_text(label).strip(), line, _as_text(diff))
-
-
-def _as_text(text: str) -> str:
-    return decode(text.encode("latin-1"))
+        yield Mismatch(as_text(label).strip(), line, as_text(diff))

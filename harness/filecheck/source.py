@@ -21,6 +21,11 @@ def canonical(text: str, strict_whitespace: bool) -> str:
     return text if strict_whitespace else _BLANK_RUN.sub(" ", text.replace("\t", " "))
 
 
+def as_text(text: str) -> str:
+    """From one character for each byte, back to what those spell in UTF-8."""
+    return text.encode("latin-1").decode("utf-8", "surrogateescape")
+
+
 class Source:
     def __init__(self, name: str, text: str) -> None:
         self.name = name

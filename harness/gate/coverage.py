@@ -44,16 +44,11 @@ def firings(test: LitTest, call: CompilerCall, cells: Iterable[Cell], checkers: 
 def checkers_of(transcript: Transcript) -> str:
     """A digest of what becomes of the compilers' output; "" if another's program takes part."""
     calls, script = [*transcript.compilers, *transcript.checkers], transcript.script
-    if not all(
-        run.commands and all(c.site is not None for c in run.commands) for run in script.lines
-    ):
-        return ""
-    if not all(is_ours(call.program) for call in calls):
+    is_recorded = all(run.has_only_sites for run in script.lines)
+    if not (is_recorded and all(is_ours(call.program) for call in calls)):
         return ""
     lines = [run.marked.replace(str(script.folder), "") for run in script.lines]
-    used = [
-        (c.program, c.input, (c.launcher.environment or {}).get("FILECHECK_OPTS")) for c in calls
-    ]
+    used = [(call.program, call.input, call.preset) for call in calls]
     return digest(lines, used, [call.checks for call in transcript.checkers])
 
 

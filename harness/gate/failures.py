@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from harness.dialects import llvm_ir
 from harness.filecheck.mismatches import mismatches
+from harness.filecheck.run import BAD_CHECKS, MISMATCH
 from harness.files import encode
 from harness.gate.report import Problem
 from harness.runner.calls import CheckerCall
@@ -22,7 +23,6 @@ _REFUSAL = re.compile(
     r"Unknown command line argument|error: unknown (option|pass)"
     r"|:\d+:\d+: error: (?!in function|global data)"
 )
-_MISMATCH, _BAD_CHECKS = 1, 2
 
 
 def problems(transcript: Transcript, options: Sequence[str]) -> list[Problem]:
@@ -46,11 +46,10 @@ def problems(transcript: Transcript, options: Sequence[str]) -> list[Problem]:
     # What fails later in a pipeline only follows from the first failure.
     first = failures[0]
     call = transcript.checker_of(first)
-    if call and call.status == _MISMATCH:
-        repair = shlex.join(["harness", "update", named, *options])
-        if found := list(
-            _mismatches(test, line, call, repair if is_generated(test.text) else repeat)
-        ):
+    if call and call.status == MISMATCH:
+        update = shlex.join(["harness", "update", named, *options])
+        repair = update if is_generated(test.text) else repeat
+        if found := list(_mismatches(test, line, call, repair)):
             return found
     cause = _cause(first)
     what = {"crash": "crashed", "missing-tool": "is missing"}.get(cause, first.description)
@@ -73,7 +72,7 @@ def _hidden(transcript: Transcript, failures: list[Exit]) -> Iterator[tuple[str,
         tool, cause = transcript.program_of(each), _cause(each)
         # It refused its options or its input, as opposed to a function in that.
         is_malformed = (
-            each.status == _BAD_CHECKS if tool == CHECKER else _REFUSAL.search(each.output)
+            each.status == BAD_CHECKS if tool == CHECKER else _REFUSAL.search(each.output)
         )
         if cause == "crash":
             yield cause, f"XFAIL hides a crash of {tool}", each
@@ -85,13 +84,12 @@ def _hidden(transcript: Transcript, failures: list[Exit]) -> Iterator[tuple[str,
 
 def _mismatches(test: TestFile, run_line: int, call: CheckerCall, repair: str) -> Iterator[Problem]:
     """Whichever checker failed, ours says where."""
-    preset = (call.launcher.environment or {}).get("FILECHECK_OPTS", "")
     checks, whole = call.checks or b"", encode(test.text)
     # The check file may be a part of the test, with or without blank lines for what precedes it.
     part = checks if checks == whole else checks.lstrip(b"\r\n")
     start = whole.find(part)
     shift = whole.count(b"\n", 0, start) - checks.count(b"\n", 0, len(checks) - len(part))
-    for each in mismatches(list(call.command.words[1:]), preset, checks, call.input or b""):
+    for each in mismatches(list(call.command.words[1:]), call.preset, checks, call.input or b""):
         names = [name for name in llvm_ir.names_in(each.label) if name in test.starts]
         subject = f"@{names[-1]}" if names else each.label or "the output"
         line = each.line + shift if each.line and start >= 0 else run_line

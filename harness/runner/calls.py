@@ -40,6 +40,11 @@ class Call:
     complaint: bytes = b""  # what it printed, if it failed
     input: bytes | None = None  # None if we could not tell what it read
 
+    @property
+    def preset(self) -> str:
+        """The options that FileCheck takes from its environment."""
+        return (self.launcher.environment or {}).get("FILECHECK_OPTS", "")
+
     def _again(
         self, arguments: Sequence[str], stdin: bytes, timeout: float = DEFAULT_TIMEOUT
     ) -> Finished:

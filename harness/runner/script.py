@@ -66,13 +66,18 @@ class RunLine:
         return not self.pipelines or any(c.program in ("cd", "pushd") for c in self.commands)
 
     @property
+    def has_only_sites(self) -> bool:
+        """Whether it runs compilers or checkers, and no other program."""
+        return bool(self.commands) and all(command.site is not None for command in self.commands)
+
+    @property
     def only_checks(self) -> bool:
         """Whether it makes nothing that another line could need."""
         writes = (c.redirected(">", ">>", "&>", "2>") or c.option("o") for c in self.commands)
         return (
             len(self.pipelines) == 1
             and self.commands[-1].program == CHECKER
-            and all(command.site is not None for command in self.commands)
+            and self.has_only_sites
             and all(target in (None, "-", "/dev/null") for target in writes)
         )
 
@@ -90,6 +95,11 @@ class Script:
     conditions: list[Condition] = field(default_factory=list)
     keyword_lines: frozenset[int] = frozenset()  # those that speak to lit
     error: Error | None = None  # why lit cannot read it
+
+    @property
+    def possible_lines(self) -> list[RunLine]:
+        """With those that `%if` leaves out here."""
+        return [*self.lines, *self.untaken]
 
     def line_of(self, site: int) -> RunLine:
         return next(run for run in self.lines if run.number == self.sites[site].line)

@@ -52,8 +52,7 @@ class Checked(NamedTuple):
         return not self.owned.compilers or self.dialect.script == OWN_SCRIPT
 
     def has_option(self, name: str) -> bool:
-        preset = (self.call.launcher.environment or {}).get("FILECHECK_OPTS", "")
-        return Command((*self.call.command.words, *shlex.split(preset))).switch(name)
+        return Command((*self.call.command.words, *shlex.split(self.call.preset))).switch(name)
 
 
 def checked_by(transcript: Transcript, owned: Owned, format_: Format) -> Checked:
