@@ -73,7 +73,8 @@ def parse(usage: str, options: list[Option], words: list[str]) -> Arguments:
         Option("help", "Show this text", alias="h"),
         Option("help-list", "The same"),
     ]
-    options += [Option("version", "Show the version of the harness")] * tells_version
+    if tells_version:
+        options.append(Option("version", "Show the version of the harness"))
     by_name = {name: option for option in options for name in (option.name, option.alias) if name}
     arguments = Arguments(options)
     remaining = iter(words)
@@ -123,7 +124,8 @@ def _help(usage: str, options: list[Option]) -> str:
     lines = [usage.strip(), "", "Options take one dash or two."]
     for option in options:
         names = [_dashed(name) for name in (option.alias, option.name) if name]
-        form = ", ".join(names) + "=" * bool(option.value and not option.joined) + option.value
+        equals = "=" if option.value and not option.joined else ""
+        form = ", ".join(names) + equals + option.value
         gap = "\n" + " " * 30 if len(form) > 26 else " " * (28 - len(form))
         lines.append(f"  {form}{gap}{option.summary}")
     return "\n".join(lines)

@@ -86,10 +86,8 @@ def lost(script: Script) -> Iterator[Finding]:
     settings.check_prefixes = sorted(filter(_is_valid, prefixes | {"CHECK"}))
     source = Source("", canonical(text, True))
     for each in lint.lost_directives(source, settings):
-        (number, column), (name, problem, fix, wrong, right) = (
-            source.position(each.start),
-            each.slip,
-        )
+        number, column = source.position(each.start)
+        name, problem, fix, wrong, right = each.slip
         line = encode(script.file.lines[number - 1])
         before, after = decode(line[: column - 1]), decode(line[column - 1 :])
         rewrite = (

@@ -74,12 +74,8 @@ def unknown_features(script: Script, features: Collection[str] | None) -> Iterat
                 continue
             distance, nearest = min((typing_distance(name, each), each) for each in known)
             if name not in known and distance <= (2 if len(name) > 8 else len(name) > 4):
-                yield Finding(
-                    number,
-                    "unknown-feature",
-                    f"there is no feature '{name}'",
-                    f"did you mean '{nearest}'?",
-                )
+                problem = f"there is no feature '{name}'"
+                yield Finding(number, "unknown-feature", problem, f"did you mean '{nearest}'?")
             elif features is not None:
                 problem = f"this suite never has the feature '{name}'"
                 yield Finding(

@@ -100,10 +100,8 @@ def _first_directive(script: Script, own: Sequence[Pattern]) -> Iterator[Finding
 
 def _in_pattern(script: Script, pattern: Pattern) -> Iterator[Finding]:
     if pattern.suffix == "NEXT" and not pattern.text.strip():
-        problem, rewrite = (
-            "LLVM's FileCheck takes no empty -NEXT",
-            _with_suffix(script, pattern, "-EMPTY"),
-        )
+        problem = "LLVM's FileCheck takes no empty -NEXT"
+        rewrite = _with_suffix(script, pattern, "-EMPTY")
         yield Finding(pattern.line, NOT_PORTABLE, problem, "write -EMPTY", rewrite=rewrite)
     escaped = _BLOCK.sub(_escaped_brackets, pattern.text)
     if escaped != pattern.text and not pattern.is_literal:

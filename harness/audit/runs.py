@@ -36,7 +36,7 @@ def unchecked(script: Script, tools: Tools, compilers: Collection[str]) -> Itera
     own = {words[0]: name for name, words in tools.programs.items() if name != CHECKER}
     for check in flow.checks(script):
         pipeline = next(each for each in check.run.pipelines if check.checker in each)
-        printers = [c for c in pipeline if c.program in COMPILERS and destination(c) in _PRINTED]
+        printers = [c for c in pipeline if c.program in COMPILERS and _destination(c) in _PRINTED]
         if printers and check.checker.option("input-file") not in (None, "-", "/dev/stdin"):
             problem = f"FileCheck reads its --input-file, not what {printers[-1].program} writes"
             yield Finding(check.run.number, "run-without-check", problem, "remove that option")
@@ -49,9 +49,8 @@ def unchecked(script: Script, tools: Tools, compilers: Collection[str]) -> Itera
             if producer is None or producer.is_negated:
                 continue
             name = own.get(producer.program) or os.path.basename(producer.program)
-            if name in (*_PRODUCERS, *compilers, *own.values()) and _is_unread(
-                destination(pipeline[-1]), script
-            ):
+            needs_a_check = name in (*_PRODUCERS, *compilers, *own.values())
+            if needs_a_check and _is_unread(_destination(pipeline[-1]), script):
                 problem = f"nothing checks what {name} writes on this RUN line"
                 fix = "pipe it into FileCheck, or say with -o /dev/null that it only must not crash"
                 yield Finding(run.number, "run-without-check", problem, fix)
@@ -82,7 +81,7 @@ def _ignores_filecheck(run: RunLine) -> bool:
     return bool(re.search(r"\bFileCheck\b[^|;&]*(\|\||;)\s*(?!false\b|exit\b)\S", unquoted))
 
 
-def destination(command: Command) -> str:
+def _destination(command: Command) -> str:
     if any(word in _NO_OUTPUT for word in command.words):
         return "/dev/null"
     if command.program == "tee" and command.operands:
@@ -97,13 +96,8 @@ def _is_unread(target: str, script: Script) -> bool:
     commands = (command for run in script.possible_lines for command in run.commands)
     words = (word for c in commands for word in (*c.words, *(to for _, to in c.redirects)))
     named = (word[word.find(script.temporary) :] for word in words if script.temporary in word)
-    return (
-        sum(
-            word == target or fnmatch(target, word) or target.startswith(f"{word}/")
-            for word in named
-        )
-        < 2
-    )
+    mentions = sum(w == target or fnmatch(target, w) or target.startswith(f"{w}/") for w in named)
+    return mentions < 2
 
 
 def unknown_processors(script: Script) -> Iterator[Finding]:

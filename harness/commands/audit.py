@@ -72,10 +72,9 @@ def main(words: list[str]) -> int:
         else:
             new.append((path, each))
     show("".join(_line(path, "error", each) for path, each in new))
-    for entry in (
-        baseline.conclude(found, partial(_is_sought, policy, settings.ignore)) if baseline else ()
-    ):
-        show(f"{baseline and baseline.file}: note: no longer needed: {entry}\n")
+    if baseline:
+        for entry in baseline.conclude(found, partial(_is_sought, policy, settings.ignore)):
+            show(f"{baseline.file}: note: no longer needed: {entry}\n")
     for report in reports:
         write_atomically(report, encode(sarif(new)))
 

@@ -96,9 +96,9 @@ def _plan(arguments: Arguments, total: int | None) -> tuple[Iterator[Round], int
         raise Error(
             f"{rule} fires in none of these tests" if rule else "there is no function to vary"
         )
-    return plans.for_rule(sources, rule, seed) if rule else plans.for_all(
-        sources, seed, total
-    ), cells
+    if rule:
+        return plans.for_rule(sources, rule, seed), cells
+    return plans.for_all(sources, seed, total), cells
 
 
 def _search(

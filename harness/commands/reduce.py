@@ -41,10 +41,8 @@ def main(words: list[str]) -> int:
     lit, timeout = Lit(parameters_from(arguments), tools), timeout_from(arguments)
     tests, jobs = list(map(lit.test_for, find_tests(arguments.positional))), jobs_from(arguments)
     (sources,) = in_parallel(partial(calls_in, timeout=timeout), tests, "Compiling", jobs)
-    tally = Tally()
-    for own in in_parallel(
-        as_they_are, [each.whole for each in _chosen(sources, arguments)], "Reducing", jobs
-    ):
+    tally, rounds = Tally(), [each.whole for each in _chosen(sources, arguments)]
+    for own in in_parallel(as_they_are, rounds, "Reducing", jobs):
         for finding in tally.add(own):
             announce(finding, folder_from(arguments))
     if not tally.findings:

@@ -109,6 +109,11 @@ def numbered(names: Iterable[str]) -> Iterator[str]:
         yield name if seen[name] == 1 else f"{name}#{seen[name]}"
 
 
+def described(name: str) -> str:
+    """One of those names, for a message. What is no function has none, or only a number."""
+    return f"@{name}" if name.partition("#")[0] else "the output"
+
+
 def evened(line: str) -> str:
     return _INNER_BLANKS.sub(" ", line.rstrip(" \t")).expandtabs(2)
 

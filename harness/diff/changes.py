@@ -8,6 +8,7 @@ from difflib import unified_diff
 from typing import NamedTuple
 
 from harness.dialects import Listing, dialect_of, llvm_ir
+from harness.dialects.dialect import described
 from harness.errors import Error
 from harness.runner import flow
 from harness.runner.command import COMPILERS
@@ -103,8 +104,8 @@ def _compared(
     for name in old | new:
         before, after = (side.get(name, Listing("", ())) for side in (old, new))
         place, diff = test.place(test.starts.get(name, line)), _diff(before, after)
-        subject = f"@{name}" if name.partition("#")[0] else "the output"
-        yield Change(place, f"{subject} ({where})", before.instructions, after.instructions, diff)
+        subject = f"{described(name)} ({where})"
+        yield Change(place, subject, before.instructions, after.instructions, diff)
 
 
 def _diff(before: Listing, after: Listing) -> str:

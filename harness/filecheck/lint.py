@@ -23,9 +23,8 @@ _DECLARED = re.compile(r"-(?:check|comment)-prefix(?:es)?[= ]\s*['\"]?([\w,-]+)"
 _COUNT = re.compile(r"COUNT-[0-9]+")
 _COMBINATION = re.compile(r"-NOT-(DAG|NEXT|SAME|EMPTY)|-(DAG|NEXT|SAME|EMPTY)-NOT")
 _WORDS = re.compile(r"(?:[A-Za-z']+[,.]?(?: |$)){4}")
-_CAPTION = re.compile(
-    r"(?:[A-Za-z]+ ){0,2}[A-Za-z]+: +[A-Za-z0-9]"
-)  # as in "BE layout: high first"
+# As in "BE layout: high first".
+_CAPTION = re.compile(r"(?:[A-Za-z]+ ){0,2}[A-Za-z]+: +[A-Za-z0-9]")
 _SMALL_WORDS = frozenset(
     """a all also an and are as but by can cannot directive directives do does for has have if in
     is it line lines may must needs no of on only or prefix prefixes should that the these

@@ -97,9 +97,8 @@ def _grouped(problems: list[Problem]) -> list[Problem]:
     """A function that is wrong under several RUN lines is shown once."""
     groups: dict[object, list[Problem]] = defaultdict(list)
     for problem in problems:
-        groups[(problem.place, problem.name) if problem.stage == "verify" else problem].append(
-            problem
-        )
+        key = (problem.place, problem.name) if problem.stage == "verify" else problem
+        groups[key].append(problem)
     return [
         replace(first, message=f"{first.message} (and under {len(rest)} more)") if rest else first
         for first, *rest in groups.values()

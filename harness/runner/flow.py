@@ -10,7 +10,7 @@ from harness.runner.command import CHECKER, COMPILERS, STANDARD_INPUT, Command
 from harness.runner.script import RunLine, Script
 
 _COPIES = ("cat", "tee", "cp", "mv", "ln")
-FILTERS = (*_COPIES, "sed", "sort", "tr", "head", "tail", "awk", "cut", "grep")
+_FILTERS = (*_COPIES, "sed", "sort", "tr", "head", "tail", "awk", "cut", "grep")
 
 
 class Origin(NamedTuple):
@@ -72,15 +72,14 @@ class _Flow:
         if program in COMPILERS:
             result = Origin((*source.compilers, command), is_code=True)
             targets += map(command.destination, operands)
-            reports = [
-                word for word in command.words[1:] if word not in operands
-            ]  # such as remarks
+            # An option may name a file for a report, such as of remarks.
+            reports = [word for word in command.words[1:] if word not in operands]
             for word in (*reports, command.redirected("2>") or ""):
                 path = self._path(word.rpartition("=")[2])
                 self.files.setdefault(path, result._replace(is_code=False))
         else:
             # Whatever stands in the compiler's own pipeline is taken for a filter.
-            is_code = source.is_code and (program in FILTERS or source is piped)
+            is_code = source.is_code and (program in _FILTERS or source is piped)
             result = Origin(source.compilers, is_code, source.is_test and program in _COPIES)
             targets += operands[-1:] if program in _COPIES and program != "cat" else []
         for target in filter(None, targets):

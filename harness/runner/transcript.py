@@ -71,10 +71,8 @@ class Transcript:
         if own:
             exits = exits[: own[-1] + 1]
         elif self._was_called(site):  # lit forgets a whole pipeline in which a program is missing
-            exits = _exits_of(self.script, [c for c in self.compilers if c.site == site]).get(
-                run.number, []
-            )
-            exits = exits if run.number in self.outcome.failed_lines else []
+            failed = _exits_of(self.script, [c for c in self.compilers if c.site == site])
+            exits = failed.get(run.number, []) if run.number in self.outcome.failed_lines else []
         if failure := self._failure_among(exits, run):
             return failure
         if self.outcome.is_failure and not (

@@ -1,1 +1,1 @@
-"""Writes CHECK lines in the format of LLVM's update_test_checks.py and its sibling for llc."""
+"""Decides which CHECK lines a test gets, and where. What they look like is for `dialects`."""

@@ -10,7 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 from harness.dialects import LLVM_IR, Context, Listing
-from harness.dialects.dialect import scrubbed
+from harness.dialects.dialect import described, scrubbed
 from harness.dialects.escaping import Escaper
 from harness.dialects.format import Format
 from harness.dialects.ir_checks import ATTRIBUTES, METADATA, VARIABLES
@@ -45,27 +45,25 @@ class Generator:
         runs: Sequence[Checked],
         format_: Format,
         only: str,
-        force: bool,
+        is_new: bool,
     ) -> None:
-        """`test` is the part of the script's file that the checkers read."""
-        self.script, self.test, self.runs, self.format, self.only = (
-            script,
-            test,
-            runs,
-            format_,
-            only,
-        )
+        """`test` is the part of the script's file that the checkers read.
+
+        A file `is_new` to us if its checks are not generated. Then none of them is kept.
+        """
+        self.script, self.test, self.runs = script, test, runs
+        self.format, self.only = format_, only
         self.lists = [run.prefixes for run in runs]
         self.prefixes = {prefix for names in self.lists for prefix in names}
         self.at_end = format_.has("include-generated-funcs")
-        everything = force or self.at_end or any(run.is_ours_alone for run in runs)
+        everything = is_new or self.at_end or any(run.is_ours_alone for run in runs)
         self.skeleton = Skeleton(test, script.keyword_lines, self.prefixes, only, everything)
         self.earlier = EarlierChecks(self.skeleton.old, self.lists)
         others = (prefix for check in flow.checks(script) for prefix in check.checker.prefixes)
         self.escaper = Escaper(
             {*self.prefixes, *others},
             KEYWORDS,
-            own_folders(script),
+            _own_folders(script),
             format_.values("scrub"),
             format_.values("replace-value-regex"),
         )
@@ -176,13 +174,11 @@ class Generator:
         )
         comment = (run.dialect.indent(context) if slot.marker == ";" else "") or slot.indent
         comment += slot.marker
-        lead, separator = (
-            f"{comment} {prefix}" if slot.marker else prefix,
-            [comment] * bool(slot.marker),
-        )
+        lead, separator = (f"{comment} {prefix}", [comment]) if slot.marker else (prefix, [])
         if name in _SECTIONS:
             rule = f"{comment}."
-            lines += [rule] * (lines[-1:] != [rule])
+            if lines[-1:] != [rule]:
+                lines.append(rule)
             lines += [*(lead + each for each in LLVM_IR.section(listing, context)), rule]
         elif block := [lead + each for each in run.dialect.block(listing, context)]:
             follows_block = bool(lines) and lines[-1] != f"{comment}."
@@ -216,15 +212,9 @@ class Generator:
         lines = [
             str(self.runs[run].run.number) for run in prefixes.unchecked(self.lists, *agreement)
         ]
-        subject = (
-            first
-            if first in _SECTIONS
-            else f"@{first}"
-            if first.partition("#")[0]
-            else "the output"
-        )
-        message = f"{subject} would have no checks on the RUN line{'s' * (len(lines) > 1)} at "
-        message += f"{', '.join(lines)}: RUN lines that share a prefix print different things"
+        subject = first if first in _SECTIONS else described(first)
+        message = f"{subject} would have no checks on the RUN {'lines' if lines[1:] else 'line'} "
+        message += f"at {', '.join(lines)}: RUN lines that share a prefix print different things"
         added = prefixes.additions(
             self.script.file, self.runs, list(map(self._variants, everything))
         )
@@ -254,7 +244,7 @@ def _place(name: str, rank: int) -> tuple[int, int]:
     return (2 * _SECTIONS.index(name), 0) if name in _SECTIONS else (1, rank)
 
 
-def own_folders(script: Script) -> set[str]:
+def _own_folders(script: Script) -> set[str]:
     """Those that differ from one checkout or run to the next."""
     folders = [script.cwd, *map(os.path.dirname, (script.source, script.temporary))]
     return {form for each in folders for form in (each, os.path.realpath(each)) if len(form) > 1}

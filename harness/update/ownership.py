@@ -121,14 +121,8 @@ def _directives(script: Script, owned: Owned) -> list[str]:
     numbers = (n for n in span_of(owned, script.file) if n not in script.keyword_lines)
     lines = (script.file.lines[number - 1] for number in numbers)
     names = "|".join(map(re.escape, owned.checker.prefixes))
-    return list(
-        filter(
-            re.compile(
-                rf"^(?!.*COM:).*(?<![\w-])({names})(-[A-Z]+(-\d+)?)?(\{{LITERAL\}})?:"
-            ).match,
-            lines,
-        )
-    )
+    directive = rf"(?!.*COM:).*(?<![\w-])({names})(-[A-Z]+(-\d+)?)?(\{{LITERAL\}})?:"
+    return list(filter(re.compile(directive).match, lines))
 
 
 def _part(script: Script, checker: Command) -> str:

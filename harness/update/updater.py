@@ -162,11 +162,9 @@ def _as_checked(test: TestFile, checked: list[Checked]) -> list[str]:
 
 
 def _format(test: TestFile, request: Request) -> Format:
-    is_own, new = (
-        header.is_generated(test.text),
-        Format((("version", str(header.NEW_FILE_VERSION)),)),
-    )
-    return header.changed(header.read_format(test) if is_own else new, request.format)
+    if header.is_generated(test.text):
+        return header.changed(header.read_format(test), request.format)
+    return header.changed(Format((("version", str(header.NEW_FILE_VERSION)),)), request.format)
 
 
 def _regenerated(
@@ -179,13 +177,13 @@ def _regenerated(
 ) -> list[str]:
     """The lines, with new checks within the span. `checked` gains any prefixes that are added."""
     before, only = span.start - 1, request.function or format_.value("function")
-    everything = not header.is_generated(script.file.text)
+    is_new = not header.is_generated(script.file.text)
 
     def generated() -> list[str]:
         # Blank lines stand for those before the span, so that errors have the right numbers.
         text = "\n" * before + "".join(lines[before : span.stop - 1])
         part = script.file.part(checked[0].owned.part, text)
-        text = Generator(script, part, checked, format_, only, everything).text()
+        text = Generator(script, part, checked, format_, only, is_new).text()
         return [*lines[:before], *TestFile(part.path, text).lines[before:], *lines[span.stop - 1 :]]
 
     try:
@@ -204,11 +202,8 @@ def _verify(transcript: Transcript, checked: list[Checked], request: Request) ->
     from harness.verify import cells  # only where it is asked for, as it loads LLVM
 
     sites = {compiler.site for each in checked for compiler in each.owned.compilers}
-    wanted, wrong, unverified = (
-        cells.Request(function=request.function, cache=request.cache),
-        "",
-        "",
-    )
+    wanted = cells.Request(function=request.function, cache=request.cache)
+    wrong = unverified = ""
     for subject in cells.subjects(transcript):
         for cell in cells.verify(subject, wanted) if subject.site in sites else ():
             if cell.verdict is cells.Verdict.DIFFERS and not cell.waiver:

@@ -90,11 +90,8 @@ def run_script(
         else:
             outcome = _all_at_once(test, inner, script, texts, is_external)
         if outcome.code != "FAIL":
-            outcome = (
-                replace(outcome, code="FLAKYPASS")
-                if attempt and not outcome.is_failure
-                else outcome
-            )
+            if attempt and not outcome.is_failure:
+                outcome = replace(outcome, code="FLAKYPASS")
             break
     inner.setResult(Test.Result(getattr(Test, outcome.code), outcome.log))
     return replace(outcome, code=inner.result.code.name, is_failure=inner.result.code.isFailure)

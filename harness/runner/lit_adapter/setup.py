@@ -30,9 +30,8 @@ from harness.runner.testfile import IGNORED_FOLDERS
 from harness.runner.tools import PYTHON, Tools, program
 
 _PARAMETERS = ("llvm", "filecheck", "disable-rule", "spawn", "output_limit")  # the last is lit's
-_MEMORY = (
-    ".harness"  # beside lit.cfg.py: where lit notes which tests failed, and how long each took
-)
+# Beside lit.cfg.py: where lit notes which tests failed, and how long each took.
+_MEMORY = ".harness"
 
 
 def set_up(
@@ -82,7 +81,7 @@ def _choose_tools(
     if directory and rules:
         raise Error("-Ddisable-rule is for our backend, so it cannot go with -Dllvm")
     checker = parameters.get("filecheck", "llvm" if directory else "harness")
-    if checker not in ("harness", "pypi", "llvm" if directory else "pypi"):
+    if checker not in ("harness", "pypi") and not (directory and checker == "llvm"):
         raise Error(f"-Dfilecheck must be harness or pypi, not '{checker}'")
     if (spawn := parameters.get("spawn", "0")) not in ("0", "1"):
         raise Error(f"-Dspawn must be 0 or 1, not '{spawn}'")
