@@ -125,9 +125,12 @@ def test_a_type_beyond_the_limits_is_refused(compile_text, tool, type_, message)
 
 def test_constants_are_made_again_when_registers_are_short(compile_text):
     steps = [f"%v{n + 1} = fadd double %v{n}, {n % 30}.1" for n in range(60)]
-    text = "\n".join(["define double @f(double %v0) {", *steps, "ret double %v60 }"])
+    taken = [f'%s{n} = call <4 x i32> asm sideeffect "", "=s"()' for n in range(9)]
+    used = [f'call void asm sideeffect "", "s,v"(<4 x i32> %s{n}, double %v60)' for n in range(9)]
+    text = "\n".join(["define double @f(double %v0) {", *taken, *steps, *used, "ret double %v60 }"])
     result = compile_text("llc", text, "-mcpu=tonga", "-print-after=lower")
-    assert result.returncode == 0
+    assert result.returncode == 0, result.stderr[-200:]
+    assert result.stderr.count("IR Dump After lower") == 2  # the first attempt ran out
 
 
 def test_running_out_of_registers_is_an_error(compile_text):
