@@ -31,35 +31,34 @@ from harness.ir.values import Argument, Const, Function, Inst, Value
 
 V2F16 = types.vector(F16, 2)
 
-# Besides LLVM's instructions, and its intrinsics under their bare names, these ops exist.
-TARGET_NODES = {
-    "build": "words -> one wide value",
-    "part": "(wide value, n) -> its word n",
-    "pack": "(low, high) -> <2 x half>",
-    "lane": "(<2 x half>, n) -> its half n",
-    "sext_inreg": "(x, n) -> the low n bits of x, sign-extended",
-    "mul_high": "the high word of an unsigned product",
-    "ffbh": "the number of leading zeros, but -1 for 0",
-    "cvt_ubyte": "(x, n) -> byte n of x as a float",
-    "cvt_u16": "the low half of a word, unsigned, as a half",
-    "cvt_i16": "likewise, signed",
-    "fmad": "a * b + c, rounded twice, with denormals flushed",
-    "fmin": "the hardware's minimum, which in IEEE mode propagates signalling NaNs",
-    "fmax": "likewise",
-    "clamp": "x limited to [0, 1], with NaN as 0",
-    "ftrunc": "llvm.trunc",
-    "sin_hw": "sin(2 pi x)",
-    "cos_hw": "cos(2 pi x)",
-    "sqrt_hw": "the hardware's square root, within 1 ULP; it flushes denormal floats",
-    "exp2_hw": "likewise",
-    "log2_hw": "likewise",
-    "rcp_iflag": "a reciprocal that raises no floating-point exception",
-    "ffbl": "the number of trailing zeros, but -1 for 0",
-    "per_lane": "x as it was for each lane when that last came here",
-    "address": "of the symbol in its detail",
-    "memory_fence": "LLVM's fence; the op `fence` is llvm.arithmetic.fence",
-    "half_result": "a half as a float for a caller that will round it",
-}
+# Besides LLVM's instructions, and its intrinsics under their bare names, these ops exist:
+#   build         words -> one wide value
+#   part          (wide value, n) -> its word n
+#   pack          (low, high) -> <2 x half>
+#   lane          (<2 x half>, n) -> its half n
+#   sext_inreg    (x, n) -> the low n bits of x, sign-extended
+#   mul_high      the high word of an unsigned product
+#   ffbh          the number of leading zeros, but -1 for 0
+#   cvt_ubyte     (x, n) -> byte n of x as a float
+#   cvt_u16       the low half of a word, unsigned, as a half
+#   cvt_i16       likewise, signed
+#   fmad          a * b + c, rounded twice, with denormals flushed
+#   fmin          the hardware's minimum, which in IEEE mode propagates signalling NaNs
+#   fmax          likewise
+#   clamp         x limited to [0, 1], with NaN as 0
+#   ftrunc        llvm.trunc
+#   sin_hw        sin(2 pi x)
+#   cos_hw        cos(2 pi x)
+#   sqrt_hw       the hardware's square root, within 1 ULP; it flushes denormal floats
+#   exp2_hw       likewise
+#   log2_hw       likewise
+#   rcp_iflag     a reciprocal that raises no floating-point exception
+#   ffbl          the number of trailing zeros, but -1 for 0
+#   per_lane      x as it was for each lane when that last came here
+#   address       of the symbol in its detail
+#   memory_fence  LLVM's fence; the op `fence` is llvm.arithmetic.fence
+#   half_result   a half as a float for a caller that will round it
+
 EFFECTS = frozenset({"store", "asm", "ret", "br", "export", "barrier", "memory_fence"})
 _PINNED = EFFECTS | {"load", "phi", "readfirstlane"}
 COMMUTATIVE = frozenset(
