@@ -72,10 +72,11 @@ def main(words: list[str]) -> int:
 def _merge(arguments: Arguments) -> Report:
     if not arguments.positional:
         raise Error("name the reports to merge")
-    for name in ("strict", *(option.name for option in SELECTION)):
+    for name in (option.name for option in SELECTION):
         if arguments.given[name]:
             raise Error(f"--{name} is for the shards, and cannot go with --merge")
-    return merged([read_report(Path(path)) for path in arguments.positional])
+    shards = [read_report(Path(path)) for path in arguments.positional]
+    return merged(shards, arguments.flag("strict"))
 
 
 def _run(arguments: Arguments) -> Report:

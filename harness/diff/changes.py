@@ -51,6 +51,9 @@ def changes(test: LitTest, before: Tools, after: Tools) -> Iterator[Change | Err
             subject = f"fails only {'before' if failed_before else 'after'} the change"
             place = script.file.place(line)
             yield Change(place, subject, 0, 0, failure.render(place))
+        elif any(_is_unseen(each, site) for each in (old, new)):
+            message = f"cannot get {script.sites[site].name} to print its code"
+            yield Error(message, script.file.place(line))
         else:
             stage = script.stage(site) if site in script.compilers else ""
             where = ", ".join(filter(None, (f"RUN line {line}", stage)))
@@ -82,6 +85,12 @@ def _failure(transcript: Transcript, site: int) -> Error | None:
     return transcript.failure_at(site) or transcript.failure_before(line)
 
 
+def _is_unseen(transcript: Transcript, site: int) -> bool:
+    calls = (call for call in transcript.compilers if call.site == site)
+    silent = (call for call in calls if call.output is None and not call.status)
+    return any(not call.command.only_describes_itself for call in silent)
+
+
 def _outputs(transcript: Transcript, site: int) -> list[str]:
     found = [call.output for call in transcript.compilers if call.site == site]
     found += [call.input for call in transcript.checkers if call.site == site]
@@ -99,7 +108,7 @@ def _compared(
 ) -> Iterator[Change]:
     # Declarations and kernel settings follow from the functions, so they only matter by themselves.
     outside = old.pop(_OUTSIDE), new.pop(_OUTSIDE)
-    if old == new and outside[0] != outside[1]:
+    if old == new and (outside[0] != outside[1] or not old):
         yield Change(test.place(line), f"{_OUTSIDE} ({where})", 0, 0, _diff(*outside))
     for name in old | new:
         before, after = (side.get(name, Listing("", ())) for side in (old, new))

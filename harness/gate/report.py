@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from harness.errors import Error
+from harness.messages import counted
 
 FORMAT_VERSION = 2
 _PLAIN_SINCE_2 = ("skipped", "passed_over", "ignored", "accepted", "unneeded")
@@ -161,11 +162,23 @@ def read_report(path: Path) -> Report:
         raise Error(f"not a report of `harness gate --json`: {error!r}", str(path)) from None
 
 
-def merged(shards: Sequence[Report]) -> Report:
+def _let_through(shard: Report) -> Iterator[Problem]:
+    """The cells that were not checked, if the shard was not strict and no baseline took them."""
+    for test in shard.tests if not shard.accepted else ():
+        is_reported = any(each.name == "not-checked" for each in test.problems)
+        if (count := test.cells.get("not checked")) and not is_reported:
+            message = f"{counted(count, 'cell')} not checked"
+            yield Problem(
+                "verify", "not-checked", message, test.path, detail="\n".join(test.reasons)
+            )
+
+
+def merged(shards: Sequence[Report], strict: bool) -> Report:
     """The report of one whole run, if the shards add up to one."""
     suite = sorted({name for shard in shards for name in shard.suite})
     tests = sorted((test for shard in shards for test in shard.tests), key=lambda test: test.name)
-    runs, problems = Counter(test.name for test in tests), []
+    runs = Counter(test.name for test in tests)
+    problems = [p for shard in shards for p in shard.merge_problems if p.name == "shards-disagree"]
     if any(shard.suite != shards[0].suite for shard in shards):
         problems.append(Problem("gate", "shards-disagree", "the shards saw different tests"))
     for name in suite:
@@ -173,6 +186,8 @@ def merged(shards: Sequence[Report]) -> Report:
             problems.append(Problem("gate", "test-missing", f"no shard ran {name}"))
         elif runs[name] > 1:
             problems.append(Problem("gate", "test-ran-twice", f"{name} ran {runs[name]} times"))
+    if strict:
+        problems += (problem for shard in shards for problem in _let_through(shard))
     coverage = None
     if parts := [shard.coverage for shard in shards if shard.coverage]:
         coverage = Coverage(

@@ -55,7 +55,9 @@ def run_gate(
     if not rules:
         return report
     with_backend = cache.with_backend(rules)
-    if {"verify", "coverage"}.isdisjoint(demands.skipped):
+    if "verify" in demands.skipped:  # only a cell that agrees shows that a rule is needed
+        report.skipped = sorted({*report.skipped, "coverage"})
+    elif "coverage" not in demands.skipped:
         report.coverage = judge_coverage(rules, calls, with_backend, jobs)
     if "fuzz" not in demands.skipped:
         subjects, own = _all_subjects(found.tests, checked, jobs), sorted(rules)[index - 1 :: count]

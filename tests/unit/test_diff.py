@@ -60,6 +60,16 @@ def test_a_semicolon_in_a_string_starts_no_comment(harness):
     assert (result.returncode, '+@s = constant [3 x i8] c"a;c"\n' in result.stdout) == (1, True)
 
 
+def test_output_without_functions_may_be_the_same(harness):
+    assert compared(harness, *["@g = global i32 0\n"] * 2).returncode == 0
+
+
+def test_code_that_we_cannot_see_is_not_taken_for_the_same(harness):
+    Path("tests/t.ll").write_text("; RUN: echo %s -o %t.s > %t\n; RUN: llc @%t -o %t.other\n")
+    result = harness("diff", "--expect-same", "--base-llc-binary=true", "--llc-binary=true")
+    assert result.returncode == 2 and "t.ll:2: error: cannot get llc to print" in result.stderr
+
+
 def test_against_a_revision(harness, root):
     shutil.copytree(root / "harness", "harness", ignore=shutil.ignore_patterns("__pycache__"))
     Path(".gitignore").write_text("__pycache__\n")

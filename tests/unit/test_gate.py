@@ -121,7 +121,6 @@ def test_nothing_checked_is_red(gate):
         (["--shard=4/3"], "K from 1 to N"),
         (["-Dlvm=x"], "unknown parameter -Dlvm"),
         (["--merge", "tests/first.ll"], "not a report"),
-        (["--merge", "--strict", "1.json"], "--strict is for the shards"),
     ],
 )
 def test_what_cannot_run_has_status_2(gate, words, message):
@@ -170,7 +169,9 @@ def test_the_summary_says_what_was_not_checked_and_why(gate):
     assert result.returncode == 0
     assert reason in result.stdout and reason in Path("summary.md").read_text()
     assert result.stdout.endswith("The gate is green, with 1 cell not checked\n")
+    assert gate("--merge", "--strict", "report.json").names == ["not-checked"]
     assert gate("--strict").names == ["not-checked"]
+    assert gate("--merge", "--strict", "report.json").names == ["not-checked"]
 
 
 @pytest.mark.parametrize("checker", ["harness", "pypi"])
