@@ -24,6 +24,7 @@ from harness.verify.model.choices import (
     UNDEF,
     UNKNOWN,
     Choices,
+    starts,
 )
 from harness.verify.model.ieee import format_of
 from harness.verify.model.memory import Memory, Write, bytes_of
@@ -122,14 +123,16 @@ def _allows(expected: Seen, actual: Choices) -> Mask:
 
 
 def _covered(allowed: Choices, actual: Choices) -> Mask:
-    is_covered = np.zeros(len(actual.owner), bool)
-    ends = np.cumsum(sizes := allowed.sizes)
-    left, rows = np.arange(len(actual.owner)), (ends - sizes)[actual.owner]
+    """Each row starts its search at its own place, since the two sides are mostly alike."""
+    is_covered, left = np.zeros(len(actual.owner), bool), np.arange(len(actual.owner))
+    first, sizes = starts(allowed.sizes)[actual.owner], allowed.sizes[actual.owner]
+    place, step = left - starts(actual.sizes)[actual.owner], 0
     while len(left):
+        rows = first[left] + (place[left] + step) % sizes[left]
         unlike = (allowed.bits[rows] ^ actual.bits[left]) | actual.loose[left]
         is_covered[left] = is_found = unlike & ~allowed.loose[rows] == 0
-        goes_on = ~is_found & (rows + 1 < ends[actual.owner[left]])
-        left, rows = left[goes_on], rows[goes_on] + 1
+        step += 1
+        left = left[~is_found & (step < sizes[left])]
     return is_covered
 
 

@@ -91,7 +91,7 @@ class Wave:
             self.comparison.complain(self.waves.any(others), what)
 
     def garbage(self, bank: str, *key: str | int) -> Bits:
-        bits = self.inputs.noise("garbage", bank, *key) >> 32
+        bits = self.inputs.noise(f"garbage {bank} {key}") >> 32
         return bits if bank in ("v", "a") else self.waves.uniform(bits)
 
     def peek(self, register: Register) -> Bits:

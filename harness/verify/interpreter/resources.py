@@ -171,11 +171,14 @@ def exact_values(state: State, operands: Iterable[Value]) -> list[Seen]:
 
 
 def key_of(state: State, parts: Iterable[Seen], name: str = "", epoch: Bits | int = 0) -> Choices:
-    key = Choices.exactly(state.inputs.noise(name, epoch))
-    for part in parts:
-        key, value = exact_combinations(key, part.value)
-        key = key.with_bits(scramble(key.bits, value.bits)).distinct()
-    return key
+    """A sum of hashes, so that the parts which multiply its rows can come last."""
+    noise = state.inputs.noise(name, epoch)
+    key, values = Choices.exactly(noise), (part.value.sampled() for part in parts)
+    for number, value in sorted(enumerate(values), key=lambda each: len(each[1].owner)):
+        hashed = value.with_bits(scramble(noise[value.owner] + number, value.bits))
+        key, hashed = exact_combinations(key, hashed)
+        key = key.with_bits(key.bits + hashed.bits)
+    return key.distinct()
 
 
 def _named(name: str, seen: Seen) -> Seen:
