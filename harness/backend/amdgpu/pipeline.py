@@ -14,6 +14,7 @@ from harness.backend.amdgpu.allocate.schedule import schedule
 from harness.backend.amdgpu.analysis.divergence import Divergence
 from harness.backend.amdgpu.emit import assembly
 from harness.backend.amdgpu.emit.data import variable_lines
+from harness.backend.amdgpu.graph.contraction import limit_contraction
 from harness.backend.amdgpu.graph.legalize import legalize
 from harness.backend.amdgpu.graph.lower import lower
 from harness.backend.amdgpu.graph.nodes import Graph, GraphBuilder, combine
@@ -118,6 +119,7 @@ def compile_module(
 def _compile(unit: Unit, observer: Observer, verify: bool) -> MFunction:
     board, builder = observer.board, GraphBuilder(unit, observer.board)
     graph = lower(builder)
+    limit_contraction(graph)
     dump_graph = partial(write_function, graph.function)
     observer.after("lower", dump_graph)
     for name, graph_pass in _GRAPH_PASSES:

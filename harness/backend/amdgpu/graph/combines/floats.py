@@ -97,15 +97,7 @@ def canonicalize_redundant(node: Inst, b: GraphBuilder) -> Value | None:
     """canonicalize x -> x, when x comes from arithmetic, which has canonicalised it already."""
     (x,) = node.operands
     # Before legalisation, a rule may yet remove that arithmetic.
-    if not (b.legalized and is_canonical(x)):
-        return None
-    # It also kept a product from being fused into a sum.
-    source = x
-    while isinstance(source, Inst) and source.op in ("fneg", "fpext"):
-        source = source.operands[0]
-    if isinstance(source, Inst) and source.op == "fmul":
-        source.flags -= {"contract"}
-    return x
+    return x if b.legalized and is_canonical(x) else None
 
 
 def is_canonical(value: Value, depth: int = _DEPTH_LIMIT) -> bool:
