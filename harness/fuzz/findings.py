@@ -85,7 +85,9 @@ def finding(bench: Bench, fault: Result, origin: str) -> Finding:
     lines = fault.detail.splitlines()
     if fault.fate is not Fate.DIFFERS:
         lines = lines[-_SHOWN_LINES:] if "Traceback" in fault.detail else lines[:_SHOWN_LINES]
-    summary = gist(fault) or "".join(lines[:1]) or f"status {fault.call.status}"
+    # Without a message, LLVM's report of a crash still names the pass.
+    headlines = re.findall(r"Running pass '.*?'", fault.detail)[-1:] or lines[:1]
+    summary = gist(fault) or "".join(headlines) or f"status {fault.call.status}"
     size = len(Draft(fault.function, bench.parts).instructions)
     return Finding(
         fault.fate,

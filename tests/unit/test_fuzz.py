@@ -122,6 +122,13 @@ def test_a_crash_or_a_hang_is_reduced(harness, fault, kind):
     assert path.name.startswith(kind) and "fsub" in path.read_text() and size(path) == 2
 
 
+def test_a_crash_without_a_message_is_named_by_its_innermost_pass(harness):
+    Path("t.ll").write_text(LLC + SUM.replace("fadd", "fsub"))
+    report = "".join(f"""echo "Running pass '{name}'" >&2; """ for name in ("All", "Selection"))
+    result = harness("reduce", "t.ll", faulty_llc(report + "kill -SEGV $$"))
+    assert "Running pass 'Selection'" in result.stdout and "'All'" not in result.stdout
+
+
 def test_one_crash_in_a_module_is_one_finding(harness):
     Path("t.ll").write_text(LLC + SUM)
     result = harness("fuzz", "t.ll", "--count=64", faulty_llc("kill -SEGV $$"))
