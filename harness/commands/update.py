@@ -8,7 +8,6 @@ Exits with 1 if a file could not be updated or, with --check, is stale.
 import sys
 from collections import Counter
 from functools import partial
-from itertools import repeat
 
 from harness.cache import Cache
 from harness.commands.suite_options import (
@@ -66,7 +65,10 @@ def main(words: list[str]) -> int:
     work = partial(propose, request=request)
     proposed = in_parallel(work, tests, "Updating", jobs_from(arguments))
     # Only this process writes, so that nothing can once it has ended.
-    outcomes = list(proposed if only_checks else map(settle, tests, repeat(request), proposed))
+    outcomes = [
+        outcome if only_checks else settle(test, request, outcome)
+        for test, outcome in zip(tests, proposed, strict=True)
+    ]
     for outcome in outcomes:
         show(outcome.unverified, sys.stderr)
         if outcome.state is State.FAILED:

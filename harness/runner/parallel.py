@@ -26,7 +26,8 @@ def in_parallel(
 ) -> Generator[Result, None, None]:
     """The results, in the order of the items. With `jobs` 0, every core takes part.
 
-    Even one item gets a worker, so that whatever it starts can be ended.
+    Even one item gets a worker, so that whatever it starts can be ended. Read the results to their
+    end, or close them: left to the garbage collector, this would end the workers of a later call.
     """
     if not items:
         return

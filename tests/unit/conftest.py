@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import shutil
 import subprocess
@@ -79,6 +80,7 @@ def harness(capfdbinary, tmp_path, monkeypatch):
             status = cli.main(list(map(str, words)))
         except SystemExit as stop:
             status = stop.code
+        assert not multiprocessing.active_children()
         return subprocess.CompletedProcess(words, status, *map(decode, capfdbinary.readouterr()))
 
     return run
