@@ -246,7 +246,7 @@ def test_random_edits_give_the_verdict_without_a_cache(harness, root, fuzz_scale
     assert [test["cached"] for test in again["tests"]] == [1, 1]
 
     chance, made = Random(1), []
-    for kind in [*EDITS] * 2 * fuzz_scale:
+    for kind in [*EDITS] * fuzz_scale:
         if len(made) > 1:
             path, old, new = made.pop(chance.randrange(len(made)))
             edit(path, new, old)

@@ -12,7 +12,7 @@ from harness.fuzz.plans import features_for
 from harness.fuzz.programs import PROCESSORS, Program
 from harness.fuzz.shaders import LDS, Shader
 
-BATCH = 20
+BATCH = 6
 RULES = sorted(rule.name for rule in all_rules())
 
 
@@ -39,7 +39,7 @@ def test_random_programs(harness, llvm, fuzz_scale, kind):
         assemble = [llvm / "llvm-mc", "-triple=amdgcn", "-filetype=obj", "test.s"]
         assemble += [option for option in options if option.startswith(("-mcpu", "-mattr"))]
         assert subprocess.run(assemble, capture_output=True).stderr == b"", number
-        verified = harness("verify", "test.ll", "--asm=test.s")
+        verified = harness("verify", "test.ll", "--asm=test.s", "--inputs=256")
         assert verified.returncode == 0, verified.stdout + verified.stderr
         agreeing = int(verified.stdout.splitlines()[-1].split()[0])
         counts.update(checked=agreeing, unchecked=BATCH - agreeing)

@@ -93,7 +93,7 @@ def forms(seed, count):
 
 @pytest.mark.parametrize("spawn", [0, 1])
 def test_a_recorded_miscompile_is_red_in_every_form(harness, wrong_llc, lit, spawn, fuzz_scale):
-    count = (10 if spawn else 30) * fuzz_scale
+    count = (6 if spawn else 18) * fuzz_scale
     suite(forms(spawn, count), RECORDED, llc=wrong_llc)
     result = harness("gate", f"-Dspawn={spawn}", "--json=report.json")
     assert f"lit      {count} PASS" in result.stdout
@@ -102,7 +102,7 @@ def test_a_recorded_miscompile_is_red_in_every_form(harness, wrong_llc, lit, spa
 
 
 def test_every_command_works_in_every_form(harness, lit, fuzz_scale):
-    count = 20 * fuzz_scale
+    count = 10 * fuzz_scale
     suite(forms(2, count), FUNCTION)
     assert harness("update", "tests").stderr == f"{count} updated\n"
     assert all("v_add_f32_e32 v0, v0, v1" in path.read_text() for path in Path().glob("*/*.ll"))

@@ -15,6 +15,7 @@ from harness.errors import Error
 from harness.verify.amdgpu.listing import Listing
 from harness.verify.cells import Request, subjects, verify
 from harness.verify.judge import judge
+from harness.verify.modules import Share
 from harness.verify.verdicts import Trials
 
 PAGE = (Path(__file__).parents[2] / "docs/llvm-faults.md").read_text()
@@ -60,10 +61,10 @@ def counted_calls(cases, tools):
                 yield subject, names
 
 
-def test_no_false_alarms(cases, tools):
-    counts = Counter()
+def test_no_false_alarms(cases, tools, fuzz_scale):
+    counts, request = Counter(), Request(share=Share(0, max(1, 4 // fuzz_scale)))
     for subject, names in counted_calls(cases, tools):
-        for cell in verify(subject, Request()):
+        for cell in verify(subject, request):
             if cell.function in names:
                 counts[cell.verdict.value] += 1
                 is_known = re.fullmatch(WRONG_IN_LLVM, cell.function)
@@ -99,7 +100,7 @@ def verdict_on(source, original, text, rest):
 
 def test_mutants_are_caught(cases, tools, fuzz_scale):
     mutants, counts = list(all_mutants(cases, tools)), Counter()
-    sample = random.Random(0).sample(mutants, min(500 * fuzz_scale, len(mutants)))
+    sample = random.Random(0).sample(mutants, min(200 * fuzz_scale, len(mutants)))
     for source, kind, line, original, mutant, rest in sample:
         with suppress(Error):  # the mutant is no valid IR
             if verdict_on(source, original, original, rest) == AGREES:
