@@ -18,6 +18,11 @@ WITH_HIGH_HALF = """define <2 x half> @f(<2 x half> %v, half %a) {
   %r = insertelement <2 x half> %v, half %s, i32 0
   ret <2 x half> %r }"""
 BYTE = "define i32 @f(i8 {} %a) {{ %r = zext i8 %a to i32\n ret i32 %r }}"
+PAIR = """define <2 x half> @f(half %a, half %b) {} {{
+  %low = insertelement <2 x half> poison, half %a, i32 0
+  %r = insertelement <2 x half> %low, half %b, i32 1
+  ret <2 x half> %r }}"""
+FLUSHING_ALL = '"denormal-fp-math"="preserve-sign,preserve-sign"'
 TWO_LOADS = """define i32 @f(ptr addrspace(1) %p) {
   %q = getelementptr i32, ptr addrspace(1) %p, i32 1
   %a = load i32, ptr addrspace(1) %p
@@ -105,6 +110,8 @@ CASES = {
     ),
     "max_flushes": (AGREES, "gfx900", CANONICALIZE, "v_max_f32 v0, v0, v0"),
     "max_does_not_flush_yet": (DIFFERS, "fiji", CANONICALIZE, "v_max_f32 v0, v0, v0"),
+    "pack": (AGREES, "gfx900", PAIR.format(""), "v_pack_b32_f16 v0, v0, v1"),
+    "pack_flushes": (DIFFERS, "gfx900", PAIR.format(FLUSHING_ALL), "v_pack_b32_f16 v0, v0, v1"),
     "sdwa": (AGREES, "fiji", HIGH_HALF, "v_cvt_f32_f16_sdwa v0, v0 src0_sel:WORD_1"),
     "sdwa_of_the_low_half": (
         DIFFERS,

@@ -30,6 +30,7 @@ class Operation:
     always_flushes: bool = False  # whatever the mode says about denormals
     takes_turns: bool = False  # a sine or cosine
     selects: bool = False  # min, max or median, which flush only from gfx9 on
+    moves_floats: bool = False  # as bits, but the mode flushes them on the way in
 
 
 OPERATIONS: dict[str, Operation] = {}
@@ -208,7 +209,7 @@ def _add_words() -> None:
     _add("min_legacy_f32", "f32 " * 3, lambda a, b: np.where(a < b, a, b), selects=True)
     _add("max_legacy_f32", "f32 " * 3, lambda a, b: np.where(a >= b, a, b), selects=True)
     OPERATIONS["v_mad_legacy_f16"] = OPERATIONS["v_mad_f16"]
-    _add("pack_b32_f16", "u32 b16 b16", lambda low, high: low | high << 16)
+    _add("pack_b32_f16", "u32 b16 b16", lambda low, high: low | high << 16, moves_floats=True)
 
 
 for _width, _format in FORMATS.items():

@@ -183,6 +183,8 @@ def _compute(wave: Wave, inst: Instruction, operation: Operation, sources: list[
             format_ = FORMATS[_width(kind)]
             bits = wave.flush_operand(format_, bits) if obeys_mode else bits
             bits = format_.decode(format_.flushed(bits) if operation.always_flushes else bits)
+        elif operation.moves_floats:
+            bits = wave.flush_operand(FORMATS[_width(kind)], bits)
         arguments.append(signed(bits, _width(kind)) if kind[0] == "i" else bits)
     if operation.takes_turns and wave.generation < 9:  # further out, it gives up
         arguments[0] = np.where(
