@@ -26,6 +26,7 @@ declare void @free(ptr)
 declare i64 @strlen(ptr)
 declare i32 @strcmp(ptr, ptr)
 declare ptr @strcpy(ptr, ptr)
+declare ptr @stpncpy(ptr, ptr, i64)
 declare ptr @strchr(ptr, i32)
 declare i32 @printf(ptr, ...)
 declare i32 @puts(ptr)
@@ -87,6 +88,7 @@ RIGHT = {
     "strlen": "i64 @f() {%r = call i64 @strlen(ptr @word); ret i64 «%r|3»}",
     "strcmp": "i32 @f() {%r = call i32 @strcmp(ptr @word, ptr @newline); ret i32 «%r|-1»}",
     "strcpy": "void @f(ptr %p) {«call ptr @strcpy(ptr %p, ptr @word)|store i32 6513249, ptr %p, align 1»; ret void}",
+    "copy_of_nothing": "ptr @f(ptr %p) {%r = call ptr @stpncpy(ptr %p, ptr @word, i64 0); ret ptr «%r|%p»}",
     "strchr": "ptr @f() {%r = «call ptr @strchr(ptr @word, i32 99)|getelementptr i8, ptr @word, i64 2»; ret ptr %r}",
     "printf": "void @f() {call i32 «(ptr, ...) @printf(ptr @newline)|@puts(ptr @word)»; ret void}",
     "wide": "i1024 @f(i1024 %a) {%r = «mul i1024 %a, 8|shl i1024 %a, 3»; ret i1024 %r}",
@@ -154,6 +156,7 @@ WRONG = {
     "strlen": RIGHT["strlen"].replace("|3", "|4"),
     "strcmp": RIGHT["strcmp"].replace("-1", "1"),
     "strcpy": RIGHT["strcpy"].replace("i32", "i24"),
+    "copy_of_a_byte": RIGHT["copy_of_nothing"].replace("i64 0", "i64 1"),
     "strchr": RIGHT["strchr"].replace("99", "100"),
     "printf": RIGHT["printf"].replace("@word", "@newline"),
     "wide": RIGHT["wide"].replace("shl", "shl nsw"),

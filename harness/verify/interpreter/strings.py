@@ -182,7 +182,10 @@ def _copy_string(state: State, inst: Inst) -> Scalars:
     most = _limit(state, inst, 2)
     length = _length(state, inst.operands[1], most)
     _copy(state, inst, 0, length, most - length if "n" in inst.callee else 1)
-    return [_offset(state, inst.operands[0], length * inst.callee.startswith("stp"))]
+    distance, (start,) = length * inst.callee.startswith("stp"), state[inst.operands[0]]
+    # If nothing is copied, the pointer may be poison or undef, and comes back as that.
+    end = _offset(state, inst.operands[0], distance)
+    return [union(start.rows(distance == 0), end.rows(distance != 0))]
 
 
 @means("strcat", "strncat")
