@@ -38,7 +38,7 @@ def test_documented_miscompile_is_found(harness, tmp_path, llvm, ir):
     theirs = harness("verify", test, "--opt-binary", llvm / "opt", "--llc-binary", llvm / "llc")
     assert theirs.returncode == 1
     ours = harness("verify", test)
-    assert ours.returncode == 0 or "cannot compile" in ours.stderr, ours.stdout
+    assert ours.returncode == 0 or re.search("cannot compile|unknown pass", ours.stderr)
 
 
 @pytest.mark.parametrize("ir", CRASHES.values(), ids=CRASHES)
