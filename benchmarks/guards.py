@@ -5,8 +5,8 @@ usage: python benchmarks/guards.py [--every=N] [RULE PATTERN...]
 A guard is one term of a condition, in a rule or in a function of its file that it calls. Its own
 tests are the functions whose output changes without it. They are set aside, and the gate's fuzzing
 gets the rest. A lost guard makes wrong code possible if that finds a fault, or one of its own tests
-shows one, or a search that is four times as long does. It is "caught elsewhere" if only the
-neighbours of another rule show the fault, which turns the gate red just the same.
+shows one, or a search that is four times as long does; else "no fault known". It is "caught
+elsewhere" if only the neighbours of another rule show the fault, which turns the gate red as well.
 """
 
 import ast
@@ -31,6 +31,7 @@ from harness.runner.parallel import in_parallel
 ROOT = Path(__file__).parents[1]
 DEEPER, TARGET = 4, 0.9
 MOST_FILES = 2  # that are searched for a guard's own tests: those in which its rule fires most
+NEAR_MISSES = "near-misses.ll"  # is searched too: a rule may fire there only without its guard
 SOURCES = []
 
 
@@ -121,6 +122,9 @@ def outcome(guard):
     for source in SOURCES:
         by_file[source.path] += firings(source)
     homes = {path for path, count in by_file.most_common(MOST_FILES) if count}
+    programs = {source.bench.call.command.program for source in SOURCES if firings(source)}
+    kin = [each for each in SOURCES if each.bench.call.command.program in programs]
+    homes |= {each.path for each in kin if each.path.name == NEAR_MISSES}
     gate = [each for rule in guard.rules for each in plans.for_the_gate(SOURCES, rule)]
     seeded = {each.place for each in gate}
     examined = [each for each in SOURCES if each.path in homes or each.place in seeded]
@@ -134,7 +138,7 @@ def outcome(guard):
     )
     intact, function.__code__ = function.__code__, namespace[guard.function].__code__
     try:
-        return _without(guard, examined)
+        return _without(guard, examined, kin)
     finally:
         function.__code__ = intact
 
@@ -173,16 +177,14 @@ def can_go_wrong(guard, changed):
     )
 
 
-def _without(guard, examined):
+def _without(guard, examined, sources):
     """The cheap steps come first: the whole gate's fuzzing takes a minute."""
     if (changed := own_tests(examined)) is None:
         return "breaks its tests"
     if has_fault(gate_rounds(changed, guard.rules)):
         return "caught"
     if not can_go_wrong(guard, changed):
-        return "harmless"
-    programs = {each.bench.call.command.program for each in examined}
-    sources = [each for each in SOURCES if each.bench.call.command.program in programs]
+        return "no fault known"
     if (changed := own_tests(sources)) is None:
         return "breaks its tests"
     own = [rules for each in sources for rules in each.bench.call.fired.values()]
