@@ -23,6 +23,13 @@ PAIR = """define <2 x half> @f(half %a, half %b) {} {{
   %r = insertelement <2 x half> %low, half %b, i32 1
   ret <2 x half> %r }}"""
 FLUSHING_ALL = '"denormal-fp-math"="preserve-sign,preserve-sign"'
+SIGNED_SUM = "define signext i8 @f(i8 signext %a) {{ %r = add {} i8 %a, 9\n ret i8 %r }}"
+UNEXTENDED_SUM = "v_add_u32 v0, 9, v0"
+TWO_EXPORTS = """define void @f(float %a, float %b) {
+  call void @llvm.amdgcn.exp(i32 0, i32 1, float %a, float %a, float %a, float %a, i1 0, i1 0)
+  call void @llvm.amdgcn.exp(i32 0, i32 1, float %b, float %b, float %b, float %b, i1 0, i1 1)
+  ret void }"""
+EXPORTS = "exp mrt0 v0, off, off, off / exp mrt0 v1, off, off, off / s_waitcnt expcnt(0)"
 TWO_LOADS = """define i32 @f(ptr addrspace(1) %p) {
   %q = getelementptr i32, ptr addrspace(1) %p, i32 1
   %a = load i32, ptr addrspace(1) %p
@@ -129,6 +136,10 @@ CASES = {
     "high_half_kept": (AGREES, "gfx1010", WITH_HIGH_HALF, "v_add_f16 v0, v1, v1"),
     "high_half_zeroed": (DIFFERS, "gfx900", WITH_HIGH_HALF, "v_add_f16 v0, v1, v1"),
     "high_bits_of_an_argument": (DIFFERS, "gfx900", BYTE.format(""), ""),
+    "poison_need_not_be_extended": (AGREES, "gfx900", SIGNED_SUM.format("nsw"), UNEXTENDED_SUM),
+    "signext_result": (DIFFERS, "gfx900", SIGNED_SUM.format(""), UNEXTENDED_SUM),
+    "exports_have_no_vm_flag": (AGREES, "gfx1100", TWO_EXPORTS, EXPORTS),
+    "vm_flag_lost": (DIFFERS, "gfx1030", TWO_EXPORTS, EXPORTS),
     "zeroext_argument": (AGREES, "gfx900", BYTE.format("zeroext"), ""),
     "loads_finish_in_order": (AGREES, "gfx900", TWO_LOADS, LOADS.format(4, 1)),
     "wait_too_short": (DIFFERS, "gfx900", TWO_LOADS, LOADS.format(4, 2)),

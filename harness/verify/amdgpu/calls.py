@@ -46,7 +46,8 @@ def call_unknown(spaces: Spaces, environment: Environment, address: Bits) -> Mas
             addresses = (stack_address(spaces, start + at) for at in range(size))
             values += [Choices.exactly(spaces.read(each, 1, lanes)) for each in addresses]
         else:
-            values += read_parts(spaces, parts, f"an argument of {wave.doing}")
+            expected = model.values[len(values) :]
+            values += read_parts(spaces, parts, f"an argument of {wave.doing}", expected)
     seen = [replace(each, value=value, of=None) for each, value in zip(model.values, values)]
     view = View(spaces.memory.snapshot(), model.callee.before.reach, [])
     event = Event(

@@ -77,7 +77,10 @@ def stack_address(spaces: Spaces, offset: int) -> Bits:
     return spaces.of_scratch(wave.word(STACK_POINTER) // scale + offset)
 
 
-def read_parts(spaces: Spaces, parts: Sequence[Part], name: str) -> list[Choices]:
+def read_parts(
+    spaces: Spaces, parts: Sequence[Part], name: str, expected: Sequence[Seen]
+) -> list[Choices]:
+    """A value that is not extended as promised will do only for poison."""
     wave, found = spaces.wave, []
 
     def word(place: Place) -> Bits:
@@ -90,9 +93,10 @@ def read_parts(spaces: Spaces, parts: Sequence[Part], name: str) -> list[Choices
         found += part.elements(words)
         if part.extension and not isinstance(part.places[0], int):
             is_wrong = (words[0] != part.words([found[-1].bits], words[0])[0]) & wave.active
-            wave.comparison.complain(
-                is_wrong, f"the high bits of {name} ignore its {part.extension}"
-            )
+            found[-1] = found[-1].marked(POISON, is_wrong)
+            for seen in expected[len(found) - 1 : len(found)]:
+                what = f"the high bits of {name} ignore its {part.extension}"
+                wave.comparison.complain(is_wrong & ~seen.value.has(POISON), what)
     return found
 
 
@@ -256,7 +260,7 @@ class Launch:
         """The waves that are running are those that have come to its end."""
         wave, type_ = self.wave, self.environment.function.result_type
         parts = self.convention.results(type_)
-        values = read_parts(self.spaces, parts, "the result")
+        values = read_parts(self.spaces, parts, "the result", wave.comparison.source.results)
         places = [part.places[0] for part in parts for _ in range(part.type.lanes)]
         names, source = scalars.names("result", type_), wave.comparison.source
         is_first = wave.waves.first_of(wave.active) == np.arange(wave.count)

@@ -70,6 +70,8 @@ class Resources:
         self.transfers, self.wave = transfers, transfers.wave
         self._requests = [each for each in self.wave.comparison.source.trace if each.request]
         self._stores = filled(self.wave.count, 0)
+        for request in self._requests if self.wave.generation >= 11 else ():  # it has no such flag
+            request.values[:] = [seen for seen in request.values if seen.name != "vm flag"]
 
     def export(self, inst: Instruction) -> None:
         inst.allow("done", "vm", "compr")
@@ -87,8 +89,6 @@ class Resources:
         is_token = not enabled and not any(each.kind == kind for each in self._requests)
         for model in [] if is_token else self._models(kind)[:1] or [Event(kind, "", wave.live)]:
             flags = {flag: self._flag(inst, flag) for flag in ("done", "vm")}
-            if wave.generation >= 11:  # it has no such flag
-                del flags["vm"]
             self._match(inst, model, {"source": iter(words), **flags}, may_be_new=False)
         registers = [register for each in sources for register in each.registers]
         self.transfers.send(inst, registers, ["expcnt"])
