@@ -112,6 +112,11 @@ def test_an_option_that_asks_for_other_output_is_honoured_or_refused(llc):
     assert "did you mean '-enable-misched'" in llc(KERNEL, "-enable-mished").stderr
 
 
+LOAD_TEXEL = (
+    "call {} @llvm.amdgcn.image.load.1d(i32 {}, {} 1, <8 x i32> splat (i32 1), i32 0, i32 0)"
+)
+
+
 @pytest.mark.parametrize(
     ("body", "what"),
     [
@@ -132,6 +137,9 @@ def test_an_option_that_asks_for_other_output_is_honoured_or_refused(llc):
             " i64 257, i1 0)",
             "a copy whose length",
         ),
+        (LOAD_TEXEL.format("float", 1, "i64"), "an image address of the type 'i64'"),
+        (LOAD_TEXEL.format("float", 1, "i8"), "an image address of the type 'i8'"),
+        (LOAD_TEXEL.format("<2 x double>", 0, "i32"), "a texel of the type '<2 x double>'"),
     ],
 )
 def test_refusals(llc, body, what):

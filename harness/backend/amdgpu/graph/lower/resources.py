@@ -40,7 +40,10 @@ class Call:
     def packed(self, positions: Sequence[int]) -> Scalars:
         """The words for some scalars of one width."""
         b, values = self.b, [self.operands[n][0] for n in positions]
-        if not values or self.inst.operands[positions[0]].type.bits != 16:
+        type_ = self.inst.operands[positions[0]].type if values else I32
+        if type_.bits not in (16, 32):
+            raise Unsupported(f"an image address of the type '{type_}'")
+        if type_.bits == 32:
             return [b.part(x, 0) for x in values]
         halves = [b.cast("bitcast", x, F16) for x in values]
         return to_words(b, vector(F16, len(halves)), halves)
@@ -64,14 +67,14 @@ def image(call: Call, intrinsic: ImageIntrinsic) -> Scalars:
         raise Unsupported(f"this use of an image on {subtarget.name}")
     data_type = inst.operands[0].type if is_store else next(members(inst.type))[0]
     dmask, status = call.number(1 if is_store else 0) & 15, call.number(-2)
+    count = 4 if kind == "gather4" else max(dmask.bit_count(), 1)
+    size = _texel_size(b, data_type, count)
     if not (dmask or is_store or status):
         return _texel(b, data_type, []) + _status(inst, [])
     if not is_store:
         dmask = dmask or 1
     if kind == "gather4" and dmask.bit_count() != 1:
         raise Unsupported("a gather of more than one channel")
-    count = 4 if kind == "gather4" else max(dmask.bit_count(), 1)
-    size = _texel_size(b, data_type, count)
 
     coordinates = intrinsic.coordinates(inst)
     a16 = inst.operands[coordinates[0]].type.bits == 16
