@@ -65,6 +65,18 @@ FROM_NOWHERE = """define i32 @f() {
   ret i32 %r }"""
 WILD_LOADS = "global_load_dword v2, v[0:1], off glc / s_waitcnt vmcnt(0)"
 WILD_LOADS += " / global_load_dword v3, v[0:1], off glc / s_waitcnt vmcnt(0) / v_sub_u32 v0, {}"
+# A denormal product may be flushed or not, so the IR allows two addresses.
+AT_A_PRODUCT = """define void @f(ptr addrspace(1) %p, float %a)
+    "denormal-fp-math-f32"="preserve-sign" {
+  %twice = fmul float %a, 2.0
+  %bits = bitcast float %twice to i32
+  %offset = zext i32 %bits to i64
+  %q = getelementptr i8, ptr addrspace(1) %p, i64 %offset
+  %v = load volatile i8, ptr addrspace(1) %q
+  ret void }"""
+LOAD_AT_A_PRODUCT = "v_mul_f32 v2, {}, v2 / v_add_co_u32 v0, vcc, v0, v2"
+LOAD_AT_A_PRODUCT += " / v_addc_co_u32 v1, vcc, 0, v1, vcc"
+LOAD_AT_A_PRODUCT += " / global_load_ubyte v0, v[0:1], off glc / s_waitcnt vmcnt(0)"
 STORE_BYTE = (
     "define void @f(ptr addrspace(1) %p, i8 %a) { store i8 %a, ptr addrspace(1) %p\n ret void }"
 )
@@ -171,6 +183,8 @@ CASES = {
         KEPT_ALIVE,
         STORES.format("v1", "s_waitcnt vmcnt(0)", "v0"),
     ),
+    "either_address": (NOT_CHECKED, "gfx900", AT_A_PRODUCT, LOAD_AT_A_PRODUCT.format("2.0")),
+    "neither_address": (DIFFERS, "gfx900", AT_A_PRODUCT, LOAD_AT_A_PRODUCT.format("4.0")),
     "stores_unordered": (DIFFERS, "gfx900", KEPT_ALIVE, STORES.format("v0", "s_nop 0", "v1")),
     "store_missing": (DIFFERS, "gfx900", KEPT_ALIVE, "global_store_dword v[0:1], v0, off"),
     "loads_from_poison": (AGREES, "gfx900", FROM_NOWHERE, WILD_LOADS.format("v2, v3")),

@@ -43,8 +43,10 @@ def align_events(
         comparison.memories(replace(comparison.source.end, memory=spaces.memory))
     if not (expected or machine):
         return
-    # Inputs that take the same path are searched together.
-    taken = np.packbits([event.active for event in (*expected, *machine)], axis=0)
+    # Inputs that take the same path are searched together, and fail together. So those on which
+    # the source might have chosen another address are kept apart from those that prove a fault.
+    marks = [comparison.source.is_open, *(event.active for event in (*expected, *machine))]
+    taken = np.packbits(marks, axis=0)
     paths, left = [], comparison.judged
     while left.any():
         paths.append(left & (taken == taken[:, [left.argmax()]]).all(0))
