@@ -5,7 +5,7 @@ usage: python benchmarks/guards.py [--every=N] [RULE PATTERN...]
 A guard is one term of a condition, in a rule or in a function of its file that it calls. Its own
 tests are the functions whose output changes without it. They are set aside, and the gate's fuzzing
 gets the rest. A lost guard makes wrong code possible if that finds a fault, or one of its own tests
-shows one, or a search that is four times as long does; else "no fault known". It is "caught
+shows one, or a search that is twice as long does; else "no fault known". It is "caught
 elsewhere" if only the neighbours of another rule show the fault, which turns the gate red as well.
 """
 
@@ -29,7 +29,7 @@ from harness.runner.lit_adapter import Lit
 from harness.runner.parallel import in_parallel
 
 ROOT = Path(__file__).parents[1]
-DEEPER, TARGET = 4, 0.9
+DEEPER, TARGET = 2, 0.9
 MOST_FILES = 2  # that are searched for a guard's own tests: those in which its rule fires most
 NEAR_MISSES = "near-misses.ll"  # is searched too: a rule may fire there only without its guard
 SOURCES = []

@@ -58,6 +58,7 @@ _FLAGS = {
 _FAST_MATH = ("nsz", "nsz", "contract", "contract", "nnan", "ninf", "arcp", "afn")
 _TAKE_FAST_MATH = {*ops.FLOAT_BINARY, "fneg", "fpext", "fptrunc", "call", "select"}
 _FLOAT_OF_WIDTH = {16: F16, 32: F32}
+_CAN_GATHER = re.compile(r"llvm\.amdgcn\.image\.sample(\.(b|c|cl|l|lz|o))*\.(2d|2darray|cube)\b")
 _PROMISES_NO_STORE = re.compile(r"memory\(|speculatable")
 
 
@@ -130,8 +131,11 @@ def _drop_flag(draft: Draft, chance: Random) -> bool:
     if not (place := _any(chance, present)):
         return False
     inst, flag = place
-    edit_head(inst, r"\bfast ", " ".join([*sorted(ops.FAST_MATH), ""]))
-    return edit_head(inst, rf"\b{flag} ", "")
+    # A fold may be content with the flag on any one of its instructions.
+    for each in chance.choice([[inst], [i for i in draft.function if flag in i.flags]]):
+        edit_head(each, r"\bfast ", " ".join([*sorted(ops.FAST_MATH), ""]))
+        edit_head(each, rf"\b{flag} ", "")
+    return True
 
 
 def _toggle_policy(draft: Draft, chance: Random) -> bool:
@@ -148,6 +152,15 @@ def _toggle_policy(draft: Draft, chance: Random) -> bool:
     ]
     inst.set_operand(len(inst.operands) - 1, Const(I32, policy.bits ^ chance.choice(bits)))
     return True
+
+
+def _gather(draft: Draft, chance: Random) -> bool:
+    """Four texels of one channel, for four channels of one texel."""
+    samples = (i for i in draft.function if _CAN_GATHER.match(i.callee) and i.type.lanes == 4)
+    if not (inst := _any(chance, samples)):
+        return False
+    inst.set_operand(0, Const(I32, 1 << chance.randrange(4)))
+    return edit_head(inst, r"\.sample\.", ".gather4.")
 
 
 def _toggle_argument(draft: Draft, chance: Random) -> bool:
@@ -205,6 +218,7 @@ def _exchange_for_sibling(draft: Draft, chance: Random) -> bool:
         if inst.op in _PREDICATES:
             return [(rf"\b{inst.predicate} ", f"{each} ") for each in _PREDICATES[inst.op]]
         families = (_INTRINSICS if inst.callee else _OPCODES).split("|")
+        families += ["fma amdgcn.fmed3"] * (draft.is_for_gpu and inst.type is F32)
         # The flags of one integer operation need not suit another.
         flags = "" if inst.op in ops.FLOAT_BINARY else "((nuw|nsw|exact|disjoint|nneg) )*"
         form, new = (r"@llvm\.{}(?=[.(])", "@llvm.{}") if inst.callee else ("^{} " + flags, "{} ")
@@ -248,6 +262,21 @@ def _change_type(draft: Draft, chance: Random) -> bool:
     if change := _any(chance, retype.changes(draft)):
         retype.apply(draft, change)
     return bool(change)
+
+
+def _change_source_type(draft: Draft, chance: Random) -> bool:
+    """One cast starts from another width, to which its source is first resized."""
+    if not (inst := _any(chance, (i for i in inner(draft) if i.op in retype.RESIZES))):
+        return False
+    source = inst.operands[0]
+    widths = (each for each in retype.widths(source.type.scalar) if each is not inst.type.scalar)
+    between = source.type.with_scalar(chance.choice(list(widths)))
+    for type_ in (between, inst.type):
+        cast = retype.resize(inst.op, source.type, type_)
+        source = draft.add(inst, type_, f"{cast} {source.type} $ to {type_}", source)
+    inst.replace_uses_with(source)
+    inst.erase()
+    return True
 
 
 def _use_again(draft: Draft, chance: Random) -> bool:
@@ -371,9 +400,11 @@ _CHANGES: dict[Change, int] = {
     _use_again: 3,
     _insert_operation: 5,
     _change_type: 4,
+    _change_source_type: 3,
     _swap_operands: 2,
     _toggle_argument: 2,
     _toggle_policy: 2,
+    _gather: 2,
     _toggle_divergence: 1,
     _put_behind_a_branch: 1,
 }

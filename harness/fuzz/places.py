@@ -62,7 +62,7 @@ def in_range(inst: Inst, index: int, constant: Const, chance: Random) -> Const:
         count = (
             1
             if "gather4" in inst.callee
-            else chance.choice([data.lanes, chance.randint(1, data.lanes)])
+            else chance.choice([data.lanes, chance.randint(0, data.lanes)])
         )
         return Const(type_, sum(chance.sample([1, 2, 4, 8], min(count, 4))))
     if ".interp." in inst.callee and type_ is I32:

@@ -25,7 +25,7 @@ from harness.runner.transcript import Plan, record
 from harness.verify.subjects import Subject, subjects
 
 _FUNCTIONS_AT_ONCE, _NEIGHBOURS_OF_EACH, _PROGRAMS_AT_ONCE = 8, 8, 24
-RULE_BUDGET, _DOZEN = 144, 12  # neighbours, and the functions that they are made of
+RULE_BUDGET, _DOZEN = 288, 12  # neighbours, and the functions that they are made of
 _LARGEST = 400  # instructions in a function that is worth varying
 
 

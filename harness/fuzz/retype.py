@@ -14,7 +14,7 @@ from harness.ir.values import Aggregate, Const, Inst, Undef, Value, lanes_of
 Change = Callable[[Type], Type]
 _FLOATS = {each.text: each for each in (F16, F32, F64)}
 _TYPE = re.compile(r'"[^"]*"|[%@][-\w.$]+|(?:<(\d+) x )?\b(i\d+|half|float|double)\b(?(1)>)')
-_RESIZES = ("zext", "sext", "trunc", "fpext", "fptrunc")
+RESIZES = ("zext", "sext", "trunc", "fpext", "fptrunc")
 _TAKES_VECTORS_APART = ("extractelement", "insertelement", "shufflevector")
 
 
@@ -25,8 +25,7 @@ def changes(draft: Draft) -> Iterator[Change]:
     found = [
         _width(old, new)
         for old in dict.fromkeys(each.scalar for each in used if each.scalar is not I1)
-        for new in (_FLOATS.values() if old.text in _FLOATS else map(integer, (8, 16, 32, 64)))
-        if new is not old
+        for new in widths(old)
     ]
     found += (
         _length(old, new)
@@ -35,6 +34,13 @@ def changes(draft: Draft) -> Iterator[Change]:
         if new != old
     )
     return (change for change in found if all(_suits(inst, change) for inst in draft.function))
+
+
+def widths(scalar: Type) -> list[Type]:
+    """The others of its kind."""
+    is_float = isinstance(scalar, FloatType)
+    kin = [*_FLOATS.values()] if is_float else [*map(integer, (4, 8, 16, 32, 64))]
+    return [each for each in kin if each is not scalar]
 
 
 def _width(old: Type, new: Type) -> Change:
@@ -62,6 +68,11 @@ def _suits(inst: Inst, change: Change) -> bool:
         return has_mask and all(
             a.lanes > 1 if b.lanes > 1 else a.lanes == 1 for a, b in zip(after, before)
         )
+    if re.match(r"llvm\.amdgcn\..*(image|buffer)\.", inst.callee):
+        # Data and coordinates may have any width, unlike descriptors, masks and offsets.
+        return all(
+            a is b or (b.scalar is not I32 and a.lanes == b.lanes) for a, b in zip(after, before)
+        )
     if inst.op == "call":
         # What a signature lets vary, we can only guess from the call: the result and its like.
         is_generic = inst.callee.startswith("llvm.") and not inst.callee.startswith("llvm.amdgcn.")
@@ -84,20 +95,21 @@ def apply(draft: Draft, change: Change) -> None:
         ends = [0, *(edge for span in inst.spans for edge in span), len(inst.text)]
         pieces = [inst.text[start:end] for start, end in zip(ends[::2], ends[1::2])]
         operands = [_converted(operand, change(operand.type)) for operand in inst.operands]
-        if inst.op in _RESIZES:
-            pieces[0] = f"{_resize(inst, change)} {inst.operands[0].type} "
+        if inst.op in RESIZES:
+            cast = resize(inst.op, change(inst.operands[0].type), change(inst.type))
+            pieces[0] = f"{cast} {inst.operands[0].type} "
         if inst.op == "shufflevector":
             operands[2] = _within(operands[2], 2 * change(inst.operands[0].type).lanes)
         if "$" not in "".join(pieces):
             rewrite(inst, "$".join(map(in_text, pieces)), operands)
 
 
-def _resize(inst: Inst, change: Change) -> str:
-    """The cast that it must become."""
-    growth = change(inst.type).bits - change(inst.operands[0].type).bits
-    if inst.op.startswith("fp"):
+def resize(op: str, source: Type, result: Type) -> str:
+    """The cast that this one must become between other types."""
+    growth = result.bits - source.bits
+    if op.startswith("fp"):
         return "fpext" if growth > 0 else "fptrunc" if growth else "bitcast"
-    return inst.op.replace("trunc", "zext") if growth > 0 else "trunc" if growth else "bitcast"
+    return op.replace("trunc", "zext") if growth > 0 else "trunc" if growth else "bitcast"
 
 
 def _without_limits(text: str) -> str:

@@ -28,6 +28,8 @@ SEED = """define amdgpu_kernel void @f(ptr addrspace(1) %p, i16 %a, i32 %b, floa
   %y = uitofp i32 %sum to float
   %r = fmul float %x, %y
   store float %r, ptr addrspace(1) %p
+  %texel = call <4 x float> @llvm.amdgcn.image.sample.2d(i32 15, float %x, float %y,
+      <8 x i32> splat (i32 1), <4 x i32> splat (i32 1), i1 false, i32 0, i32 0)
   call void @llvm.amdgcn.raw.buffer.store(float %r, <4 x i32> splat (i32 1), i32 0, i32 0, i32 0)
   ret void
 }
