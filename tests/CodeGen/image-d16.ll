@@ -260,3 +260,63 @@ define amdgpu_ps float @float_is_used_too(<8 x i32> inreg %image, i32 %x) {
   %error = fsub float %texel, %rounded
   ret float %error
 }
+
+; With D16 a channel is no word of its own, so an unused word takes no bit out of the dmask.
+
+define amdgpu_ps half @one_channel_of_halves(<8 x i32> inreg %image, i32 %x) {
+; UNPACKED-LABEL: one_channel_of_halves:
+; UNPACKED:       ; %bb.0:
+; UNPACKED-NEXT:    v_mov_b32_e32 v5, 0
+; UNPACKED-NEXT:    v_mov_b32_e32 v4, 0
+; UNPACKED-NEXT:    v_mov_b32_e32 v3, 0
+; UNPACKED-NEXT:    v_mov_b32_e32 v2, 0
+; UNPACKED-NEXT:    v_mov_b32_e32 v1, 0
+; UNPACKED-NEXT:    image_load v[1:5], v0, s[0:7] dmask:0xf unorm tfe d16
+; UNPACKED-NEXT:    s_waitcnt vmcnt(0)
+; UNPACKED-NEXT:    v_mov_b32_e32 v0, v3
+; UNPACKED-NEXT:    ; return to shader part epilog
+;
+; GFX81-LABEL: one_channel_of_halves:
+; GFX81:       ; %bb.0:
+; GFX81-NEXT:    v_mov_b32_e32 v3, 0
+; GFX81-NEXT:    v_mov_b32_e32 v2, 0
+; GFX81-NEXT:    v_mov_b32_e32 v1, 0
+; GFX81-NEXT:    image_load v[1:3], v0, s[0:7] dmask:0xf unorm tfe d16
+; GFX81-NEXT:    s_waitcnt vmcnt(0)
+; GFX81-NEXT:    v_mov_b32_e32 v0, v2
+; GFX81-NEXT:    ; return to shader part epilog
+;
+; GFX9-LABEL: one_channel_of_halves:
+; GFX9:       ; %bb.0:
+; GFX9-NEXT:    v_mov_b32_e32 v3, 0
+; GFX9-NEXT:    v_mov_b32_e32 v2, 0
+; GFX9-NEXT:    v_mov_b32_e32 v1, 0
+; GFX9-NEXT:    image_load v[1:3], v0, s[0:7] dmask:0xf unorm tfe d16
+; GFX9-NEXT:    s_waitcnt vmcnt(0)
+; GFX9-NEXT:    v_mov_b32_e32 v0, v2
+; GFX9-NEXT:    ; return to shader part epilog
+;
+; GFX10-LABEL: one_channel_of_halves:
+; GFX10:       ; %bb.0:
+; GFX10-NEXT:    v_mov_b32_e32 v3, 0
+; GFX10-NEXT:    v_mov_b32_e32 v2, 0
+; GFX10-NEXT:    v_mov_b32_e32 v1, 0
+; GFX10-NEXT:    image_load v[1:3], v0, s[0:7] dmask:0xf dim:SQ_RSRC_IMG_1D unorm tfe d16
+; GFX10-NEXT:    s_waitcnt vmcnt(0)
+; GFX10-NEXT:    v_mov_b32_e32 v0, v2
+; GFX10-NEXT:    ; return to shader part epilog
+;
+; GFX12-LABEL: one_channel_of_halves:
+; GFX12:       ; %bb.0:
+; GFX12-NEXT:    v_mov_b32_e32 v3, 0
+; GFX12-NEXT:    v_mov_b32_e32 v2, 0
+; GFX12-NEXT:    v_mov_b32_e32 v1, 0
+; GFX12-NEXT:    image_load v[1:3], v0, s[0:7] dmask:0xf dim:SQ_RSRC_IMG_1D tfe d16
+; GFX12-NEXT:    s_wait_loadcnt 0x0
+; GFX12-NEXT:    v_mov_b32_e32 v0, v2
+; GFX12-NEXT:    ; return to shader part epilog
+  %pair = call { <4 x half>, i32 } @llvm.amdgcn.image.load.1d.sl_v4f16i32s.i32(i32 15, i32 %x, <8 x i32> %image, i32 1, i32 0)
+  %texel = extractvalue { <4 x half>, i32 } %pair, 0
+  %r = extractelement <4 x half> %texel, i32 2
+  ret half %r
+}

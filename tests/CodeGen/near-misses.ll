@@ -823,21 +823,6 @@ define i32 @divergent_base(ptr addrspace(1) %p, i32 %x) {
   ret i32 %r
 }
 
-; With D16 a channel is no word of its own.
-
-define half @one_channel_of_halves(<8 x i32> inreg %image, <4 x i32> inreg %sampler, float %s, float %t) "target-cpu"="gfx900" {
-; CHECK-LABEL: one_channel_of_halves:
-; CHECK:       ; %bb.0:
-; CHECK-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
-; CHECK-NEXT:    image_sample_lz v[0:1], v[0:1], s[16:23], s[24:27] dmask:0xf d16
-; CHECK-NEXT:    s_waitcnt vmcnt(0)
-; CHECK-NEXT:    v_mov_b32_e32 v0, v1
-; CHECK-NEXT:    s_setpc_b64 s[30:31]
-  %a = call <4 x half> @llvm.amdgcn.image.sample.lz.2d.v4f16.f32(i32 15, float %s, float %t, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0)
-  %r = extractelement <4 x half> %a, i32 2
-  ret half %r
-}
-
 ; Formatted loads are texels, and do not merge.
 
 define float @formatted_neighbours(<4 x i32> inreg %buffer, i32 %offset) {
