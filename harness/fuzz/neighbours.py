@@ -139,18 +139,16 @@ def _drop_flag(draft: Draft, chance: Random) -> bool:
 
 
 def _toggle_policy(draft: Draft, chance: Random) -> bool:
-    """A bit of an image's or a buffer's cache policy: volatile, glc, or swizzled."""
+    """Volatile, glc or swizzled: in one access of an image or a buffer, or in all of its kind."""
     calls = (i for i in draft.function if re.match(r"llvm\.amdgcn\..*(image|buffer)\.", i.callee))
     inst = _any(chance, (each for each in calls if each.operands))
     if not (inst and isinstance(policy := inst.operands[-1], Const) and policy.type is I32):
         return False
-    bits = [
-        1 << 31,
-        1 << 31,
-        1,
-        *([8] if "raw." in inst.callee or "struct." in inst.callee else []),
-    ]
-    inst.set_operand(len(inst.operands) - 1, Const(I32, policy.bits ^ chance.choice(bits)))
+    can_swizzle = "raw." in inst.callee or "struct." in inst.callee
+    toggled = Const(I32, policy.bits ^ chance.choice([1 << 31, 1 << 31, 1, *[8] * can_swizzle]))
+    alike = [each for each in draft.function if each.callee == inst.callee]
+    for each in chance.choice([[inst], alike]) if len(alike) > 1 else alike:
+        each.set_operand(len(each.operands) - 1, toggled)
     return True
 
 

@@ -889,3 +889,36 @@ define float @variable_scalar_offset(<4 x i32> inreg %buffer, i32 inreg %o) {
   %r = call float @llvm.amdgcn.s.buffer.load.f32(<4 x i32> %buffer, i32 %o, i32 0)
   ret float %r
 }
+
+; In a swizzled buffer the next word lies elsewhere.
+
+define float @swizzled_neighbours(<4 x i32> inreg %buffer) {
+; CHECK-LABEL: swizzled_neighbours:
+; CHECK:       ; %bb.0:
+; CHECK-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; CHECK-NEXT:    buffer_load_dword v0, off, s[16:19], 0
+; CHECK-NEXT:    buffer_load_dword v1, off, s[16:19], 0 offset:4
+; CHECK-NEXT:    s_waitcnt vmcnt(0)
+; CHECK-NEXT:    v_sub_f32_e32 v0, v0, v1
+; CHECK-NEXT:    s_setpc_b64 s[30:31]
+  %a = call float @llvm.amdgcn.raw.buffer.load.f32(<4 x i32> %buffer, i32 0, i32 0, i32 8)
+  %b = call float @llvm.amdgcn.raw.buffer.load.f32(<4 x i32> %buffer, i32 4, i32 0, i32 8)
+  %r = fsub float %a, %b
+  ret float %r
+}
+
+; The high word of an extension has no byte of its source.
+
+define float @byte_of_the_signs(i32 %x) {
+; CHECK-LABEL: byte_of_the_signs:
+; CHECK:       ; %bb.0:
+; CHECK-NEXT:    s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+; CHECK-NEXT:    v_ashrrev_i32_e32 v0, 31, v0
+; CHECK-NEXT:    v_cvt_f32_ubyte1_e32 v0, v0
+; CHECK-NEXT:    s_setpc_b64 s[30:31]
+  %wide = sext i32 %x to i64
+  %shifted = lshr i64 %wide, 40
+  %byte = and i64 %shifted, 255
+  %r = uitofp i64 %byte to float
+  ret float %r
+}

@@ -131,6 +131,28 @@ BUFFER = shader(
       ret float %r }""",
     "buffer_load_dword v0, v0, s[0:3], 0 idxen offset:8",
 )
+
+
+def two_loads(policy, processor, body):
+    load = "call float @llvm.amdgcn.raw.buffer.load(<4 x i32> %b, i32 {}, i32 0, i32 {})"
+    ir = f"""define amdgpu_ps float @f(<4 x i32> inreg %b) {{
+      %x = {load.format(0, policy)}
+      %y = {load.format(4, policy)}
+      %r = fadd float %x, %y
+      ret float %r }}"""
+    return ir, f"{body} / s_waitcnt 0 / v_add_f32 v0, v0, v1", f"-mcpu={processor}"
+
+
+VOLATILE, SWIZZLED = -(2**31), 8
+APART = """buffer_load_dword v0, off, s[0:3], 0 glc / s_waitcnt vmcnt(0)
+    buffer_load_dword v1, off, s[0:3], 0 offset:4 glc"""
+MERGED = "buffer_load_dwordx2 v[0:1], off, s[0:3], 0 glc"
+UNUSED_TEXEL = shader(
+    f"""define amdgpu_ps void @f(<8 x i32> inreg %i, i32 %x) {{
+      %r = call float @llvm.amdgcn.image.load.1d(i32 1, i32 %x, <8 x i32> %i, i32 0, i32 {VOLATILE})
+      ret void }}""",
+    "image_load v0, v0, s[0:7] dmask:0x1 unorm glc / s_waitcnt vmcnt(0) / s_endpgm",
+)
 TEXEL_SUM = shader(
     """define amdgpu_ps void @f(<8 x i32> inreg %rsrc, i32 %a, i32 %x) {
       %r = call i32 @llvm.amdgcn.image.atomic.add.1d(i32 %a, i32 %x, <8 x i32> %rsrc, i32 0, i32 0)
@@ -200,6 +222,15 @@ FAULTS = {
     "volatile_elsewhere": (AT_NULL, "v1, 0", "v1, 1", "may fault"),
     "no_d16": (TEXEL, " d16", "", "writes 2 registers"),
     "index_as_offset": (BUFFER, "idxen", "offen", "the result is wrong"),
+    "volatile_merged": (two_loads(VOLATILE, "gfx900", APART), APART, MERGED, "does not happen"),
+    "volatile_at_once": (two_loads(VOLATILE, "gfx900", APART), "vmcnt(0)", "vmcnt(1)", "a wait"),
+    "swizzled_merged": (two_loads(SWIZZLED, "gfx900", APART), APART, MERGED, "swizzled"),
+    "volatile_texel_dropped": (
+        UNUSED_TEXEL,
+        "image_load v0, v0, s[0:7] dmask:0x1 unorm glc",
+        "s_nop 0",
+        "does not happen",
+    ),
     "export_swapped": (EXPORT, "v0, v1", "v1, v0", "wrong source 0"),
 }
 
@@ -212,6 +243,12 @@ def test_fault_is_found(code, right, wrong, report):
     after = runs_as(ir, assembly.replace(right, wrong), options)
     assert after.verdict.value == DIFFERS, after.detail
     assert report in after.detail
+
+
+@pytest.mark.parametrize(("policy", "verdict"), [(0, AGREES), (8, AGREES), (64, DIFFERS)])
+def test_gfx12_has_another_bit_for_swizzled(policy, verdict):
+    merged = "buffer_load_b64 v[0:1], off, s[0:3], null / s_wait_loadcnt 0"
+    assert runs_as(*two_loads(policy, "gfx1200", merged)).verdict.value == verdict
 
 
 def test_the_trace_has_each_instruction_with_what_it_wrote(harness, tmp_path):

@@ -114,8 +114,8 @@ def _buffer_address(
     index, offset, scalar = buffer_operands(wave, inst, operands)
     base, key = (low | high << 32) & ones(48), requests.descriptor_key(words)
     is_resource = np.zeros(wave.count, bool)
-    for known in wave.comparison.source.descriptors:
-        is_resource |= key == known
+    for known in wave.comparison.source.buffer_accesses:
+        is_resource |= key == known.descriptor
     is_own_stack = base == SCRATCH_BASE + SCRATCH_WAVE_OFFSET
     # For an access through `undef`, a compiler may take whatever the registers hold.
     is_like_stack = is_own_stack if spaces.has_wild_accesses else base >> 32 == SCRATCH_BASE >> 32
@@ -124,6 +124,7 @@ def _buffer_address(
     is_pointer = has_address & wave.live
     inside = offset + scalar
     address = requests.buffer_address(key, index, inside)
+    _check_swizzling(wave, address, size)
     if is_stack.any():
         what = f"the descriptor of {wave.doing} is not that of the wave's own stack"
         wave.complain(wave.active & is_stack & ~is_own_stack, what)
@@ -144,6 +145,26 @@ def _buffer_address(
         address = np.where(has_address, base + inside & ones(48), address)
         spaces.must_exist(address, size, is_pointer)
     return address
+
+
+def _check_swizzling(wave: Wave, address: Bits, size: int) -> None:
+    """In a swizzled buffer the bytes at the next offsets lie elsewhere, so accesses cannot merge."""
+    bit, accesses = 64 if wave.generation >= 12 else 8, wave.comparison.source.buffer_accesses
+    if not any(each.policy & bit for each in accesses):
+        return
+    is_swizzled, is_allowed = np.zeros((2, wave.count), bool)
+    for each in accesses:
+        overlaps = (address < each.address + each.size) & (each.address < address + size)
+        if not each.policy & bit:
+            is_allowed |= overlaps
+            continue
+        is_swizzled |= overlaps & each.active
+        # Where no instruction has its size, a load takes the next one up.
+        has_instruction = each.size % 4 == 0 and wave.generation > 6
+        room = each.size if has_instruction else 1 << (each.size - 1).bit_length()
+        is_allowed |= (each.address <= address) & (address + size <= each.address + room)
+    what = f"{wave.doing} reaches beyond the IR's access to a swizzled buffer"
+    wave.complain(wave.active & wave.live & is_swizzled & ~is_allowed, what)
 
 
 def _lds_address(transfers: Transfers, base: Operand, offset: int) -> Bits:

@@ -111,10 +111,16 @@ def _record(
     state: State, inst: Inst, kind: str, type_: Type, address: Bits | None, values: Scalars
 ) -> None:
     if "volatile" in inst.flags:
-        stored = _as_stored(state, type_, values, inst.operands[0])
-        size = max((at + scalars.size(seen.type) for seen, at in stored), default=0)
-        seen, offsets = [each for each, _ in stored], [at for _, at in stored]
-        state.record(Event(kind, inst.text, state.active, seen, None, address, offsets, size))
+        record_volatile(state, inst, kind, type_, address, values)
+
+
+def record_volatile(
+    state: State, inst: Inst, kind: str, type_: Type, address: Bits | None, values: Scalars
+) -> None:
+    stored = _as_stored(state, type_, values, inst.operands[0])
+    size = max((at + scalars.size(seen.type) for seen, at in stored), default=0)
+    seen, offsets = [each for each, _ in stored], [at for _, at in stored]
+    state.record(Event(kind, inst.text, state.active, seen, None, address, offsets, size))
 
 
 def _keep_group(state: State, inst: Inst, address: Bits, type_: Type, values: Scalars) -> None:

@@ -11,11 +11,11 @@ from harness.ir.types import I32, I64, VOID, Type
 from harness.ir.values import Inst, Undef, Value
 from harness.verify.interpreter import access
 from harness.verify.interpreter.lanes import immediate
-from harness.verify.interpreter.resources import IMAGE
+from harness.verify.interpreter.resources import IMAGE, VOLATILE
 from harness.verify.interpreter.state import Meaning, Scalars, State, operation
 from harness.verify.model import requests, scalars
 from harness.verify.model.arrays import Bits, scramble
-from harness.verify.model.behaviour import Event, NotChecked, Request, Seen
+from harness.verify.model.behaviour import BufferAccess, Event, NotChecked, Request, Seen
 from harness.verify.model.choices import POISON, UNKNOWN, Choices
 from harness.verify.model.ieee import HALF, SINGLE
 
@@ -55,8 +55,14 @@ def _seen(state: State, name: str, operands: Iterable[Value]) -> list[Seen]:
     return [seen for n, each in enumerate(operands) for seen in state.seen(f"{name} {n}", each)]
 
 
+def _is_volatile(inst: Inst) -> bool:
+    """The bit means nothing to a query, or to a scalar load."""
+    is_access = not re.search(r"\.(image\.get|s\.buffer)", inst.callee)
+    return is_access and bool(immediate(inst, -1) & VOLATILE)
+
+
 def _request(
-    state: State, inst: Inst, kind: str, values: list[Seen], writes: bool, is_needed: bool = False
+    state: State, inst: Inst, kind: str, values: list[Seen], writes: bool, is_needed: bool
 ) -> Choices:
     """The key to what it reads."""
     if not re.match("export|image get", kind):
@@ -106,7 +112,8 @@ def _image(state: State, inst: Inst) -> Scalars:
         data = data[: dmask.bit_count()]
         values.append(Seen("dmask", I32, state.constant(dmask)))
     name = f"image {kind}{modifiers.removesuffix('.x')} {dimension}"
-    key = _request(state, inst, name, values + data, writes=bool(count))
+    is_needed = bool(dmask) and _is_volatile(inst)
+    key = _request(state, inst, name, values + data, bool(count), is_needed)
     if not dmask and not count:
         return list(map(state.poison, scalars.scalar_types(inst.type)))
     return _texels(
@@ -142,42 +149,46 @@ def _formatted(state: State, inst: Inst) -> Scalars:
         values += state.seen("format", inst.operands[-2])
         if sum(each.kind.startswith(kind) for each in state.behaviour.trace):
             state.doubt("cannot follow typed accesses that are merged")
-    key = _request(state, inst, kind + " indexed" * bool(index), values, writes=bool(data))
+    kind += " indexed" * bool(index)
+    key = _request(state, inst, kind, values, bool(data), _is_volatile(inst))
     return _texels(state, inst.type, key, range(4))
 
 
-def _address(
-    state: State, descriptor: Value, index: Value | None, offsets: Sequence[Value]
-) -> Bits:
+def _address(state: State, inst: Inst, size: int) -> Bits:
+    _, descriptor, index, offsets = _buffer_operands(inst)
     parts = [seen.value for seen in _words(state, "", descriptor)]
     parts += [_sum(state, offsets), *(state[index] if index else ())]
     state.abandon(
         ~np.logical_and.reduce([each.is_settled for each in parts]), "a buffer's address is undef"
     )
     key = requests.descriptor_key([each.first for each in parts[:4]])
-    state.behaviour.descriptors.append(key)
-    return requests.buffer_address(key, parts[5].first if index else None, parts[4].first)
+    address = requests.buffer_address(key, parts[5].first if index else None, parts[4].first)
+    policy = 0 if ".s.buffer" in inst.callee else immediate(inst, -1)
+    state.behaviour.buffer_accesses.append(BufferAccess(key, address, size, policy, state.active))
+    return address
 
 
 def _plain(state: State, inst: Inst) -> Scalars:
-    data, descriptor, index, offsets = _buffer_operands(inst)
-    address, name = _address(state, descriptor, index, offsets), operation(inst)
+    data, name = _buffer_operands(inst)[0], operation(inst)
+    type_ = data[0].type if data else inst.type
+    address = _address(state, inst, size := state.layout.store_size(type_))
     # The hardware drops the low bits of what is not aligned, and does not wrap within an access.
-    size = state.layout.store_size(data[0].type if data else inst.type)
     is_odd = (address % min(size & -size, 8 if "atomic" in name else 4) != 0) | (
         address & 1 << 31 != 0
     )
     state.abandon(is_odd, "a buffer's offset is misaligned or negative")
     if inst.type.depth:
         raise NotChecked(f"cannot model '{inst.text}'")
-    if not data:
-        return access.read(state, address, inst.type, {})
-    if "store" in name:
-        access.write(state, address, data[0].type, state[data[0]], data[0])
-        return []
     if "cmpswap" in name:
         return access.exchange(state, address, data[1], data[0])[:1]
-    return access.update(state, address, _ATOMICS[name.partition("atomic.")[2]], data[0])
+    if "atomic" in name:
+        return access.update(state, address, _ATOMICS[name.partition("atomic.")[2]], data[0])
+    values = state[data[0]] if data else access.read(state, address, type_, {})
+    if data:
+        access.write(state, address, type_, values, data[0])
+    if _is_volatile(inst):
+        access.record_volatile(state, inst, "store" if data else "load", type_, address, values)
+    return [] if data else values
 
 
 def _export(state: State, inst: Inst) -> Scalars:

@@ -33,7 +33,7 @@ IMAGE = re.compile(
 BUFFER_LOAD = re.compile(
     r"llvm\.amdgcn\.(s|raw|struct)(?:\.ptr)?\.(buffer\.load|buffer\.load\.format|tbuffer\.load)"
 )
-_VOLATILE, _SWIZZLED = 1 << 31, 1 << 3 | 1 << 6  # bits of the cache policy
+VOLATILE, _SWIZZLED = 1 << 31, 1 << 3 | 1 << 6  # bits of the cache policy
 _CHANNELS = 4
 
 
@@ -69,7 +69,7 @@ def image(state: State, inst: Inst) -> Scalars:
                 f"{name} of {_data_class(data[0].type)}", inst.text, state.active, address + values
             )
         )
-    elif kind == "atomic" or immediate(inst, -1) & _VOLATILE:
+    elif kind == "atomic" or immediate(inst, -1) & VOLATILE:
         state.record(Event(name, inst.text, state.active, address + exact_values(state, data)))
     key = key_of(state, address, name, state.epoch)
     if data:
@@ -104,7 +104,7 @@ def buffer_load(state: State, inst: Inst) -> Scalars:
     state.behaviour.abstract = inst.text
     name, policy = f"{found[1]}.{found[2]}", immediate(inst, -1)
     operands = list(inst.operands)
-    if policy & _VOLATILE:
+    if policy & VOLATILE:
         state.record(
             Event(f"{name} of {inst.type}", inst.text, state.active, exact_values(state, operands))
         )

@@ -77,6 +77,16 @@ class Request(NamedTuple):
     is_needed: bool
 
 
+class BufferAccess(NamedTuple):
+    """Of a plain buffer."""
+
+    descriptor: Bits  # its key
+    address: Bits
+    size: int
+    policy: int
+    active: Mask
+
+
 @dataclass(eq=False)
 class Event:
     """A volatile access, a call, inline asm; or in assembly, any access."""
@@ -124,7 +134,7 @@ class Behaviour:
     results: list[Seen] = field(default_factory=list)
     trace: list[Event] = field(default_factory=list)
     doubts: dict[str, Mask] = field(default_factory=dict)  # why a difference may be no fault
-    descriptors: list[Bits] = field(default_factory=list)  # the keys of its plain buffers
+    buffer_accesses: list[BufferAccess] = field(default_factory=list)
     steps: int = 0
     obstacle: str = ""  # why we abandoned some
     abstract: str = ""  # a call whose result we make up, so that only IR can match it
