@@ -24,7 +24,7 @@ from typing import NamedTuple
 ROOT, SCRIPTS = Path(__file__).resolve().parents[1], Path(sys.executable).parent
 HARNESS, LIT, FILECHECK = (SCRIPTS / name for name in ("harness", "lit", "harness-filecheck"))
 FIRST_RELEASE = "5399b62"
-EDITED = "tests/CodeGen/fneg-combines.ll"
+EDITED = "tests/CodeGen/mad-mix.ll"  # the largest that has generated checks
 NEW_FUNCTION = """
 define float @edited(float %a) {{
   %product = fmul float %a, {}.0

@@ -148,7 +148,7 @@ def _buffer_address(
 
 
 def _check_swizzling(wave: Wave, address: Bits, size: int) -> None:
-    """In a swizzled buffer the bytes at the next offsets lie elsewhere, so accesses cannot merge."""
+    """In a swizzled buffer the next bytes lie elsewhere, so accesses cannot merge."""
     bit, accesses = 64 if wave.generation >= 12 else 8, wave.comparison.source.buffer_accesses
     if not any(each.policy & bit for each in accesses):
         return
