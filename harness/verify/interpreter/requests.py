@@ -183,11 +183,13 @@ def _plain(state: State, inst: Inst) -> Scalars:
         return access.exchange(state, address, data[1], data[0])[:1]
     if "atomic" in name:
         return access.update(state, address, _ATOMICS[name.partition("atomic.")[2]], data[0])
-    values = state[data[0]] if data else access.read(state, address, type_, {})
     if data:
+        kind, values = "store", state[data[0]]
         access.write(state, address, type_, values, data[0])
+    else:
+        kind, values = "load", access.read(state, address, type_, {})
     if _is_volatile(inst):
-        access.record_volatile(state, inst, "store" if data else "load", type_, address, values)
+        access.record_volatile(state, inst, kind, type_, address, values)
     return [] if data else values
 
 
