@@ -45,7 +45,7 @@ def lost(script: Script) -> Iterator[Finding]:
                 problem = f"lit ignores '{word}{found[2].rstrip()}'"
                 rewrite = f"{line[: found.start(1)]}{keyword}: {line[found.start(3) :].lstrip()}"
                 yield Finding(number, "lost-keyword", problem, f"write '{keyword}:'", (), rewrite)
-    if not script.lines and not has_lost_run:
+    if script.needs_run_line and not script.lines and not has_lost_run:
         yield Finding(1, "no-run-line", "nothing runs this file", "add a RUN line", ("",))
 
 

@@ -5,7 +5,6 @@ lines, unused prefixes, unchecked functions, unknown features and processors, un
 Exits with 1 if there is a finding, and with 2 if it could not run.
 """
 
-import os
 import sys
 from collections.abc import Collection
 from functools import partial
@@ -16,15 +15,18 @@ from harness.audit.findings import NOT_PORTABLE
 from harness.audit.sarif import sarif
 from harness.commands.selection import SELECTION, baseline_from, output_file, selected
 from harness.commands.suite_options import (
+    BUILD,
     JOBS,
     PARAMETER,
+    build_from,
     jobs_from,
     parameters_from,
+    read_arguments,
     settings_from,
 )
 from harness.files import encode, write_atomically
-from harness.messages import counted, show
-from harness.options import Option, parse
+from harness.messages import counted, listed, show
+from harness.options import Option
 from harness.runner.launcher import DEFAULT_TIMEOUT
 from harness.runner.lit_adapter import Lit, LitTest, read_script
 from harness.runner.parallel import in_parallel
@@ -37,23 +39,21 @@ OPTIONS = [
     Option("sarif", "Write the findings as SARIF", "FILE"),
     *SELECTION,
     PARAMETER,
+    BUILD,
     JOBS,
 ]
 
 
 def main(words: list[str]) -> int:
-    arguments = parse(__doc__, OPTIONS, words)
+    arguments = read_arguments(__doc__, OPTIONS, words)
     settings = settings_from(arguments)
     policy = Policy(settings.compilers, arguments.flag("portable"))
     baseline = baseline_from(arguments, settings)
     reports = list(map(output_file, arguments.given["sarif"]))
     tools = Tools(aliases=settings.aliases)
-    lit = Lit(parameters_from(arguments), tools, None, DEFAULT_TIMEOUT, not policy.portable)
-    found = selected(arguments, settings, lit, takes_strays=True)
-    for config in map(os.path.relpath, lit.unloadable):
-        show(
-            f"{config}: note: lit cannot load this, so its substitutions are unknown\n", sys.stderr
-        )
+    build = build_from(arguments, settings)
+    lit = Lit(parameters_from(arguments), tools, None, DEFAULT_TIMEOUT, not policy.portable, build)
+    found = selected(arguments, settings, lit, for_verdict=False)
 
     work = partial(_examine, policy, settings.ignore, arguments.flag("fix"))
     findings = [(path, each) for path in found.uncollected for each in uncollected(path)]
@@ -82,7 +82,8 @@ def main(words: list[str]) -> int:
     summary = [f"{counted(len(new), 'finding')} in {files}"]
     summary += (f"{count} {what}" for what, count in counts.items() if count)
     if found.passed_over:
-        summary.append(f"did not look at {counted(found.passed_over, 'untouched test')}")
+        untouched = counted(len(found.passed_over), "untouched test")
+        summary.append(f"did not look at {untouched}: {listed(found.passed_over)}")
     show("; ".join(summary) + "\n", sys.stderr)
     return int(bool(new))
 

@@ -11,12 +11,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from harness.commands.selection import tests_to_run
 from harness.commands.suite_options import (
     TOOL_OPTIONS,
     default_paths,
     jobs_from,
     lit_from,
     programs_from,
+    read_arguments,
     settings_from,
     tools_from,
 )
@@ -24,12 +26,11 @@ from harness.diff import revisions
 from harness.diff.changes import Change, changes
 from harness.errors import Error
 from harness.messages import counted, show
-from harness.options import Arguments, Option, parse
+from harness.options import Arguments, Option
 from harness.runner import lifetime
 from harness.runner.command import COMPILERS
 from harness.runner.lit_adapter import LitTest
 from harness.runner.parallel import in_parallel
-from harness.runner.testfile import find_tests
 from harness.runner.tools import Tools, program
 
 ERROR_STATUS = 2
@@ -44,11 +45,11 @@ OPTIONS = [
 
 
 def main(words: list[str]) -> int:
-    arguments = parse(__doc__, OPTIONS, words)
+    arguments = read_arguments(__doc__, OPTIONS, words)
     settings = settings_from(arguments)
     lit = lit_from(arguments, Tools(overrides=programs_from(arguments)), settings)
     paths = arguments.positional or settings.paths or default_paths()
-    tests = list(map(lit.test_for, find_tests(paths, lit.collects)))
+    tests = tests_to_run(lit, paths)
     with tempfile.TemporaryDirectory(dir=lifetime.scratch()) as folder:
         work = partial(_compare, *_sides(arguments, Path(folder)))
         compared = in_parallel(work, tests, "Comparing", jobs_from(arguments))

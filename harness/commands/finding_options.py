@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from harness.commands.suite_options import BINARIES, JOBS, PARAMETER
+from harness.commands.suite_options import BINARIES, BUILD, JOBS, PARAMETER
 from harness.fuzz.findings import Finding
 from harness.messages import counted, show
 from harness.options import Arguments, Option
@@ -13,6 +13,7 @@ FINDING_OPTIONS = [
     Option("timeout", f"Seconds after which the compiler hangs ({_PATIENCE})", "N"),
     *BINARIES,
     PARAMETER,
+    BUILD,
     JOBS,
 ]
 

@@ -17,11 +17,14 @@ from pathlib import Path
 from harness.backend import all_rules
 from harness.cache import Cache
 from harness.commands.finding_options import FINDING_OPTIONS, announce, folder_from, timeout_from
+from harness.commands.selection import tests_to_run
 from harness.commands.suite_options import (
+    build_from,
     default_paths,
     jobs_from,
     parameters_from,
     programs_from,
+    read_arguments,
     settings_from,
     shard_from,
 )
@@ -30,11 +33,10 @@ from harness.fuzz import plans
 from harness.fuzz.rounds import Round, Tally, play
 from harness.fuzz.trial import Fate
 from harness.messages import counted, show
-from harness.options import Arguments, Option, parse
+from harness.options import Arguments, Option
 from harness.runner.launcher import DEFAULT_TIMEOUT
 from harness.runner.lit_adapter import Lit
 from harness.runner.parallel import in_parallel
-from harness.runner.testfile import find_tests
 from harness.runner.tools import Tools
 
 ERROR_STATUS = 2
@@ -52,7 +54,7 @@ OPTIONS = [
 
 
 def main(words: list[str]) -> int:
-    arguments = parse(__doc__, OPTIONS, words)
+    arguments = read_arguments(__doc__, OPTIONS, words)
     if arguments.given["count"] and arguments.given["seconds"]:
         raise Error("--count and --seconds cannot go together")
     seconds = int(arguments.value("seconds", "0"))
@@ -84,10 +86,10 @@ def _plan(arguments: Arguments, total: int | None) -> tuple[Iterator[Round], int
         raise Error("--rule is for our backend, so it cannot go with another binary")
     if not (arguments.positional or rule):
         return plans.at_random(tools, rules, seed, timeout_from(arguments)), 0
-    lit = Lit(parameters_from(arguments), tools, default_timeout=DEFAULT_TIMEOUT)
-    paths = find_tests(arguments.positional or settings.paths or default_paths())
+    build = build_from(arguments, settings)
+    lit = Lit(parameters_from(arguments), tools, default_timeout=DEFAULT_TIMEOUT, build=build)
+    tests = tests_to_run(lit, arguments.positional or settings.paths or default_paths())
     work, sources = partial(plans.sources_in, timeout=timeout_from(arguments), cache=Cache()), []
-    tests = list(map(lit.test_for, paths))
     for found, problems in in_parallel(work, tests, "Compiling", jobs_from(arguments)):
         show("".join(problems), sys.stderr)
         sources += found

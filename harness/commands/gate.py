@@ -12,6 +12,7 @@ from harness.audit import Policy
 from harness.commands.selection import SELECTION, baseline_from, output_file, selected
 from harness.commands.suite_options import (
     BINARIES,
+    BUILD,
     JOBS,
     NO_CACHE,
     PARAMETER,
@@ -19,6 +20,7 @@ from harness.commands.suite_options import (
     jobs_from,
     lit_from,
     programs_from,
+    read_arguments,
     settings_from,
     shard_from,
 )
@@ -29,7 +31,7 @@ from harness.gate.report import Report, merged, read_report
 from harness.gate.run import owes_coverage, run_gate
 from harness.gate.stages import Demands
 from harness.messages import is_on_github, show
-from harness.options import Arguments, Option, parse
+from harness.options import Arguments, Option
 from harness.runner.launcher import DEFAULT_TIMEOUT
 from harness.runner.tools import Tools
 
@@ -48,13 +50,14 @@ OPTIONS = [
     *SELECTION,
     NO_CACHE,
     PARAMETER,
+    BUILD,
     *BINARIES,
     JOBS,
 ]
 
 
 def main(words: list[str]) -> int:
-    arguments = parse(__doc__, OPTIONS, words)
+    arguments = read_arguments(__doc__, OPTIONS, words)
     outputs = {
         output_file(path): write
         for name, write in _WRITERS.items()
@@ -84,7 +87,7 @@ def _run(arguments: Arguments) -> Report:
     settings = settings_from(arguments)
     lit = lit_from(arguments, Tools(overrides=programs_from(arguments)), settings)
     baseline = baseline_from(arguments, settings)
-    found = selected(arguments, settings, lit, takes_strays=False)
+    found = selected(arguments, settings, lit, for_verdict=True)
     rules = _our_rules() if owes_coverage(lit, found.tests) else []
     # A baseline has the cells that are not checked today, so another is a new problem.
     strict = bool(baseline) if settings.strict is None else settings.strict

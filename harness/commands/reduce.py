@@ -6,23 +6,24 @@ Exits with 1 if there was one, and with 2 if there was nothing to reduce.
 """
 
 from functools import partial
-from pathlib import Path
 
 from harness.commands.finding_options import FINDING_OPTIONS, announce, folder_from, timeout_from
+from harness.commands.selection import tests_to_run
 from harness.commands.suite_options import (
+    build_from,
     jobs_from,
     parameters_from,
     programs_from,
+    read_arguments,
     settings_from,
 )
 from harness.errors import Error, unknown_name
 from harness.fuzz.plans import Source, calls_in
 from harness.fuzz.rounds import Tally, as_they_are
 from harness.messages import counted
-from harness.options import Arguments, Option, parse
+from harness.options import Arguments, Option
 from harness.runner.lit_adapter import Lit
 from harness.runner.parallel import in_parallel
-from harness.runner.testfile import find_tests
 from harness.runner.tools import Tools
 
 ERROR_STATUS = 2
@@ -34,12 +35,16 @@ OPTIONS = [
 
 
 def main(words: list[str]) -> int:
-    arguments = parse(__doc__, OPTIONS, words)
-    if len(arguments.positional) != 1 or Path(arguments.positional[0]).is_dir():
+    arguments = read_arguments(__doc__, OPTIONS, words)
+    settings, timeout, jobs = (
+        settings_from(arguments),
+        timeout_from(arguments),
+        jobs_from(arguments),
+    )
+    tools = Tools(overrides=programs_from(arguments), aliases=settings.aliases)
+    lit = Lit(parameters_from(arguments), tools, build=build_from(arguments, settings))
+    if len(tests := tests_to_run(lit, arguments.positional) if arguments.positional else []) != 1:
         raise Error("name the one file to reduce")
-    tools = Tools(overrides=programs_from(arguments), aliases=settings_from(arguments).aliases)
-    lit, timeout = Lit(parameters_from(arguments), tools), timeout_from(arguments)
-    tests, jobs = list(map(lit.test_for, find_tests(arguments.positional))), jobs_from(arguments)
     (sources,) = in_parallel(partial(calls_in, timeout=timeout), tests, "Compiling", jobs)
     tally, rounds = Tally(), [each.whole for each in _chosen(sources, arguments)]
     for own in in_parallel(as_they_are, rounds, "Reducing", jobs):

@@ -1,8 +1,11 @@
-"""The options that `audit` and `gate` share: which tests to look at, and which faults are known."""
+"""Which tests a command looks at, and for `audit` and `gate`, which faults are known."""
 
 from __future__ import annotations
 
 import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from harness.audit.baseline import Baseline
@@ -10,9 +13,13 @@ from harness.commands.settings import Settings
 from harness.commands.suite_options import default_paths
 from harness.errors import Error
 from harness.git import changed_since
+from harness.messages import show
 from harness.options import Arguments, Option
-from harness.runner.discovery import Found, discover, touched
-from harness.runner.lit_adapter import Lit, config_file, first_run_line
+from harness.runner.command import COMPILERS
+from harness.runner.discovery import Found, discover, suites_in
+from harness.runner.lit_adapter import Lit, LitTest, config_file, first_run_line, read_script
+from harness.runner.tools import is_ours
+from harness.runner.touched import touched
 
 SELECTION = [
     Option("baseline", "Fail only on what this file does not have", "FILE"),
@@ -22,25 +29,56 @@ SELECTION = [
 ]
 
 
-def selected(arguments: Arguments, settings: Settings, lit: Lit, takes_strays: bool) -> Found:
+def tests_to_run(lit: Lit, paths: Sequence[str]) -> list[LitTest]:
+    """For a command that gives no verdict of lit's. It says what it leaves out or makes up."""
+    found = discover(lit, paths, for_verdict=False)
+    for path in found.uncollected:
+        show(f"{path}: left out: lit does not collect it\n", sys.stderr)
+    if not found.tests:
+        raise Error("lit collects no test here")
+    strays = {test.path: _stand_ins(test) for test in found.tests if test.is_stray}
+    if names := sorted({name for own in strays.values() for name in own}):
+        first, *others = (path for path, own in strays.items() if own)
+        subject = f"this file and {len(others)} more are" if others else "this file is"
+        tools = " and ".join(names)
+        show(f"{first}: note: {subject} in no lit suite, so we use our own {tools}\n", sys.stderr)
+    return found.tests
+
+
+def _stand_ins(test: LitTest) -> set[str]:
+    with suppress(Error):  # running it will say why
+        compilers = (site for site in read_script(test).sites if site.name in COMPILERS)
+        return {s.name for s in compilers if is_ours(test.program(s.name, s.written, test.tools))}
+    return set()
+
+
+def selected(arguments: Arguments, settings: Settings, lit: Lit, for_verdict: bool) -> Found:
     paths, revision = arguments.positional, arguments.value("changed")
+    baseline = arguments.value("baseline", settings.baseline)
     if arguments.flag("touched"):
         if revision:
             raise Error("--changed and --touched cannot go together")
         files = list(map(Path, paths))
         if missing := next((file for file in files if not file.is_file()), None):
             raise Error(f"{missing}: --touched takes files, and there is no such one")
-        suites = {os.path.relpath(config.parent) for config in map(config_file, files) if config}
-        strays = [
-            str(f) for f in files if takes_strays and not config_file(f) and first_run_line(f)
-        ]
-        return touched(
-            discover(lit, settings.paths or [*sorted(suites), *strays], takes_strays), files
-        )
-    found = discover(lit, paths or settings.paths or default_paths(), takes_strays)
-    if arguments.given["changed"]:
-        return touched(found, changed_since(revision))
-    return found
+        found = discover(lit, settings.paths or _suites_near(lit, files, for_verdict), for_verdict)
+    else:
+        found = discover(lit, paths or settings.paths or default_paths(), for_verdict)
+        if not revision:
+            return found
+        files = changed_since(revision)
+    return touched(found, files, [Path(each) for each in (baseline, settings.file) if each])
+
+
+def _suites_near(lit: Lit, files: Sequence[Path], for_verdict: bool) -> list[str]:
+    """Those that the files are in. One that is in none may matter to any."""
+    configs = {file: config_file(lit.in_build(file)) for file in files}
+    suites = {config.parent for config in configs.values() if config}
+    others = [file for file, config in configs.items() if not config]
+    if others:
+        suites.update(suites_in(lit, lit.in_build(Path(*default_paths()))))
+    strays = [] if for_verdict else [str(file) for file in others if first_run_line(file)]
+    return [*sorted(map(os.path.relpath, suites)), *strays]
 
 
 def baseline_from(arguments: Arguments, settings: Settings) -> Baseline | None:

@@ -12,12 +12,15 @@ from typing import Any
 from harness.audit.findings import NAMES
 from harness.errors import Error, unknown_name
 from harness.runner.command import CHECKER, COMPILERS
+from harness.runner.lit_adapter import in_sources
+from harness.runner.touched import SETTINGS_NAMES
 
 OPTIONAL_STAGES = ("audit", "update", "verify", "coverage", "fuzz")
 _KEYS: dict[str, type] = {
     **dict.fromkeys(("paths", "checkers", "compilers", "skip", "ignore"), list),
     "verify-as": dict,
     "baseline": str,
+    "build": str,
     "strict": bool,
 }
 _TYPE_NAMES = {
@@ -36,19 +39,22 @@ class Settings:
     skip: Sequence[str] = ()
     ignore: Sequence[str] = ()
     baseline: str = ""
+    build: str = ""
+    file: Path | None = None
     strict: bool | None = None
 
 
-def settings_for(paths: Sequence[str]) -> Settings:
-    """The nearest, in the paths' own folder or above."""
+def settings_for(paths: Sequence[str], parameters: Mapping[str, str]) -> Settings:
+    """The nearest, in the paths' own folder or above. For a build, that of its sources counts."""
     folders = {path if path.is_dir() else path.parent for path in map(_absolute, paths)}
-    files = sorted({file for file in map(_nearest, folders) if file})
+    nearest = (_nearest(in_sources(each, parameters)) or _nearest(each) for each in folders)
+    files = sorted({file.resolve(): file for file in nearest if file}.values())
     if files[1:]:
         raise Error(f"these paths have different settings, in {files[0]} and {files[1]}")
     if not files:
         return Settings()
     try:
-        return _settings(_table(files[0]) or {}, files[0].parent)
+        return _settings(_table(files[0]) or {}, files[0])
     except Error as error:
         raise Error(error.message, os.path.relpath(files[0])) from None
 
@@ -59,7 +65,7 @@ def _absolute(path: str) -> Path:
 
 def _nearest(start: Path) -> Path | None:
     for folder in (start, *start.parents):
-        candidates = (folder / "harness.toml", folder / "pyproject.toml")
+        candidates = (folder / name for name in SETTINGS_NAMES)
         files = [file for file in candidates if file.is_file() and _table(file) is not None]
         if files[1:]:
             raise Error("pyproject.toml has settings too; keep one", os.path.relpath(files[0]))
@@ -85,7 +91,8 @@ def _table(file: Path) -> Any:
     return nested
 
 
-def _settings(table: Mapping[str, Any], folder: Path) -> Settings:
+def _settings(table: Mapping[str, Any], file: Path) -> Settings:
+    folder = file.parent
     for key, value in table.items():
         if key not in _KEYS:
             raise unknown_name("setting", key, list(_KEYS))
@@ -103,6 +110,8 @@ def _settings(table: Mapping[str, Any], folder: Path) -> Settings:
         skip=_known("stage", table.get("skip", ()), OPTIONAL_STAGES),
         ignore=_known("finding", table.get("ignore", ()), list(NAMES)),
         baseline=table.get("baseline", "") and os.path.relpath(folder / table["baseline"]),
+        build=table.get("build", "") and os.path.relpath(folder / table["build"]),
+        file=file,
         strict=table.get("strict"),
     )
 

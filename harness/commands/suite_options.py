@@ -9,7 +9,7 @@ from pathlib import Path
 from harness.cache import Cache
 from harness.commands.settings import Settings, settings_for
 from harness.errors import Error
-from harness.options import Arguments, Option
+from harness.options import Arguments, Option, parse
 from harness.runner.command import COMPILERS
 from harness.runner.launcher import DEFAULT_TIMEOUT
 from harness.runner.lit_adapter import Lit
@@ -18,6 +18,7 @@ from harness.runner.tools import Tools, program
 JOBS = Option("jobs", "How many files to work on at once (one for each core)", "N", alias="j")
 TIMEOUT = Option("timeout", f"Seconds after which a RUN line has failed ({DEFAULT_TIMEOUT})", "N")
 PARAMETER = Option("D", "A parameter for lit.cfg.py", "NAME=VALUE", joined=True)
+BUILD = Option("build", "The build folder whose suites have the source paths", "DIR")
 NO_CACHE = Option("no-cache", "Judge everything anew, and keep no verdict")
 BINARIES = [
     Option(f"{name}-binary", f"Use this {name} instead of the suite's", "PROGRAM")
@@ -27,9 +28,21 @@ TOOL_OPTIONS = [
     *BINARIES,
     Option("disable-rule", "Switch rules of our backend off", "A,B"),
     PARAMETER,
+    BUILD,
     TIMEOUT,
     JOBS,
 ]
+
+
+def read_arguments(usage: str, options: list[Option], words: list[str]) -> Arguments:
+    """An empty word comes of an unset variable, and must not pass for the default."""
+    arguments = parse(usage, options, words)
+    for option in options:
+        if option.value and not all(map(str.strip, arguments.given[option.name])):
+            raise Error(f"--{option.name} is empty; is a variable unset?")
+    if "" in arguments.positional:
+        raise Error("a path is empty; is a variable unset?")
+    return arguments
 
 
 def default_paths() -> list[str]:
@@ -37,7 +50,7 @@ def default_paths() -> list[str]:
 
 
 def settings_from(arguments: Arguments) -> Settings:
-    return settings_for(arguments.positional or default_paths())
+    return settings_for(arguments.positional or default_paths(), parameters_from(arguments))
 
 
 def programs_from(arguments: Arguments, side: str = "") -> dict[str, list[str]]:
@@ -66,7 +79,12 @@ def parameters_from(arguments: Arguments) -> dict[str, str]:
 def lit_from(arguments: Arguments, tools: Tools, settings: Settings) -> Lit:
     timeout = int(arguments.value("timeout")) if arguments.given["timeout"] else None
     tools = replace(tools, aliases=settings.aliases)
-    return Lit(parameters_from(arguments), tools, timeout, DEFAULT_TIMEOUT)
+    build = build_from(arguments, settings)
+    return Lit(parameters_from(arguments), tools, timeout, DEFAULT_TIMEOUT, build=build)
+
+
+def build_from(arguments: Arguments, settings: Settings) -> Path | None:
+    return Path(folder) if (folder := arguments.value("build", settings.build)) else None
 
 
 def shard_from(arguments: Arguments) -> tuple[int, int]:

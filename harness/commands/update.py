@@ -10,21 +10,22 @@ from collections import Counter
 from functools import partial
 
 from harness.cache import Cache
+from harness.commands.selection import tests_to_run
 from harness.commands.suite_options import (
     NO_CACHE,
     TOOL_OPTIONS,
     cache_from,
     jobs_from,
     lit_from,
+    read_arguments,
     settings_from,
     tools_from,
 )
 from harness.dialects.format import Format
 from harness.errors import Error
 from harness.messages import show
-from harness.options import Arguments, Option, parse
+from harness.options import Arguments, Option
 from harness.runner.parallel import in_parallel
-from harness.runner.testfile import find_tests
 from harness.update import header
 from harness.update.updater import Request, State, propose, settle
 
@@ -46,7 +47,7 @@ def main(words: list[str]) -> int:
         f"{word}=all" if word == "--check-globals" and following not in header.GLOBALS else word
         for word, following in zip(words, [*words[1:], ""])
     ]
-    arguments = parse(__doc__, OPTIONS, words)
+    arguments = read_arguments(__doc__, OPTIONS, words)
     settings, only_checks = settings_from(arguments), arguments.flag("check")
     if not (paths := arguments.positional or settings.paths):
         raise Error("name the files or folders to update")
@@ -61,7 +62,7 @@ def main(words: list[str]) -> int:
         cache=cache_from(arguments) if verifies else Cache(),
         options=lit.options,
     )
-    tests = list(map(lit.test_for, find_tests(paths, lit.collects)))
+    tests = tests_to_run(lit, paths)
     work = partial(propose, request=request)
     proposed = in_parallel(work, tests, "Updating", jobs_from(arguments))
     # Only this process writes, so that nothing can once it has ended.

@@ -11,22 +11,24 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from harness.commands.selection import tests_to_run
 from harness.commands.suite_options import (
     NO_CACHE,
     TOOL_OPTIONS,
     cache_from,
     jobs_from,
     lit_from,
+    read_arguments,
     settings_from,
     tools_from,
 )
 from harness.errors import Error, unknown_name
 from harness.messages import counted, show
-from harness.options import Arguments, Option, parse
+from harness.options import Arguments, Option
 from harness.runner.lit_adapter import Lit, LitTest, read_script
 from harness.runner.parallel import in_parallel
 from harness.runner.script import Script
-from harness.runner.testfile import TestFile, find_tests
+from harness.runner.testfile import TestFile
 from harness.runner.transcript import Plan, record
 from harness.verify import cells, files
 from harness.verify.verdicts import DEFAULT_COUNT, MAX_COUNT, Trials, Verdict
@@ -56,7 +58,7 @@ class _Job(NamedTuple):
 
 
 def main(words: list[str]) -> int:
-    arguments = parse(__doc__, OPTIONS, words)
+    arguments = read_arguments(__doc__, OPTIONS, words)
     settings = settings_from(arguments)
     arguments.positional = arguments.positional or list(settings.paths)
     if not arguments.positional:
@@ -103,12 +105,12 @@ def _without_run_lines(
     arguments: Arguments, lit: Lit, request: cells.Request
 ) -> tuple[list[cells.Cell], list[tuple[LitTest, Script]]]:
     """The cells for which there is nothing to run, and the other tests."""
-    paths = find_tests(arguments.positional)
     if after := arguments.value("ir"):
-        if len(paths) != 1 or arguments.value("asm") or arguments.value("run-line"):
+        before, *more = map(Path, arguments.positional)
+        if more or arguments.value("asm") or arguments.value("run-line"):
             raise Error("--ir takes exactly one other file, and neither --asm nor --run-line")
-        return files.compare(paths[0], TestFile(paths[0]).functions, Path(after), request), []
-    tests = [(test, read_script(test)) for test in map(lit.test_for, paths)]
+        return files.compare(before, TestFile(before).functions, Path(after), request), []
+    tests = [(test, read_script(test)) for test in tests_to_run(lit, arguments.positional)]
     if function := request.function:
         known = [name for _, script in tests for name in script.file.functions]
         if function not in known:

@@ -15,7 +15,7 @@ from harness.runner.calls import CheckerCall
 from harness.runner.command import CHECKER
 from harness.runner.launcher import NOT_FOUND, is_crash
 from harness.runner.lit_adapter import Exit
-from harness.runner.testfile import TestFile, as_argument
+from harness.runner.testfile import TestFile
 from harness.runner.transcript import Transcript
 from harness.update.header import is_generated
 
@@ -28,8 +28,10 @@ _REFUSAL = re.compile(
 def problems(transcript: Transcript, options: Sequence[str]) -> list[Problem]:
     """`options` are those that a command needs to use the same tools."""
     test, outcome = transcript.script.file, transcript.outcome
-    path, named = str(test.path), as_argument(test.path)
-    repeat = shlex.join(["lit", "-v", named, *(word for word in options if word.startswith("-D"))])
+    path, named = str(test.path), transcript.script.argument
+    # lit itself cannot be told to use another binary.
+    is_for_lit = all(word.startswith("-D") for word in options)
+    repeat = shlex.join([*(["lit", "-v"] if is_for_lit else ["harness", "gate"]), named, *options])
     line, failures = transcript.first_failure
     if outcome.code == "XFAIL":
         return [

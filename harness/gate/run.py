@@ -41,7 +41,10 @@ def run_gate(
     checked = list(in_parallel(work, own_tests, "Running tests", jobs))
     report = Report([test.name for test in found.tests], [each.report for each in checked])
     report.shard = f"{index}/{count}" if count > 1 else ""
-    report.skipped, report.passed_over = list(demands.skipped), found.passed_over
+    report.skipped, report.passed_over = (
+        list(demands.skipped),
+        None if found.passed_over is None else len(found.passed_over),
+    )
     calls = [] if "verify" in demands.skipped else _verify(own_tests, checked, demands, cache, jobs)
     for each in checked:
         each.report.problems += _standing(each.claims, demands, baseline, report)

@@ -18,7 +18,6 @@ from harness.gate.coverage import checkers_of
 from harness.gate.report import PASSING, Problem, TestReport
 from harness.runner.lit_adapter import LitTest, read_script
 from harness.runner.script import cell_name
-from harness.runner.testfile import as_argument
 from harness.runner.transcript import Transcript, run_for_verdict
 from harness.update import updater
 from harness.update.header import is_generated, script_of
@@ -100,7 +99,7 @@ def _stage(report: TestReport, name: str) -> Iterator[None]:
 
 def _findings(test: LitTest, transcript: Transcript, demands: Demands) -> Iterator[Claim]:
     parameters = (word for word in demands.options if word.startswith("-D"))
-    command = ["harness", "audit", as_argument(test.path), *parameters]
+    command = ["harness", "audit", test.argument, *parameters]
     for each in audit(test, transcript.script, demands.policy, transcript):
         yield claim_of(
             test.path, each, shlex.join([*command, "--fix"] if each.rewrite else command)
@@ -120,7 +119,7 @@ def _staleness(transcript: Transcript, demands: Demands) -> Iterator[Claim]:
     if outcome.state in (updater.State.STALE, updater.State.FAILED):
         is_stale = outcome.state is updater.State.STALE
         message = f"its generated checks {'are stale' if is_stale else 'cannot be regenerated'}"
-        command = shlex.join(["harness", "update", as_argument(test.path), *demands.options])
+        command = shlex.join(["harness", "update", transcript.script.argument, *demands.options])
         name, detail = "stale" if is_stale else "error", outcome.detail.rstrip()
         yield Claim(Problem("update", name, message, str(test.path), 1, detail, command), [""])
 

@@ -85,6 +85,7 @@ class RunLine:
 @dataclass
 class Script:
     file: TestFile
+    argument: str  # that names the test to lit and to our commands
     source: str  # what %s stands for
     temporary: str  # and %t
     cwd: str
@@ -94,6 +95,7 @@ class Script:
     sites: list[Site] = field(default_factory=list)
     conditions: list[Condition] = field(default_factory=list)
     keyword_lines: frozenset[int] = frozenset()  # those that speak to lit
+    needs_run_line: bool = True  # in other formats than ShTest, a test may have none
     error: Error | None = None  # why lit cannot read it
 
     @property

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -54,28 +53,6 @@ class TestFile:
 
     def place(self, line: int) -> str:
         return f"{self.path}:{line}"
-
-
-def find_tests(paths: Iterable[str], is_test: Callable[[Path], bool] | None = None) -> list[Path]:
-    """The files among the paths, and the .ll files in the folders. No path may yield nothing.
-
-    `is_test` picks further files from the folders.
-    """
-    tests: list[Path] = []
-    for path in map(Path, paths):
-        if not path.exists():
-            raise Error(f"{path}: No such file or directory")
-        found = [
-            test
-            for test in sorted(path.rglob("*" if is_test else "*.ll"))
-            if not any(p in IGNORED_FOLDERS or p[0] == "." for p in test.relative_to(path).parts)
-            and test.is_file()
-            and (test.suffix == ".ll" or (is_test and is_test(test)))
-        ]
-        if path.is_dir() and not found:
-            raise Error(f"{path}: there are no tests in this folder")
-        tests += found if path.is_dir() else [path]
-    return list({test.resolve(): test for test in tests}.values())
 
 
 def as_argument(path: Path) -> str:

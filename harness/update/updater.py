@@ -209,7 +209,7 @@ def _verify(transcript: Transcript, checked: list[Checked], request: Request) ->
             if cell.verdict is cells.Verdict.DIFFERS and not cell.waiver:
                 wrong += cell.report(request.options)
             elif cell.verdict is not cells.Verdict.AGREES:
-                unverified += cell.report()
+                unverified += cell.report(request.options)
     if wrong:
         refusal = "the output does not compute what the IR says, so nothing was written"
         raise Error(f"{refusal}; --no-verify records it anyway", excerpt=wrong.rstrip())

@@ -48,6 +48,7 @@ class Cell:
     is_unreadable: bool = False  # the compiler's input or output is no valid IR
     waiver: Waiver | None = None  # it differs, and the test says so
     is_cached: bool = False
+    argument: str = ""  # that names its test to a command, if the path does not
 
     @property
     def finding(self) -> str:
@@ -58,7 +59,7 @@ class Cell:
         """The options are those that it must repeat."""
         function = [] if self.function == "*" else [f"--function={self.function}"]
         line = [f"--run-line={self.run_line}"] if self.run_line else []
-        cell = [as_argument(self.path), *function, *line]
+        cell = [self.argument or as_argument(self.path), *function, *line]
         return shlex.join(["harness", "verify", *cell, *options])
 
     def report(self, options: Sequence[str] = ()) -> str:
@@ -141,6 +142,7 @@ def _cell(subject: Subject, name: str, judgement: Judgement) -> Cell:
         subject.stage,
         waiver=subject.waiver(name) if judgement.verdict is Verdict.DIFFERS else None,
         is_cached=judgement.is_cached,
+        argument=subject.argument,
     )
 
 

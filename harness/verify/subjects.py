@@ -33,6 +33,7 @@ class Subject:
     is_split: bool = False  # the compiler may rightly see only some of the file
     written: str = ""  # the command of the RUN line
     waivers: Sequence[Waiver] = ()
+    argument: str = ""  # that names its test to a command
 
     def waiver(self, function: str) -> Waiver | None:
         return next((each for each in self.waivers if each.covers(function, self.written)), None)
@@ -53,10 +54,16 @@ def subjects(transcript: Transcript) -> Iterator[Subject]:
 
 def _blank(script: Script, run: RunLine, reason: str = "") -> Subject:
     file = script.file
-    subject = Subject(
-        file.path, file.functions, run.number, reason=reason, is_split=script.is_split
+    return Subject(
+        file.path,
+        file.functions,
+        run.number,
+        reason=reason,
+        is_split=script.is_split,
+        written=script.written(run.number),
+        waivers=waivers.read(file),
+        argument=script.argument,
     )
-    return replace(subject, written=script.written(run.number), waivers=waivers.read(file))
 
 
 def _calls(transcript: Transcript, run: RunLine) -> Iterator[Subject]:

@@ -86,8 +86,10 @@ def test_its_own_time_limit_holds(harness):
 
 def test_a_configuration_that_does_not_load_is_never_passed_over_in_silence(harness):
     write("tests/lit/lit.cfg", "import the_build\n")
-    assert "lit.cfg: note: lit cannot load this" in harness("audit").stderr
-    assert harness("gate").returncode == 2
+    for words in (["audit"], ["gate"], ["verify", "tests"], ["update", "tests/lit/good.x"]):
+        result = harness(*words)
+        assert result.returncode and "tests/lit/lit.cfg:1: error: " in result.stderr
+        assert "No module named 'the_build'" in result.stderr and "Traceback" not in result.stderr
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,25 @@ tools instead of starting them. That takes a few of lit's private names; with a 
 know, we leave the running to it, with real processes.
 """
 
-from harness.runner.lit_adapter.reading import FEATURE, KEYWORDS, first_run_line, read_script
-from harness.runner.lit_adapter.running import Exit, Outcome, has_plain_format, refusal, run_script
+from harness.runner.lit_adapter.builds import in_sources
+from harness.runner.lit_adapter.loading import config_file
+from harness.runner.lit_adapter.reading import (
+    FEATURE,
+    KEYWORDS,
+    first_run_line,
+    is_prose_file,
+    read_script,
+)
+from harness.runner.lit_adapter.running import (
+    Exit,
+    Outcome,
+    has_plain_format,
+    refusal,
+    run_script,
+    run_unrecorded,
+)
 from harness.runner.lit_adapter.setup import set_up, when_a_test_fails
-from harness.runner.lit_adapter.suites import Lit, config_file, run_unrecorded
+from harness.runner.lit_adapter.suites import Lit
 from harness.runner.lit_adapter.targets import TARGETS, feature_of
 from harness.runner.lit_adapter.test import CONFIG_NAMES, LitTest
 
@@ -25,6 +40,8 @@ __all__ = [
     "feature_of",
     "first_run_line",
     "has_plain_format",
+    "in_sources",
+    "is_prose_file",
     "read_script",
     "refusal",
     "run_script",

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from lit import ShUtil, TestRunner
+from lit.formats import ShTest
 
 from harness.errors import Error
 from harness.runner import lifetime
@@ -39,9 +40,14 @@ _LONG_STRING = re.compile(rb"(\"{3}|'{3}).*?\1", re.DOTALL)
 _PATH = re.compile(r"""@path(\d+)@|\\.|["']""")
 
 
+def is_prose_file(path: Path) -> bool:
+    """Or a leftover, such as a backup."""
+    return path.suffix in _NO_TESTS or path.name.endswith("~")
+
+
 def first_run_line(path: Path) -> int:
     """The first that a comment opens with, or 0. A text about tests has none."""
-    if path.suffix in _NO_TESTS or path.name.endswith("~"):
+    if is_prose_file(path):
         return 0
     with path.open("rb") as file:
         text = file.read(_MOST_READ)
@@ -59,7 +65,12 @@ def tool_pattern(name: str) -> str:
 def read_script(test: LitTest) -> Script:
     inner, folder = test.inner, lifetime.scratch() / uuid.uuid4().hex
     cwd, base = places(test, folder)
-    script = Script(TestFile(test.path), inner.getSourcePath(), f"{base}.tmp", cwd, folder)
+    is_file = test.path.is_file()  # a unit test of GoogleTest's is none
+    file = TestFile(test.path, None if is_file else "")
+    script = Script(file, test.argument, inner.getSourcePath(), f"{base}.tmp", cwd, folder)
+    script.needs_run_line = isinstance(inner.config.test_format, ShTest | None)
+    if not (script.needs_run_line or (is_file and first_run_line(test.path))):
+        return script
     _read_keywords(script)
     if re.search(r"RUN:[^\r\n]*\r[^\n]", script.file.text):
         raise Error("its lines end in CR alone, which lit cannot read", script.file.place(1))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import subprocess
 import time
+import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
@@ -95,6 +96,18 @@ def run_script(
             break
     inner.setResult(Test.Result(getattr(Test, outcome.code), outcome.log))
     return replace(outcome, code=inner.result.code.name, is_failure=inner.result.code.isFailure)
+
+
+def run_unrecorded(test: LitTest) -> Outcome:
+    """As lit's own worker would, except that it does not swallow Ctrl-C."""
+    inner = copy(test.inner)
+    try:
+        with versions.no_timer_left():
+            result = inner.config.test_format.execute(inner, test.lit_config)
+    except Exception:
+        result = Test.Result(Test.UNRESOLVED, traceback.format_exc())
+    inner.setResult(Test.Result(*result) if isinstance(result, tuple) else result)
+    return Outcome(inner.result.code.name, inner.result.code.isFailure, inner.result.output)
 
 
 def _fresh(test: LitTest) -> Any:

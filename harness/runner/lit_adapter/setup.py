@@ -29,7 +29,8 @@ from harness.runner.lit_adapter.test import OUR_BACKEND, LitTest, Setup
 from harness.runner.testfile import IGNORED_FOLDERS
 from harness.runner.tools import PYTHON, Tools, program
 
-_PARAMETERS = ("llvm", "filecheck", "disable-rule", "spawn", "output_limit")  # the last is lit's
+OUR_PARAMETERS = ("llvm", "filecheck", "disable-rule")  # they choose the tools
+_PARAMETERS = (*OUR_PARAMETERS, "spawn", "output_limit")  # the last is lit's
 # Beside lit.cfg.py: where lit notes which tests failed, and how long each took.
 _MEMORY = ".harness"
 
@@ -44,6 +45,8 @@ def set_up(
     for name in lit_config.params:
         if name not in (known := (*_PARAMETERS, *parameters)):
             raise Error(f"unknown parameter -D{name}; there are: {', '.join(known)}")
+        if name in OUR_PARAMETERS and not lit_config.params[name].strip():
+            raise Error(f"-D{name} is empty; is a variable unset?")
     is_library, folder = isinstance(lit_config, versions.LibraryConfig), _folder_of(config)
     find = partial(program, folder=folder, may_be_missing=is_library and lit_config.only_reads)
     tools, features = _choose_tools(

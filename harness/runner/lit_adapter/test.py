@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.files import decode
+from harness.runner.testfile import as_argument
 from harness.runner.tools import Tools
 
 CONFIG_NAMES = ("lit.site.cfg.py", "lit.site.cfg", "lit.cfg.py", "lit.cfg")
@@ -33,12 +34,32 @@ class LitTest:
     lit_config: Any
     path: Path  # as the user would name it
     asked: Tools = field(default_factory=Tools)  # the command line's changes to the suite's tools
+    site: Path | None = None  # the folder of its suite's configuration, if that is in a build
+    group: Any = None  # the semaphore of its parallelism group
     is_for_verdict: bool = False  # then nothing may differ from a run of lit itself
-    is_stray: bool = False  # it belongs to no suite that we could load
+    is_stray: bool = False  # it belongs to no suite
 
     @property
     def name(self) -> str:
         return str(self.inner.getFullName())
+
+    @property
+    def argument(self) -> str:
+        """What lit, or a command of ours, must be given to run it in the same way."""
+        return as_argument(
+            self.site.joinpath(*self.inner.path_in_suite) if self.site else self.path
+        )
+
+    @property
+    def source_root(self) -> Path:
+        return Path(self.inner.suite.source_root)
+
+    @property
+    def config_files(self) -> list[Path]:
+        """Those that lie above it in the sources."""
+        names = (*CONFIG_NAMES, "lit.local.cfg", "lit.local.cfg.py")
+        configs = (folder / name for folder in self.path.absolute().parents for name in names)
+        return list(filter(Path.is_file, configs))
 
     @property
     def setup(self) -> Setup | None:
@@ -59,9 +80,7 @@ class LitTest:
         """With those that its configuration adds only on some machines. None if we cannot tell."""
         if not self.setup or self.is_stray:
             return None
-        names = (*CONFIG_NAMES, "lit.local.cfg", "lit.local.cfg.py")
-        configs = (folder / name for folder in self.path.absolute().parents for name in names)
-        texts = (decode(config.read_bytes()) for config in configs if config.is_file())
+        texts = (decode(config.read_bytes()) for config in self.config_files)
         lines = (line for text in texts for line in text.splitlines() if "feature" in line)
         quoted = {word for line in lines for word in re.findall(r"""["']([-+=.\w]+)["']""", line)}
         return quoted | set(self.inner.config.available_features)
@@ -77,12 +96,11 @@ class LitTest:
     def rule_tests(self) -> Path | None:
         if not (self.setup and self.setup.rule_tests):
             return None
-        return Path(self.inner.suite.source_root, self.setup.rule_tests)
+        return Path(os.path.relpath((self.site or self.source_root) / self.setup.rule_tests))
 
     def program(self, name: str, written: str, tools: Tools) -> list[str]:
-        """Ours stands in for one that another's suite lacks, unless lit's verdict counts."""
-        may_stand_in = written.lstrip("%") == name and not (self.is_for_verdict or self.setup)
-        is_missing = may_stand_in and not shutil.which(written, path=self.environment.get("PATH"))
-        return tools.command(
-            name, "" if is_missing or (self.is_stray and "%" in written) else written
-        )
+        """Ours stands in for a substitution such as `%llc` only where no suite defines it."""
+        return tools.command(name, "" if self.is_stray and "%" in written else written)
+
+    def which(self, word: str) -> str | None:
+        return shutil.which(word, path=self.inner.config.environment.get("PATH"))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import inspect
 import os
+import sys
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NoReturn
 
 import lit
 from lit import TestRunner
@@ -20,6 +21,26 @@ _KNOWN = (18, 23)
 
 def is_known() -> bool:
     return lit.__versioninfo__[0] in _KNOWN
+
+
+class Parameters(dict[str, Any]):
+    """The -D parameters, which note the ones that no configuration has asked for."""
+
+    def __init__(self, given: Mapping[str, str]) -> None:
+        super().__init__(given)
+        self.unread = set(given)
+
+    def __getitem__(self, name: str) -> Any:
+        self.unread.discard(name)
+        return super().__getitem__(name)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        self.unread.discard(name)
+        return super().get(name, default)
+
+    def __contains__(self, name: object) -> bool:
+        self.unread -= {name}
+        return super().__contains__(name)
 
 
 class LibraryConfig(LitConfig):  # type: ignore[misc]
@@ -43,6 +64,13 @@ class LibraryConfig(LitConfig):  # type: ignore[misc]
         )
         self.asked = asked
         self.only_reads = only_reads  # then the suite's programs need not be built
+        self.params = Parameters(parameters)
+        self.failure: BaseException | str | None = None  # why a configuration did not load
+
+    def fatal(self, message: str) -> NoReturn:
+        is_exception = message.startswith("unable to parse config file")
+        self.failure = sys.exception() if is_exception else message
+        raise SystemExit(2)
 
 
 def as_substitution(text: str) -> str:
