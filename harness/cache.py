@@ -28,6 +28,11 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
+def package_digest() -> str:
+    """Of all our code."""
+    return Cache()._with_code([_PACKAGE]).code
+
+
 @dataclass(frozen=True)
 class Cache:
     folder: Path | None = None  # without one, it keeps nothing

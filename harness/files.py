@@ -1,5 +1,6 @@
 """Users' files as text that keeps every byte, and writes that are all or nothing."""
 
+import errno
 import os
 import stat
 from pathlib import Path
@@ -15,11 +16,13 @@ def encode(text: str) -> bytes:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace the file's contents, keeping its mode and any symbolic link to it."""
-    if _is_a_stream(path):
+    if is_a_stream(path):
         with path.open("ab") as stream:
             stream.write(data)
         return
     target = path.resolve()
+    if is_read_only(target):
+        raise PermissionError(errno.EACCES, "the file is read-only", str(path))
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         draft.write_bytes(data)
@@ -32,7 +35,12 @@ def write_atomically(path: Path, data: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _is_a_stream(path: Path) -> bool:
+def is_read_only(path: Path) -> bool:
+    """To replace a file takes no leave to write it, and root has that leave anyway."""
+    return path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
+
+
+def is_a_stream(path: Path) -> bool:
     """A device or a pipe cannot be replaced. Nor may a file behind the likes of /dev/stdout."""
     if not path.exists():
         return False

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import subprocess
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from harness.errors import Error
@@ -18,6 +21,38 @@ def git(*words: str) -> bytes:
 
 def top_level(folder: Path = Path()) -> Path:
     return Path(decode(git("-C", str(folder), "rev-parse", "--show-toplevel")).rstrip("\n"))
+
+
+def from_root(path: Path) -> str:
+    """The path from the root of its repository or, outside any, from the current folder."""
+    real = path.absolute().parent.resolve() / path.name
+    return Path(os.path.relpath(real, _root_above(real.parent) or Path.cwd())).as_posix()
+
+
+@cache
+def _root_above(folder: Path) -> Path | None:
+    with suppress(Error, OSError):
+        return top_level(folder)
+    return None
+
+
+def state_of(folder: Path) -> tuple[bytes, ...]:
+    """The tree of the commit that is checked out there, and the edits to its files."""
+    if root := _root_above(folder.resolve()):
+        with suppress(Error):  # there may be no commit yet
+            tree = git("-C", str(root), "rev-parse", "HEAD^{tree}")
+            return tree, git(
+                "-C", str(root), "diff", "--full-index", "--no-ext-diff", "--no-color", "HEAD", "--"
+            )
+    return ()
+
+
+def main_branches(root: Path) -> list[str]:
+    """That of the remote if we know it, and otherwise the usual names."""
+    with suppress(Error, OSError):
+        name = git("-C", str(root), "symbolic-ref", "--short", "refs/remotes/origin/HEAD")
+        return [decode(name).strip().removeprefix("origin/")]
+    return ["main", "master"]
 
 
 def changed_since(revision: str) -> list[Path]:

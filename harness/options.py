@@ -5,9 +5,12 @@ argparse guesses at single-dash abbreviations, and takes longer to import than F
 
 from __future__ import annotations
 
+import os
+
 from harness import __version__
 from harness.errors import Error, unknown_name
 
+_DEEPEST_RESPONSE = 20
 _TRUTH = {"true": True, "TRUE": True, "True": True, "1": True, "": True}
 _TRUTH |= {"false": False, "FALSE": False, "False": False, "0": False}
 
@@ -106,6 +109,25 @@ def parse(usage: str, options: list[Option], words: list[str]) -> Arguments:
         print(f"harness {__version__}", flush=True)
         raise SystemExit(0)
     return arguments
+
+
+def with_response_files(words: list[str], depth: int = 0) -> list[str]:
+    """With each `@FILE` replaced by the words in it. As in LLVM, it stays if there is no file."""
+    expanded = []
+    for word in words:
+        if not (word.startswith("@") and os.path.isfile(word[1:])):
+            expanded.append(word)
+            continue
+        import shlex
+
+        if depth > _DEEPEST_RESPONSE:
+            raise Error(f"the response file {word[1:]} includes itself")
+        with open(word[1:], encoding="utf-8-sig", errors="surrogateescape") as file:
+            try:
+                expanded += with_response_files(shlex.split(file.read()), depth + 1)
+            except ValueError as error:
+                raise Error(f"in the response file {word[1:]}: {error}") from None
+    return expanded
 
 
 def _check_value(option: Option, value: str) -> None:

@@ -6,8 +6,17 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.audit import directives, functions, inputs, keywords, portable, runs
-from harness.audit.findings import Finding, without_waived
+from harness.audit import (
+    check_files,
+    directives,
+    exclusions,
+    functions,
+    inputs,
+    keywords,
+    portable,
+    runs,
+)
+from harness.audit.findings import NAMES, SHOWN_BY_A_RUN, Finding, without_waived
 from harness.files import encode, write_atomically
 from harness.runner.lit_adapter import LitTest, first_run_line, read_script
 from harness.runner.script import Script
@@ -15,10 +24,8 @@ from harness.runner.testfile import TestFile
 from harness.runner.transcript import Transcript
 from harness.verify import waivers
 
-__all__ = ["Finding", "Policy", "audit", "mend", "uncollected"]
+__all__ = ["Finding", "Policy", "audit", "audit_with_run", "mend", "uncollected"]
 
-# The gate finds more of these than the audit alone can.
-SHOWN_BY_A_RUN = ("no-input", "checks-itself", "hidden-crash")
 _MOST_ROUNDS = 5  # a mended directive may show another fault
 
 
@@ -28,6 +35,13 @@ class Policy:
     portable: bool = False
 
 
+def audit_with_run(test: LitTest, transcript: Transcript, policy: Policy) -> list[Finding]:
+    """Those that only the run shows are marked so."""
+    found = audit(test, transcript.script, policy, transcript)
+    without = audit(test, read_script(test), policy) if found else []
+    return [each._replace(needs_a_run=each not in without) for each in found]
+
+
 def audit(
     test: LitTest, script: Script, policy: Policy, transcript: Transcript | None = None
 ) -> list[Finding]:
@@ -35,20 +49,55 @@ def audit(
     if error := script.error:
         line = int(error.location.rpartition(":")[2])
         found = [Finding(line, "unreadable-test", error.message, "lit cannot run it like this")]
-    else:
-        found = without_waived(script.file, dict.fromkeys(_all(test, script, policy, transcript)))
-    return sorted(_with_subjects(script.file, each) for each in found)
+        return _settled(script.file, found, NAMES)
+    found = list(dict.fromkeys(_all(test, script, policy, transcript)))
+    has_run = transcript and transcript.outcome.code in ("PASS", "FLAKYPASS")
+    own = [each for each in found if not each.file]
+    settled = _settled(script.file, own, () if has_run else SHOWN_BY_A_RUN)
+    for other in check_files.kept(script, transcript):
+        path = other.file.path
+        shared = check_files.prefixes_of_other_readers(path, test.path, test.source_root)
+        own = [*_in_directives(test, other, policy, shared), *(f for f in found if f.file == path)]
+        # Its waivers may be for any of its readers.
+        settled += (each._replace(file=path) for each in _settled(other.file, own, NAMES))
+    return settled
+
+
+def _settled(file: TestFile, found: list[Finding], unsought: Collection[str]) -> list[Finding]:
+    kept = (_with_subjects(file, each) for each in without_waived(file, found, unsought))
+    return sorted(kept, key=lambda each: each[:3])
+
+
+def _in_directives(
+    test: LitTest, script: Script, policy: Policy, also_used: Collection[str] = ()
+) -> Iterator[Finding]:
+    lost = list(directives.lost(script))
+    yield from lost
+    reported = {finding.line for finding in lost}
+    yield from (f for f in directives.unused_prefixes(script, also_used) if f.line not in reported)
+    yield from portable.perl_classes(test, script)
+    yield from portable.differences(test, script) if policy.portable else ()
+
+
+def _in_made_files(transcript: Transcript) -> Iterator[Finding]:
+    """Those on lines that the test does not have as they are."""
+    written = set(map(str.strip, transcript.script.file.lines))
+    for run_line, made in check_files.made(transcript):
+        for each in directives.lost(made):
+            if (text := made.file.lines[each.line - 1].strip()) not in written:
+                problem = f"in the check file that this line reads, {each.problem}"
+                yield Finding(run_line, each.name, problem, each.fix, (text,))
 
 
 def _all(
     test: LitTest, script: Script, policy: Policy, transcript: Transcript | None
 ) -> Iterator[Finding]:
-    lost = list(directives.lost(script))
-    yield from lost
-    reported = {finding.line for finding in lost}
-    yield from (each for each in directives.unused_prefixes(script) if each.line not in reported)
-    yield from portable.perl_classes(test, script)
-    yield from portable.differences(test, script) if policy.portable else ()
+    yield from _in_directives(test, script, policy)
+    if transcript:
+        yield from _in_made_files(transcript)
+        yield from exclusions.misplaced(transcript)
+        yield from runs.hidden_crashes(transcript)
+    yield from runs.negated_verifiers(script)
     yield from directives.misplaced_note(script.file)
     yield from functions.unchecked(script)
     yield from inputs.missing(script, transcript)
@@ -56,7 +105,6 @@ def _all(
     yield from keywords.lost(script)
     yield from keywords.unknown_features(script, test.possible_features)
     yield from runs.unchecked(script, test.tools, policy.compilers)
-    yield from runs.hidden_crashes(transcript) if transcript else ()
     yield from runs.unknown_processors(script)
     for each in waivers.read(script.file):
         if each.fault:
@@ -79,13 +127,15 @@ def mend(test: LitTest, policy: Policy, ignored: Collection[str]) -> list[Findin
     """Applies each fix that has one reading, and gives the findings that it was for."""
     mended: list[Finding] = []
     for _ in range(_MOST_ROUNDS):
-        script = read_script(test)
-        found = audit(test, script, policy)
-        fixes = {each.line: each for each in found if each.rewrite and each.name not in ignored}
+        found = audit(test, read_script(test), policy)
+        fixes = [each for each in found if each.rewrite and each.name not in ignored]
+        for path in dict.fromkeys(each.file or test.path for each in fixes):
+            own = {each.line: each for each in fixes if (each.file or test.path) == path}
+            lines = enumerate(TestFile(path).lines, 1)
+            write_atomically(
+                path, encode("".join(own[n].rewrite if n in own else x for n, x in lines))
+            )
+            mended += own.values()
         if not fixes:
             break
-        lines = enumerate(script.file.lines, 1)
-        text = "".join(fixes[n].rewrite if n in fixes else line for n, line in lines)
-        write_atomically(test.path, encode(text))
-        mended += fixes.values()
     return mended

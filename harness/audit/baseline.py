@@ -14,7 +14,8 @@ from harness.errors import Error
 from harness.files import decode, encode, write_atomically
 from harness.runner.discovery import Found
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_STALE, _WHOLE_FILE = "update/stale", "*"  # format 1 did not say which functions were stale
 _HEADER = "# harness baseline, format "
 _LEGEND = "# Between tabs: the file, the stage and kind, what it is about, and how often."
 _ROW = re.compile(r"([^\t]+)\t([a-z]+/[-a-z]+)\t([^\t]*)\t([0-9]+)")
@@ -36,9 +37,17 @@ class Baseline:
         is_new = is_rewritten and not (file.is_file() and file.stat().st_size)
         self._recorded = Counter[Entry]() if is_new else _read(file)
         self._met = Counter[Entry]()
+        self.whole_files: list[Path] = []  # those that such an entry has covered in this run
 
     def accepts(self, path: Path, kind: str, subjects: Iterable[str]) -> bool:
         name = self._name(path)
+        if (
+            not self.is_rewritten
+            and kind == _STALE
+            and Entry(name, kind, _WHOLE_FILE) in self._recorded
+        ):
+            self.whole_files.append(path)
+            subjects = [_WHOLE_FILE]
         entries = [Entry(name, kind, " ".join(subject.split())) for subject in subjects]
         self._met.update(entries)
         return self.is_rewritten or all(self._met[e] <= self._recorded[e] for e in entries)
@@ -81,12 +90,16 @@ def _read(file: Path) -> Counter[Entry]:
     header, *lines = re.split(r"\r?\n", decode(file.read_bytes()).removeprefix("\ufeff"))
     if not header.startswith(_HEADER):
         raise Error(f"this is no baseline: it does not start with '{_HEADER}N'", f"{file}:1")
-    if (version := header.removeprefix(_HEADER).strip()) != str(FORMAT_VERSION):
-        raise Error(f"this harness reads the format {FORMAT_VERSION}, not {version}", f"{file}:1")
+    if (version := header.removeprefix(_HEADER).strip()) not in ("1", str(FORMAT_VERSION)):
+        message = f"this harness reads the formats up to {FORMAT_VERSION}, not {version}"
+        raise Error(message, f"{file}:1")
     entries = Counter[Entry]()
     for number, line in enumerate(lines, 2):
         if row := _ROW.fullmatch(line.rstrip()):
-            entries[Entry(unquote(row[1], errors="surrogateescape"), row[2], row[3])] += int(row[4])
+            subject = _WHOLE_FILE if (version, row[2]) == ("1", _STALE) else row[3]
+            entries[Entry(unquote(row[1], errors="surrogateescape"), row[2], subject)] += int(
+                row[4]
+            )
         elif line.strip() and not line.startswith("#"):
             raise Error("expected four fields between tabs", f"{file}:{number}", line)
     return entries

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from harness.audit.check_files import kept_file
 from harness.audit.findings import Finding
 from harness.dialects import llvm_ir
 from harness.filecheck import lint
@@ -15,6 +15,7 @@ from harness.filecheck.directives import ANY_SUFFIX
 from harness.filecheck.settings import Settings
 from harness.filecheck.source import Source, canonical
 from harness.files import decode, encode
+from harness.runner import flow
 from harness.runner.command import CHECKER, Command
 from harness.runner.script import Script
 from harness.runner.testfile import TestFile
@@ -52,32 +53,25 @@ def patterns(script: Script, prefixes: Sequence[str]) -> Iterator[Pattern]:
 def checkers(script: Script) -> list[Command]:
     """With those that `%if` leaves out here."""
     commands = (command for run in script.possible_lines for command in run.commands)
-    return [command for command in commands if command.program == CHECKER]
+    indirect = (site.indirect for site in script.sites if site.indirect)
+    return [command for command in (*commands, *indirect) if command.program == CHECKER]
 
 
 def used_prefixes(script: Script) -> set[str]:
     """Erring on the side of used: a program that we do not know may be a checker, or call one."""
     runs = script.possible_lines
     used = lint.declared_prefixes("\n".join(run.marked for run in runs))
-    used.update(
-        p for each in checkers(script) if not _reads_another(script, each) for p in each.prefixes
-    )
+    checks = flow.checks(script, runs)
+    elsewhere = [each.checker for each in checks if kept_file(script, each.check_file)]
+    used.update(p for each in checkers(script) if each not in elsewhere for p in each.prefixes)
     for run in runs:
-        has_checker = any(command.program == CHECKER for command in run.commands)
         is_named = CHECKER in run.plain
         is_unknown = re.search(r"[:|]\s*%(?!if |\{)", run.written) or (
             run.marked and not run.commands
         )
-        if not has_checker and (is_named or is_unknown):
+        if not run.has_checker and (is_named or is_unknown):
             used.add("CHECK")
     return used
-
-
-def _reads_another(script: Script, checker: Command) -> bool:
-    """Whether its directives are in another file of the suite."""
-    file = Path(*checker.operands[:1])
-    is_kept = file.is_absolute() and not str(file).startswith(script.temporary)
-    return is_kept and file.is_file() and not file.samefile(script.source)
 
 
 def lost(script: Script) -> Iterator[Finding]:
@@ -96,10 +90,12 @@ def lost(script: Script) -> Iterator[Finding]:
         yield Finding(number, name, problem, fix, rewrite=rewrite)
 
 
-def unused_prefixes(script: Script) -> Iterator[Finding]:
+def unused_prefixes(script: Script, also_used: Collection[str] = ()) -> Iterator[Finding]:
+    if any(word.startswith("@") for each in checkers(script) for word in each.operands):
+        return  # a response file that the test makes says which are used
     if any(re.search(r"-check-prefix(es)?[= ]\S*[%/]", run.marked) for run in script.lines):
         return  # a substitution that we lack says which are used
-    used, lines, certain = used_prefixes(script), defaultdict(list), set()
+    used, lines, certain = {*used_prefixes(script), *also_used}, defaultdict(list), set()
     names = "|".join(map(re.escape, ("RUN", "COM", *used)))
     is_read = re.compile(rf"(?<![\w-])(?:{names}){ANY_SUFFIX}{ANY_SUFFIX}:")
     for number, line in enumerate(script.file.lines, 1):

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
+from harness.audit.check_files import kept_file, part_lines, with_checks_from
 from harness.audit.directives import Pattern, patterns
 from harness.audit.findings import Finding
 from harness.dialects import llvm_ir, sources
@@ -66,28 +69,62 @@ def unchecked(script: Script) -> Iterator[Finding]:
     checks = [
         each
         for each in flow.checks(script)
-        if each.reads_test and not each.checker.option("implicit-check-not")
+        if _is_readable(script, each) and not each.checker.option("implicit-check-not")
     ]
     compiled = [each for each in checks if each.compiler]
     if compiled and script.file.starts:
-        yield from _compiled(script, compiled)
+        parts = [part_lines(script, each.checker) for each in compiled]
+        # A function in a part of `split-file` that has no checks may be a mere helper.
+        found = _compiled(script, compiled)
+        yield from (f for f in found if any(not part or f.line in part for part in parts))
         return
-    yield from _forgotten(script, checks) if script.file.starts else ()
+    whole = [each for each in checks if not part_lines(script, each.checker)]
+    yield from _forgotten(script, whole) if script.file.starts else ()
     for each in checks:
-        found = list(patterns(script, each.checker.prefixes))
-        is_vacuous = found and all(
-            p.text.strip() in _ANYTHING and _matches_anything(p) for p in found
-        )
+        own = _patterns(script, [each])
+        is_vacuous = own and all(p.text.strip() in _ANYTHING and _matches_anything(p) for p in own)
         if is_vacuous and not each.checker.is_negated:
             problem = f"every check of RUN line {each.run.number} matches anything"
-            yield Finding(found[0].line, "vacuous-check", problem, _FIX)
+            yield Finding(
+                own[0].line if each.reads_test else each.run.number, "vacuous-check", problem, _FIX
+            )
+
+
+def _is_readable(script: Script, check: flow.Check) -> bool:
+    is_part = part_lines(script, check.checker)
+    return bool(check.reads_test or is_part or kept_file(script, check.check_file))
+
+
+def _patterns(script: Script, checks: Sequence[flow.Check]) -> list[Pattern]:
+    """Those of these checkers, each on a line of the test."""
+    groups = defaultdict[tuple[Path | None, range | None], list[str]](list)
+    for each in checks:
+        other = None if each.reads_test else kept_file(script, each.check_file)
+        groups[other, part_lines(script, each.checker)] += each.checker.prefixes
+    found = list[Pattern]()
+    for (other, part), prefixes in groups.items():
+        if other:
+            own = patterns(with_checks_from(script, TestFile(other)), prefixes)
+            found += _placed(list(own), script.file)
+        else:
+            found += (each for each in patterns(script, prefixes) if not part or each.line in part)
+    return found
+
+
+def _placed(others: list[Pattern], test: TestFile) -> Iterator[Pattern]:
+    """Those of another file, each as if it stood in the function that was named last."""
+    ends, line = {each.name: each.last for each in test.definitions}, 1
+    for pattern in others:
+        named = (name for name in llvm_ir.names_in(pattern.text) if name in ends)
+        opened = (n for n in named if pattern.suffix == "LABEL" or sources.opens(pattern.text, n))
+        line = ends.get(next(opened, ""), line)
+        yield pattern._replace(line=line)
 
 
 def _forgotten(script: Script, checks: list[flow.Check]) -> Iterator[Finding]:
     """Another program may print any part of its input. So only a function that lacks what all
     the others have is a finding: a LABEL of its own."""
-    test, prefixes = script.file, [prefix for each in checks for prefix in each.checker.prefixes]
-    found = list(patterns(script, prefixes)) if prefixes else []
+    test, found = script.file, _patterns(script, checks)
     coverage = _coverage(_Layout(test), iter(found))
     if not coverage.labelled or coverage.checked - coverage.labelled:
         return
@@ -104,14 +141,15 @@ def _forgotten(script: Script, checks: list[flow.Check]) -> Iterator[Finding]:
 
 def _compiled(script: Script, checks: list[flow.Check]) -> Iterator[Finding]:
     test = script.file
-    prefixes: dict[int | None, tuple[int, list[str]]] = {}  # all that check one compiler's output
+    readers = defaultdict[int | None, list[flow.Check]](list)  # of each compiler's output
     for each in checks:
         assert each.compiler
-        prefixes.setdefault(each.compiler.site, (each.run.number, []))[1].extend(
-            each.checker.prefixes
-        )
+        readers[each.compiler.site].append(each)
     layout = _Layout(test)
-    runs = [(line, _coverage(layout, patterns(script, own))) for line, own in prefixes.values()]
+    runs = [
+        (own[0].run.number, _coverage(layout, iter(_patterns(script, own))))
+        for own in readers.values()
+    ]
     # A test of a whole module, such as of its metadata, need not mention any function.
     if all(own.checked and not (own.labelled or own.has_inner_checks) for _, own in runs):
         return

@@ -15,9 +15,9 @@ from harness.files import decode, encode
 from harness.runner import flow, lifetime
 from harness.runner.command import CHECKER, Command
 from harness.runner.lit_adapter import LitTest, refusal
+from harness.runner.recording import Plan, record
 from harness.runner.script import Script
 from harness.runner.tools import Tools
-from harness.runner.transcript import Plan, record
 
 _BRACKETS = r"\[\^?\]?(?:\[:\w+:\]|[^]])*\]"
 # A regex, a variable, or brackets that open neither.
@@ -45,7 +45,8 @@ def differences(test: LitTest, script: Script) -> Iterator[Finding]:
         own = list(patterns(script, checker.prefixes))
         found += _first_directive(script, own)
         found += (each for pattern in own for each in _in_pattern(script, pattern))
-    if lenient and not (found or test.is_stray or refusal(test)):
+    is_own_file = script.file.path == test.path
+    if lenient and is_own_file and not (found or test.is_stray or refusal(test)):
         found += _other_verdicts(test, script)
     return iter(found)
 

@@ -28,6 +28,10 @@ gfx11-generic gfx12-generic""".split()
 
 _PRODUCERS = (*COMPILERS, "llvm-dis", "llvm-mc", "llvm-objdump", "llvm-readobj")
 _FILTERS = ("cat", "sed", "sort", "tee", "tr", "head", "tail", "awk", "cut")
+_EXPECTATION = re.compile(r"\w-(error|warning|remark|note)(-re)?\b.*\{\{|\w-no-diagnostics")
+_COMPLAINT = re.compile(
+    r"unexpected (error|warning|note|remark)|not produced|but not (seen|expected)"
+)
 _PRINTED = ("", *STANDARD_OUTPUT)
 _NO_OUTPUT = ("-disable-output", "--disable-output", "-filetype=null", "--filetype=null")
 
@@ -46,7 +50,7 @@ def unchecked(script: Script, tools: Tools, compilers: Collection[str]) -> Itera
             yield Finding(run.number, "ignored-status", problem, "remove what follows FileCheck")
         for pipeline in run.pipelines:
             producer = next((c for c in reversed(pipeline) if c.program not in _FILTERS), None)
-            if producer is None or producer.is_negated:
+            if producer is None or producer.is_negated or _verifies(producer, script):
                 continue
             name = own.get(producer.program) or os.path.basename(producer.program)
             needs_a_check = name in (*_PRODUCERS, *compilers, *own.values())
@@ -54,6 +58,27 @@ def unchecked(script: Script, tools: Tools, compilers: Collection[str]) -> Itera
                 problem = f"nothing checks what {name} writes on this RUN line"
                 fix = "pipe it into FileCheck, or say with -o /dev/null that it only must not crash"
                 yield Finding(run.number, "run-without-check", problem, fix)
+
+
+def negated_verifiers(script: Script) -> Iterator[Finding]:
+    """Such a tool fails if the comments are wrong, and `not` turns that into a pass."""
+    for run in script.possible_lines:
+        # A test of the verifier itself looks for its complaints.
+        is_meant = "--crash" in run.plain or (
+            run.has_checker and _COMPLAINT.search(script.file.text)
+        )
+        for command in run.commands:
+            if command.is_negated and _verifies(command, script) and not is_meant:
+                name = os.path.basename(command.program)
+                problem = f"this line passes only if {name} does not print the expected diagnostics"
+                yield Finding(run.number, "negated-verifier", problem, "remove the `not`")
+
+
+def _verifies(command: Command, script: Script) -> bool:
+    """Other tools have an option `-verify` too, but no comments for it."""
+    return command.verifies_diagnostics and bool(
+        _EXPECTATION.search(script.file.text) or command.switch("verify-diagnostics")
+    )
 
 
 def hidden_crashes(transcript: Transcript) -> Iterator[Finding]:

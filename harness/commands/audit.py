@@ -10,10 +10,11 @@ from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
-from harness.audit import SHOWN_BY_A_RUN, Finding, Policy, audit, mend, uncollected
-from harness.audit.findings import NOT_PORTABLE
+from harness.audit import Finding, Policy, audit, mend, uncollected
+from harness.audit.findings import NOT_PORTABLE, SHOWN_BY_A_RUN
 from harness.audit.sarif import sarif
-from harness.commands.selection import SELECTION, baseline_from, output_file, selected
+from harness.commands.reports import remove_earlier, report_files
+from harness.commands.selection import SELECTION, baseline_from, selected
 from harness.commands.suite_options import (
     BUILD,
     JOBS,
@@ -45,11 +46,12 @@ OPTIONS = [
 
 
 def main(words: list[str]) -> int:
+    remove_earlier(words, ["sarif"])
     arguments = read_arguments(__doc__, OPTIONS, words)
     settings = settings_from(arguments)
     policy = Policy(settings.compilers, arguments.flag("portable"))
     baseline = baseline_from(arguments, settings)
-    reports = list(map(output_file, arguments.given["sarif"]))
+    reports = report_files(arguments.given["sarif"])
     tools = Tools(aliases=settings.aliases)
     build = build_from(arguments, settings)
     lit = Lit(parameters_from(arguments), tools, None, DEFAULT_TIMEOUT, not policy.portable, build)
@@ -71,6 +73,7 @@ def main(words: list[str]) -> int:
             counts["in the baseline"] += 1
         else:
             new.append((path, each))
+    new = list({_line(path, "error", each): (path, each) for path, each in new}.values())
     show("".join(_line(path, "error", each) for path, each in new))
     if baseline:
         for entry in baseline.conclude(found, partial(_is_sought, policy, settings.ignore)):
@@ -83,7 +86,9 @@ def main(words: list[str]) -> int:
     summary += (f"{count} {what}" for what, count in counts.items() if count)
     if found.passed_over:
         untouched = counted(len(found.passed_over), "untouched test")
-        summary.append(f"did not look at {untouched}: {listed(found.passed_over)}")
+        summary.append(
+            f"did not look at {untouched}: {listed([test.path for test in found.passed_over])}"
+        )
     show("; ".join(summary) + "\n", sys.stderr)
     return int(bool(new))
 
@@ -104,4 +109,6 @@ def _is_sought(policy: Policy, ignored: Collection[str], path: Path, kind: str) 
 
 
 def _line(path: Path, severity: str, finding: Finding) -> str:
-    return f"{path}:{finding.line}: {severity}: {finding.message} [{finding.name}]\n"
+    return (
+        f"{finding.file or path}:{finding.line}: {severity}: {finding.message} [{finding.name}]\n"
+    )

@@ -53,7 +53,10 @@ def main(words: list[str]) -> int:
     with tempfile.TemporaryDirectory(dir=lifetime.scratch()) as folder:
         work = partial(_compare, *_sides(arguments, Path(folder)))
         compared = in_parallel(work, tests, "Comparing", jobs_from(arguments))
-        outcomes = [each for outcome in compared for each in outcome]
+        outcomes = list[Change | str]()
+        for test, own in zip(tests, compared, strict=True):
+            show("" if own else f"{test.path}: left out: nothing in it to compare\n", sys.stderr)
+            outcomes += own
     errors = [each for each in outcomes if isinstance(each, str)]
     show("".join(errors), sys.stderr)
     found = [each for each in outcomes if isinstance(each, Change)]

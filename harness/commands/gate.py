@@ -6,10 +6,12 @@ backend, rule coverage and fuzzing.
 Exits with 0 to merge, 1 for findings, and 2 if it could not run.
 """
 
+from itertools import pairwise
 from pathlib import Path
 
 from harness.audit import Policy
-from harness.commands.selection import SELECTION, baseline_from, output_file, selected
+from harness.commands.reports import remove_earlier, report_files
+from harness.commands.selection import SELECTION, baseline_from, common_files, selected
 from harness.commands.suite_options import (
     BINARIES,
     BUILD,
@@ -27,44 +29,49 @@ from harness.commands.suite_options import (
 from harness.errors import Error
 from harness.files import encode, write_atomically
 from harness.gate import render
-from harness.gate.report import Report, merged, read_report
-from harness.gate.run import owes_coverage, run_gate
+from harness.gate.identity import identity_of
+from harness.gate.merge import merged
+from harness.gate.report import Report, read_report
+from harness.gate.run import rule_stages, run_gate
 from harness.gate.stages import Demands
 from harness.messages import is_on_github, show
 from harness.options import Arguments, Option
+from harness.runner.command import Command
 from harness.runner.launcher import DEFAULT_TIMEOUT
 from harness.runner.tools import Tools
 
 ERROR_STATUS = 2
 _WRITERS = {"json": Report.to_json, "junit": render.junit, "markdown": render.markdown}
-OPTIONS = [
-    Option("json", "Write the report as JSON", "FILE"),
-    Option("junit", "Write it as JUnit XML", "FILE"),
-    Option("markdown", "Write a summary for a pull request", "FILE"),
+_FOR_A_RUN = [
     Option("shard", "Check only every N-th test, from the K-th on", "K/N"),
-    Option("merge", "Judge the JSON reports of all shards together"),
-    Option("strict", "Fail if verify cannot check a function"),
     Option(
         "timeout", f"Seconds after which a test has failed (the suite's, or {DEFAULT_TIMEOUT})", "N"
     ),
     *SELECTION,
-    NO_CACHE,
     PARAMETER,
     BUILD,
     *BINARIES,
+]
+OPTIONS = [
+    Option("json", "Write the report as JSON", "FILE"),
+    Option("junit", "Write it as JUnit XML", "FILE"),
+    Option("markdown", "Write a summary for a pull request", "FILE"),
+    Option("merge", "Judge the JSON reports of all shards together"),
+    Option("strict", "Fail if verify cannot check a function"),
+    *_FOR_A_RUN,
+    NO_CACHE,
     JOBS,
 ]
 
 
 def main(words: list[str]) -> int:
+    is_merge = Command(("", *words)).switch("merge")
+    remove_earlier(words, _WRITERS, _named_alone(words) if is_merge else ())
     arguments = read_arguments(__doc__, OPTIONS, words)
-    outputs = {
-        output_file(path): write
-        for name, write in _WRITERS.items()
-        for path in arguments.given[name]
-    }
-    report = _merge(arguments) if arguments.flag("merge") else _run(arguments)
-    for path, write in outputs.items():
+    wanted = [(path, write) for name, write in _WRITERS.items() for path in arguments.given[name]]
+    paths = report_files([path for path, _ in wanted])
+    report = _merge(arguments) if is_merge else _run(arguments)
+    for path, (_, write) in zip(paths, wanted):
         write_atomically(path, encode(write(report)))
     if is_on_github():
         show(render.github_annotations(report), is_command=True)
@@ -72,13 +79,20 @@ def main(words: list[str]) -> int:
     return report.status
 
 
+def _named_alone(words: list[str]) -> list[str]:
+    """The words that are not the value of a report's option: a merge may replace what it reads."""
+    return [word for before, word in pairwise(["", *words]) if before.lstrip("-") not in _WRITERS]
+
+
 def _merge(arguments: Arguments) -> Report:
     if not arguments.positional:
         raise Error("name the reports to merge")
-    for name in (option.name for option in SELECTION):
+    for name in (option.name for option in _FOR_A_RUN):
         if arguments.given[name]:
-            raise Error(f"--{name} is for the shards, and cannot go with --merge")
-    shards = [read_report(Path(path)) for path in arguments.positional]
+            raise Error(
+                f"-{'-' * (name != 'D')}{name} is for the shards, and cannot go with --merge"
+            )
+    shards = [(path, read_report(Path(path))) for path in arguments.positional]
     return merged(shards, arguments.flag("strict"))
 
 
@@ -88,7 +102,7 @@ def _run(arguments: Arguments) -> Report:
     lit = lit_from(arguments, Tools(overrides=programs_from(arguments)), settings)
     baseline = baseline_from(arguments, settings)
     found = selected(arguments, settings, lit, for_verdict=True)
-    rules = _our_rules() if owes_coverage(lit, found.tests) else []
+    rules = rule_stages(lit, found, _our_rules)
     # A baseline has the cells that are not checked today, so another is a new problem.
     strict = bool(baseline) if settings.strict is None else settings.strict
     if arguments.given["strict"]:
@@ -96,9 +110,19 @@ def _run(arguments: Arguments) -> Report:
     demands = Demands(
         lit.options, strict, Policy(settings.compilers), settings.skip, settings.ignore
     )
+    identity = None
+    if arguments.given["json"]:  # now, before a test can have changed a file
+        options = [*lit.options, f"--strict={strict}", f"--shard=K/{shard[1]}"]
+        options += (
+            f"--{name}"
+            for name in ("changed", "touched", "write-baseline")
+            if arguments.given[name]
+        )
+        identity = identity_of(found.tests, common_files(arguments, settings), options)
     report = run_gate(
         found, demands, baseline, rules, shard, cache_from(arguments), jobs_from(arguments)
     )
+    report.identity = identity
     if baseline and baseline.is_rewritten:
         show(f"Wrote {baseline.file}.\n")
     return report

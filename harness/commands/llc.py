@@ -14,7 +14,7 @@ from harness.files import encode
 from harness.ir import llvm
 from harness.ir.layout import AMDGPU
 from harness.ir.symbols import Symbols
-from harness.options import Option, parse
+from harness.options import Option, parse, with_response_files
 
 # LLVM's passes up to selection. Starting at any of them skips the simplification of the IR.
 _START_POINTS = (
@@ -58,7 +58,7 @@ OPTIONS = [
 
 
 def main(words: list[str]) -> int:
-    arguments = parse(__doc__, OPTIONS, words)
+    arguments = parse(__doc__, OPTIONS, with_response_files(words))
     if arguments.flag("show-mc-encoding"):
         raise Error("cannot show encodings; pipe the assembly through llvm-mc -show-encoding")
     target = compiler.make_target(arguments)

@@ -13,7 +13,7 @@ from harness.ir import llvm
 from harness.ir.attributes import add_target_attributes, function_names
 from harness.ir.reader import read_module
 from harness.ir.writer import write_module
-from harness.options import Option, parse
+from harness.options import Option, parse, with_response_files
 
 PASSES = ["instcombine", "verify"]
 OPTIONS = [
@@ -27,7 +27,7 @@ OPTIONS = [
 
 
 def main(words: list[str]) -> int:
-    arguments = parse(__doc__, OPTIONS, words)
+    arguments = parse(__doc__, OPTIONS, with_response_files(words))
     passes = arguments.items("passes") + [name for name in PASSES if arguments.flag(name)]
     for name in passes:
         if name not in PASSES:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from harness.audit.baseline import Baseline
+from harness.commands.reports import output_file
 from harness.commands.settings import Settings
 from harness.commands.suite_options import default_paths
 from harness.errors import Error
@@ -54,7 +55,6 @@ def _stand_ins(test: LitTest) -> set[str]:
 
 def selected(arguments: Arguments, settings: Settings, lit: Lit, for_verdict: bool) -> Found:
     paths, revision = arguments.positional, arguments.value("changed")
-    baseline = arguments.value("baseline", settings.baseline)
     if arguments.flag("touched"):
         if revision:
             raise Error("--changed and --touched cannot go together")
@@ -67,7 +67,13 @@ def selected(arguments: Arguments, settings: Settings, lit: Lit, for_verdict: bo
         if not revision:
             return found
         files = changed_since(revision)
-    return touched(found, files, [Path(each) for each in (baseline, settings.file) if each])
+    return touched(found, files, common_files(arguments, settings))
+
+
+def common_files(arguments: Arguments, settings: Settings) -> list[Path]:
+    """Those that bear on every test."""
+    baseline = arguments.value("baseline", settings.baseline)
+    return [Path(each) for each in (baseline, settings.file) if each]
 
 
 def _suites_near(lit: Lit, files: Sequence[Path], for_verdict: bool) -> list[str]:
@@ -88,10 +94,3 @@ def baseline_from(arguments: Arguments, settings: Settings) -> Baseline | None:
         return Baseline(output_file(target), is_rewritten=True)
     source = arguments.value("baseline", settings.baseline)
     return Baseline(Path(source)) if source else None
-
-
-def output_file(text: str) -> Path:
-    """To be asked for before the work, so that none is done in vain."""
-    if not Path(text).parent.is_dir():
-        raise Error(f"{text}: its folder does not exist")
-    return Path(text)

@@ -27,7 +27,7 @@ from harness.messages import show
 from harness.options import Arguments, Option
 from harness.runner.parallel import in_parallel
 from harness.update import header
-from harness.update.updater import Request, State, propose, settle
+from harness.update.updater import Request, State, propose, propose_settled, write
 
 OPTIONS = [
     Option("check", "Write nothing; print a diff for each stale file"),
@@ -63,15 +63,12 @@ def main(words: list[str]) -> int:
         options=lit.options,
     )
     tests = tests_to_run(lit, paths)
-    work = partial(propose, request=request)
+    work = partial(propose if only_checks else propose_settled, request=request)
     proposed = in_parallel(work, tests, "Updating", jobs_from(arguments))
     # Only this process writes, so that nothing can once it has ended.
-    outcomes = [
-        outcome if only_checks else settle(test, request, outcome)
-        for test, outcome in zip(tests, proposed, strict=True)
-    ]
+    outcomes = list(proposed if only_checks else map(write, proposed))
     for outcome in outcomes:
-        show(outcome.unverified, sys.stderr)
+        show(outcome.notes, sys.stderr)
         if outcome.state is State.FAILED:
             show(outcome.detail, sys.stderr)
         elif outcome.state is State.SKIPPED:

@@ -27,9 +27,9 @@ from harness.messages import counted, show
 from harness.options import Arguments, Option
 from harness.runner.lit_adapter import Lit, LitTest, read_script
 from harness.runner.parallel import in_parallel
+from harness.runner.recording import Plan, record
 from harness.runner.script import Script
 from harness.runner.testfile import TestFile
-from harness.runner.transcript import Plan, record
 from harness.verify import cells, files
 from harness.verify.verdicts import DEFAULT_COUNT, MAX_COUNT, Trials, Verdict
 
@@ -73,7 +73,11 @@ def main(words: list[str]) -> int:
     subjects, errors = list[cells.Subject](), 0
     request = cells.Request(trials, arguments.value("function"), cache_from(arguments))
     direct, tests = _without_run_lines(arguments, lit, request)
-    for found, failures in in_parallel(_compile, _jobs(arguments, tests), "Compiling", jobs):
+    work = _jobs(arguments, tests)
+    compiled = in_parallel(_compile, work, "Compiling", jobs)
+    for job, (found, failures) in zip(work, compiled, strict=True):
+        if not (found or failures):
+            show(f"{job.test.path}: left out: no RUN line compiles a function\n", sys.stderr)
         show("".join(failures), sys.stderr)
         subjects += found
         errors += len(failures)
@@ -110,12 +114,12 @@ def _without_run_lines(
         if more or arguments.value("asm") or arguments.value("run-line"):
             raise Error("--ir takes exactly one other file, and neither --asm nor --run-line")
         return files.compare(before, TestFile(before).functions, Path(after), request), []
-    tests = [(test, read_script(test)) for test in tests_to_run(lit, arguments.positional)]
+    tests = every = [(t, read_script(t)) for t in tests_to_run(lit, arguments.positional)]
     if function := request.function:
-        known = [name for _, script in tests for name in script.file.functions]
-        if function not in known:
-            raise unknown_name("function", function, known)
-        tests = [(test, script) for test, script in tests if function in script.file.functions]
+        # The functions of a language that we do not read show only in its output.
+        tests = [(t, s) for t, s in every if function in s.file.bodies or not s.file.bodies]
+        if not tests:
+            raise unknown_name("function", function, [n for _, s in every for n in s.file.bodies])
     found, others = [], []
     for test, script in tests:
         if not (script.lines or script.error) and files.has_pairs(script.file.functions):
@@ -131,10 +135,8 @@ def _jobs(arguments: Arguments, tests: list[tuple[LitTest, Script]]) -> list[_Jo
         if only:
             runs = (run for run in script.lines if only in run.lines)
             jobs += (_Job(test, script, Plan(lines=script.needed_for(r)), r.number) for r in runs)
-        elif script.error or script.compilers or (script.lines and script.file.functions):
-            jobs.append(_Job(test, script, Plan(), 0))
         else:
-            show(f"{test.path}: left out: no RUN line compiles it with opt or llc\n", sys.stderr)
+            jobs.append(_Job(test, script, Plan(), 0))
     if only and not jobs:
         raise Error(f"line {only} is not a RUN line")
     return _with_assembly(jobs, arguments.value("asm")) if arguments.value("asm") else jobs
@@ -155,14 +157,17 @@ def _with_assembly(jobs: list[_Job], path: str) -> list[_Job]:
 
 def _compile(job: _Job) -> tuple[list[cells.Subject], list[str]]:
     """What there is to judge, and an error for each line on which a compiler failed."""
+    script, path = job.script, str(job.test.path)
+    if not (script.error or script.lines):
+        return [], []
     try:
-        transcript = record(job.test, job.script, job.plan)
+        transcript = record(job.test, script, job.plan)
     except Error as error:
-        return [], [error.render(str(job.test.path))]
+        return [], [error.render(path)]
     failures: dict[int, str] = {}
-    for site in job.script.compilers:
-        line = job.script.sites[site].line
+    for site in transcript.script.compilers:
+        line = transcript.script.sites[site].line
         if job.run_line in (0, line) and (failure := transcript.failure_at(site)):
-            failures.setdefault(line, failure.render(str(job.test.path)))
+            failures.setdefault(line, failure.render(path))
     found = [each for each in cells.subjects(transcript) if job.run_line in (0, each.run_line)]
     return found, list(failures.values())

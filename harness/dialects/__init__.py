@@ -1,7 +1,7 @@
 """The only code that knows what a function looks like, and how it becomes CHECK lines."""
 
 from harness.dialects.assembly import Assembly
-from harness.dialects.dialect import OWN_SCRIPT, Context, Dialect, Listing
+from harness.dialects.dialect import OWN_SCRIPT, Context, Dialect, Listing, Written
 from harness.dialects.ir_checks import LLVMIR
 from harness.dialects.mir import MIR
 from harness.dialects.mlir import MLIR
@@ -15,6 +15,7 @@ __all__ = [
     "Context",
     "Dialect",
     "Listing",
+    "Written",
     "dialect_of",
 ]
 

@@ -18,6 +18,7 @@ from harness.dialects.dialect import (
     Dialect,
     Listing,
     Piece,
+    Written,
     evened,
 )
 from harness.dialects.format import Format
@@ -77,6 +78,11 @@ _LAYOUTS = {
     "riscv|loongarch|csky|ve$": _Layout(rf"{_PREAMBLE}(?:(?:[^:\n]*\n)*?(?=#+[ \t]+[^:\n]+:))?"),
     "wasm": _Layout(end=rf"{_END}|[ \t]*end_function"),
 }
+# What escaping and scrubbing make, also in LLVM's script.
+_OUR_PATTERN = re.compile(
+    r"\{\{(.|\[.\]|(\\.)+|\[l\|q\]|\[sb\]|\.\*#\+|\\\.\??LCPI.*?)\}\}(?!\})"
+    r"|\{\{(\[-?0-9\]\+|\.\*)\}\}(?=\(%|/)|\[\[#MC.*?\]\]"
+)
 _LOOP_COMMENT = re.compile(r"(?<=#) (?:=>This Inner Loop Header|in Loop):.*")
 
 
@@ -96,6 +102,16 @@ class Assembly(Dialect):
     def common(self, listings: Sequence[Listing]) -> Listing | None:
         loose = [replace(each, lines=x86.with_any_return(each.lines)) for each in listings]
         return super().common(listings) or super().common(loose)
+
+    def could_write(self, written: Written, format_: Format) -> bool:
+        is_label = written.text.startswith(LABEL.rstrip())
+        skips_lines = written.text.startswith(":") and written.previous != "LABEL"
+        has_own_patterns = format_.has("scrub") or format_.has("replace-value-regex")
+        is_loosened = not has_own_patterns and re.search(
+            r"\{\{|\[\[", _OUR_PATTERN.sub("", written.text)
+        )
+        is_foreign = (skips_lines and not format_.is_filtered) or is_loosened
+        return super().could_write(written, format_) and (is_label or not is_foreign)
 
     def block(self, listing: Listing, context: Context) -> list[str]:
         block = [LABEL + context.escaper.literal(listing.header)]

@@ -41,6 +41,15 @@ class Piece(NamedTuple):
     listing: Listing
 
 
+class Written(NamedTuple):
+    """A directive that a test has."""
+
+    text: str  # from the end of its prefix
+    previous: str | None  # the suffix of the generated one before it
+    in_section: bool  # between the rules that enclose the checks of globals
+    is_exact: bool  # as in `Context`
+
+
 @dataclass
 class Context:
     """What one block of checks depends on, besides its listing."""
@@ -69,6 +78,11 @@ class Dialect:
         """The directives, each without its prefix."""
         raise NotImplementedError
 
+    def could_write(self, written: Written, format_: Format) -> bool:
+        """Generated directives are of a few kinds, and padded so that their patterns line up."""
+        starts = ("-LABEL:", "-SAME:", "-EMPTY:", NEXT, LATER)
+        return written.text.startswith((*starts, ANYWHERE) if format_.is_filtered else starts)
+
     def indent(self, context: Context) -> str:
         """For the comments that hold a block, where the dialect minds."""
         return ""
@@ -82,6 +96,16 @@ class Dialect:
     ) -> dict[str, Listing]:
         pieces = list(self.pieces(output.replace("\r\n", "\n"), format_ or WHOLE, architecture))
         return dict(zip(numbered(each.name for each in pieces), (each.listing for each in pieces)))
+
+    def owners(self, output: str) -> dict[int, str]:
+        """The function that each line is in, by its number from 1."""
+        owners, line, done = dict[int, str](), 1, 0
+        pieces = list(self.pieces(output, WHOLE, ""))
+        for name, (_, start, end, _) in zip(numbered(each.name for each in pieces), pieces):
+            line, done = line + output.count("\n", done, start), start
+            last = line + output.count("\n", start, end - 1)
+            owners |= dict.fromkeys(range(line, last + 1), name)
+        return owners
 
     def spliced(self, whole: str, other: str, functions: Collection[str]) -> str:
         """The whole output, with these functions taken from another."""

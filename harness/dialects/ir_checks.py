@@ -17,6 +17,7 @@ from harness.dialects.dialect import (
     Dialect,
     Listing,
     Piece,
+    Written,
     evened,
 )
 from harness.dialects.escaping import PATTERN, pattern
@@ -89,6 +90,14 @@ class LLVMIR(Dialect):
             if line:
                 block.append((following if previous else LATER) + line)
         return block
+
+    def could_write(self, written: Written, format_: Format) -> bool:
+        text = written.text
+        if (written.in_section and text.startswith(": ")) or text.startswith(": Function Attrs:"):
+            return True
+        # Only a block's label follows a blank line.
+        skips_lines = text.startswith(":") and not (text.endswith(":") or format_.is_filtered)
+        return super().could_write(written, format_) and not skips_lines
 
     def sections(
         self, output: str, functions: Sequence[Listing], format_: Format

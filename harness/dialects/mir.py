@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from harness.dialects.dialect import LABEL, Context, Dialect, Listing, Piece
+from harness.dialects.dialect import LABEL, Context, Dialect, Listing, Piece, Written
 from harness.dialects.format import Format
 from harness.dialects.names import HOLE, assign_names, filled, read_templates
 
@@ -44,6 +44,9 @@ class MIR(Dialect):
 
     def indent(self, context: Context) -> str:
         return "    " if context.is_in_only_block else "  "
+
+    def could_write(self, written: Written, format_: Format) -> bool:
+        return written.text.startswith(("-LABEL:", "-NEXT:", ":"))
 
     def block(self, listing: Listing, context: Context) -> list[str]:
         literal, is_filtered = context.escaper.literal, context.format.is_filtered

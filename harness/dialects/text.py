@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from harness.dialects.dialect import LATER, NEXT, Context, Dialect, Listing, Piece
+from harness.dialects.dialect import LATER, NEXT, Context, Dialect, Listing, Piece, Written
 from harness.dialects.format import Format
 
 NOTHING_MORE = "-NOT:   {{.}}"
@@ -16,6 +16,13 @@ class Text(Dialect):
     def pieces(self, output: str, format_: Format, architecture: str) -> Iterator[Piece]:
         lines = output.removesuffix("\n").split("\n") if output else []
         yield Piece("", 0, len(output), Listing("", tuple(format_.filtered(lines))))
+
+    def could_write(self, written: Written, format_: Format) -> bool:
+        if written.text.split() == NOTHING_MORE.split() or written.text == "-NOT:{{.}}":
+            return True
+        is_unpadded = written.is_exact or written.text.partition(":")[2].startswith("{{^")
+        is_plain = written.text.startswith((":", "-NEXT:"))
+        return (is_unpadded and is_plain) or super().could_write(written, format_)
 
     def block(self, listing: Listing, context: Context) -> list[str]:
         block: list[str] = []

@@ -13,10 +13,11 @@ from harness.errors import Error
 from harness.runner import flow
 from harness.runner.command import COMPILERS
 from harness.runner.lit_adapter import LitTest, read_script
+from harness.runner.recording import Plan, record
 from harness.runner.script import Script
 from harness.runner.testfile import TestFile
 from harness.runner.tools import Tools
-from harness.runner.transcript import Plan, Transcript, record
+from harness.runner.transcript import Transcript
 
 _OUTSIDE = "outside the functions"
 
@@ -37,12 +38,18 @@ def changes(test: LitTest, before: Tools, after: Tools) -> Iterator[Change | Err
     script = read_script(test)
     earlier = read_script(replace(test, asked=test.asked.under(Tools(overrides=others))))
     is_same = all(before.overrides.get(name) == after.overrides.get(name) for name in COMPILERS)
-    sites = sorted([*(() if others and is_same else script.compilers), *_checkers(earlier, script)])
-    if not sites and not script.error:
+    compares_compilers, checkers = not (others and is_same), _checkers(earlier, script)
+    may_compile = script.compilers or any(run.may_hide_calls for run in script.lines)
+    if not (checkers or script.error or (compares_compilers and may_compile)):
         return
     old = record(test, earlier, Plan(test.tools.under(before)))
     new = record(test, script, Plan(test.tools.under(after)))
-    for site in sites:
+    script = new.script
+    if [site[:2] for site in old.script.sites] != [site[:2] for site in script.sites]:
+        subject = "its scripts call other tools than before the change"
+        yield Change(script.file.place(1), subject, 0, 0, "\n")
+        return
+    for site in sorted([*(script.compilers if compares_compilers else ()), *checkers]):
         line = script.sites[site].line
         failed_before, failed_after = (_failure(each, site) for each in (old, new))
         if failed_before and failed_after:

@@ -6,7 +6,7 @@ import os
 
 from harness.errors import Error
 from harness.filecheck.settings import Settings
-from harness.options import Arguments, Option, parse
+from harness.options import Arguments, Option, parse, with_response_files
 
 # Where one of these is given twice, the value that comes first here wins.
 DUMP_WHEN = ("help", "always", "fail", "never")
@@ -51,7 +51,7 @@ def read_arguments(usage: str, words: list[str], preset: str = "") -> Arguments:
             words = [*shlex.split(preset), *words]
         except ValueError as error:
             raise Error(f"in FILECHECK_OPTS: {error}") from None
-    return parse(usage, OPTIONS, [as_bytes(word) for word in words])
+    return parse(usage, OPTIONS, [as_bytes(word) for word in with_response_files(words)])
 
 
 def settings_from(arguments: Arguments) -> Settings:

@@ -10,6 +10,12 @@ from harness.filecheck.settings import Settings
 from harness.filecheck.source import CheckError, Source, canonical
 from harness.filecheck.variables import Variables
 
+TYPE_CHECKING = False  # `typing` takes long to load
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    AnyMatcher = TypeVar("AnyMatcher", bound=Matcher)
+
 PASSED, MISMATCH, BAD_CHECKS = 0, 1, 2
 
 
@@ -33,9 +39,12 @@ class CheckFile:
 
     def match(self, name: str, text: str) -> Matcher:
         """The matcher after its run, with its failures and its report."""
+        matcher = self.matcher(name, text, Matcher)
+        matcher.run(self.steps)
+        return matcher
+
+    def matcher(self, name: str, text: str, kind: type[AnyMatcher]) -> AnyMatcher:
         settings = self.settings
         source = Source(name, canonical(text, settings.strict_whitespace))
         report = Report(source, settings, self.variables)
-        matcher = Matcher(Subject(source, settings.ignore_case), settings, self.variables, report)
-        matcher.run(self.steps)
-        return matcher
+        return kind(Subject(source, settings.ignore_case), settings, self.variables, report)

@@ -15,13 +15,13 @@ from harness.errors import Error
 from harness.fuzz.module import Parts
 from harness.fuzz.programs import PROCESSORS
 from harness.fuzz.rounds import Round
-from harness.fuzz.trial import Bench
+from harness.fuzz.trial import Bench, with_code_alone
 from harness.runner.calls import CompilerCall
 from harness.runner.command import Command
 from harness.runner.launcher import Launcher
 from harness.runner.lit_adapter import LitTest, read_script
+from harness.runner.recording import Plan, record
 from harness.runner.tools import Tools
-from harness.runner.transcript import Plan, record
 from harness.verify.subjects import Subject, subjects
 
 _FUNCTIONS_AT_ONCE, _NEIGHBOURS_OF_EACH, _PROGRAMS_AT_ONCE = 8, 8, 24
@@ -61,10 +61,10 @@ class Source(NamedTuple):
 def sources_in(test: LitTest, timeout: float, cache: Cache) -> tuple[list[Source], list[str]]:
     """The functions that are worth varying, and why the test or a RUN line of it has none."""
     try:
-        transcript = record(test, script := read_script(test), Plan())
+        transcript = record(test, read_script(test), Plan())
     except Error as error:
         return [], [error.render(str(test.path))]
-    failures = filter(None, map(transcript.failure_at, script.compilers))
+    failures = filter(None, map(transcript.failure_at, transcript.script.compilers))
     found, problems = [], [failure.render(str(test.path)) for failure in failures]
     for subject in subjects(transcript):
         try:
@@ -77,7 +77,7 @@ def sources_in(test: LitTest, timeout: float, cache: Cache) -> tuple[list[Source
 def source_of(subject: Subject, timeout: float, cache: Cache) -> Source:
     if not subject.call:
         raise Error(subject.reason)
-    bench = Bench(subject.call, timeout, cache=cache)
+    bench = Bench(with_code_alone(subject.call), timeout, cache=cache)
     key = cache.key("outlines", subject.call.input, subject.call.options.words)
     if (outlines := cache.get(key)) is None:
         outlines = dict(_worth_varying(bench.parts))
@@ -96,8 +96,9 @@ def _worth_varying(parts: Parts) -> Iterator[tuple[str, Outline]]:
 
 def calls_in(test: LitTest, timeout: float) -> list[Source]:
     """With those in which the compiler fails, and with all their functions."""
-    transcript, found = record(test, script := read_script(test), Plan(patience=timeout)), []
-    for call in (call for call in transcript.compilers if call.input is not None):
+    transcript, found = record(test, read_script(test), Plan(patience=timeout)), []
+    script = transcript.script
+    for call in (with_code_alone(c) for c in transcript.compilers if c.input is not None):
         functions = dict.fromkeys(Bench(call, timeout).parts.names, Outline(0, "", ""))
         found.append(
             Source(Bench(call, timeout), test.path, script.sites[call.site].line, functions)

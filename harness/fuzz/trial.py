@@ -17,6 +17,7 @@ from harness.ir import llvm
 from harness.ir.source import Source
 from harness.runner.calls import CompilerCall
 from harness.runner.launcher import TIMED_OUT, is_crash
+from harness.runner.streams import TOO_MUCH
 from harness.verify import modules
 from harness.verify.verdicts import DEFAULT_COUNT, Trials, Verdict
 
@@ -119,6 +120,12 @@ class Bench:
         yield from self._compiled({name: named[name] for name in names if name not in first})
 
 
+def with_code_alone(call: CompilerCall) -> CompilerCall:
+    """So that what a pass prints beside the code is not taken for a part of it."""
+    is_doubtful = call.output is not None and not call.is_ours and _is_unreadable(call)
+    return (is_doubtful and call.without_remarks()) or call
+
+
 def _is_unreadable(call: CompilerCall) -> bool:
     """`opt` has printed what is no valid IR."""
     try:
@@ -134,7 +141,7 @@ def _sources(call: CompilerCall) -> tuple[Source, Source]:
 
 def _failure(call: CompilerCall) -> Fate:
     complaint = decode(call.complaint)
-    if call.complaint == TIMED_OUT:
+    if call.complaint in (TIMED_OUT, TOO_MUCH):
         return Fate.HANGS
     is_broken = is_crash(call.status, complaint) or _BROKEN_CODE.search(complaint)
     return Fate.CRASHES if is_broken else Fate.REFUSED
@@ -145,7 +152,8 @@ def _judged(call: CompilerCall, name: str, bench: Bench) -> tuple[Fate, str]:
     request = modules.Request(trials, name, bench.cache)
     try:
         judgement = modules.judgements(*_sources(call), call.options, request)[name]
+    except modules.InvalidOutput as fault:
+        return Fate.CRASHES, str(fault)
     except Error as error:
-        is_invalid = _is_unreadable(call) and error.message.startswith("invalid IR")
-        return Fate.CRASHES if is_invalid else Fate.NOT_CHECKED, error.message
+        return Fate.NOT_CHECKED, error.message
     return _FATES[judgement.verdict], judgement.detail

@@ -16,8 +16,9 @@ from harness.runner import flow
 from harness.runner.calls import CompilerCall
 from harness.runner.lit_adapter import LitTest, read_script
 from harness.runner.parallel import in_parallel
+from harness.runner.recording import Plan, record
 from harness.runner.tools import is_ours
-from harness.runner.transcript import Plan, Transcript, record
+from harness.runner.transcript import Transcript
 from harness.verify.cells import Cell, Verdict
 
 

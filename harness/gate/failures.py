@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from harness.dialects import llvm_ir
 from harness.filecheck.mismatches import mismatches
 from harness.filecheck.run import BAD_CHECKS, MISMATCH
-from harness.files import encode
 from harness.gate.report import Problem
 from harness.runner.calls import CheckerCall
 from harness.runner.command import CHECKER
@@ -46,8 +45,8 @@ def problems(transcript: Transcript, options: Sequence[str]) -> list[Problem]:
         detail = "\n".join([outcome.log, *(each.output for each in failures)]).strip()
         return [Problem("lit", outcome.code.lower(), message, path, line, detail, repeat)]
     # What fails later in a pipeline only follows from the first failure.
-    first = failures[0]
-    call = transcript.checker_of(first)
+    first = next((each for each in failures if each.is_endless), failures[0])
+    call = transcript.checker_of(first) or transcript.indirect_mismatch(line)
     if call and call.status == MISMATCH:
         update = shlex.join(["harness", "update", named, *options])
         repair = update if is_generated(test.text) else repeat
@@ -65,6 +64,8 @@ def _cause(failure: Exit) -> str:
     """Empty for a tool that ran and said no."""
     if failure.status == NOT_FOUND:
         return "missing-tool"
+    if failure.is_endless:
+        return "endless-output"
     return "crash" if is_crash(failure.status, failure.output) else ""
 
 
@@ -78,6 +79,8 @@ def _hidden(transcript: Transcript, failures: list[Exit]) -> Iterator[tuple[str,
         )
         if cause == "crash":
             yield cause, f"XFAIL hides a crash of {tool}", each
+        elif cause == "endless-output":
+            yield cause, f"XFAIL hides that {tool} {each.description}", each
         elif cause:
             yield cause, f"XFAIL hides that {tool} is missing", each
         elif each is failures[0] and is_malformed:
@@ -86,15 +89,12 @@ def _hidden(transcript: Transcript, failures: list[Exit]) -> Iterator[tuple[str,
 
 def _mismatches(test: TestFile, run_line: int, call: CheckerCall, repair: str) -> Iterator[Problem]:
     """Whichever checker failed, ours says where."""
-    checks, whole = call.checks or b"", encode(test.text)
-    # The check file may be a part of the test, with or without blank lines for what precedes it.
-    part = checks if checks == whole else checks.lstrip(b"\r\n")
-    start = whole.find(part)
-    shift = whole.count(b"\n", 0, start) - checks.count(b"\n", 0, len(checks) - len(part))
+    checks = call.checks or b""
+    shift = test.shift_of(checks)
     for each in mismatches(list(call.command.words[1:]), call.preset, checks, call.input or b""):
         names = [name for name in llvm_ir.names_in(each.label) if name in test.starts]
         subject = f"@{names[-1]}" if names else each.label or "the output"
-        line = each.line + shift if each.line and start >= 0 else run_line
+        line = each.line + shift if each.line and shift is not None else run_line
         if names and is_generated(test.text):  # nobody mends a generated check by itself
             line = test.starts[names[-1]]
         message = f"{subject} does not match its checks under RUN line {run_line}"

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 from harness.gate.report import Problem, Report
-from harness.messages import counted, inert
+from harness.git import from_root
+from harness.messages import counted, inert, listed
 from harness.verify.cells import commonest
 
 _SHOWN_PROBLEMS, _SHOWN_LINES = 20, 30
@@ -29,14 +31,18 @@ def terminal(report: Report) -> str:
         lines.append(f"{stage:9}{outcome}  ({time})" if time else f"{stage:9}{outcome}")
         if stage == "verify":
             lines += (f"{'':11}{reason}" for reason in commonest(report.reasons))
-    return _printable("\n".join([*lines, *_excused(report), _verdict(report), ""]))
+    return _printable(
+        "\n".join([*lines, *_tests_left_out(report), *_excused(report), _verdict(report), ""])
+    )
 
 
 def markdown(report: Report) -> str:
     problems = _grouped(report.problems)
     lines = [f"## {_verdict(report)}", "", "| Stage | Result | Time |", "|---|---|---|"]
     lines += (f"| {' | '.join(row)} |" for row in _stages(report))
-    if reasons := "\n".join([*commonest(report.reasons), *_excused(report)]):
+    if reasons := "\n".join(
+        [*commonest(report.reasons), *_tests_left_out(report), *_excused(report)]
+    ):
         lines += ["", _fence(reasons), reasons, _fence(reasons)]
     for problem in problems[:_SHOWN_PROBLEMS]:
         body = "\n".join([problem.message, *_excerpt(problem), *_command(problem)])
@@ -86,7 +92,8 @@ def github_annotations(report: Report) -> str:
 
     lines = []
     for problem in report.problems:
-        fields = {"file": problem.path, "line": str(problem.line or ""), "title": problem.name}
+        path = problem.path and from_root(Path(problem.path))
+        fields = {"file": path, "line": str(problem.line or ""), "title": problem.name}
         place = ",".join(f"{key}={escaped(value, ':,')}" for key, value in fields.items() if value)
         text = "\n".join([problem.message, *_excerpt(problem), problem.command]).rstrip()
         lines.append(f"::error {place}::{escaped(inert(text))}\n")
@@ -97,7 +104,11 @@ def _grouped(problems: list[Problem]) -> list[Problem]:
     """A function that is wrong under several RUN lines is shown once."""
     groups: dict[object, list[Problem]] = defaultdict(list)
     for problem in problems:
-        key = (problem.place, problem.name) if problem.stage == "verify" else problem
+        key = (
+            (problem.place, problem.name)
+            if problem.stage == "verify"
+            else replace(problem, command="")
+        )
         groups[key].append(problem)
     return [
         replace(first, message=f"{first.message} (and under {len(rest)} more)") if rest else first
@@ -127,6 +138,7 @@ def _stages(report: Report) -> list[tuple[str, str, str]]:
         idle = _LEFT_OUT if stage in report.skipped else "not run"
         rows.append((stage, outcome, f"{sum(times):.1f} s") if times else (stage, idle, ""))
     rows += ((stage, _LEFT_OUT, "") for stage in ("coverage", "fuzz") if stage in report.skipped)
+    rows += ((stage, f"left out: {why}", "") for stage, why in report.left_out.items())
     if coverage and report.judges_coverage:
         outcome = f"{len(coverage.needed)} of {len(coverage.rules)} rules are needed by a test"
         rows.append(("coverage", outcome, f"{coverage.seconds:.1f} s"))
@@ -145,14 +157,35 @@ def _from_the_cache(report: Report) -> list[tuple[str, str, str]]:
         "rule": report.coverage.cached if report.coverage else 0,
         "neighbour": report.fuzzing.cached if report.fuzzing else 0,
     }
-    listed = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
-    return [("cache", f"had the verdicts on {listed}", "")] if listed else []
+    had = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
+    return [("cache", f"had the verdicts on {had}", "")] if had else []
+
+
+def _tests_left_out(report: Report) -> list[str]:
+    """By name, for each reason. The JSON report has the names that do not fit here."""
+    groups = defaultdict[str, list[str]](list)
+    for test in report.tests:
+        if test.result == "UNSUPPORTED":
+            groups[f"Not run ({test.left_out or 'UNSUPPORTED'})"].append(test.path)
+        elif test.result == "XFAIL":
+            groups["Not verified (XFAIL)"].append(test.path)
+        elif "verify" in test.seconds and not test.cells:
+            groups["Not verified (no function is compiled)"].append(test.path)
+        if test.other_script and "update" in test.seconds:
+            groups["Not checked for stale checks (another script wrote them)"].append(test.path)
+    groups["Not run (the change does not touch them)"] = report.untouched
+    return [f"{why}: {listed(paths)}" for why, paths in groups.items() if paths]
 
 
 def _excused(report: Report) -> list[str]:
     lines = [f"The settings ignore {counted(report.ignored, 'finding')}."] if report.ignored else []
     if report.accepted:
         lines.append(f"The baseline has {counted(report.accepted, 'known problem')}.")
+    if report.whole_files:
+        lines.append(
+            f"It accepts any stale check in {listed(report.whole_files)}; "
+            "--write-baseline narrows that to the functions that are stale today."
+        )
     if report.unneeded:
         lines.append(
             f"{len(report.unneeded)} in the baseline no longer needed; --write-baseline drops them:"

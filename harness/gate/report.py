@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import json
+import shlex
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from harness.errors import Error
-from harness.messages import counted
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _PLAIN_SINCE_2 = ("skipped", "passed_over", "ignored", "accepted", "unneeded")
+_PLAIN_SINCE_3 = ("left_out", "untouched", "whole_files")
 PASSING = ("PASS", "FLAKYPASS")
 
 
@@ -44,6 +44,7 @@ class TestReport:
     reasons: dict[str, int] = field(default_factory=dict)  # why cells were not checked
     other_script: str = ""  # it wrote the checks, so we cannot tell whether they are stale
     cached: int = 0  # cells whose verdict came from the cache
+    left_out: str = ""  # why lit did not run it
 
 
 @dataclass
@@ -54,6 +55,7 @@ class Coverage:
     seconds: float = 0
     verified: list[str] = field(default_factory=list)  # they fired in a cell that agrees
     cached: int = 0  # rules
+    arguments: list[str] = field(default_factory=list)  # with which a command runs those tests
 
 
 @dataclass
@@ -63,6 +65,15 @@ class Fuzzing:
     problems: list[Problem]
     seconds: float = 0
     cached: int = 0  # neighbours
+
+
+@dataclass(frozen=True)
+class Identity:
+    """Equal for all the shards of one run."""
+
+    tree: str  # a digest of the tests, what they read, the checkout and the harness
+    options: list[str]
+    programs: dict[str, str]  # a digest for each name
 
 
 @dataclass
@@ -79,6 +90,10 @@ class Report:
     accepted: int = 0  # problems that the baseline has
     unneeded: list[str] = field(default_factory=list)  # entries of the baseline
     fuzzing: Fuzzing | None = None  # where there is coverage
+    left_out: dict[str, str] = field(default_factory=dict)  # the other stages not run, and why
+    untouched: list[str] = field(default_factory=list)  # the tests that it has passed over
+    whole_files: list[str] = field(default_factory=list)  # all stale checks there are accepted
+    identity: Identity | None = None  # None in the formats before 3
 
     @property
     def problems(self) -> list[Problem]:
@@ -121,14 +136,16 @@ class Report:
         for rule in sorted(set(self.coverage.rules) - set(self.coverage.needed)):
             if rule in self.coverage.fired and rule not in self.coverage.verified:
                 name, message = "rule-not-verified", f"no cell that fires the rule {rule} agrees"
-                command = "harness gate --strict"
+                command = ["gate", "--strict", *self.coverage.arguments]
             elif rule in self.coverage.fired:
                 name, message = "rule-not-needed", f"every test stays green without the rule {rule}"
-                command = f"harness diff --disable-rule={rule}"
+                command = ["diff", f"--disable-rule={rule}", *self.coverage.arguments]
             else:
                 name, message = "rule-never-fires", f"no test fires the rule {rule}"
-                command = f"harness rules {rule}"
-            found.append(Problem("coverage", name, message, command=command))
+                command = ["rules", rule]
+            found.append(
+                Problem("coverage", name, message, command=shlex.join(["harness", *command]))
+            )
         return found
 
     def to_json(self) -> str:
@@ -157,66 +174,10 @@ def read_report(path: Path) -> Report:
         lost = [Problem(**each) for each in data["suite_problems"]]
         if own := data["fuzzing"]:
             report.fuzzing = Fuzzing(**own | {"problems": [Problem(**p) for p in own["problems"]]})
-        return replace(report, suite_problems=lost, **{key: data[key] for key in _PLAIN_SINCE_2})
+        report = replace(report, suite_problems=lost, **{key: data[key] for key in _PLAIN_SINCE_2})
+        if version == 2:
+            return report
+        identity = data["identity"] and Identity(**data["identity"])
+        return replace(report, identity=identity, **{key: data[key] for key in _PLAIN_SINCE_3})
     except (ValueError, KeyError, TypeError) as error:
         raise Error(f"not a report of `harness gate --json`: {error!r}", str(path)) from None
-
-
-def _let_through(shard: Report) -> Iterator[Problem]:
-    """The cells that were not checked, if the shard was not strict and no baseline took them."""
-    for test in shard.tests if not shard.accepted else ():
-        is_reported = any(each.name == "not-checked" for each in test.problems)
-        if (count := test.cells.get("not checked")) and not is_reported:
-            message = f"{counted(count, 'cell')} not checked"
-            yield Problem(
-                "verify", "not-checked", message, test.path, detail="\n".join(test.reasons)
-            )
-
-
-def merged(shards: Sequence[Report], strict: bool) -> Report:
-    """The report of one whole run, if the shards add up to one."""
-    suite = sorted({name for shard in shards for name in shard.suite})
-    tests = sorted((test for shard in shards for test in shard.tests), key=lambda test: test.name)
-    runs = Counter(test.name for test in tests)
-    problems = [p for shard in shards for p in shard.merge_problems if p.name == "shards-disagree"]
-    if any(shard.suite != shards[0].suite for shard in shards):
-        problems.append(Problem("gate", "shards-disagree", "the shards saw different tests"))
-    for name in suite:
-        if not runs[name]:
-            problems.append(Problem("gate", "test-missing", f"no shard ran {name}"))
-        elif runs[name] > 1:
-            problems.append(Problem("gate", "test-ran-twice", f"{name} ran {runs[name]} times"))
-    if strict:
-        problems += (problem for shard in shards for problem in _let_through(shard))
-    coverage = None
-    if parts := [shard.coverage for shard in shards if shard.coverage]:
-        coverage = Coverage(
-            sorted({rule for part in parts for rule in part.rules}),
-            sorted({rule for part in parts for rule in part.fired}),
-            sorted({rule for part in parts for rule in part.needed}),
-            sum(part.seconds for part in parts),
-            sorted({rule for part in parts for rule in part.verified}),
-            sum(part.cached for part in parts),
-        )
-    fuzzing = None
-    if shares := [shard.fuzzing for shard in shards if shard.fuzzing]:
-        fuzzing = Fuzzing(
-            sum(share.made for share in shares),
-            sum(share.judged for share in shares),
-            [problem for share in shares for problem in share.problems],
-            sum(share.seconds for share in shares),
-            sum(share.cached for share in shares),
-        )
-    return Report(
-        suite,
-        tests,
-        coverage,
-        merge_problems=problems,
-        suite_problems=list(dict.fromkeys(p for shard in shards for p in shard.suite_problems)),
-        skipped=sorted({stage for shard in shards for stage in shard.skipped}),
-        passed_over=shards[0].passed_over,
-        ignored=sum(shard.ignored for shard in shards),
-        accepted=sum(shard.accepted for shard in shards),
-        unneeded=sorted({entry for shard in shards for entry in shard.unneeded}),
-        fuzzing=fuzzing,
-    )

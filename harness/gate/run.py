@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.audit import uncollected
 from harness.audit.baseline import Baseline
@@ -18,22 +19,28 @@ from harness.gate.stages import Checked, Claim, Demands, add_verdicts, check_tes
 from harness.runner.discovery import Found, discover
 from harness.runner.lit_adapter import Lit, LitTest
 from harness.runner.parallel import in_parallel
+from harness.runner.testfile import as_argument
 from harness.verify import cells
+
+
+class RuleStages(NamedTuple):
+    """What coverage and fuzzing have to do. They are for a suite that names its `rule_tests`."""
+
+    rules: Sequence[str] = ()
+    folder: str = ""
+    obstacle: str = ""  # why they cannot run
 
 
 def run_gate(
     found: Found,
     demands: Demands,
     baseline: Baseline | None,
-    rules: Sequence[str],
+    rules: RuleStages,
     shard: tuple[int, int],
     cache: Cache,
     jobs: int,
 ) -> Report:
-    """`rules` are those that the tests must need.
-
-    Shard K of N has the tests that `lit --order=lexical --run-shard=K --num-shards=N` would.
-    """
+    """Shard K of N has the tests that `lit --order=lexical --run-shard=K --num-shards=N` would."""
     (index, count), work = shard, partial(check_test, demands=demands)
     if index > 1 or "audit" in demands.skipped:
         found = found._replace(uncollected=[], folders=[])
@@ -41,10 +48,10 @@ def run_gate(
     checked = list(in_parallel(work, own_tests, "Running tests", jobs))
     report = Report([test.name for test in found.tests], [each.report for each in checked])
     report.shard = f"{index}/{count}" if count > 1 else ""
-    report.skipped, report.passed_over = (
-        list(demands.skipped),
-        None if found.passed_over is None else len(found.passed_over),
-    )
+    report.skipped = list(demands.skipped)
+    if found.passed_over is not None:
+        report.passed_over = len(found.passed_over)
+        report.untouched = [str(test.path) for test in found.passed_over]
     calls = [] if "verify" in demands.skipped else _verify(own_tests, checked, demands, cache, jobs)
     for each in checked:
         each.report.problems += _standing(each.claims, demands, baseline, report)
@@ -55,16 +62,25 @@ def run_gate(
         report.unneeded = baseline.conclude(
             found, lambda p, kind: _was_sought(tests.get(p), kind, demands)
         )
-    if not rules:
+        report.whole_files = list(map(str, baseline.whole_files))
+    stages = [stage for stage in ("coverage", "fuzz") if stage not in demands.skipped]
+    if rules.obstacle:
+        report.left_out = dict.fromkeys(stages, rules.obstacle)
+    if not rules.rules:
         return report
-    with_backend = cache.with_backend(rules)
+    with_backend, arguments = cache.with_backend(rules.rules), [rules.folder, *demands.options]
     if "verify" in demands.skipped:  # only a cell that agrees shows that a rule is needed
         report.skipped = sorted({*report.skipped, "coverage"})
-    elif "coverage" not in demands.skipped:
-        report.coverage = judge_coverage(rules, calls, with_backend, jobs)
-    if "fuzz" not in demands.skipped:
-        subjects, own = _all_subjects(found.tests, checked, jobs), sorted(rules)[index - 1 :: count]
-        report.fuzzing = try_rules(subjects, own, (cache, with_backend), jobs)
+    elif "coverage" in stages:
+        report.coverage = judge_coverage(rules.rules, calls, with_backend, jobs)
+        report.coverage.arguments = arguments
+    if "fuzz" in stages:
+        subjects = _all_subjects(found.tests, checked, jobs)
+        own = sorted(rules.rules)[index - 1 :: count]
+        if report.coverage:  # which has the finding for a rule that never fires
+            fired = (s.call.fired.values() for s in subjects if s.call)
+            own = sorted({rule for each in fired for names in each for rule in names} & {*own})
+        report.fuzzing = try_rules(subjects, own, arguments, (cache, with_backend), jobs)
     return report
 
 
@@ -100,11 +116,11 @@ def _standing(
 ) -> list[Problem]:
     """The problems that neither the settings nor the baseline excuse. The rest are counted."""
     problems = []
-    for problem, subjects in claims:
+    for problem, subjects, test in claims:
         kind = f"{problem.stage}/{problem.name}"
         if problem.stage == "audit" and problem.name in demands.ignored:
             report.ignored += 1
-        elif subjects and baseline and baseline.accepts(Path(problem.path), kind, subjects):
+        elif subjects and baseline and baseline.accepts(test or Path(problem.path), kind, subjects):
             report.accepted += 1
         elif demands.strict or problem.name != "not-checked":
             problems.append(problem)
@@ -118,10 +134,16 @@ def _was_sought(test: TestReport | None, kind: str, demands: Demands) -> bool:
     return stage in test.seconds and (stage == "audit" or test.result != "UNSUPPORTED")
 
 
-def owes_coverage(lit: Lit, suite: Sequence[LitTest]) -> bool:
-    """It does if it names its `rule_tests`, and all of those run, on all of our backend."""
-    first = next((test for test in suite if test.rule_tests), None)
-    if not (first and first.rule_tests and first.tools.has_our_backend):
-        return False
+def rule_stages(lit: Lit, found: Found, our_rules: Callable[[], list[str]]) -> RuleStages:
+    """They need all the tests of the rules, on all of our backend."""
+    first = next(
+        (test for test in (*found.tests, *(found.passed_over or ())) if test.rule_tests), None
+    )
+    if not (first and first.rule_tests):
+        return RuleStages()
+    if not first.tools.has_our_backend or first.tools.disabled_rules:
+        return RuleStages(obstacle="it is for our backend, with all its rules")
     everything = {test.name for test in discover(lit, [str(first.rule_tests)]).tests}
-    return not first.tools.disabled_rules and everything <= {test.name for test in suite}
+    if not everything <= {test.name for test in found.tests}:
+        return RuleStages(obstacle=f"it needs all the tests in {first.rule_tests}")
+    return RuleStages(our_rules(), as_argument(first.rule_tests))

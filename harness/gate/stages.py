@@ -11,14 +11,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.audit import Finding, Policy, audit
+from harness.audit import Finding, Policy, audit_with_run
 from harness.errors import Error
 from harness.gate import failures
 from harness.gate.coverage import checkers_of
 from harness.gate.report import PASSING, Problem, TestReport
+from harness.messages import listed
 from harness.runner.lit_adapter import LitTest, read_script
+from harness.runner.recording import run_for_verdict
 from harness.runner.script import cell_name
-from harness.runner.transcript import Transcript, run_for_verdict
+from harness.runner.transcript import Transcript
 from harness.update import updater
 from harness.update.header import is_generated, script_of
 from harness.verify import cells
@@ -38,6 +40,7 @@ class Demands:
 class Claim(NamedTuple):
     problem: Problem
     subjects: Sequence[str] = ()  # what a baseline knows it by; without any, none can cover it
+    test: Path | None = None  # under which it does, if the problem lies in another file
 
 
 @dataclass
@@ -55,6 +58,8 @@ def check_test(test: LitTest, demands: Demands) -> Checked:
     with _stage(report, "lit"):
         transcript = run_for_verdict(test, read_script(test))
         report.result = transcript.outcome.code
+        if report.result == "UNSUPPORTED":
+            report.left_out = transcript.outcome.log.strip().partition("\n")[0]
         for each in failures.problems(transcript, demands.options):
             claims.append(Claim(each, [each.message] if report.result == "XFAIL" else ()))
     if not transcript:
@@ -100,15 +105,16 @@ def _stage(report: TestReport, name: str) -> Iterator[None]:
 def _findings(test: LitTest, transcript: Transcript, demands: Demands) -> Iterator[Claim]:
     parameters = (word for word in demands.options if word.startswith("-D"))
     command = ["harness", "audit", test.argument, *parameters]
-    for each in audit(test, transcript.script, demands.policy, transcript):
-        yield claim_of(
-            test.path, each, shlex.join([*command, "--fix"] if each.rewrite else command)
-        )
+    in_a_run = ["harness", "gate", test.argument, *demands.options]
+    for each in audit_with_run(test, transcript, demands.policy):
+        words = in_a_run if each.needs_a_run else [*command, "--fix"] if each.rewrite else command
+        yield claim_of(test.path, each, shlex.join(words))
 
 
 def claim_of(path: Path, finding: Finding, command: str = "") -> Claim:
-    problem = Problem("audit", finding.name, finding.message, str(path), finding.line, "", command)
-    return Claim(problem, finding.subjects)
+    place = str(finding.file or path), finding.line
+    problem = Problem("audit", finding.name, finding.message, *place, "", command)
+    return Claim(problem, finding.subjects, path)
 
 
 def _staleness(transcript: Transcript, demands: Demands) -> Iterator[Claim]:
@@ -116,12 +122,15 @@ def _staleness(transcript: Transcript, demands: Demands) -> Iterator[Claim]:
     if not is_generated(test.text):
         return
     outcome = updater.staleness(transcript)
-    if outcome.state in (updater.State.STALE, updater.State.FAILED):
-        is_stale = outcome.state is updater.State.STALE
-        message = f"its generated checks {'are stale' if is_stale else 'cannot be regenerated'}"
-        command = shlex.join(["harness", "update", transcript.script.argument, *demands.options])
-        name, detail = "stale" if is_stale else "error", outcome.detail.rstrip()
-        yield Claim(Problem("update", name, message, str(test.path), 1, detail, command), [""])
+    command = shlex.join(["harness", "update", transcript.script.argument, *demands.options])
+    detail = outcome.detail.rstrip()
+    if outcome.state is updater.State.FAILED:
+        message = "its generated checks cannot be regenerated"
+        yield Claim(Problem("update", "error", message, str(test.path), 1, detail, command), [""])
+    elif outcome.state is updater.State.STALE:
+        names = [f"@{name}" if name else "outside the functions" for name in outcome.stale]
+        message = f"its generated checks are stale: {listed(names)}"
+        yield Claim(Problem("update", "stale", message, str(test.path), 1, detail, command), names)
 
 
 def _miscompiles(judged: _Judged, demands: Demands) -> Iterator[Claim]:

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import os
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from harness.files import decode
 from harness.ir.tokens import unquote
@@ -13,6 +16,7 @@ from harness.runner.command import Command
 from harness.runner.launcher import DEFAULT_TIMEOUT, Finished, Launcher
 from harness.runner.tools import is_ours
 
+INDIRECT = -1  # the site of a call that no RUN line shows, such as one from a script
 TRACE_RULES = "--trace-rules"
 FIRING = re.compile(rb"^rule (\w+) fired in @(.*)\n", re.MULTILINE)
 
@@ -21,6 +25,7 @@ FIRING = re.compile(rb"^rule (\w+) fired in @(.*)\n", re.MULTILINE)
 class Duty:
     """What the recorder is to do at one site."""
 
+    site: int
     name: str
     program: tuple[str, ...]
     spawn: bool
@@ -39,6 +44,7 @@ class Call:
     status: int = 0
     complaint: bytes = b""  # what it printed, if it failed
     input: bytes | None = None  # None if we could not tell what it read
+    line: int = 0  # of the RUN line, for a call that the line does not show
 
     @property
     def preset(self) -> str:
@@ -58,6 +64,7 @@ class CompilerCall(Call):
     source: str | None = None  # the operand that names its input
     output: bytes | None = None  # its code, as text or bitcode
     is_given: bool = False  # the output was handed in, and no compiler ran
+    has_remarks: bool = False  # it prints more than its code, which must therefore go to a file
     # If they were traced: the rules that fired in each function, in the order of first firing.
     fired: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
@@ -85,7 +92,10 @@ class CompilerCall(Call):
         ]
         if self.is_ours:
             arguments.append(TRACE_RULES)
-        status, stdout, stderr = self._again(arguments, source or b"", timeout)
+        if self.has_remarks:
+            (status, _, stderr), stdout = self._into_a_file(arguments, source or b"", timeout)
+        else:
+            status, stdout, stderr = self._again(arguments, source or b"", timeout)
         output, complaint = (None, FIRING.sub(b"", stderr)) if status else (stdout, b"")
         return replace(
             self,
@@ -96,10 +106,34 @@ class CompilerCall(Call):
             fired=firings(stderr),
         )
 
+    def without_remarks(self) -> CompilerCall | None:
+        """With its code alone, if a pass has printed something else into the same stream."""
+        if self.is_given or self.is_ours:
+            return None
+        arguments = self.command.as_filter(self.source)
+        (status, remarks, _), code = self._into_a_file(arguments, self.input or b"")
+        # The two have buffers of their own, so they may be mixed in any way.
+        is_mixture = remarks and code and Counter(remarks + code) == Counter(self.output or b"")
+        return replace(self, output=code, has_remarks=True) if is_mixture and not status else None
+
+    def _into_a_file(
+        self, arguments: Sequence[str], stdin: bytes, timeout: float = DEFAULT_TIMEOUT
+    ) -> tuple[Finished, bytes]:
+        from harness.runner import lifetime  # the recorder never comes here, and is spared psutil
+
+        with NamedTemporaryFile(dir=lifetime.scratch()) as file:
+            finished = self._again([*arguments, "-o", file.name], stdin, timeout)
+            return finished, Path(file.name).read_bytes()
+
 
 @dataclass(frozen=True)
 class CheckerCall(Call):
     checks: bytes | None = None  # the text of its check file
+
+    @property
+    def check_file(self) -> str:
+        operand = next(iter(self.command.operands), "")
+        return os.path.normpath(os.path.join(self.launcher.cwd or "", operand))
 
     def again(self, check_file: str, prefixes: Sequence[str]) -> Finished:
         """On the same input, with other checks."""

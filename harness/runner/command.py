@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 COMPILERS = ("opt", "llc")
@@ -18,6 +19,13 @@ _LONGEST_NAME = 7  # in words, as in `uv run python -P -m harness opt`
 # They run the command that follows their own options.
 _WRAPPERS = frozenset(
     "not ! env timeout time nice nohup setsid stdbuf xargs valgrind command exec {".split()
+    + "if then elif else while until do".split()
+)
+_INTERPRETER = re.compile(r"(ba|da|z)?sh|python[\d.]*|perl|ruby|node|make|cmake|source|\.")
+# They start no other program.
+_UTILITIES = frozenset(
+    """: cat cd cmp count cp cut diff echo export false grep head ln ls mkdir mv popd printf pushd
+    rm sed sort split-file tail tee test touch tr true uniq wc""".split()
 )
 # The options of LLVM's tools whose value, as the next word, could be taken for the input.
 _NAMES_A_FILE = re.compile(r"o|load(-pass-plugin)?|(?!disable).*-(output|file|list|path)")
@@ -38,6 +46,21 @@ class Command:
     @property
     def program(self) -> str:
         return self.words[0]
+
+    @property
+    def may_hide_calls(self) -> bool:
+        """Whether it could start a compiler or a checker."""
+        return self.site is None and os.path.basename(self.program) not in _UTILITIES
+
+    @property
+    def runs_script(self) -> bool:
+        if not self.may_hide_calls:
+            return False
+        if _INTERPRETER.fullmatch(os.path.basename(self.program)):
+            return True
+        with suppress(OSError), open(self.program, "rb") as file:
+            return file.read(2) == b"#!"
+        return self.program.endswith((".sh", ".py"))
 
     def values(self, name: str) -> list[str]:
         """Those of `-name=VALUE` and `-name VALUE`; "" if it is the last word."""
@@ -109,9 +132,21 @@ class Command:
         return self.without(source, "o", *_HIDES_CODE)
 
     @property
-    def only_describes_itself(self) -> bool:
+    def verifies_diagnostics(self) -> bool:
+        """Whether it holds its messages to comments such as `expected-error`, as clang can."""
+        names = set(map(_option_name, self.words[1:]))
+        is_llvms = self.program in COMPILERS or os.path.basename(self.program).startswith("llvm-")
+        return "verify-diagnostics" in names or ("verify" in names and not is_llvms)
+
+    @property
+    def only_lists_options(self) -> bool:
+        """Then it does not even read its input."""
         names = map(_option_name, self.words[1:])
-        is_asked = any(re.fullmatch(r"version|h|help.*|print-passes", name) for name in names)
+        return any(re.fullmatch(r"version|h|help.*|print-passes", name) for name in names)
+
+    @property
+    def only_describes_itself(self) -> bool:
+        is_asked = self.only_lists_options or self.switch("print-pipeline-passes")
         return is_asked or "help" in (self.option("mcpu"), self.option("mattr"))
 
 

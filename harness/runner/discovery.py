@@ -20,7 +20,7 @@ class Found(NamedTuple):
     tests: list[LitTest]  # in lit's lexical order
     uncollected: list[Path]
     folders: list[Path]  # nothing in these has been overlooked
-    passed_over: list[Path] | None = None  # if only the tests that a change touches were wanted
+    passed_over: list[LitTest] | None = None  # if only those that a change touches were wanted
 
 
 def discover(lit: Lit, paths: Iterable[str], for_verdict: bool = True) -> Found:

@@ -24,6 +24,7 @@ class Check(NamedTuple):
     checker: Command
     origin: Origin
     reads_test: bool  # its directives are those of the test file
+    check_file: str
 
     @property
     def compiler(self) -> Command | None:
@@ -56,8 +57,10 @@ class _Flow:
     def _check(self, run: RunLine, checker: Command, origin: Origin) -> Check:
         if (named := checker.option("input-file")) not in (None, *STANDARD_INPUT):
             origin = self._read(named or "")
-        files = [self._read(operand) for operand in checker.operands]
-        return Check(run, checker, origin, any(file.is_test for file in files))
+        stdin = checker.redirected("<") or "-"
+        names = [stdin if name in STANDARD_INPUT else name for name in checker.operands]
+        reads_test = any(self._read(name).is_test for name in names)
+        return Check(run, checker, origin, reads_test, self._path("".join(names[:1])))
 
     def _run(self, command: Command, piped: Origin) -> Origin:
         """Notes the files that the command writes, and gives the origin of what it prints."""

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import signal
 import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from harness.runner import warm
+from harness.runner import streams, warm
 
 DEFAULT_TIMEOUT = 120
 NOT_FOUND = 127  # the status that a shell gives
@@ -33,7 +34,9 @@ class Launcher:
     environment: Mapping[str, str] | None = None
     timeout: float | None = None
 
-    def run(self, words: Sequence[str], stdin: bytes | None, merges: bool = False) -> Finished:
+    def run(
+        self, words: Sequence[str], stdin: bytes | None, merges: bool = False, output_file: str = ""
+    ) -> Finished:
         """Without `stdin`, it reads ours. If it `merges`, its errors go to standard output."""
         start = subprocess.Popen if self.spawn else warm.start
         try:
@@ -49,10 +52,11 @@ class Launcher:
             return Finished(NOT_FOUND, stderr=f"{words[0]!r}: {error.strerror}\n".encode())
         with process:
             try:
-                stdout, stderr = process.communicate(stdin, self.timeout)
-            except subprocess.TimeoutExpired:
+                stdout, stderr = streams.communicate(process, stdin, self.timeout, output_file)
+            except (subprocess.TimeoutExpired, streams.TooMuchOutput) as cause:
                 from harness.runner.lifetime import kill_tree
 
                 kill_tree(process.pid)
-                stdout, stderr = b"", TIMED_OUT
-        return Finished(process.returncode, stdout, stderr or b"")
+                is_endless = isinstance(cause, streams.TooMuchOutput)
+                return Finished(-signal.SIGKILL, b"", streams.TOO_MUCH if is_endless else TIMED_OUT)
+        return Finished(process.returncode, stdout, stderr)

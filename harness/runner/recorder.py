@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import pickle
+import shlex
 import signal
 import sys
 import time
@@ -15,19 +16,31 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from harness.errors import Error
+from harness.options import with_response_files
 from harness.runner import warm
-from harness.runner.calls import FIRING, TRACE_RULES, CheckerCall, CompilerCall, Duty, firings
+from harness.runner.calls import (
+    FIRING,
+    INDIRECT,
+    TRACE_RULES,
+    CheckerCall,
+    CompilerCall,
+    Duty,
+    firings,
+)
 from harness.runner.command import CHECKER, STANDARD_INPUT, STANDARD_OUTPUT, Command
 from harness.runner.launcher import Finished, Launcher
+from harness.runner.streams import TOO_MUCH, TooMuchOutput, read_all
 from harness.runner.tools import PYTHON, is_ours
 
 _PROGRAM = (*PYTHON, "harness.runner.recorder")
+SHIMS, _LINE = "bin", "line"  # in the folder of the calls
 
 
-def install(folder: Path, site: int, duty: Duty) -> tuple[str, ...]:
+def install(folder: Path, duty: Duty, serial: int) -> tuple[str, ...]:
     """The words that take the tool's place in the RUN line."""
-    (folder / f"{site}.duty").write_bytes(pickle.dumps(duty))
-    return words_for(folder, site)
+    (folder / f"{serial}.duty").write_bytes(pickle.dumps(duty))
+    return (*words_for(folder, duty.site), str(serial))
 
 
 def words_for(folder: Path, site: int) -> tuple[str, ...]:
@@ -37,6 +50,11 @@ def words_for(folder: Path, site: int) -> tuple[str, ...]:
 def site_in(words: Sequence[str]) -> int | None:
     """The site that a command calls, if it has the words that `install` gave."""
     return int(words[words.index(_PROGRAM[-1]) + 2]) if _PROGRAM[-1] in words else None
+
+
+def line_note(folder: Path, line: int) -> str:
+    """A command for any shell, which tells the indirect calls after it what their line is."""
+    return f"echo {line} > {shlex.quote(str(folder / _LINE))}"
 
 
 def take_calls(folder: Path) -> list[CompilerCall | CheckerCall]:
@@ -49,18 +67,31 @@ def take_calls(folder: Path) -> list[CompilerCall | CheckerCall]:
 
 
 def script() -> int:
-    folder, site, arguments = Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3:]
-    duty: Duty = pickle.loads((folder / f"{site}.duty").read_bytes())
+    folder, _, serial, *arguments = sys.argv[1:]
+    duty: Duty = pickle.loads(Path(folder, f"{serial}.duty").read_bytes())
+    if "PATH" in os.environ:  # a tool may be a wrapper, and what it calls is its own affair
+        others = (
+            p for p in os.environ["PATH"].split(os.pathsep) if p != os.path.join(folder, SHIMS)
+        )
+        os.environ["PATH"] = os.pathsep.join(others)
+    with suppress(Error, OSError):  # the tool will say what is wrong with the file
+        arguments = with_response_files(arguments)
     command = Command((duty.name, *arguments))
     launcher = Launcher(duty.spawn, os.getcwd(), dict(os.environ), duty.patience)
+    given = duty.site, duty.program, command, launcher
     call: CompilerCall | CheckerCall
-    if duty.name == CHECKER:
-        call, finished = _check(CheckerCall(site, duty.program, command, launcher), duty)
-    else:
-        call, finished = _compile(CompilerCall(site, duty.program, command, launcher), duty)
+    call = CheckerCall(*given) if duty.name == CHECKER else CompilerCall(*given)
+    try:
+        call, finished = (
+            _check(call, duty) if isinstance(call, CheckerCall) else _compile(call, duty)
+        )
+    except TooMuchOutput:
+        finished = Finished(-signal.SIGKILL, stderr=b"the program before it: " + TOO_MUCH)
     complaint = (finished.stderr or finished.stdout) if finished.status else b""
-    call = replace(call, status=finished.status, complaint=complaint)
-    draft = folder / f"{site:06}-{time.time_ns()}-{os.getpid()}"
+    line = int(_content(os.path.join(folder, _LINE)) or 0)
+    call = replace(call, status=finished.status, complaint=complaint, line=line)
+    order = f"{duty.site:06}" if duty.site != INDIRECT else f"then-{line:06}-{duty.name}"
+    draft = Path(folder, f"{order}-{time.time_ns()}-{os.getpid()}")
     draft.write_bytes(pickle.dumps(call))
     draft.rename(draft.with_suffix(".call"))
     return _end_as(finished)
@@ -69,12 +100,11 @@ def script() -> int:
 def _check(call: CheckerCall, duty: Duty) -> tuple[CheckerCall, Finished]:
     command, stdin = call.command, None
     if (source := command.option("input-file")) in (None, *STANDARD_INPUT):
-        stdin = sys.stdin.buffer.read()
-    call = replace(
-        call,
-        input=_content(source) if stdin is None else stdin,
-        checks=_content(next(iter(command.operands), None)),
-    )
+        stdin = read_all(sys.stdin.buffer)
+    checks = _content(operand := next(iter(command.operands), None))
+    call = replace(call, input=_content(source) if stdin is None else stdin, checks=checks)
+    if stdin is None and operand in STANDARD_INPUT:
+        call = replace(call, checks=(stdin := read_all(sys.stdin.buffer)))
     if not duty.runs:
         return call, Finished(int(duty.is_negated))
     return call, _run(call.launcher, [*call.program, *command.words[1:]], stdin, _streams_are_one())
@@ -84,9 +114,9 @@ def _compile(call: CompilerCall, duty: Duty) -> tuple[CompilerCall, Finished]:
     command, stdin = call.command, None
     sources = [word for word in command.operands if word == "-" or os.path.exists(word)]
     source = sources[0] if sources else None
-    if source in (None, *STANDARD_INPUT):
-        stdin = sys.stdin.buffer.read()
-    # A response file may have any option, the input included.
+    if source in (None, *STANDARD_INPUT) and not command.only_lists_options:
+        stdin = read_all(sys.stdin.buffer)
+    # A response file that we could not read may have any option, the input included.
     if len(sources) < 2 and not any(word.startswith("@") for word in command.operands):
         call = replace(call, source=source, input=_content(source) if stdin is None else stdin)
     destination = command.destination(source)
@@ -96,7 +126,7 @@ def _compile(call: CompilerCall, duty: Duty) -> tuple[CompilerCall, Finished]:
     merges = _streams_are_one()
     traces = call.is_ours and not merges and not command.switch("trace-rules")
     words = [*call.program, *command.words[1:], *([TRACE_RULES] if traces else [])]
-    finished = _run(call.launcher, words, stdin, merges)
+    finished = _run(call.launcher, words, stdin, merges, destination)
     if call.is_ours:
         call = replace(call, fired=firings(finished.stdout if merges else finished.stderr))
     if traces:
@@ -111,11 +141,13 @@ def _compile(call: CompilerCall, duty: Duty) -> tuple[CompilerCall, Finished]:
     return replace(call, output=output), finished
 
 
-def _run(launcher: Launcher, words: list[str], stdin: bytes | None, merges: bool) -> Finished:
+def _run(
+    launcher: Launcher, words: list[str], stdin: bytes | None, merges: bool, output_file: str = ""
+) -> Finished:
     """Our own tools run in this process, because a fork costs as much as a small test."""
     if is_ours(words) and not (launcher.spawn or launcher.timeout):
         return Finished(*warm.run_here(words, stdin, merges))
-    return launcher.run(words, stdin, merges)
+    return launcher.run(words, stdin, merges, output_file)
 
 
 def _hand_in(output: bytes, destination: str) -> Finished:

@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.errors import Error
+from harness.files import encode
+from harness.runner import split_file
 from harness.runner.command import CHECKER, COMPILERS, Command, program_index, tool_in
 from harness.runner.testfile import TestFile
 
@@ -29,6 +31,7 @@ class Site(NamedTuple):
     name: str
     line: int
     written: str  # the program as the line has it; empty if the suite's tools decide
+    indirect: Command | None = None  # what was called, if only a run has shown it
 
 
 class Condition(NamedTuple):
@@ -71,6 +74,28 @@ class RunLine:
         return bool(self.commands) and all(command.site is not None for command in self.commands)
 
     @property
+    def has_checker(self) -> bool:
+        return any(command.program == CHECKER for command in self.commands)
+
+    @property
+    def may_hide_calls(self) -> bool:
+        return self._is_unparsed or any(command.may_hide_calls for command in self.commands)
+
+    @property
+    def runs_script(self) -> bool:
+        return self._is_unparsed or any(command.runs_script for command in self.commands)
+
+    @property
+    def _is_unparsed(self) -> bool:
+        return bool(self.marked) and not self.pipelines
+
+    @property
+    def is_meant_to_fail(self) -> bool:
+        """In some part, which may also be within the quotes of `sh -c`."""
+        is_quoted = self.runs_script and re.search(r"""(^|[\s'"/])(not|!) """, self.marked)
+        return bool(is_quoted) or any(command.is_negated for command in self.commands)
+
+    @property
     def only_checks(self) -> bool:
         """Whether it makes nothing that another line could need."""
         writes = (c.redirected(">", ">>", "&>", "2>") or c.option("o") for c in self.commands)
@@ -104,7 +129,9 @@ class Script:
         return [*self.lines, *self.untaken]
 
     def line_of(self, site: int) -> RunLine:
-        return next(run for run in self.lines if run.number == self.sites[site].line)
+        own = [run for run in self.lines if run.number == self.sites[site].line]
+        # All the lines of a preamble have the number 0.
+        return next((run for run in own if f"@site{site}:" in run.marked), own[0])
 
     def written(self, line: int) -> str:
         """The command of the RUN line that starts there."""
@@ -113,9 +140,10 @@ class Script:
     @cached_property
     def negated(self) -> set[int | None]:
         """The sites of the tools that are meant to fail."""
-        return {
-            command.site for run in self.lines for command in run.commands if command.is_negated
-        }
+        commands = [command for run in self.lines for command in run.commands]
+        within = set(range(len(self.sites))) - {command.site for command in commands}
+        negated = {command.site for command in commands if command.is_negated}
+        return negated | {site for site in within if self.line_of(site).is_meant_to_fail}
 
     @cached_property
     def compilers(self) -> list[int]:
@@ -129,9 +157,17 @@ class Script:
         words = (word for run in self.lines for c in run.commands for word in c.words[:4])
         return any(re.search(r"\bsplit[-_]file(-\d+)?$", word) for word in words)
 
+    def part_read_by(self, checker: Command) -> str:
+        """The part that `split-file` makes its check file, if there is one."""
+        if not self.is_split or self.source in checker.operands:
+            return ""
+        parts, paths = split_file.part_lines(encode(self.file.text)), checker.operands
+        named = [name for name in parts for path in paths if f"/{path}".endswith(f"/{name}")]
+        return max(named, key=len, default="")
+
     def stage(self, site: int) -> str:
         """What to call a compiler that is not the only one on its line."""
-        name, line, _ = self.sites[site]
+        name, line, *_ = self.sites[site]
         others = [n for n, s in enumerate(self.sites) if s.line == line and s.name in COMPILERS]
         twins = [other for other in others if self.sites[other].name == name]
         if len(twins) > 1:

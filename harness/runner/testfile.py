@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness.dialects import llvm_ir, sources
 from harness.errors import Error
-from harness.files import decode
+from harness.files import decode, encode
 
 IGNORED_FOLDERS = ("Inputs", "Output", "build", "venv", ".venv")
 
@@ -36,6 +36,14 @@ class TestFile:
         return sources.definitions(self.language, self.lines)
 
     @cached_property
+    def definitions_by_name(self) -> dict[str, list[sources.Definition]]:
+        """The parts of a split file may each have a function of one name."""
+        found: dict[str, list[sources.Definition]] = {}
+        for each in self.definitions:
+            found.setdefault(each.name.partition("#")[0], []).append(each)
+        return found
+
+    @cached_property
     def starts(self) -> dict[str, int]:
         """The line on which each function starts."""
         return {each.name: each.first for each in self.definitions}
@@ -46,10 +54,30 @@ class TestFile:
         return {name: first for name, first, _ in llvm_ir.definitions(self.lines)}
 
     @cached_property
+    def bodies(self) -> dict[str, int]:
+        """Likewise, for those that have code, in whichever language."""
+        if self.language not in (".mlir", ".mir"):
+            return self.functions
+        return {
+            name: first
+            for name, first, last in self.definitions
+            if first < last or "return" in self.lines[first - 1]
+        }
+
+    @cached_property
     def comment_marker(self) -> str:
         if (marker := sources.comment_marker(self.language, self.lines)) is None:
             raise Error("cannot tell from its RUN lines how a comment starts", self.place(1))
         return marker
+
+    def shift_of(self, checks: bytes) -> int | None:
+        """What to add to a line of a check file that is a part of it; None if it is no part."""
+        whole = encode(self.text)
+        # A part may have blank lines in place of what precedes it.
+        part = checks if checks == whole else checks.lstrip(b"\r\n")
+        if (start := whole.find(part)) < 0:
+            return None
+        return whole.count(b"\n", 0, start) - checks.count(b"\n", 0, len(checks) - len(part))
 
     def place(self, line: int) -> str:
         return f"{self.path}:{line}"

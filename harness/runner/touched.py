@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from harness.errors import Error
 from harness.files import decode
-from harness.runner.command import Command
 from harness.runner.discovery import Found
 from harness.runner.lit_adapter import LitTest, first_run_line, is_prose_file, read_script
 from harness.runner.script import Script
@@ -21,7 +20,7 @@ from harness.runner.tools import is_ours
 SETTINGS_NAMES = ("harness.toml", "pyproject.toml")
 _PACKAGE = Path(__file__).resolve().parents[1]
 _MOST_READ = 1 << 20  # bytes of a file in which we look for the names of others
-_INTERPRETER = re.compile(r"(ba|da|z)?sh|python[\d.]*|perl|ruby|node|make|cmake|source|\.")
+_LIBRARIES = (".so", ".dylib", ".dll")
 _NAME = re.compile(r"[-+\w.]+")
 
 
@@ -31,10 +30,8 @@ class Reads(NamedTuple):
     paths: set[Path]  # files, folders and patterns, which need not exist
     names: set[str]  # the words in those files, any of which may name another
     runs_script: bool  # which may read anything in the suite
-
-    @property
-    def files(self) -> list[Path]:
-        return sorted(filter(os.path.isfile, self.paths))
+    sources: set[Path]  # those of the paths that are files in the suite's sources
+    programs: set[Path]  # and those that are executables or libraries elsewhere
 
 
 def touched(found: Found, files: Sequence[Path], common: Sequence[Path]) -> Found:
@@ -44,12 +41,12 @@ def touched(found: Found, files: Sequence[Path], common: Sequence[Path]) -> Foun
         return found._replace(passed_over=[])
     tests = {form for test in found.tests for form in _forms(test.path)}
     inputs = {path for path in changed - tests if not _is_beside_the_point(path)}
-    kept, passed_over = list[LitTest](), list[Path]()
+    kept, passed_over = list[LitTest](), list[LitTest]()
     for test in found.tests:
         if _configures(changed, test.path) or _reads_any(test, changed, inputs):
             kept.append(test)
         else:
-            passed_over.append(test.path)
+            passed_over.append(test)
     lost = [p for p in found.uncollected if changed & _forms(p) or _configures(changed, p)]
     return Found(kept, lost, [], passed_over)
 
@@ -58,13 +55,15 @@ def reads(test: LitTest) -> Reads:
     try:
         script = read_script(test)
     except (Error, OSError):
-        return Reads(_forms(test.path), set(), runs_script=True)
+        return Reads(_forms(test.path), set(), True, {test.path.resolve()}, set())
     named = [test.path, *test.config_files, *_programs(test, script), *_arguments(script)]
     paths = {form for path in named for form in _forms(path)}
     names = {name for path in paths for name in _names_in(path)}
-    commands = (command for run in script.possible_lines for command in run.commands)
-    is_unparsed = any(run.marked and not run.commands for run in script.possible_lines)
-    return Reads(paths, names, is_unparsed or any(map(_is_script, commands)))
+    files = {path.resolve() for path in paths if os.path.isfile(path)}
+    sources = {path for path in files if path.is_relative_to(test.source_root.resolve())}
+    programs = {p for p in files - sources if os.access(p, os.X_OK) or p.suffix in _LIBRARIES}
+    runs_script = any(run.runs_script for run in script.possible_lines)
+    return Reads(paths, names, runs_script, sources, programs)
 
 
 def _configures(changed: Collection[Path], test: Path) -> bool:
@@ -129,7 +128,7 @@ def _programs(test: LitTest, script: Script) -> Iterator[Path]:
         words = test.program(site.name, site.written, test.tools)
         yield from [_PACKAGE] if is_ours(words) else _located(test, words)
     for run in script.possible_lines:
-        yield from _located(test, [command.program for command in run.commands])
+        yield from _located(test, [each.program for each in run.commands if each.may_hide_calls])
 
 
 def _located(test: LitTest, words: Sequence[str]) -> Iterator[Path]:
@@ -149,14 +148,6 @@ def _arguments(script: Script) -> Iterator[Path]:
             path = re.sub(r"^(@|-[-\w]*=?(?=/))", "", word)
             if path.strip("/") and not path.startswith((script.temporary, "-", "/dev/")):
                 yield from (Path(folder, path) for folder in folders)
-
-
-def _is_script(command: Command) -> bool:
-    if command.site is not None:
-        return False
-    name = os.path.basename(command.program)
-    is_text = "/" in command.program and _text(Path(command.program)).startswith("#!")
-    return is_text or bool(_INTERPRETER.fullmatch(name))
 
 
 def _forms(path: Path) -> set[Path]:

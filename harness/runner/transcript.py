@@ -2,37 +2,21 @@
 
 from __future__ import annotations
 
-import shlex
-import shutil
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from harness.errors import Error
 from harness.files import decode
-from harness.runner import recorder, warm
-from harness.runner.calls import Call, CheckerCall, CompilerCall, Duty
+from harness.runner import recorder
+from harness.runner.calls import Call, CheckerCall, CompilerCall
 from harness.runner.command import CHECKER, program_index
 from harness.runner.lit_adapter import (
     Exit,
-    LitTest,
     Outcome,
-    has_plain_format,
-    refusal,
-    run_script,
-    run_unrecorded,
 )
 from harness.runner.script import RunLine, Script
-from harness.runner.tools import PYTHON, Tools, is_ours
-
-
-@dataclass(frozen=True)
-class Plan:
-    tools: Tools | None = None  # in place of the test's
-    checks: bool = False  # without this, each checker only notes its input
-    lines: Sequence[RunLine] | None = None  # only these
-    outputs: Mapping[int, bytes] = field(default_factory=dict)  # to hand in at these sites
-    patience: float | None = None  # seconds after which a tool is ended, and its call still noted
+from harness.runner.tools import PYTHON
 
 
 @dataclass(frozen=True)
@@ -62,6 +46,11 @@ class Transcript:
         site = recorder.site_in(exit_.words)
         return next((call for call in reversed(self.checkers) if call.site == site), None)
 
+    def indirect_mismatch(self, line: int) -> CheckerCall | None:
+        """A checker that a script on this line has called, and that has failed."""
+        failed = (call for call in self.checkers if call.status and call.line == line)
+        return next((call for call in failed if self.script.sites[call.site].indirect), None)
+
     def failure_at(self, site: int) -> Error | None:
         """Why the tool at this site did not run, did not get its input, or failed."""
         run = self.script.line_of(site)
@@ -71,7 +60,7 @@ class Transcript:
         if own:
             exits = exits[: own[-1] + 1]
         elif self._was_called(site):  # lit forgets a whole pipeline in which a program is missing
-            failed = _exits_of(self.script, [c for c in self.compilers if c.site == site])
+            failed = failures_among(self.script, [c for c in self.compilers if c.site == site])
             exits = failed.get(run.number, []) if run.number in self.outcome.failed_lines else []
         if failure := self._failure_among(exits, run):
             return failure
@@ -101,48 +90,7 @@ class Transcript:
         return any(call.site == site for call in (*self.compilers, *self.checkers))
 
 
-def record(test: LitTest, script: Script, plan: Plan) -> Transcript:
-    if script.error:
-        raise script.error
-    tools, calls = plan.tools or test.tools, script.folder / "calls"
-
-    def in_front_of(site: int) -> str:
-        name, _, written = script.sites[site]
-        program = test.program(name, written, tools)
-        if tools.disabled_rules and name != CHECKER and not is_ours(program):
-            message = "--disable-rule is for our backend, but this suite has another"
-            raise Error(message, str(script.file.path))
-        if not tools.spawn:
-            warm.load(program)  # once here, and not in each recorder
-        duty = Duty(
-            name,
-            tuple(program),
-            tools.spawn,
-            plan.checks,
-            site in script.negated,
-            plan.outputs.get(site),
-            plan.patience,
-        )
-        return shlex.join(recorder.install(calls, site, duty))
-
-    calls.mkdir(parents=True)
-    try:
-        lines = script.lines if plan.lines is None else plan.lines
-        texts = {run: run.text(in_front_of) for run in lines}
-        outcome = run_script(test, script, texts, lambda: recorder.take_calls(calls))
-        made = recorder.take_calls(calls)
-    finally:
-        shutil.rmtree(script.folder, ignore_errors=True)
-    if not (outcome.failed_lines or outcome.finished) and (
-        outcome.code != "PASS" or not plan.checks
-    ):
-        outcome = replace(outcome, failed_lines=_exits_of(script, made))
-    compilers = [call for call in made if isinstance(call, CompilerCall)]
-    checkers = [call for call in made if isinstance(call, CheckerCall)]
-    return Transcript(script, outcome, lines, compilers, checkers, plan.checks)
-
-
-def _exits_of(script: Script, calls: Sequence[Call]) -> dict[int, list[Exit]]:
+def failures_among(script: Script, calls: Sequence[Call]) -> dict[int, list[Exit]]:
     """The failures, by line, where lit does not tell us of them."""
     failed: dict[int, list[Exit]] = {}
     for call in calls:
@@ -151,14 +99,3 @@ def _exits_of(script: Script, calls: Sequence[Call]) -> dict[int, list[Exit]]:
             failure = Exit(words, call.status, decode(call.complaint))
             failed.setdefault(script.sites[call.site].line, []).append(failure)
     return failed
-
-
-def run_for_verdict(test: LitTest, script: Script) -> Transcript:
-    """With the result that `lit` would give."""
-    if not has_plain_format(test):
-        return Transcript(script, run_unrecorded(test), script.lines)
-    if script.error:
-        return Transcript(script, Outcome("UNRESOLVED", True, script.error.message), [])
-    if outcome := refusal(test):
-        return Transcript(script, outcome, [])
-    return record(test, script, Plan(checks=True))

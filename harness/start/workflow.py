@@ -11,6 +11,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from harness.errors import Error
+from harness.git import main_branches
 
 _DISTRIBUTION = "filecheck-harness"
 _WHEELS = ".github/harness"
@@ -20,6 +21,9 @@ name: Gate
 on:
   pull_request:
   merge_group:
+  # A pull request can read only its own caches and those of its base branch.
+  push:
+    branches: [{branches}]
 
 permissions:
   contents: read
@@ -28,8 +32,8 @@ jobs:
   gate:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "{python}"
 {build}
@@ -37,7 +41,7 @@ jobs:
         env:
           HARNESS: {requirement}
         run: pip install "$HARNESS"
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: ~/.cache/harness
           key: verdicts-{run}
@@ -46,7 +50,7 @@ jobs:
         env:
           SUITE: {suite}
         run: harness gate --markdown=summary.md -- "$SUITE"
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v6
         if: always()
         with:
           path: ~/.cache/harness
@@ -69,6 +73,7 @@ def workflow(root: Path, suite: Path) -> str:
         project.exists() and b"[project]" in project.read_bytes()
     )
     return _TEXT.format(
+        branches=", ".join(map(_quoted, main_branches(root))),
         python="{}.{}".format(*sys.version_info),
         build=f"{_BUILD}\n      - run: pip install ." if is_package else _BUILD,
         run="${{ github.run_id }}-${{ github.run_attempt }}",

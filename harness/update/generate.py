@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
@@ -23,8 +23,10 @@ from harness.runner.script import Script
 from harness.runner.testfile import TestFile
 from harness.update import prefixes
 from harness.update.earlier import EarlierChecks
+from harness.update.hand_written import HandWritten
+from harness.update.header import UNUSED_NOTE
 from harness.update.outputs import Checked
-from harness.update.skeleton import UNUSED_NOTE, Skeleton
+from harness.update.skeleton import Skeleton
 
 _SECTIONS = (VARIABLES, ATTRIBUTES, METADATA)
 
@@ -44,7 +46,8 @@ class Generator:
         test: TestFile,
         runs: Sequence[Checked],
         format_: Format,
-        only: str,
+        only: Collection[str],
+        kept: HandWritten,
         is_new: bool,
     ) -> None:
         """`test` is the part of the script's file that the checkers read.
@@ -57,7 +60,7 @@ class Generator:
         self.prefixes = {prefix for names in self.lists for prefix in names}
         self.at_end = format_.has("include-generated-funcs")
         everything = is_new or self.at_end or any(run.is_ours_alone for run in runs)
-        self.skeleton = Skeleton(test, script.keyword_lines, self.prefixes, only, everything)
+        self.skeleton = Skeleton(test, script.keyword_lines, self.prefixes, only, everything, kept)
         self.earlier = EarlierChecks(self.skeleton.old, self.lists)
         others = (prefix for check in flow.checks(script) for prefix in check.checker.prefixes)
         self.escaper = Escaper(
@@ -103,7 +106,7 @@ class Generator:
             for name, listing in found.items()
             if (is_whole or name in self.skeleton.slots)
             and name not in self.skeleton.excluded
-            and self.only in ("", name)
+            and (not self.only or name in self.only)
         }
         if run.dialect is LLVM_IR and not self.only:
             found |= LLVM_IR.sections(run.output, list(found.values()), self.format)
@@ -170,7 +173,7 @@ class Generator:
             {value: known for value, known in first if all((value, known) in o for o in others)},
             self.lasting,
             slot.is_in_only_block,
-            run.has_option("strict-whitespace") and run.has_option("match-full-lines"),
+            run.is_exact,
         )
         comment = (run.dialect.indent(context) if slot.marker == ";" else "") or slot.indent
         comment += slot.marker
@@ -246,5 +249,6 @@ def _place(name: str, rank: int) -> tuple[int, int]:
 
 def _own_folders(script: Script) -> set[str]:
     """Those that differ from one checkout or run to the next."""
-    folders = [script.cwd, *map(os.path.dirname, (script.source, script.temporary))]
+    files = (script.source, os.path.abspath(script.file.path), script.temporary)
+    folders = [script.cwd, *map(os.path.dirname, files)]
     return {form for each in folders for form in (each, os.path.realpath(each)) if len(form) > 1}

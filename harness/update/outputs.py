@@ -51,6 +51,10 @@ class Checked(NamedTuple):
         """No script of LLVM's would write these checks. They cover all of the output."""
         return not self.owned.compilers or self.dialect.script == OWN_SCRIPT
 
+    @property
+    def is_exact(self) -> bool:
+        return self.has_option("strict-whitespace") and self.has_option("match-full-lines")
+
     def has_option(self, name: str) -> bool:
         return Command((*self.call.command.words, *shlex.split(self.call.preset))).switch(name)
 

@@ -9,11 +9,11 @@ from harness.dialects import OWN_SCRIPT, TEXT
 from harness.errors import Error
 from harness.files import encode
 from harness.runner import flow, split_file
-from harness.runner.command import Command
 from harness.runner.script import Script
 from harness.runner.testfile import TestFile
-from harness.update.header import is_generated, script_of
+from harness.update.header import is_generated, recorded_functions, script_of
 from harness.update.outputs import Checked, Owned
+from harness.update.owners import directive_pattern, owners_of
 
 _PLAIN_PIPELINE = re.compile(r"[:|]\s*(opt|llc)\b[^&;]*(&1[^&;]*)?\|\s*FileCheck\b[^&;|]*$")
 _SIGNS = r"-(LABEL|SAME|EMPTY):|: {7}|: ?(\{\{\.\*?\}\}\s*$|\[\[\$?\w+\d)|-NOT: +\{\{\.\}\}"
@@ -32,8 +32,8 @@ def span_of(owned: Owned, test: TestFile) -> range:
     return range(1, len(test.lines) + 1)
 
 
-def owned_checks(script: Script, force: bool) -> list[Owned]:
-    """As far as one can tell before the test has run."""
+def owned_checks(script: Script, force: bool, function: str = "") -> list[Owned]:
+    """As far as one can tell before the test has run. `function` is the only one to update."""
     text = script.file.text
     is_own, writer = is_generated(text), script_of(text)
     if writer and not (is_own or force):
@@ -41,6 +41,13 @@ def owned_checks(script: Script, force: bool) -> list[Owned]:
             f"{writer} wrote its checks, and we do not implement it; --force replaces them"
         )
     readers = _readers(script)
+    # One function may be generated among hand-written ones.
+    recorded = recorded_functions(script.file)
+    if function and (recorded or not is_own) and function not in recorded and not force:
+        if function in _owners(script, readers):
+            raise LeftAlone(f"the checks of @{function} are hand-written; --force replaces them")
+        force = True
+    force |= bool(recorded)
     owned = [each for each in readers if each.compilers and not each.checker.is_negated]
     others = [each for each in readers if not (each.compilers or each.checker.is_negated)]
     if not owned or writer in ("", OWN_SCRIPT):
@@ -80,7 +87,7 @@ def without_hand_written(script: Script, runs: Sequence[Checked]) -> list[Checke
         return not all(_AS_GENERATED.search(line) or line in sections for line in lines)
 
     kept = list(runs)
-    if is_generated(script.file.text):
+    if is_generated(script.file.text) and not recorded_functions(script.file):
         kept = [each for each in runs if not is_hand_written(each)]
         if not kept and writer != OWN_SCRIPT and all(each.dialect is TEXT for each in runs):
             raise Error("this RUN line prints no function", script.file.place(runs[0].run.number))
@@ -99,12 +106,24 @@ def without_hand_written(script: Script, runs: Sequence[Checked]) -> list[Checke
     return kept
 
 
+def has_other_checks(script: Script, function: str) -> bool:
+    """Whether the test has directives that are not that function's."""
+    return any(owner != function for owner in _owners(script, _readers(script)))
+
+
+def _owners(script: Script, readers: Sequence[Owned]) -> set[str]:
+    test, prefixes = script.file, {prefix for each in readers for prefix in each.checker.prefixes}
+    owners = owners_of(test, directive := directive_pattern(test, prefixes or {"CHECK"}))
+    lines = (n for n, line in enumerate(test.lines, 1) if directive.search(line))
+    return {owners.get(number, "") for number in lines if number not in script.keyword_lines}
+
+
 def _readers(script: Script) -> list[Owned]:
     """Every checker that takes its directives from the test."""
     return [
         Owned(check.run, check.checker, check.origin.compilers if check.compiler else (), part)
         for check in flow.checks(script)
-        if (part := _part(script, check.checker)) or check.reads_test
+        if (part := script.part_read_by(check.checker)) or check.reads_test
     ]
 
 
@@ -123,11 +142,3 @@ def _directives(script: Script, owned: Owned) -> list[str]:
     names = "|".join(map(re.escape, owned.checker.prefixes))
     directive = rf"(?!.*COM:).*(?<![\w-])({names})(-[A-Z]+(-\d+)?)?(\{{LITERAL\}})?:"
     return list(filter(re.compile(directive).match, lines))
-
-
-def _part(script: Script, checker: Command) -> str:
-    if not script.is_split or script.source in checker.operands:
-        return ""
-    parts = split_file.part_lines(encode(script.file.text))
-    named = [name for name in parts for path in checker.operands if f"/{path}".endswith(f"/{name}")]
-    return max(named, key=len, default="")

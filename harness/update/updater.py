@@ -15,14 +15,24 @@ from harness.dialects.format import Format
 from harness.errors import Error, unknown_name
 from harness.files import decode, encode, write_atomically
 from harness.runner import lifetime
+from harness.runner.drafts import with_text
 from harness.runner.lit_adapter import LitTest, read_script
+from harness.runner.recording import Plan, record
 from harness.runner.script import Script
 from harness.runner.testfile import TestFile
-from harness.runner.transcript import Plan, Transcript, record
+from harness.runner.transcript import Transcript
 from harness.update import header, prefixes
 from harness.update.generate import Conflict, Generator
+from harness.update.hand_written import HandWritten, hand_written
 from harness.update.outputs import Checked, Owned, checked_by
-from harness.update.ownership import LeftAlone, owned_checks, span_of, without_hand_written
+from harness.update.owners import changed_functions
+from harness.update.ownership import (
+    LeftAlone,
+    has_other_checks,
+    owned_checks,
+    span_of,
+    without_hand_written,
+)
 
 _MOST_ROUNDS = 4  # of running a test whose output depends on its own lines
 
@@ -51,10 +61,11 @@ class Outcome:
     path: Path
     state: State
     detail: str = ""  # the reason, the diff or the error
-    unverified: str = ""  # a line for each function that `verify` could not check
+    notes: str = ""  # a line for each function that `verify` could not check, or that is kept
     old: str = ""  # the texts of a stale file
     new: str = ""
     may_feed_back: bool = False  # the program may print what we write, or the numbers of lines
+    stale: Sequence[str] = ()  # the functions; "" for what is outside them
 
 
 def propose(test: LitTest, request: Request) -> Outcome:
@@ -64,10 +75,28 @@ def propose(test: LitTest, request: Request) -> Outcome:
         script = read_script(test)
         if script.error:
             raise script.error
-        owned = owned_checks(script, request.force)
+        owned = owned_checks(script, request.force, request.function)
         return _compare(record(test, script, Plan()), owned, request)
 
     return _guarded(test.path, work)
+
+
+def propose_settled(test: LitTest, request: Request) -> Outcome:
+    """If the new text may change the output, this goes on with drafts until nothing changes."""
+    first = latest = propose(test, request)
+    if not (first.may_feed_back and first.state is State.STALE):
+        return first
+    for _ in range(_MOST_ROUNDS):
+        with with_text(test, latest.new) as draft:
+            again = propose(draft, replace(request, verify=False))
+        if again.state is State.CURRENT:
+            return replace(first, new=latest.new)
+        if (latest := again).state is not State.STALE:
+            return latest
+    message = "its output changes from run to run, or with its own checks, so nothing was written"
+    hint = "--scrub REGEX leaves out what varies; comments that the program repeats need a filter"
+    detail = Error(message, excerpt=f"{again.detail}{hint}").render(str(test.path))
+    return Outcome(test.path, State.FAILED, detail)
 
 
 def staleness(transcript: Transcript) -> Outcome:
@@ -83,29 +112,9 @@ def write(outcome: Outcome) -> Outcome:
         if TestFile(outcome.path).text != outcome.old:
             raise Error("the file changed while its checks were being generated")
         write_atomically(outcome.path, encode(outcome.new))
-        return Outcome(outcome.path, State.UPDATED, unverified=outcome.unverified)
+        return Outcome(outcome.path, State.UPDATED, notes=outcome.notes)
 
     return _guarded(outcome.path, work) if outcome.state is State.STALE else outcome
-
-
-def settle(test: LitTest, request: Request, outcome: Outcome) -> Outcome:
-    """Writes a proposal. If that may change the output, it goes on until nothing changes."""
-    written = latest = write(outcome)
-    if not (outcome.may_feed_back and written.state is State.UPDATED):
-        return written
-    for _ in range(_MOST_ROUNDS):
-        again = propose(test, replace(request, verify=False))
-        if again.state is State.CURRENT:
-            return written
-        if (latest := write(again)).state is not State.UPDATED:
-            break
-    write_atomically(outcome.path, encode(outcome.old))
-    if latest.state is State.FAILED:
-        return latest
-    message = "its output changes from run to run, or with its own checks, so nothing was written"
-    hint = "--scrub REGEX leaves out what varies; comments that the program repeats need a filter"
-    detail = Error(message, excerpt=f"{again.detail}{hint}").render(str(outcome.path))
-    return Outcome(outcome.path, State.FAILED, detail)
 
 
 def _guarded(path: Path, work: Callable[[], Outcome]) -> Outcome:
@@ -121,22 +130,24 @@ def _guarded(path: Path, work: Callable[[], Outcome]) -> Outcome:
 
 def _compare(transcript: Transcript, owned: list[Owned], request: Request) -> Outcome:
     script, old = transcript.script, transcript.script.file
-    format_ = _format(old, request)
+    format_ = _format(script, request)
     checked = without_hand_written(
         script, [checked_by(transcript, each, format_) for each in owned]
     )
     is_ours_alone = any(each.is_ours_alone for each in checked)
-    only = request.function or format_.value("function")
+    only = _only(format_, request)
     is_whole = is_ours_alone or format_.has("include-generated-funcs")
     if not (old.starts or is_whole or format_.checked_globals == "all"):
         raise Error("it defines no function to generate checks for")
-    if only and only not in old.starts:
-        raise unknown_name("function", only, list(old.starts))
+    if unknown := next((name for name in only if name not in old.starts), ""):
+        raise unknown_name("function", unknown, list(old.starts))
 
     lines, spans = list(old.lines), [span_of(each.owned, old) for each in checked]
+    kept = list[str]()
     for span in sorted(set(spans), key=lambda span: -span.start):
         group = [each for each, own in zip(checked, spans) if own == span]
-        lines = _regenerated(script, lines, span, group, format_, request)
+        lines, own = _regenerated(script, lines, span, group, format_, request)
+        kept += _described(old, own)
     scripts = [each.dialect.script for each in checked]
     if is_ours_alone:
         writer = OWN_SCRIPT
@@ -145,14 +156,30 @@ def _compare(transcript: Transcript, owned: list[Owned], request: Request) -> Ou
     new = TestFile(old.path, header.with_note(TestFile(old.path, "".join(lines)), writer, format_))
     if _as_checked(new, checked) == _as_checked(old, checked):
         new = old
-    # With one function updated, the others may rightly be stale.
-    if not only and (new.text != old.text or not transcript.has_checked):
-        _check_passes(new, checked)
-    unverified = _verify(transcript, checked, request) if request.verify else ""
-    if new.text == old.text:
-        return Outcome(old.path, State.CURRENT, unverified=unverified)
+    is_changed = new.text != old.text
+    failure = _failure(new, checked, kept) if is_changed or not transcript.has_checked else None
+    # With some functions updated, the others may rightly be stale, but no test may break.
+    if failure and not (only and _failure(old, checked)):
+        raise failure
+    notes = _verify(transcript, checked, request, only) if request.verify else ""
+    notes += "".join(f"{each} hand-written, and kept; --force replaces it\n" for each in kept)
+    if not is_changed:
+        return Outcome(old.path, State.CURRENT, notes=notes)
+    stale = changed_functions(old, new, {prefix for each in checked for prefix in each.prefixes})
     diff = _diff(old, new)
-    return Outcome(old.path, State.STALE, diff, unverified, old.text, new.text, is_ours_alone)
+    return Outcome(old.path, State.STALE, diff, notes, old.text, new.text, is_ours_alone, stale)
+
+
+def _only(format_: Format, request: Request) -> list[str]:
+    return [request.function] if request.function else format_.values("function")
+
+
+def _described(test: TestFile, kept: HandWritten) -> list[str]:
+    functions = (
+        f"{test.place(test.starts.get(n, 1))}: note: the block of @{n} is"
+        for n in sorted(kept.functions)
+    )
+    return [*functions, *(f"{test.place(n)}: note: this directive is" for n in sorted(kept.lines))]
 
 
 def _as_checked(test: TestFile, checked: list[Checked]) -> list[str]:
@@ -161,10 +188,18 @@ def _as_checked(test: TestFile, checked: list[Checked]) -> list[str]:
     return [line.rstrip("\r\n" if is_strict else " \t\r\n") for line in test.lines if line.strip()]
 
 
-def _format(test: TestFile, request: Request) -> Format:
+def _format(script: Script, request: Request) -> Format:
+    """It names the generated functions if the file has hand-written ones too."""
+    test, function = script.file, request.function
+    own = Format((("version", str(header.NEW_FILE_VERSION)),))
+    is_mixed = bool(function) and has_other_checks(script, function)
     if header.is_generated(test.text):
-        return header.changed(header.read_format(test), request.format)
-    return header.changed(Format((("version", str(header.NEW_FILE_VERSION)),)), request.format)
+        own = header.read_format(test)
+        is_mixed = own.has("function")
+    if request.force and not function:
+        own = Format(tuple(each for each in own.given if each[0] != "function"))
+    added = [("function", function)] if function and is_mixed else []
+    return header.changed(own, Format((*request.format.given, *added)))
 
 
 def _regenerated(
@@ -174,17 +209,20 @@ def _regenerated(
     checked: list[Checked],
     format_: Format,
     request: Request,
-) -> list[str]:
+) -> tuple[list[str], HandWritten]:
     """The lines, with new checks within the span. `checked` gains any prefixes that are added."""
-    before, only = span.start - 1, request.function or format_.value("function")
-    is_new = not header.is_generated(script.file.text)
+    before, writer = span.start - 1, header.script_of(script.file.text)
+    is_new, only = not header.is_generated(script.file.text), _only(format_, request)
 
-    def generated() -> list[str]:
+    def generated() -> tuple[list[str], HandWritten]:
         # Blank lines stand for those before the span, so that errors have the right numbers.
         text = "\n" * before + "".join(lines[before : span.stop - 1])
-        part = script.file.part(checked[0].owned.part, text)
-        text = Generator(script, part, checked, format_, only, is_new).text()
-        return [*lines[:before], *TestFile(part.path, text).lines[before:], *lines[span.stop - 1 :]]
+        part, kept = script.file.part(checked[0].owned.part, text), HandWritten()
+        if not (request.force or is_new):
+            kept = hand_written(part, script.keyword_lines, checked, format_, writer, only)
+        text = Generator(script, part, checked, format_, only, kept, is_new).text()
+        new = TestFile(part.path, text).lines[before:]
+        return [*lines[:before], *new, *lines[span.stop - 1 :]], kept
 
     try:
         return generated()
@@ -197,15 +235,20 @@ def _regenerated(
         return generated()
 
 
-def _verify(transcript: Transcript, checked: list[Checked], request: Request) -> str:
+def _verify(
+    transcript: Transcript, checked: list[Checked], request: Request, only: Sequence[str]
+) -> str:
     """Refuse output that is wrong, and say which output could not be judged."""
     from harness.verify import cells  # only where it is asked for, as it loads LLVM
 
     sites = {compiler.site for each in checked for compiler in each.owned.compilers}
+    sites |= {n for n, site in enumerate(transcript.script.sites) if site.indirect}
     wanted = cells.Request(function=request.function, cache=request.cache)
     wrong = unverified = ""
     for subject in cells.subjects(transcript):
         for cell in cells.verify(subject, wanted) if subject.site in sites else ():
+            if only and cell.function not in only:
+                continue
             if cell.verdict is cells.Verdict.DIFFERS and not cell.waiver:
                 wrong += cell.report(request.options)
             elif cell.verdict is not cells.Verdict.AGREES:
@@ -216,7 +259,8 @@ def _verify(transcript: Transcript, checked: list[Checked], request: Request) ->
     return unverified
 
 
-def _check_passes(test: TestFile, checked: list[Checked]) -> None:
+def _failure(test: TestFile, checked: list[Checked], kept: Sequence[str] = ()) -> Error | None:
+    """Why this text would not pass, if it would not."""
     with tempfile.TemporaryDirectory(dir=lifetime.scratch()) as folder:
         draft = Path(folder, test.path.name)
         for each in checked:
@@ -226,11 +270,10 @@ def _check_passes(test: TestFile, checked: list[Checked]) -> None:
             verdict = each.call.again(str(draft), each.prefixes)
             if verdict.status:
                 report = decode(verdict.stderr).replace(str(draft), f"{test.path} (as generated)")
-                raise Error(
-                    "the generated checks would not pass, so nothing was written",
-                    test.place(each.run.number),
-                    report.rstrip(),
-                )
+                message = "the generated checks would not pass, so nothing was written"
+                notes = "".join(f"\n{one} hand-written; --force replaces it" for one in kept)
+                return Error(message, test.place(each.run.number), report.rstrip() + notes)
+    return None
 
 
 def _diff(old: TestFile, new: TestFile) -> str:

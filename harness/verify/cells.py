@@ -7,7 +7,7 @@ import shlex
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -19,7 +19,8 @@ from harness.ir.source import Source
 from harness.runner.calls import CompilerCall
 from harness.runner.parallel import in_parallel
 from harness.runner.testfile import as_argument
-from harness.verify.modules import Request, Share, judgements
+from harness.verify import assembler
+from harness.verify.modules import InvalidOutput, Request, Share, judgements
 from harness.verify.subjects import Subject, subjects
 from harness.verify.verdicts import Judgement, Trials, Verdict
 from harness.verify.waivers import Waiver
@@ -99,12 +100,14 @@ def verify_all(all_of: Sequence[Subject], request: Request, jobs: int) -> Iterat
             yield _whole(subject, request, list(islice(shares, total)))
 
 
-def _share(work: tuple[Subject, Request]) -> Verified | Error:
+def _share(work: tuple[Subject, Request]) -> Verified | Error | InvalidOutput:
     (subject, request), start, cells = work, time.perf_counter(), []
     if not (call := subject.call):
         return Verified([], 0)
     try:
         judged = _judgements(subject.path, call, request)
+    except InvalidOutput as fault:
+        return fault
     except Error as error:
         return error
     for name, judgement in judged.items():
@@ -115,8 +118,10 @@ def _share(work: tuple[Subject, Request]) -> Verified | Error:
     return Verified(cells, time.perf_counter() - start)
 
 
-def _whole(subject: Subject, request: Request, shares: list[Verified | Error]) -> Verified:
-    """If nothing could be judged, each function of the test gets the reason."""
+def _whole(
+    subject: Subject, request: Request, shares: list[Verified | Error | InvalidOutput]
+) -> Verified:
+    """If the functions could not be judged one by one, each gets the verdict on the whole."""
     done = [each for each in shares if isinstance(each, Verified)]
     cells, seconds = [cell for each in done for cell in each.cells], sum(s.seconds for s in done)
     error, reason = next((each for each in shares if isinstance(each, Error)), None), subject.reason
@@ -124,10 +129,13 @@ def _whole(subject: Subject, request: Request, shares: list[Verified | Error]) -
         reason = error.message
     elif subject.call and not (cells or request.function or subject.is_split) and subject.functions:
         reason = "its input has no function"
-    if reason:
-        names = [request.function] if request.function else list(subject.functions) or ["*"]
-        unjudged = (_cell(subject, name, Judgement(Verdict.NOT_CHECKED, reason)) for name in names)
-        cells = [replace(each, is_unreadable=bool(error)) for each in unjudged]
+    verdict = Judgement(Verdict.NOT_CHECKED, reason) if reason else None
+    if invalid := next((each for each in shares if isinstance(each, InvalidOutput)), None):
+        verdict = invalid.judgement
+    if verdict:
+        names = list(subject.functions) or [request.function or "*"]
+        own = (_cell(subject, name, verdict) for name in names if request.function in ("", name))
+        cells = [replace(each, is_unreadable=bool(error)) for each in own]
     return Verified(cells, seconds)
 
 
@@ -175,7 +183,27 @@ def commonest(counts: Counter[str]) -> list[str]:
 def _judgements(path: Path, call: CompilerCall, request: Request) -> dict[str, Judgement]:
     assert call.input is not None and call.output is not None
     before, after = Source(str(path), call.input), Source(f"{path} (after opt)", call.output)
-    return judgements(before, after, call.options, request)
+    try:
+        judged = judgements(before, after, call.options, request)
+        return judged | _unassembled(call, judged, request)
+    except InvalidOutput:
+        if call.has_remarks or not (apart := call.without_remarks()):
+            raise
+        return _judgements(path, apart, request)
+
+
+def _unassembled(
+    call: CompilerCall, judged: dict[str, Judgement], request: Request
+) -> dict[str, Judgement]:
+    # Of our own backend's instructions, the judge knows whether they assemble.
+    is_known = call.is_ours and all(e.verdict is not Verdict.NOT_CHECKED for e in judged.values())
+    if call.command.program != "llc" or is_known:
+        return {}
+    faults = assembler.complaints(call, request.cache)
+    if "" in faults:
+        raise InvalidOutput(faults[""])
+    others = (name for name in judged if judged[name].verdict is not Verdict.DIFFERS)
+    return {name: Judgement(Verdict.DIFFERS, faults[name]) for name in others if name in faults}
 
 
 def _blame(path: Path, call: CompilerCall, request: Request) -> str:
@@ -184,7 +212,10 @@ def _blame(path: Path, call: CompilerCall, request: Request) -> str:
     def is_cured_without(rule: str) -> bool:
         if (other := call.again(without=[rule])).status:
             return False
-        return all(e.verdict is Verdict.AGREES for e in _judgements(path, other, request).values())
+        with suppress(InvalidOutput):
+            judged = _judgements(path, other, request).values()
+            return all(each.verdict is Verdict.AGREES for each in judged)
+        return False
 
     return blame(call.fired.get(request.function, []), is_cured_without).text
 

@@ -24,7 +24,12 @@ def has_pairs(functions: Iterable[str]) -> bool:
 def compare(path: Path, lines: Mapping[str, int], after: Path, request: Request) -> list[Cell]:
     before = Source(str(path), path.read_bytes())
     output = Source(str(after), after.read_bytes())
-    judged = modules.judgements(before, output, _NO_OPTIONS, request)
+    try:
+        judged = modules.judgements(before, output, _NO_OPTIONS, request)
+    except modules.InvalidOutput as fault:
+        judged = dict.fromkeys(
+            [request.function] if request.function else lines or ["*"], fault.judgement
+        )
     if request.function and not judged:
         raise unknown_name("function", request.function, list(lines))
     return [_cell(path, lines, *each) for each in judged.items()]

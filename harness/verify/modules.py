@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from harness.cache import Cache
+from harness.errors import Error
 from harness.ir import llvm
 from harness.ir.source import Source
 from harness.ir.symbols import Symbols
@@ -24,6 +25,14 @@ if TYPE_CHECKING:
 _DISCARDABLE = {"internal", "private", "linkonce", "linkonce_odr", "available_externally"}
 # The passes whose purpose is to rename or drop external functions.
 _RELINKS = re.compile("internalize|metarenamer|rewrite-symbols|extract-blocks|remove-incompatible")
+
+
+class InvalidOutput(Exception):
+    """The input is valid IR, and what became of it is not. The message says why."""
+
+    @property
+    def judgement(self) -> Judgement:
+        return Judgement(Verdict.DIFFERS, str(self))
 
 
 class Share(NamedTuple):
@@ -115,7 +124,14 @@ def _read_output(source: Source, is_assembly: bool, layout: str) -> tuple[Symbol
 
     if is_assembly:
         return Listing(source.text), source.text
-    module, text = read(source, "", "")
+    try:
+        module, text = read(source, "", "")
+    except Error as error:
+        where = "".join(re.findall(r":(\d+):\d+$", error.location))
+        statement = error.excerpt.partition("\n")[0].strip()
+        lines = [f"line {where}: {statement}"] if where else []
+        cause = f"the output is no valid IR: {error.message.removeprefix('invalid IR: ')}"
+        raise InvalidOutput("\n  ".join([cause, *lines])) from None
     return read(source, "", layout)[0] if layout and not module.layout.text else module, text
 
 

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import re
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from harness.dialects import dialect_of
+from harness.files import decode
 from harness.runner import flow
-from harness.runner.calls import CompilerCall
-from harness.runner.command import COMPILERS, usual_name
+from harness.runner.calls import CheckerCall, CompilerCall
+from harness.runner.command import COMPILERS
 from harness.runner.script import RunLine, Script
 from harness.runner.transcript import Transcript
 from harness.verify import waivers
 from harness.verify.waivers import Waiver
 
 _MACHINE_IR = ("stop-after", "stop-before", "run-pass", "x")
+_UNJUDGED_LANGUAGES = {".mlir": "MLIR", ".mir": "machine IR"}
 
 
 @dataclass(frozen=True)
@@ -43,20 +44,21 @@ def subjects(transcript: Transcript) -> Iterator[Subject]:
     """A compiler that fails its line has none: that is for the line's verdict to show."""
     script, found = transcript.script, False
     traced = {each.checker.site for each in flow.checks(script) if each.origin.compilers}
-    for run in transcript.lines:
+    for run in {run.number: run for run in transcript.lines}.values():
         for subject in (*_calls(transcript, run), *_unseen(transcript, run, traced)):
             found = True
             yield subject
-    has_failed = transcript.outcome.is_failure or any(c.status for c in transcript.compilers)
-    if not (found or has_failed or transcript.compilers) and script.file.functions and script.lines:
-        yield _blank(script, script.lines[0], "no RUN line calls opt or llc")
+    working = [run for run in transcript.lines if not _expects_errors(script, run)]
+    if not (found or transcript.outcome.is_failure or transcript.compilers) and working:
+        subject = _blank(script, working[0], _reason(script, "no RUN line calls opt or llc"))
+        yield from [subject] if subject.functions else ()
 
 
 def _blank(script: Script, run: RunLine, reason: str = "") -> Subject:
     file = script.file
     return Subject(
         file.path,
-        file.functions,
+        file.bodies,
         run.number,
         reason=reason,
         is_split=script.is_split,
@@ -66,9 +68,21 @@ def _blank(script: Script, run: RunLine, reason: str = "") -> Subject:
     )
 
 
+def _reason(script: Script, for_ir: str) -> str:
+    language = _UNJUDGED_LANGUAGES.get(script.file.language)
+    return f"we do not judge {language}" if language else for_ir
+
+
+def _expects_errors(script: Script, run: RunLine) -> bool:
+    """Then its functions are not meant to compile."""
+    verifies = any(command.verifies_diagnostics for command in run.commands)
+    is_negated = any(each.is_negated and each.site is None for each in run.commands)
+    return is_negated or (verifies and "expected-error" in script.file.text and not run.has_checker)
+
+
 def _calls(transcript: Transcript, run: RunLine) -> Iterator[Subject]:
     script = transcript.script
-    for site, (name, line, _) in enumerate(script.sites):
+    for site, (name, line, *_) in enumerate(script.sites):
         if line != run.number or name not in COMPILERS:
             continue
         subject = replace(_blank(script, run), site=site, stage=script.stage(site))
@@ -97,27 +111,30 @@ def _obstacle(call: CompilerCall) -> str:
 
 
 def _unseen(transcript: Transcript, run: RunLine, traced: set[int | None]) -> Iterator[Subject]:
-    """A compiler that we could not stand in front of, or code checked that came from none."""
+    """Code that is checked, and came from no compiler that we could stand in front of."""
     script = transcript.script
-    if not script.file.functions:
+    own = (call for call in transcript.checkers if script.sites[call.site].line == run.number)
+    unseen = [c for c in own if c.site not in traced and not _is_from_a_compiler(c, transcript)]
+    if not unseen:
         return
-    if hidden := _unmarked_compiler(script, run):
-        yield _blank(script, run, f"another program calls {hidden}, so we cannot see the call")
-        return
-    checkers = [call for call in transcript.checkers if script.sites[call.site].line == run.number]
-    outputs = {call.output for call in transcript.compilers}
-    if any(call.site not in traced and call.input not in outputs for call in checkers):
-        yield _blank(script, run, "FileCheck's input does not come from opt or llc")
+    subject = _blank(
+        script, run, _reason(script, "FileCheck's input does not come from opt or llc")
+    )
+    # The source may be in any language. Its functions show in the code that was made of it.
+    printed = {name: run.number for call in unseen for name in _functions_in(call)}
+    if subject.functions and (printed or not _expects_errors(script, run)):
+        yield subject
+    elif printed:
+        yield replace(subject, functions=printed)
 
 
-def _unmarked_compiler(script: Script, run: RunLine) -> str:
-    """One that the line names where it is no command of its own, as within `sh -c '...'`."""
-    texts = [word for command in run.commands for word in command.words[1:]] or [run.marked]
-    marked = {site.name for site in script.sites if site.line == run.number}
-    for text in texts:
-        text = text.replace(str(Path(script.source).parent), "").replace(script.temporary, "")
-        for word in re.split(r"""[\s|;&()'"=]+""", text.replace(Path(script.source).name, "")):
-            is_program = word not in marked and ("/" not in word or shutil.which(word))
-            if is_program and usual_name(word) in COMPILERS:
-                return usual_name(word)
-    return ""
+def _is_from_a_compiler(checker: CheckerCall, transcript: Transcript) -> bool:
+    """It is if it is a compiler's output, or some lines of that."""
+    outputs = [call.output for call in transcript.compilers if call.output is not None]
+    lines = set((checker.input or b"").splitlines())
+    return any(checker.input == each or lines <= set(each.splitlines()) for each in outputs)
+
+
+def _functions_in(checker: CheckerCall) -> list[str]:
+    output = decode(checker.input or b"")
+    return [name for name in dialect_of(output).listings(output) if name.partition("#")[0]]

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
+from harness.runner.remarks import remarks
 from harness.runner.testfile import TestFile
 
-USAGE = "write 'verify-waive: REASON' in the function, or just before it"
-_WAIVER = re.compile(r"\bverify-waive\b(?:\(([^)]*)\))?:?(.*)")
+USAGE = "start a comment with 'verify-waive: REASON', in the function or just before it"
+_WAIVER = re.compile(r"(?:\(\s*([^)\s][^)]*)\))?:(.*)")
 
 
 class Waiver(NamedTuple):
@@ -16,9 +18,12 @@ class Waiver(NamedTuple):
     function: str
     word: str  # if there is one, it is only for the RUN lines that have this word
     reason: str
+    is_exact: bool = True
 
     @property
     def fault(self) -> str:
+        if not self.is_exact:
+            return "this is no waiver"
         if not re.search(r"\w", self.reason):
             return "this waiver gives no reason"
         return "" if self.function else "this waiver stands at no function"
@@ -28,12 +33,13 @@ class Waiver(NamedTuple):
         return function == self.function and bool(has_word) and not self.fault
 
 
+@lru_cache(maxsize=1)  # each RUN line of a test asks
 def read(test: TestFile) -> list[Waiver]:
     found = []
-    for number, line in enumerate(test.lines, 1) if "verify-waive" in test.text else ():
-        if waiver := _WAIVER.search(line):
-            function = _function_at(test, number)
-            found.append(Waiver(number, function, (waiver[1] or "").strip(), waiver[2].strip()))
+    for number, rest in remarks(test, "verify-waive"):
+        waiver = _WAIVER.match(rest or "")
+        word, reason = map(str.strip, waiver.groups("")) if waiver else ("", "")
+        found.append(Waiver(number, _function_at(test, number), word, reason, bool(waiver)))
     return found
 
 

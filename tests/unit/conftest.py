@@ -25,6 +25,12 @@ def cache_folder(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def away_from_github(monkeypatch):
+    """There the gate prints annotations too. A test that is about them sets this again."""
+    monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
+
+
 def missing(reason):
     """Skip, except in CI, where a test that did not run must not look like one that passed."""
     (pytest.fail if os.environ.get("HARNESS_NO_SKIPS") else pytest.skip)(reason)

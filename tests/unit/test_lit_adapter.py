@@ -10,7 +10,7 @@ from transcripts import script_of, transcript_of
 
 from harness.runner import warm
 from harness.runner.lit_adapter import KEYWORDS, Lit, read_script, run_unrecorded, versions
-from harness.runner.transcript import run_for_verdict
+from harness.runner.recording import run_for_verdict
 
 VERDICTS = {
     "PASS": RUN + F,

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from harness.runner.lit_adapter import Lit, read_script
+from harness.runner.recording import Plan, record
 from harness.runner.tools import Tools
-from harness.runner.transcript import Plan, record
 
 
 def script_of(path, **programs):

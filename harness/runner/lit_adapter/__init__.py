@@ -6,18 +6,19 @@ know, we leave the running to it, with real processes.
 """
 
 from harness.runner.lit_adapter.builds import in_sources
+from harness.runner.lit_adapter.formats import run_in_own_format
 from harness.runner.lit_adapter.loading import config_file
 from harness.runner.lit_adapter.reading import (
     FEATURE,
     KEYWORDS,
     first_run_line,
+    has_plain_format,
     is_prose_file,
     read_script,
 )
 from harness.runner.lit_adapter.running import (
     Exit,
     Outcome,
-    has_plain_format,
     refusal,
     run_script,
     run_unrecorded,
@@ -44,6 +45,7 @@ __all__ = [
     "is_prose_file",
     "read_script",
     "refusal",
+    "run_in_own_format",
     "run_script",
     "run_unrecorded",
     "set_up",

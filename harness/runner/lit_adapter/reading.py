@@ -7,6 +7,7 @@ import re
 import shlex
 import uuid
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from lit import ShUtil, TestRunner
 from lit.formats import ShTest
 
 from harness.errors import Error
+from harness.files import decode
+from harness.options import with_response_files
 from harness.runner import lifetime
 from harness.runner.command import CHECKER, COMPILERS, Command
 from harness.runner.lit_adapter import versions
@@ -62,11 +65,17 @@ def tool_pattern(name: str) -> str:
     return re.escape(f"%{{tool:{name}}}")
 
 
+def has_plain_format(test: LitTest) -> bool:
+    """Whether it runs RUN lines as lit does. Another format has to be asked to run them."""
+    execute = type(test.inner.config.test_format or ShTest()).execute
+    return execute is ShTest.execute or execute.__module__.startswith("harness.")
+
+
 def read_script(test: LitTest) -> Script:
     inner, folder = test.inner, lifetime.scratch() / uuid.uuid4().hex
     cwd, base = places(test, folder)
     is_file = test.path.is_file()  # a unit test of GoogleTest's is none
-    file = TestFile(test.path, None if is_file else "")
+    file = TestFile(test.path, decode((test.draft or test.path).read_bytes()) if is_file else "")
     script = Script(file, test.argument, inner.getSourcePath(), f"{base}.tmp", cwd, folder)
     script.needs_run_line = isinstance(inner.config.test_format, ShTest | None)
     if not (script.needs_run_line or (is_file and first_run_line(test.path))):
@@ -80,7 +89,7 @@ def read_script(test: LitTest) -> Script:
         for features in _other_features(script, test.features):
             others = _run_lines(test, directives, base, features, [])
             script.untaken += others
-    except (ValueError, re.error) as error:
+    except (ValueError, re.error, Error) as error:
         place = script.file.place(int("".join(re.findall(r"line (\d+)", str(error))[:1]) or 1))
         script.error = Error(" ".join(str(error).splitlines()), place)
     return script
@@ -89,6 +98,8 @@ def read_script(test: LitTest) -> Script:
 def places(test: LitTest, folder: Path) -> tuple[str, str]:
     """Where the test runs, and the start of the names of its temporary files."""
     inner, name = test.inner, test.inner.path_in_suite[-1]
+    if not has_plain_format(test):
+        return os.path.dirname(inner.getExecPath()), str(TestRunner.getTempPaths(inner)[1])
     if test.setup and not test.is_stray and inner.config.test_exec_root == test.setup.exec_root:
         return str(folder / "run"), str(folder / "run" / "Output" / name)
     base = TestRunner.getTempPaths(inner)[1] if test.is_for_verdict else folder / "Output" / name
@@ -130,29 +141,54 @@ def _run_lines(
     features: Collection[str],
     sites: list[Site],
 ) -> list[RunLine]:
-    aliases, overrides = test.asked.aliases, test.asked.overrides
-    names = sorted({*COMPILERS, CHECKER, *aliases}, key=len, reverse=True)
-    marks = {tool_pattern(name): SUITE_TOOL + name for name in names}
-    others = {n: shlex.join(words) for n, words in overrides.items() if n not in names}
-    marks |= {tool_pattern(name): versions.as_substitution(words) for name, words in others.items()}
+    marker = Marker(test)
     preamble = list(getattr(test.inner.config.test_format, "preamble_commands", ()))
-    texts = expand(test, [*preamble, *directives], base, features, marks)
+    texts = expand(test, [*preamble, *directives], base, features, marker.marks)
     commands = [each for each in directives if isinstance(each, TestRunner.CommandDirective)]
     spans = [(range(1), text) for text in preamble] + [
         (range(each.start_line_number, each.end_line_number + 1), each.command) for each in commands
     ]
-    found = []
-    for (lines, written), text in zip(spans, texts, strict=True):
-        marked = mark_sites(_without_label(text), lines[0], sites, others, aliases)
-        for name in names:
+    return [marker.line(text, *span, sites, base) for span, text in zip(spans, texts, strict=True)]
+
+
+class Marker:
+    """Finds the compilers and checkers in expanded lines."""
+
+    def __init__(self, test: LitTest) -> None:
+        self._test, overrides = test, test.asked.overrides
+        self._names = sorted({*COMPILERS, CHECKER, *test.asked.aliases}, key=len, reverse=True)
+        self._others = {n: shlex.join(w) for n, w in overrides.items() if n not in self._names}
+        # The substitutions to expand them with, in place of those that `configure` has made.
+        self.marks = {tool_pattern(name): SUITE_TOOL + name for name in self._names}
+        for name, command in self._others.items():
+            self.marks[tool_pattern(name)] = versions.as_substitution(command)
+
+    def line(
+        self, text: str, lines: range, written: str, sites: list[Site], base: str = ""
+    ) -> RunLine:
+        """`base` is the start of the names of temporary files, which are not written yet."""
+        test = self._test
+        marked = mark_sites(_without_label(text), lines[0], sites, self._others, test.asked.aliases)
+        for name in self._names:
             if SUITE_TOOL + name in marked:
                 marked = marked.replace(SUITE_TOOL + name, shlex.join(test.tools.command(name)))
         try:
             pipelines = list(_pipelines(parse(test, marked))) if marked else []
         except ValueError:
             pipelines = []
-        found.append(RunLine(lines, f"RUN: {_without_label(written)}", marked, pipelines))
-    return found
+        read = [[_with_response_files(each, base) for each in own] for own in pipelines]
+        return RunLine(lines, f"RUN: {_without_label(written)}", marked, read)
+
+
+def _with_response_files(command: Command, base: str) -> Command:
+    """Only of the files that the suite keeps. The recorder reads the others."""
+    if command.site is None or not base:
+        return command
+    words = []
+    for word in command.words:
+        is_kept = word.startswith("@/") and not word.startswith(f"@{base}")
+        words += with_response_files([word]) if is_kept else [word]
+    return replace(command, words=tuple(words))
 
 
 def expand(

@@ -10,14 +10,14 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 from lit import Test, TestRunner
-from lit.formats import ShTest
 
-from harness.runner import warm
+from harness.runner import streams, warm
 from harness.runner.lifetime import kill_tree
 from harness.runner.lit_adapter import versions
 from harness.runner.lit_adapter.reading import parse, word_of
@@ -35,9 +35,15 @@ class Exit:
     timed_out: bool = False
 
     @property
+    def is_endless(self) -> bool:
+        return streams.TOO_MUCH.decode() in self.output
+
+    @property
     def description(self) -> str:
         if self.timed_out:
             return "timed out"
+        if self.is_endless:
+            return f"printed more than the limit of {streams.MOST_OUTPUT >> 20} MiB"
         if self.status < 0:
             return f"crashed with signal {-self.status}"
         return f"failed with status {self.status}"
@@ -53,31 +59,29 @@ class Outcome:
     finished: frozenset[int] = frozenset()  # the lines that succeeded
 
 
-def has_plain_format(test: LitTest) -> bool:
-    """Whether it runs RUN lines as lit does. What another format does with them is its secret."""
-    execute = type(test.inner.config.test_format).execute
-    return execute is ShTest.execute or execute.__module__.startswith("harness.")
-
-
 def refusal(test: LitTest) -> Outcome | None:
     """lit's result for a test that it would not run, such as UNSUPPORTED."""
-    inner = _fresh(test)
+    inner = fresh(test, test.environment)
     if inner.config.unsupported:
         return Outcome("UNSUPPORTED", False, "Test is unsupported")
     try:
-        result = TestRunner.parseIntegratedTestScript(inner)
+        result = parse_keywords(inner)
     except ValueError as error:
         result = Test.Result(Test.UNRESOLVED, str(error))
     return _outcome(result) if isinstance(result, Test.Result) else None
 
 
 def run_script(
-    test: LitTest, script: Script, texts: Mapping[RunLine, str], forget: Callable[[], object]
+    test: LitTest,
+    script: Script,
+    texts: Mapping[RunLine, str],
+    environment: Mapping[str, str],
+    forget: Callable[[], object],
 ) -> Outcome:
     """`texts` has the command of each line to run. `forget` is called before another attempt."""
-    inner = _fresh(test)
+    inner = fresh(test, environment)
     if test.is_for_verdict:
-        TestRunner.parseIntegratedTestScript(inner)  # for XFAIL and ALLOW_RETRIES
+        parse_keywords(inner)  # for XFAIL and ALLOW_RETRIES
     attempts, inner.allowed_retries = 1 + inner.allowed_retries, 0
     base = script.temporary.removesuffix(".tmp")
     for folder in (script.cwd, os.path.dirname(base)):
@@ -110,12 +114,18 @@ def run_unrecorded(test: LitTest) -> Outcome:
     return Outcome(inner.result.code.name, inner.result.code.isFailure, inner.result.output)
 
 
-def _fresh(test: LitTest) -> Any:
+def parse_keywords(inner: Any) -> Any:
+    """The RUN lines, or a result. With a preamble, the test need not have any."""
+    has_preamble = bool(getattr(inner.config.test_format, "preamble_commands", ()))
+    return TestRunner.parseIntegratedTestScript(inner, require_script=not has_preamble)
+
+
+def fresh(test: LitTest, environment: Mapping[str, str]) -> Any:
     """A copy that lit may write to, with the features and the environment of this command."""
     inner = copy(test.inner)
     inner.config = copy(inner.config)
     inner.config.available_features = test.features
-    inner.config.environment = test.environment
+    inner.config.environment = dict(environment)
     for name in ("xfails", "requires", "unsupported"):
         setattr(inner, name, list(getattr(inner, name)) if test.is_for_verdict else [])
     inner.result = None
@@ -181,11 +191,8 @@ def _finish(started: list[Any]) -> None:
 def _all_at_once(
     test: LitTest, inner: Any, script: Script, texts: Mapping[RunLine, str], is_external: bool
 ) -> Outcome:
-    lines = []
-    for run, text in texts.items():
-        if text and not test.is_for_verdict and not run.changes_folder:
-            text += " || true"  # so that one line does not hide the others
-        lines.append(f"%dbg(RUN: at line {run.number}) {text}".rstrip())
+    late = versions.with_files_read if is_external else str
+    lines = [labelled(test, run, late(text)) for run, text in texts.items()]
     base, quiet = script.temporary.removesuffix(".tmp"), copy(test.lit_config)
     quiet.update_tests = False
     try:
@@ -194,6 +201,13 @@ def _all_at_once(
             return _outcome(TestRunner._runShTest(there, quiet, is_external, lines, base))
     except OSError as error:
         return Outcome("UNRESOLVED", True, str(error))
+
+
+def labelled(test: LitTest, run: RunLine, text: str) -> str:
+    """A line for lit to run among the others."""
+    if text and not test.is_for_verdict and not run.changes_folder:
+        text += " || true"  # so that one line does not hide the others
+    return f"%dbg(RUN: at line {run.number}) {text}".rstrip()
 
 
 def moved(inner: Any, cwd: str) -> Any:
@@ -213,8 +227,10 @@ def watching_processes(spawn: bool) -> Iterator[list[Any]]:
     started = []
 
     def start(words: list[str], **options: Any) -> Any:
-        started.append((subprocess.Popen if spawn else warm.start)(words, **options))
-        return started[-1]
+        process: Any = (subprocess.Popen if spawn else warm.start)(words, **options)
+        process.communicate = partial(_communicate, process)
+        started.append(process)
+        return process
 
     earlier = TestRunner.subprocess
     TestRunner.subprocess = SimpleNamespace(**vars(subprocess) | {"Popen": start})
@@ -222,3 +238,12 @@ def watching_processes(spawn: bool) -> Iterator[list[Any]]:
         yield started
     finally:
         TestRunner.subprocess = earlier
+
+
+def _communicate(process: Any) -> tuple[bytes, bytes]:
+    """lit keeps in memory all that the last command of a pipeline prints."""
+    try:
+        return streams.communicate(process)
+    except streams.TooMuchOutput:
+        kill_tree(process.pid)
+        return b"", streams.TOO_MUCH

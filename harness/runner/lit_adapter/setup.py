@@ -134,12 +134,14 @@ class WarmShTest(ShTest):  # type: ignore[misc]
                 (root / ".gitignore").write_text("*\n")
         if not versions.is_known() or inner.config.unsupported or lit_config.noExecute:
             return super().execute(inner, lit_config)
-        parsed = TestRunner.parseIntegratedTestScript(inner)
+        parsed = running.parse_keywords(inner)
         if isinstance(parsed, Test.Result):
             return parsed
         folder = self.scratch / uuid.uuid4().hex
         cwd, base = reading.places(test, folder)
         lines = reading.expand(test, [*self.preamble_commands, *parsed], base, test.features)
+        if self.execute_external:
+            lines = list(map(versions.with_files_read, lines))
         try:
             with running.watching_processes(test.tools.spawn), versions.no_timer_left():
                 moved = running.moved(inner, cwd)

@@ -6,6 +6,7 @@ import multiprocessing
 import os
 from collections.abc import Mapping
 from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +73,7 @@ class Lit:
             return list(discovery.getTests(str(path), self._config, *caches)[1])
 
         found = load(path, self._config, tests)
-        return [self._test(test, _shown(test), is_for_verdict=True) for test in found]
+        return [replace(self._test(test, _shown(test)), is_for_verdict=True) for test in found]
 
     def source(self, path: Path) -> Path:
         """Where the file or folder lies that the path stands for."""
@@ -106,7 +107,7 @@ class Lit:
         suite = Test.TestSuite(defaults.name, str(path.absolute().parent), os.getcwd(), defaults)
         return self._test(Test.Test(suite, (path.name,), defaults), path, is_stray=True)
 
-    def _test(self, inner: Any, path: Path, **kind: bool) -> LitTest:
+    def _test(self, inner: Any, path: Path, is_stray: bool = False) -> LitTest:
         for name in OUR_PARAMETERS:
             if name in self._config.params.unread:
                 message = f"-D{name} would have no effect: this suite's configuration ignores it"
@@ -115,9 +116,8 @@ class Lit:
             limit = versions.time_limit(inner.config, self._config) or self._default_timeout
         inner.config, lit_config = copy(inner.config), copy(self._config)
         inner.config.maxIndividualTestTime = lit_config.maxIndividualTestTime = limit
-        return LitTest(
-            inner, lit_config, path, self._asked, self._site(inner), self._group(inner), **kind
-        )
+        site, group = self._site(inner), self._group(inner)
+        return LitTest(inner, lit_config, path, self._asked, site, group, is_stray=is_stray)
 
     def _site(self, inner: Any) -> Path | None:
         """The folder of its suite's configuration, if the tests lie elsewhere."""

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 import shutil
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,7 @@ class LitTest:
     site: Path | None = None  # the folder of its suite's configuration, if that is in a build
     group: Any = None  # the semaphore of its parallelism group
     is_for_verdict: bool = False  # then nothing may differ from a run of lit itself
+    draft: Path | None = None  # the file that lit is to read in the test's place
     is_stray: bool = False  # it belongs to no suite
 
     @property
@@ -101,6 +103,13 @@ class LitTest:
     def program(self, name: str, written: str, tools: Tools) -> list[str]:
         """Ours stands in for a substitution such as `%llc` only where no suite defines it."""
         return tools.command(name, "" if self.is_stray and "%" in written else written)
+
+    def moved_to(self, draft: Path) -> LitTest:
+        inner = copy(self.inner)
+        if os.path.abspath(inner.getExecPath()) == os.path.abspath(inner.getSourcePath()):
+            inner.getExecPath = draft.__str__
+        inner.getSourcePath = draft.__str__
+        return replace(self, inner=inner, draft=draft)
 
     def which(self, word: str) -> str | None:
         return shutil.which(word, path=self.inner.config.environment.get("PATH"))

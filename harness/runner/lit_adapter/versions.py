@@ -80,6 +80,11 @@ def as_substitution(text: str) -> str:
     return text if probe == r"\\" else text.replace("\\", r"\\")
 
 
+def with_files_read(line: str) -> str:
+    """`%{readfile:}` as an external shell needs it. lit 18 has no such substitution."""
+    return str(getattr(TestRunner, "_expandLateSubstitutionsExternal", str)(line))
+
+
 def time_limit(config: Any, lit_config: Any) -> int:
     """In seconds, or 0. lit 18 has one for the whole run, and lit 23 one for each suite."""
     return getattr(config, "maxIndividualTestTime", 0) or lit_config.maxIndividualTestTime or 0
