@@ -107,7 +107,7 @@ def test_each_name_of_a_checker_is_seen(harness, checker):
 @pytest.mark.parametrize("file", ["harness.toml", "pyproject.toml"])
 def test_settings_name_paths_checkers_and_compilers(command, file):
     write("tests/other/lit.cfg", "raise SystemExit(1)\n")
-    write("tests/lit/check", '#!/bin/sh\nexec filecheck "$@"\n')
+    write("tests/lit/check", f'#!/bin/sh\nexec {sys.executable} -m filecheck "$@"\n')
     Path("tests/lit/check").chmod(0o755)
     write("tests/lit/own.x", "# RUN: echo one | ./check %s\n# CHECK: one\n# RUN: echo two\n")
     table = "[tool.harness]\n" * (file == "pyproject.toml") + 'paths = ["tests/lit"]\n'
@@ -194,7 +194,7 @@ def test_no_baseline_covers_a_failing_test(harness):
     ("text", "complaint"),
     [
         ("my notes\n", "known.txt:1: error: this is no baseline"),
-        ("# harness baseline, format 2\n", "reads the format 1, not 2"),
+        ("# harness baseline, format 3\n", "reads the formats up to 2, not 3"),
         ("# harness baseline, format 1\n<<<<<<< HEAD\n", "known.txt:2: error: expected four"),
     ],
 )
@@ -321,5 +321,5 @@ def test_sarif_has_each_new_finding(harness):
     assert (log["version"], rules[result["ruleIndex"]]["id"]) == ("2.1.0", "misspelt-directive")
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "tests/lit/a%20b.x"},
-        "region": {"startLine": 4},
+        "region": {"startLine": 4, "startColumn": 1, "endLine": 4, "endColumn": 17},
     }

@@ -73,7 +73,7 @@ FAULTS = {
     "unreadable-test": RUN + "; REDEFINE: %{cc} = llc  \n" + F,
     "vacuous-check": "; RUN: echo a | FileCheck %s\n; CHECK: {{.*}}  \n",
     "misspelt-directive/combination": RUN + F + "; CHECK-NEXT-NOT: s_nop  \n",
-    "unused-prefix/checks-elsewhere": f"; RUN: echo a | FileCheck {__file__}\n; CHECK: a  \n",
+    "unused-prefix/checks-elsewhere": f"; RUN: echo a | FileCheck {Path(__file__).with_name('mutations.py')}\n; CHECK: a  \n",
     "bad-waiver/verify": RUN + F.replace("{\n", "{\n; verify-waive:  \n"),
     "bad-waiver": RUN + F + "\n; audit-waive: label-only: nothing here needs it  \n",
 }

@@ -53,7 +53,7 @@ def write(name, text):
 
 def test_a_new_suite_is_green(gate):
     result = gate()
-    assert (result.returncode, result.report["format_version"]) == (0, 2)
+    assert (result.returncode, result.report["format_version"]) == (0, 3)
     assert "verify   1 agree" in result.stdout
 
 

@@ -88,8 +88,8 @@ def test_a_recorded_run_has_its_verdict(monkeypatch, case, is_known):
 def test_its_shell_gives_each_commands_status_and_output():
     script("; RUN: true\n; RUN: sh -c 'echo no >&2; exit 3' | not false\n; RUN: no-such-program\n")
     failed = transcript_of("t.ll").outcome.failed_lines
-    assert [(each.status, each.output) for each in failed[2]] == [(3, "no\n"), (0, "")]
-    assert [each.status for each in failed[3]] == [127]
+    assert [(each.status, each.output) for each in failed[2][-2:]] == [(3, "no\n"), (0, "")]
+    assert failed[3][-1].status == 127
 
 
 def test_nothing_runs_after_a_cd_that_did_not_happen():

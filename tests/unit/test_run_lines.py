@@ -132,7 +132,8 @@ def test_a_file_outside_any_suite(harness, wrong_llc):
     for index, form in enumerate(forms(5, 6)):
         Path(f"{index}.ll").write_text(form.replace("%compile", "llc") + FUNCTION)
     assert ", 6 differ, 0 not" in harness("verify", ".", "--llc-binary", wrong_llc).stdout
-    assert harness("update", ".").stderr == "6 updated\n"
+    note = "0.ll: note: this file and 5 more are in no lit suite, so we use our own llc and opt\n"
+    assert harness("update", ".").stderr == f"{note}6 updated\n"
     assert {path.suffix for path in Path().iterdir()} == {".ll", ""}
 
 

@@ -84,4 +84,5 @@ def test_a_full_disk_is_one_message(tmp_path, words):
         command = [sys.executable, "-m", "harness", *words.split()]
         result = subprocess.run(command, cwd=tmp_path, stdout=full, stderr=subprocess.PIPE)
     assert result.returncode > 0
-    assert result.stderr.decode().partition(": ")[2] == "error: No space left on device\n"
+    (error,) = (line for line in result.stderr.decode().splitlines(True) if ": note: " not in line)
+    assert error.partition(": ")[2] == "error: No space left on device\n"

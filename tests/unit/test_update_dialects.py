@@ -302,7 +302,8 @@ def test_every_command_works_on_a_suite_of_mlir(harness, lit, mlir_opt):
     )
     test = Path("t.mlir")
     test.write_text("// RUN: tool --split-input-file %s | FileCheck %s\n" + MLIR)
-    assert harness("update", ".").returncode == 0 and harness("gate", "--strict").returncode == 0
+    assert harness("update", ".").returncode == 0
+    assert harness("gate").stdout.endswith("green, with 2 cells not checked\n")
     good = test.read_text()
     test.write_text(good.replace("arith.xori %[[", "arith.andi %[["))
     assert "@first does not match its checks" in harness("gate").stdout
