@@ -49,9 +49,9 @@ def kept(script: Script, transcript: Transcript | None) -> Iterator[Script]:
 def made(transcript: Transcript) -> Iterator[tuple[int, Script]]:
     """One for each that the test has made, with the RUN line that reads it."""
     script = transcript.script
+    known = [encode(each.file.text) for each in (script, *kept(script, transcript))]
     for call in transcript.checkers:
-        is_part = (call.checks or b"").strip() in encode(script.file.text)
-        if not (is_part or kept_file(script, call.check_file)):
+        if not any((call.checks or b"").strip() in text for text in known):
             file = TestFile(script.file.path, decode(call.checks or b""))
             yield (
                 script.sites[call.site].line,

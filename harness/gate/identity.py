@@ -19,14 +19,15 @@ def identity_of(
     tests: Sequence[LitTest], common: Iterable[Path], options: Sequence[str]
 ) -> Identity:
     """Of all the tests, whichever shard they are in. It has no path of this machine's."""
+    content = cache(_content)  # most files serve many tests
     own = [(test, reads(test)) for test in tests]
     roots = sorted({test.source_root.resolve() for test in tests})
-    files = [(test.name, sorted(map(_content, each.sources))) for test, each in own]
+    files = [(test.name, sorted(map(content, each.sources))) for test, each in own]
     repositories = sorted({git.state_of(root) for root in roots})
     tree = digest(files, sorted(map(_content, common)), repositories, package_digest())
     programs = sorted({path for _, each in own for path in each.programs})
     by_name = {
-        path.name: [_content(p) for p in programs if p.name == path.name] for path in programs
+        path.name: [content(p) for p in programs if p.name == path.name] for path in programs
     }
     return Identity(
         tree,
@@ -35,7 +36,6 @@ def identity_of(
     )
 
 
-@cache
 def _content(path: Path) -> str:
     if not path.is_file():
         return ""

@@ -21,7 +21,8 @@ _CLOSES_ASM = re.compile(r"\s*[;#/@!]+\s*(ASMEND|NO_APP|InlineAsm End|End of fil
 _NAMED_PROCESSOR = re.compile(rb'\.amd(?:gcn_target|_amdgpu_isa) "[^"]*?-(gfx[-\w]+)')
 # A function may ask for features of its own, of which the assembler is not told.
 _LACKS_FEATURE = re.compile(r"requires|not supported|not available|invalid operand|not valid for")
-_HAS_NO_SYNTAX = re.compile("=r600")  # llvm-mc takes its listings for those of amdgcn
+# For these, llvm-mc cannot read what llc rightly prints.
+_HAS_NO_SYNTAX = re.compile("=(r600|avr)|-(aix|zos)")
 _MODES = ("output-asm-variant", "target-abi", "amdhsa-code-object-version")
 
 

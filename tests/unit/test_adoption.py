@@ -205,10 +205,11 @@ def test_what_is_no_baseline_is_neither_read_nor_replaced(command, text, complai
     assert Path("known.txt").read_text() == text
 
 
-def test_a_stored_baseline_still_holds(command, root):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_baseline_still_holds(command, root, version):
     write("tests/lit/good.x", GOOD + LOST)
     write("tests/lit/lost.y", GOOD)
-    stored = (root / "tests/unit/Inputs/baseline-1.txt").read_bytes()
+    stored = (root / f"tests/unit/Inputs/baseline-{version}.txt").read_bytes()
     for text in (stored, b"\xef\xbb\xbf" + stored.replace(b"\n", b"\r\n")):
         Path("known.txt").write_bytes(text)
         result = command("--baseline=known.txt")

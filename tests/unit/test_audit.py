@@ -20,6 +20,7 @@ define float @f(float %a) {
 G = "\ndefine void @g() {\n  ret void\n}\n"
 TWO_RUNS = RUN + RUN.replace("FileCheck", "FileCheck --check-prefix=OTHER")
 THROUGH_A_FILE = "; RUN: llc %s -o %t\n; RUN: FileCheck %s < %t\n"
+ELSEWHERE = Path(__file__).with_name("mutations.py")
 OTHER = "; OTHER-LABEL: f:\n; OTHER: v_xor_b32\n"
 
 # Each has its finding on the line that is marked with two spaces at its end.
@@ -73,8 +74,24 @@ FAULTS = {
     "unreadable-test": RUN + "; REDEFINE: %{cc} = llc  \n" + F,
     "vacuous-check": "; RUN: echo a | FileCheck %s\n; CHECK: {{.*}}  \n",
     "misspelt-directive/combination": RUN + F + "; CHECK-NEXT-NOT: s_nop  \n",
-    "unused-prefix/checks-elsewhere": f"; RUN: echo a | FileCheck {Path(__file__).with_name('mutations.py')}\n; CHECK: a  \n",
+    "unused-prefix/checks-elsewhere": f"; RUN: echo a | FileCheck {ELSEWHERE}\n; CHECK: a  \n",
     "bad-waiver/verify": RUN + F.replace("{\n", "{\n; verify-waive:  \n"),
+    **{
+        f"bad-waiver/{text}": RUN + F.replace("{\n", f"{{\n; {text}  \n")
+        for text in (
+            "verify-waive it is known",
+            "verify_waive: known",
+            "Verify-Waive: known",
+            "verify-waiver: known",
+            "verify-waive(): known",
+            "see verify-waive: known",
+            "audit-waive label-only: known",
+            "audit-waive: label-only known",
+            "audit waive: label-only: known",
+        )
+    },
+    "negated-verifier": "; RUN: not sh -verify-diagnostics %s  \n",
+    "negated-verifier/clang": "; RUN: not sh -verify=c %s  \n; c-error {{never}}\n",
     "bad-waiver": RUN + F + "\n; audit-waive: label-only: nothing here needs it  \n",
 }
 FINE = {
@@ -111,6 +128,11 @@ FINE = {
     "checks_that_cannot_find_themselves": "; RUN: FileCheck %s < %s\none\n; CHECK: {{^}}one\n",
     "nothing_may_follow": RUN + F.replace("CHECK: v_xor_b32", "CHECK-NOT: {{.+}}"),
     "a_regex_with_text": RUN + F.replace("v_xor_b32", "{{v_(xor|and).*}}"),
+    "a_waiver_in_prose": RUN + "; No verify-waive here, and no audit-waive.\n; Verify waves.\n" + F,
+    "a_waiver_for_what_a_run_shows": RUN + "; audit-waive: misplaced-not: on purpose\n" + F,
+    "another_kind_of_verify": "; RUN: not llvm-dwarfdump -verify %s\n; RUN: not sh -verify %s\n",
+    "a_test_of_the_verifier": "; RUN: not sh -verify-diagnostics %s 2>&1 | FileCheck %s\n"
+    "; CHECK: unexpected error\n",
     "waived": RUN + F + "\n; audit-waive: unchecked-function: it only must not crash" + G,
 }
 

@@ -157,7 +157,7 @@ def test_shards_must_add_up(gate, shards):
     assert "test-ran-twice" in gate("--merge", *shards, "2.json").names
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_stored_report_still_merges(gate, root, version):
     assert gate("--merge", root / f"tests/unit/Inputs/report-{version}.json").names == ["mismatch"]
 

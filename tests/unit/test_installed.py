@@ -121,5 +121,5 @@ def test_our_own_tests_pass_there(run, root, project):
 
     tests("adoption", "filecheck_lint")
     run("pip", "install", "llvmlite>=0.50,<0.51")
-    tests("lit_adapter", "own_suites")
+    tests("lit_adapter", "lit_features", "own_suites")
     run("lit", "-s", root / "tests" / "InstCombine")

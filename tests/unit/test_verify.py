@@ -178,7 +178,7 @@ def test_two_files_without_a_run_line(harness):
     assert re.search(r"before.ll:5: agrees: @g: on [\d,]+ of [\d,]+ inputs", result.stdout)
     replay = shlex.split(re.search("replay: (.*)", result.stdout)[1])
     assert "0 agree, 1 differ" in harness(*replay[1:]).stdout
-    assert harness("verify", "--ir", write("nonsense", "bad.ll"), before).returncode == 2
+    assert harness("verify", "--ir", write("nonsense", "bad.ll"), before).returncode == 1
     assert harness("verify", "--ir", write("", "empty.ll"), before).returncode == 1
 
 

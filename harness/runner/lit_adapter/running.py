@@ -11,9 +11,10 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
+from io import TextIOWrapper
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import IO, Any
 
 from lit import Test, TestRunner
 
@@ -229,6 +230,9 @@ def watching_processes(spawn: bool) -> Iterator[list[Any]]:
     def start(words: list[str], **options: Any) -> Any:
         process: Any = (subprocess.Popen if spawn else warm.start)(words, **options)
         process.communicate = partial(_communicate, process)
+        pipes = (process.stdout, process.stderr)
+        for stream in (each for each in pipes if isinstance(each, TextIOWrapper)):
+            vars(stream)["read"] = partial(_read_rest, process, stream.buffer)
         started.append(process)
         return process
 
@@ -247,3 +251,12 @@ def _communicate(process: Any) -> tuple[bytes, bytes]:
     except streams.TooMuchOutput:
         kill_tree(process.pid)
         return b"", streams.TOO_MUCH
+
+
+def _read_rest(process: Any, stream: IO[bytes]) -> bytes:
+    """And whatever an earlier command prints that the next one has not read."""
+    try:
+        return streams.read_all(stream)
+    except streams.TooMuchOutput:
+        kill_tree(process.pid)
+        return streams.TOO_MUCH
