@@ -22,7 +22,7 @@ from harness.runner.lit_adapter import LitTest, first_run_line, read_script
 from harness.runner.script import Script
 from harness.runner.testfile import TestFile
 from harness.runner.transcript import Transcript
-from harness.verify import waivers
+from harness.verify.suite import waivers
 
 __all__ = ["Finding", "Policy", "audit", "audit_with_run", "mend", "uncollected"]
 

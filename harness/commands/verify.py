@@ -30,8 +30,9 @@ from harness.runner.parallel import in_parallel
 from harness.runner.recording import Plan, record
 from harness.runner.script import Script
 from harness.runner.testfile import TestFile
-from harness.verify import cells, files
-from harness.verify.verdicts import DEFAULT_COUNT, MAX_COUNT, Trials, Verdict
+from harness.verify.reports import commonest
+from harness.verify.suite import cells, files
+from harness.verify.verdicts import DEFAULT_COUNT, MAX_COUNT, Reason, Trials, Verdict
 
 ERROR_STATUS = 2
 OPTIONS = [
@@ -93,15 +94,15 @@ def main(words: list[str]) -> int:
 def _conclude(judged: list[cells.Cell], errors: int, strict: bool) -> int:
     counts = Counter(cell.verdict for cell in judged if not cell.waiver)
     agree, differ, unchecked = (counts[verdict] for verdict in Verdict)
-    show("".join(f"  {reason}\n" for reason in cells.commonest(cells.reasons(judged))))
-    if cached := sum(cell.is_cached for cell in judged):
+    show("".join(f"  {reason}\n" for reason in commonest(cells.reasons(judged))))
+    if cached := sum(cell.judgement.is_cached for cell in judged):
         show(f"  {cached} of {len(judged)} from the cache\n")
     failed = f"; {counted(errors, 'RUN line')} could not be run" if errors else ""
     waived = f", {count} waived" if (count := len(judged) - counts.total()) else ""
     show(f"{agree} agree, {differ} differ, {unchecked} not checked{waived}{failed}\n")
     if differ:
         return 1
-    is_broken = errors or any(cell.is_unreadable for cell in judged)
+    is_broken = errors or any(cell.judgement.reason is Reason.UNREADABLE for cell in judged)
     return ERROR_STATUS if is_broken or not (agree or waived) or (unchecked and strict) else 0
 
 

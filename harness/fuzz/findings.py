@@ -15,7 +15,7 @@ from harness.fuzz.trial import Bench, Fate, Result
 from harness.runner.calls import CompilerCall
 from harness.runner.command import usual_name
 from harness.runner.tools import HARNESS
-from harness.verify import cells
+from harness.verify.suite import cells
 from harness.verify.verdicts import DEFAULT_COUNT
 
 _NAME, _NAMES, _MORE_INPUTS = "reduced", 40, 4000

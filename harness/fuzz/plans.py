@@ -22,7 +22,7 @@ from harness.runner.launcher import Launcher
 from harness.runner.lit_adapter import LitTest, read_script
 from harness.runner.recording import Plan, record
 from harness.runner.tools import Tools
-from harness.verify.subjects import Subject, subjects
+from harness.verify.suite.subjects import Subject, subjects
 
 _FUNCTIONS_AT_ONCE, _NEIGHBOURS_OF_EACH, _PROGRAMS_AT_ONCE = 8, 8, 24
 RULE_BUDGET, _DOZEN = 288, 12  # neighbours, and the functions that they are made of

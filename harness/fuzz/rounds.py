@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,7 +17,8 @@ from harness.fuzz.programs import Program
 from harness.fuzz.reduce import gist
 from harness.fuzz.shaders import LDS, Shader
 from harness.fuzz.trial import Bench, Fate, Result
-from harness.verify import cells
+from harness.verify.reports import kind_of
+from harness.verify.verdicts import Why
 
 # Our compilers start in a moment, and a function that they refuse costs the module a second try.
 _BATCH, _OUR_BATCH = 64, 24
@@ -100,10 +102,10 @@ def _is_over(round_: Round) -> bool:
 
 
 def _reason(result: Result) -> str:
-    line = result.detail.partition("\n")[0]
-    if result.fate is Fate.REFUSED:
-        line = "refused: " + line.rpartition(f"{result.name}: ")[2].partition(": ")[0]
-    return cells.reason_of(line)
+    if result.judgement and isinstance(result.judgement.evidence, Why):
+        return kind_of(result.judgement.evidence)
+    line = result.detail.partition("\n")[0].rpartition(f"{result.name}: ")[2]
+    return "refused: " + re.sub(r"'(?:%\S+ = )?(\S+)[^']*'", r"'\1'", line.partition(": ")[0])
 
 
 def _is_known(bench: Bench, fault: Result, known: Iterable[Finding]) -> bool:

@@ -18,8 +18,18 @@ from harness.ir.source import Source
 from harness.runner.calls import CompilerCall
 from harness.runner.launcher import TIMED_OUT, is_crash
 from harness.runner.streams import TOO_MUCH
-from harness.verify import modules
-from harness.verify.verdicts import DEFAULT_COUNT, Trials, Verdict
+from harness.verify.langref.modules import read
+from harness.verify.reports import described
+from harness.verify.suite import modules
+from harness.verify.verdicts import (
+    DEFAULT_COUNT,
+    InvalidOutput,
+    Judgement,
+    Reason,
+    Trials,
+    Verdict,
+    not_checked,
+)
 
 STEM = "neighbour"
 _BROKEN_CODE = re.compile(r"[Bb]ad machine code")
@@ -50,9 +60,10 @@ _FATES = {
 class Result(NamedTuple):
     function: str
     fate: Fate
-    detail: str = ""
+    detail: str = ""  # the judgement, or what the compiler printed
     call: CompilerCall | None = None  # that compiled it, with others
     name: str = ""  # in that call
+    judgement: Judgement | None = None
 
     @property
     def fired(self) -> Sequence[str]:
@@ -98,7 +109,9 @@ class Bench:
             elif rule and rule not in call.fired.get(name, ()):
                 yield Result(text, Fate.UNFIRED, "", call, name)
             else:
-                yield Result(text, *_judged(call, name, self), call, name)
+                judgement = _judged(call, name, self)
+                fate = Fate.CRASHES if _is_no_code(call, judgement) else _FATES[judgement.verdict]
+                yield Result(text, fate, described(judgement), call, name, judgement)
 
     def _call(self, named: Mapping[str, str]) -> CompilerCall:
         return self.call.again((), encode(self.parts.around(named.values())), self.timeout)
@@ -129,9 +142,13 @@ def with_code_alone(call: CompilerCall) -> CompilerCall:
 def _is_unreadable(call: CompilerCall) -> bool:
     """`opt` has printed what is no valid IR."""
     try:
-        return call.command.program == "opt" and not modules.read(_sources(call)[1], "", "")
+        return call.command.program == "opt" and not read(_sources(call)[1])
     except Error:
         return True
+
+
+def _is_no_code(call: CompilerCall, judgement: Judgement) -> bool:
+    return judgement.verdict is Verdict.DIFFERS and _is_unreadable(call)
 
 
 def _sources(call: CompilerCall) -> tuple[Source, Source]:
@@ -147,13 +164,12 @@ def _failure(call: CompilerCall) -> Fate:
     return Fate.CRASHES if is_broken else Fate.REFUSED
 
 
-def _judged(call: CompilerCall, name: str, bench: Bench) -> tuple[Fate, str]:
+def _judged(call: CompilerCall, name: str, bench: Bench) -> Judgement:
     trials = Trials(bench.inputs, is_capped=bench.inputs < DEFAULT_COUNT)
     request = modules.Request(trials, name, bench.cache)
     try:
-        judgement = modules.judgements(*_sources(call), call.options, request)[name]
-    except modules.InvalidOutput as fault:
-        return Fate.CRASHES, str(fault)
+        return modules.judgements(*_sources(call), call.options, request)[name]
+    except InvalidOutput as fault:
+        return fault.judgement
     except Error as error:
-        return Fate.NOT_CHECKED, error.message
-    return _FATES[judgement.verdict], judgement.detail
+        return not_checked(Reason.UNREADABLE, error.message)

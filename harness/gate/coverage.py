@@ -19,7 +19,7 @@ from harness.runner.parallel import in_parallel
 from harness.runner.recording import Plan, record
 from harness.runner.tools import is_ours
 from harness.runner.transcript import Transcript
-from harness.verify.cells import Cell, Verdict
+from harness.verify.suite.cells import Cell, Verdict
 
 
 class Firings(NamedTuple):

@@ -17,7 +17,7 @@ from harness.fuzz.rounds import Round, Tally, play
 from harness.gate.report import Fuzzing, Problem
 from harness.runner.launcher import DEFAULT_TIMEOUT
 from harness.runner.parallel import in_parallel
-from harness.verify.subjects import Subject
+from harness.verify.suite.subjects import Subject
 
 
 def try_rules(

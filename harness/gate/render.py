@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from harness.gate.report import Problem, Report
 from harness.git import from_root
 from harness.messages import counted, inert, listed
-from harness.verify.cells import commonest
+from harness.verify.reports import commonest
 
 _SHOWN_PROBLEMS, _SHOWN_LINES = 20, 30
 _SHOWN_CHARACTERS = 300  # of a line

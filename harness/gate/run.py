@@ -20,7 +20,7 @@ from harness.runner.discovery import Found, discover
 from harness.runner.lit_adapter import Lit, LitTest
 from harness.runner.parallel import in_parallel
 from harness.runner.testfile import as_argument
-from harness.verify import cells
+from harness.verify.suite import cells
 
 
 class RuleStages(NamedTuple):

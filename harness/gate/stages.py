@@ -23,7 +23,8 @@ from harness.runner.script import cell_name
 from harness.runner.transcript import Transcript
 from harness.update import updater
 from harness.update.header import is_generated, script_of
-from harness.verify import cells
+from harness.verify.reports import details
+from harness.verify.suite import cells
 
 _Judged = list[tuple[cells.Subject, cells.Cell]]
 
@@ -85,7 +86,7 @@ def add_verdicts(checked: Checked, verified: Sequence[cells.Verified], demands: 
     judged = [(subject, cell) for subject, own in pairs for cell in own.cells]
     report.seconds["verify"] = round(sum(each.seconds for each in verified), 3)
     report.cells = dict(Counter("waived" if c.waiver else c.verdict.value for _, c in judged))
-    report.cached = sum(cell.is_cached for _, cell in judged)
+    report.cached = sum(cell.judgement.is_cached for _, cell in judged)
     report.reasons = dict(cells.reasons(cell for _, cell in judged))
     checked.claims += _miscompiles(judged, demands)
     checked.claims += _needless_waivers(judged)
@@ -142,7 +143,7 @@ def _miscompiles(judged: _Judged, demands: Demands) -> Iterator[Claim]:
         message = f"@{cell.function} {verb} under RUN line {cell.run_line}: {cell.finding}"
         if cell.blame:
             message += f"; {cell.blame}"
-        name, values = cell.verdict.value.replace(" ", "-"), cell.detail.partition("\n")[2]
+        name, values = cell.verdict.value.replace(" ", "-"), "\n".join(details(cell.judgement))
         replay = cell.replay(demands.options)
         problem = Problem("verify", name, message, str(cell.path), cell.line, values, replay)
         yield Claim(problem, () if differs else [cell_name(cell.function, subject.written)])

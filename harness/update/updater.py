@@ -239,7 +239,7 @@ def _verify(
     transcript: Transcript, checked: list[Checked], request: Request, only: Sequence[str]
 ) -> str:
     """Refuse output that is wrong, and say which output could not be judged."""
-    from harness.verify import cells  # only where it is asked for, as it loads LLVM
+    from harness.verify.suite import cells  # only where it is asked for, as it loads LLVM
 
     sites = {compiler.site for each in checked for compiler in each.owned.compilers}
     sites |= {n for n, site in enumerate(transcript.script.sites) if site.indirect}

@@ -16,7 +16,7 @@ from unsound_rules import LLC, OPT
 from harness import cache as cache_module
 from harness.cache import Cache
 from harness.fuzz import plans
-from harness.verify import cells
+from harness.verify.suite import cells
 
 NEGATED = """
 define float @negated(float %a, float %b) #0 {
@@ -211,7 +211,7 @@ EDITS = {
         ),
     ],
     "judge": [
-        ("harness/verify/amdgpu/instructions.txt", " v_sub_f32 ", " v_sub_f33 "),
+        ("harness/verify/targets/amdgpu/instructions.txt", " v_sub_f32 ", " v_sub_f33 "),
         ("harness/verify/interpreter/vectors.py", "vector][index.bits]]", "vector][0 * 0]]"),
     ],
 }

@@ -8,13 +8,15 @@ import numpy as np
 import pytest
 from verifying import environments
 
-from harness.verify.differences import of_values
-from harness.verify.interpreter import State, interpret
-from harness.verify.model.behaviour import Seen
-from harness.verify.model.choices import POISON, UNKNOWN, Choices
+from harness.verify.compare.differences import of_values
+from harness.verify.interpreter.entry import interpret
+from harness.verify.interpreter.state import State
+from harness.verify.model.choices import POISON, UNKNOWN, Choices, Seen
 from harness.verify.model.chooser import Chooser
-from harness.verify.model.inputs import Draw, Inputs
+from harness.verify.model.inputs import Draw, Inputs, Sample
+from harness.verify.model.places import Places
 from harness.verify.model.world import World
+from harness.verify.targets.amdgpu.platform import GpuPlatform
 
 INTEGERS = ("i8", "i16", "i24", "i32", "i64")
 FLOATS = ("half", "float", "double")
@@ -160,9 +162,11 @@ def test_the_host_computes_what_the_interpreter_allows(group, fuzz_scale):
     )
     engine = compiled_for_host(functions + "".join(wrapper(n, *c[:2]) for n, c in enumerate(cases)))
     for number, environment in enumerate(environments(functions, "-mtriple=x86_64").values()):
-        inputs = Inputs([environment.function], 1000 * fuzz_scale, [0], Draw.CONCRETE)
-        world = World(inputs, [environment])
-        behaviour = interpret(State(environment, world, Chooser(inputs)))
+        inputs = Inputs([environment.function], Sample(1000 * fuzz_scale, [0], Draw.CONCRETE))
+        world = World(inputs, Places(inputs), [environment])
+        behaviour = interpret(
+            State(environment, world, GpuPlatform(environment, world), Chooser(inputs))
+        )
         (expected,) = behaviour.results
         is_defined = behaviour.judged & ~expected.value.has(POISON | UNKNOWN)
         assert is_defined.sum() > 50, cases[number]

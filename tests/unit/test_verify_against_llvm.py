@@ -9,13 +9,12 @@ from pathlib import Path
 import mutations
 import pytest
 from transcripts import llvm_tools, transcript_of
-from verifying import AGREES, DIFFERS, environments, with_body
+from verifying import AGREES, DIFFERS, environments, judge, with_body
 
 from harness.errors import Error
-from harness.verify.amdgpu.listing import Listing
-from harness.verify.cells import Request, subjects, verify
-from harness.verify.judge import judge
-from harness.verify.modules import Share
+from harness.verify.suite.cells import Request, subjects, verify
+from harness.verify.suite.modules import Share
+from harness.verify.targets.amdgpu.listing import Listing
 from harness.verify.verdicts import Trials
 
 PAGE = (Path(__file__).parents[2] / "docs/llvm-faults.md").read_text()

@@ -6,7 +6,7 @@ from verifying import AGREES, DIFFERS
 from harness.cache import Cache
 from harness.ir.source import Source
 from harness.runner.command import Command
-from harness.verify.modules import Request, judgements
+from harness.verify.suite.modules import Request, judgements
 
 LLC = Command(("llc", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx900"))
 SEVEN = "define i32 @f() { ret i32 7 }"

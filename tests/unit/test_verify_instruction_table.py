@@ -11,8 +11,8 @@ import textwrap
 from collections import defaultdict
 from itertools import groupby
 
-from harness.verify.amdgpu.encodings import availability
-from harness.verify.amdgpu.processors import FAMILIES
+from harness.verify.targets.amdgpu.encodings import availability
+from harness.verify.targets.amdgpu.processors import FAMILIES
 
 HEADING = (
     "# The families of processors that have each instruction, in the order of processors.py.\n"

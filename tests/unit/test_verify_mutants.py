@@ -7,11 +7,10 @@ import subprocess
 from collections import Counter, defaultdict
 
 import mutations
-from verifying import AGREES, DIFFERS, environments, with_body
+from verifying import AGREES, DIFFERS, environments, judge, with_body
 
 from harness.errors import Error
-from harness.verify.amdgpu.listing import Listing
-from harness.verify.judge import judge
+from harness.verify.targets.amdgpu.listing import Listing
 from harness.verify.verdicts import Trials
 
 KINDS = mutations.ASSEMBLY | mutations.ON_WAVES

@@ -1,12 +1,17 @@
 """Shorthands for the tests of `harness verify`."""
 
+from types import SimpleNamespace
+
 from harness.ir import llvm
 from harness.ir.source import Source
 from harness.ir.symbols import Symbols
 from harness.runner.command import Command
-from harness.verify.amdgpu.listing import Listing
-from harness.verify.environment import Environment
-from harness.verify.judge import judge
+from harness.verify import judge as core
+from harness.verify import reports
+from harness.verify.langref.environment import Environment
+from harness.verify.parts import ENGINES, IR
+from harness.verify.targets.amdgpu.listing import Listing
+from harness.verify.targets.amdgpu.target import CompiledModule
 from harness.verify.verdicts import Trials
 
 AGREES, DIFFERS, NOT_CHECKED = "agrees", "differs", "not checked"
@@ -18,6 +23,16 @@ def environments(ir, options=""):
     text = llvm.load(Source("test.ll", ir.encode()), command.option("mtriple") or "amdgcn")
     module = Symbols(text)
     return {name: Environment(f, command, module) for name, f in module.functions.items()}
+
+
+def judge(source, output, trials):
+    """`output` is the environment of a function, or a listing. The result is also put in words."""
+    is_ir = isinstance(output, Environment)
+    own = IR.pair(output.module, output.function.name) if is_ir else CompiledModule(output)
+    found = core.judge(core.Unit(source.function.name, source, own), ENGINES, trials)
+    return SimpleNamespace(
+        verdict=found.verdict, reason=found.reason, detail=reports.described(found)
+    )
 
 
 def refines(source, target, options=""):

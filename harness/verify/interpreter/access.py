@@ -13,14 +13,17 @@ from harness.ir.types import I1, I32, ArrayType, PointerType, StructType, Type
 from harness.ir.values import Inst, Local, Undef, Value
 from harness.verify.interpreter import promises
 from harness.verify.interpreter.addresses import accessed, space_of
-from harness.verify.interpreter.state import Scalars, State, means
-from harness.verify.model import limits, scalars
+from harness.verify.interpreter.state import Scalars, State, Table
+from harness.verify.langref import limits
+from harness.verify.langref.rights import ACCESS, READ, WRITE
+from harness.verify.model import scalars
 from harness.verify.model.arrays import Bits, filled, ones, signed, unsigned
-from harness.verify.model.behaviour import Event, NotChecked, Seen
-from harness.verify.model.choices import PADDED, PARTIAL, POISON, Choices, either
+from harness.verify.model.behaviour import Event
+from harness.verify.model.choices import PADDED, PARTIAL, POISON, Choices, Seen, either
 from harness.verify.model.contents import UNDEF_BYTE
-from harness.verify.model.rights import ACCESS, READ, WRITE
+from harness.verify.verdicts import NotChecked
 
+TABLE = Table()
 _CONSTANT_SPACE = 4
 _UPDATES = {name: name for name in ("add", "sub", "and", "or", "xor", "fadd", "fsub")}
 _UPDATES |= {"max": "llvm.smax", "min": "llvm.smin", "umax": "llvm.umax", "umin": "llvm.umin"}
@@ -30,23 +33,14 @@ _UPDATES |= {"fmaximum": "llvm.maximum", "fminimum": "llvm.minimum"}
 
 def read(state: State, address: Bits, type_: Type, allowed: Attributes) -> Scalars:
     places, values = scalars.in_memory(type_, state.layout), []
-    name = f"%{state.inst.name or 'load'}"
+    name = f"%{state.frame.inst.name or 'load'}"
     for number, (scalar, offset) in enumerate(places):
         own = f"{name}[{number}]" if len(places) > 1 else name
         fresh = partial(_new_input, state, own, scalar, allowed if scalar is type_.scalar else {})
-        value = state.memory.read(address + offset, scalars.size(scalar), state.active, fresh)
-        _abandon_races(state, address, value)
+        value = state.heap.memory.read(address + offset, scalars.size(scalar), state.active, fresh)
+        state.platform.after_read(state, address, value)
         values.append(_without_padding(value, scalars.width(scalar)))
     return _recast(state, type_, values, is_stored=True)
-
-
-def _abandon_races(state: State, address: Bits, value: Choices) -> None:
-    """Lanes that read one address must find one value there, or they have raced to write it."""
-    if (waves := state.inputs.waves) and state.memory.writes and not waves.shape.shares_memory:
-        first = waves.first_of(state.active)
-        state.abandon(
-            (address == address[first]) & (value.first != value.first[first]), "lanes race"
-        )
 
 
 def _new_input(state: State, name: str, scalar: Type, allowed: Attributes) -> Choices:
@@ -55,17 +49,17 @@ def _new_input(state: State, name: str, scalar: Type, allowed: Attributes) -> Ch
 
 
 def write(state: State, address: Bits, type_: Type, values: Scalars, of: Value | None) -> None:
-    text, stored = state.inst.text, _as_stored(state, type_, values, of)
+    text, stored = state.frame.inst.text, _as_stored(state, type_, values, of)
     if isinstance(type_, StructType | ArrayType):
         size = state.layout.store_size(type_)
         if size > sum(scalars.size(seen.type) for seen, _ in stored):  # its padding
-            state.memory.fill(text, address, filled(state.count, size), UNDEF_BYTE, state.active)
-    for seen, offset in stored:
-        state.memory.write(text, address + offset, seen, state.active)
-        if isinstance(seen.type, PointerType) and seen.value.origin is not None:
-            state.pointers_in_memory.append(
-                (address + offset, scalars.size(seen.type), state.active)
+            state.heap.memory.fill(
+                text, address, filled(state.count, size), UNDEF_BYTE, state.active
             )
+    for seen, offset in stored:
+        state.heap.memory.write(text, address + offset, seen, state.active)
+        if isinstance(seen.type, PointerType) and seen.value.origin is not None:
+            state.heap.pointers.append((address + offset, scalars.size(seen.type), state.active))
 
 
 def _as_stored(
@@ -127,7 +121,7 @@ def _keep_group(state: State, inst: Inst, address: Bits, type_: Type, values: Sc
     """All accesses with `!invariant.group` through one pointer have the same value."""
     if "!invariant.group" in inst.metadata:
         state.doubt("cannot tell which pointers !invariant.group takes for the same")
-        earlier = state.groups.setdefault(
+        earlier = state.heap.groups.setdefault(
             (inst.operands[-1], type_), (address, values, state.active)
         )
         for old, new in zip(earlier[1], values):
@@ -137,12 +131,12 @@ def _keep_group(state: State, inst: Inst, address: Bits, type_: Type, values: Sc
             )
 
 
-@means("load", "atomicload")
+@TABLE.means("load", "atomicload")
 def _load(state: State, inst: Inst) -> Scalars:
-    (pointer,), allowed = inst.operands, limits.of_metadata(inst, state.environment.module)
+    (pointer,), allowed = inst.operands, limits.of_metadata(inst, state.module)
     if _has_no_address(inst, pointer):
-        key = "volatile", state.visits["volatile"], inst.type
-        state.visits["volatile"] += 1
+        key = "volatile", state.observer.visits["volatile"], inst.type
+        state.observer.visits["volatile"] += 1
         values = state.world.answer(
             key, f"%{inst.name or 'load'}", inst.type, {"noundef": "", "inreg": ""}
         )
@@ -154,15 +148,15 @@ def _load(state: State, inst: Inst) -> Scalars:
     if is_stale.any():
         values = [value.marked(POISON, is_stale) for value in values]
     _keep_group(state, inst, address, inst.type, values)
-    is_immutable = state.environment.module.node(inst.attachments.get("tbaa", ""))[3:] == ["i64 1"]
+    is_immutable = state.module.node(inst.attachments.get("tbaa", ""))[3:] == ["i64 1"]
     if is_immutable or "!invariant.load" in inst.metadata:
-        state.invariants.append((inst.text, address, size, state.active))
+        state.heap.invariants.append((inst.text, address, size, state.active))
     if space_of(pointer.type) != _CONSTANT_SPACE:  # nothing can tell when that is read
         _record(state, inst, "load", inst.type, address, values)
     return promises.under(state, allowed, inst.type, values, inst)
 
 
-@means("store", "atomicstore")
+@TABLE.means("store", "atomicstore")
 def _store(state: State, inst: Inst) -> Scalars:
     (value, pointer), address = inst.operands, None
     if not _has_no_address(inst, pointer):
@@ -174,12 +168,12 @@ def _store(state: State, inst: Inst) -> Scalars:
     return []
 
 
-@means("fence")
+@TABLE.means("fence")
 def _fence(state: State, inst: Inst) -> Scalars:
     return []
 
 
-@means("atomicrmw")
+@TABLE.means("atomicrmw")
 def _read_modify_write(state: State, inst: Inst) -> Scalars:
     pointer, operand = inst.operands
     address, _ = accessed(state, pointer, state.layout.store_size(inst.type), ACCESS, inst.align)
@@ -187,22 +181,17 @@ def _read_modify_write(state: State, inst: Inst) -> Scalars:
 
 
 def _in_turns(state: State, address: Bits, step: Callable[[], Scalars]) -> Scalars:
-    if not (waves := state.inputs.waves):
-        if "volatile" in state.inst.flags:
-            state.record(Event(state.inst.op, state.inst.text, state.active, address=address))
-        return step()
-    results: Scalars = []
-    for inputs in waves.turns(address, state.active) or [state.nobody]:
-        with state.only(inputs):
-            own = step()
-        results = [either(inputs, *pair) for pair in zip(own, results or own)]
-    return results
+    if "volatile" in state.frame.inst.flags and not state.world.inputs.is_for_code:
+        state.record(
+            Event(state.frame.inst.op, state.frame.inst.text, state.active, address=address)
+        )
+    return state.platform.atomically(state, address, step)
 
 
 def update(state: State, address: Bits, name: str, operand: Value) -> Scalars:
     """An atomic operation. It gives what was there."""
     type_ = operand.type
-    if state.inputs.waves and name.startswith("f"):
+    if state.world.inputs.is_for_code and name.startswith("f"):
         state.doubt("cannot tell in which order lanes add, or which modes an atomic obeys")
 
     def step() -> Scalars:
@@ -236,7 +225,7 @@ def _updated(state: State, name: str, type_: Type, old: Choices, operand: Choice
     return of(_UPDATES[name], old, operand)
 
 
-@means("cmpxchg")
+@TABLE.means("cmpxchg")
 def _compare_exchange(state: State, inst: Inst) -> Scalars:
     pointer, expected, new = inst.operands
     address, _ = accessed(state, pointer, state.layout.store_size(new.type), ACCESS, inst.align)
@@ -252,7 +241,7 @@ def exchange(state: State, address: Bits, expected: Value, new: Value) -> Scalar
         is_equal = state.compute("icmp eq", I1, (type_, old), (type_, state[expected][0]))
         state.abandon(~is_equal.is_settled, "cmpxchg compares poison or undef")
         succeeds = is_equal.first == 1
-        if "weak" in state.inst.flags and not state.inputs.waves:
+        if "weak" in state.frame.inst.flags and not state.world.inputs.is_for_code:
             fails, is_open = state.chooser.fails(0, state.active & succeeds)
             state.depends_on(is_open)
             succeeds &= ~fails
@@ -261,17 +250,17 @@ def exchange(state: State, address: Bits, expected: Value, new: Value) -> Scalar
 
     # Few random words are as expected.
     (wanted,), size = state[expected], scalars.size(type_)
-    state.memory.read(
-        address, size, state.active & state.inputs.some(2) & wanted.is_settled, lambda: wanted
+    state.heap.memory.read(
+        address, size, state.active & state.world.inputs.some(2) & wanted.is_settled, lambda: wanted
     )
     return _in_turns(state, address, step)
 
 
-@means("llvm.load.relative")
+@TABLE.means("llvm.load.relative")
 def _load_relative(state: State, inst: Inst) -> Scalars:
     (pointer, offset), moved = inst.operands, Local(inst.type)
     base, distance = state.settle(pointer), signed(state.settle(offset).bits, offset.type.bits)
-    state.values[moved] = [replace(base, bits=base.bits + unsigned(distance, 64))]
+    state.frame.values[moved] = [replace(base, bits=base.bits + unsigned(distance, 64))]
     (entry,) = read(state, accessed(state, moved, 4, READ)[0], I32, {})
     state.abandon(~entry.is_settled, "a relative pointer is poison or undef")
     return [
@@ -286,8 +275,8 @@ def _enabled(
     pointer, mask = inst.operands[position : position + 2]
     assert inst.call
     if type_.scalar.bits % 8:
-        raise NotChecked(f"cannot model '{inst.text}'")
-    attributes = state.environment.module.attributes(inst.call.argument_attributes[position])
+        raise NotChecked("cannot model '{}'", inst.text)
+    attributes = state.module.attributes(inst.call.argument_attributes[position])
     size, align = type_.scalar.bits // 8, int(attributes.get("align", 1))
     if isinstance(pointer.type, PointerType):
         state.undefined_for(state[pointer][0].first % align != 0, "is misaligned")
@@ -301,13 +290,13 @@ def _enabled(
                 address, _ = accessed(state, pointer, size, right, align, element)
             else:
                 (base,), moved = state[pointer], Local(pointer.type)
-                state.values[moved] = [replace(base, bits=base.bits + element * size)]
+                state.frame.values[moved] = [replace(base, bits=base.bits + element * size)]
 
                 address, _ = accessed(state, moved, size, right)
             yield element, address
 
 
-@means("llvm.masked.load", "llvm.masked.gather")
+@TABLE.means("llvm.masked.load", "llvm.masked.gather")
 def _masked_load(state: State, inst: Inst) -> Scalars:
     values = list(state[inst.operands[-1]])
     for element, address in _enabled(state, inst, inst.type, 0, READ):
@@ -316,7 +305,7 @@ def _masked_load(state: State, inst: Inst) -> Scalars:
     return values
 
 
-@means("llvm.masked.store", "llvm.masked.scatter")
+@TABLE.means("llvm.masked.store", "llvm.masked.scatter")
 def _masked_store(state: State, inst: Inst) -> Scalars:
     value = inst.operands[0]
     for element, address in _enabled(state, inst, value.type, 1, WRITE):

@@ -9,13 +9,15 @@ import numpy as np
 
 from harness.ir.types import ArrayType, PointerType, StructType, Type, VectorType, member
 from harness.ir.values import Inst, Value
-from harness.verify.interpreter.state import State, elementwise
-from harness.verify.model import gcn, rights, scalars
+from harness.verify.interpreter.state import State, Table
+from harness.verify.langref import rights
+from harness.verify.model import scalars
 from harness.verify.model.arrays import Bits, Mask, filled, ones, overflows, signed, unsigned
-from harness.verify.model.behaviour import NotChecked
 from harness.verify.model.choices import PARTIAL, POISON, Choices, exact_combinations
 from harness.verify.model.places import ANYWHERE, NULL, Kind
+from harness.verify.verdicts import NotChecked
 
+TABLE = Table()
 TAIL_MARKERS = ("tail", "musttail")
 
 
@@ -29,26 +31,21 @@ def space_of(type_: Type) -> int:
 def located(state: State, pointer: Choices, type_: Type) -> Choices:
     """The pointer as the memory knows it."""
     origin, bits = pointer.origin, pointer.bits
-    if space_of(type_) or "null_pointer_is_valid" in state.environment.function.attributes:
+    if space_of(type_) or "null_pointer_is_valid" in state.frame.environment.function.attributes:
         origin = None if origin is None else np.where(origin == NULL, ANYWHERE, origin)
     elif (is_null := pointer.first == 0).any():
         origin = np.where(is_null, NULL, ANYWHERE if origin is None else origin)
-    if not space_of(type_) and state.environment.module.triple.startswith("amdgcn"):
-        bits = gcn.without_aperture(bits)
+    bits = state.platform.in_memory(bits, space_of(type_))
     return replace(pointer, bits=bits, origin=origin)
 
 
 def is_dereferenceable(state: State, pointer: Choices, type_: Type, size: Bits | int) -> Mask:
-    pointer, found, objects = located(state, pointer, type_), state.nobody, state.objects
+    pointer, found, objects = located(state, pointer, type_), state.nobody, state.heap.objects
     for allocation, inputs in objects.owners(pointer, state.active):
         is_dead = objects.is_dead(allocation) & (allocation.kind is not Kind.STACK)
         is_dead |= allocation in objects.popped
-        if (
-            state.inputs.waves
-            and allocation.number == ANYWHERE
-            and space_of(type_) == gcn.PRIVATE_SPACE
-        ):
-            state.abandon(inputs, "it has the stack by its address")
+        if allocation.number == ANYWHERE:
+            state.platform.before_access(state, space_of(type_), inputs, None)
         is_inside = objects.holds(allocation, pointer.first, pointer.first + size, inputs)
         found = found | inputs & is_inside & ~is_dead
     return found
@@ -67,23 +64,19 @@ def accessed(
     if isinstance(size, int) and not size:
         return state[operand][element].first, state.nobody
     pointer = located(state, state.settle(operand, element), operand.type)
-    start, objects, is_stale = pointer.bits, state.objects, state.nobody
+    start, objects, is_stale = pointer.bits, state.heap.objects, state.nobody
     state.undefined_for(start % align != 0, "is misaligned")
     for allocation, inputs in objects.owners(pointer, state.active):
         if denied := right & ~objects.rights_of(allocation):
             state.undefined_for(inputs, f"may not {rights.verb(denied)} at {allocation.name}")
         if (
             allocation.kind is Kind.STACK
-            and state.inst.call
-            and state.inst.call.tail in TAIL_MARKERS
+            and state.frame.inst.call
+            and state.frame.inst.call.tail in TAIL_MARKERS
         ):
             state.undefined_for(inputs, f"is a tail call, but uses {allocation.name}")
-        if (
-            state.inputs.waves
-            and allocation.number == ANYWHERE
-            and space_of(operand.type) in (0, gcn.PRIVATE_SPACE)
-        ):
-            state.abandon(inputs & (start < gcn.STACK_LIMIT), "it has the stack by its address")
+        if allocation.number == ANYWHERE:
+            state.platform.before_access(state, space_of(operand.type), inputs, start)
         is_outside = inputs & ~objects.holds(allocation, start, start + size, inputs)
         if not (is_volatile and allocation.number == NULL):  # a device may lie there
             state.undefined_for(is_outside, f"lies outside the object of {allocation.name}")
@@ -96,12 +89,14 @@ def accessed(
             is_stale = is_stale | is_dead
         else:
             state.undefined_for(is_dead, f"comes after the end of {allocation.name}")
-    for reason, inputs in state.exclusions.broken(state.inst, pointer, size, right, state.active):
+    for reason, inputs in state.heap.exclusions.broken(
+        state.frame.inst, pointer, size, right, state.active
+    ):
         state.undefined_for(inputs, reason)
     return start, is_stale
 
 
-@elementwise("getelementptr")
+@TABLE.elementwise("getelementptr")
 def _element_pointer(state: State, inst: Inst, pointer: Choices, *indices: Choices) -> Choices:
     n = state.layout.index_bits(space_of(inst.type))
     base, *rows = exact_combinations(pointer, *indices)
@@ -160,56 +155,47 @@ def _leaves_object(state: State, base: Choices, low: Bits, high: Bits, inputs: M
     start, end, found = filled(state.count, ones(64)), filled(state.count, 0), state.nobody
     np.minimum.at(start, base.owner, low)
     np.maximum.at(end, base.owner, high)
-    for allocation, own in state.objects.owners(base, inputs):
-        found = found | own & ~state.objects.holds(allocation, start, end, own)
+    for allocation, own in state.heap.objects.owners(base, inputs):
+        found = found | own & ~state.heap.objects.holds(allocation, start, end, own)
     return found
 
 
-@elementwise("addrspacecast")
+@TABLE.elementwise("addrspacecast")
 def _cast(state: State, inst: Inst, pointer: Choices) -> Choices:
     old, new = inst.operands[0].type.scalar, inst.type.scalar
-    spaces, (rows,) = {space_of(old), space_of(new)}, exact_combinations(pointer)
-    bits = rows.bits
-    apertures = {gcn.LDS_SPACE: gcn.SHARED_APERTURE, gcn.PRIVATE_SPACE: gcn.PRIVATE_APERTURE}
-    if not state.environment.module.triple.startswith("amdgcn"):
-        if old.bits != new.bits:
-            raise NotChecked(f"cannot model '{inst.text}'")
-    elif spaces & apertures.keys() and 0 in spaces:  # their null is -1
-        if space_of(old):
-            bits = np.where(bits == ones(32), 0, bits | apertures[space_of(old)])
-        else:
-            bits = np.where(bits == 0, ones(32), bits & ones(32))
-    elif not spaces <= set(gcn.GLOBAL_SPACES):
-        raise NotChecked(f"cannot model '{inst.text}'")
+    space_of(old), space_of(new)  # which refuse pointers that we cannot model
+    assert isinstance(old, PointerType) and isinstance(new, PointerType)
+    (rows,) = exact_combinations(pointer)
+    bits = state.platform.cast(inst, rows.bits, old, new)
     origin = pointer.origin
     return rows.with_bits(bits).based_on(None if origin is None else origin * (origin != NULL))
 
 
-@elementwise("ptrtoint", "ptrtoaddr")
+@TABLE.elementwise("ptrtoint", "ptrtoaddr")
 def _to_integer(state: State, inst: Inst, pointer: Choices) -> Choices:
     result = scalars.resized(pointer, scalars.width(inst.type.scalar))
     if inst.operands[0].type.scalar.bits > 64:
         return result
-    for allocation, inputs in state.objects.owners(pointer, state.active):
+    for allocation, inputs in state.heap.objects.owners(pointer, state.active):
         if allocation.is_local:  # the source may put it anywhere
             result = result.marked(PARTIAL, inputs)
-        if allocation in state.objects.private:
-            state.objects.exposed[allocation] = inputs | state.objects.exposed.get(
+        if allocation in state.heap.objects.private:
+            state.heap.objects.exposed[allocation] = inputs | state.heap.objects.exposed.get(
                 allocation, False
             )
-        if not state.objects.rights_of(allocation) & rights.INSPECT:
+        if not state.heap.objects.rights_of(allocation) & rights.INSPECT:
             state.doubt(
                 f"it looks at the address of {allocation.name}, which it must not capture", inputs
             )
     return result.distinct()
 
 
-@elementwise("inttoptr")
+@TABLE.elementwise("inttoptr")
 def _from_integer(state: State, inst: Inst, number: Choices) -> Choices:
     return scalars.resized(number, scalars.width(inst.type.scalar)).distinct()
 
 
-@elementwise("llvm.ptrmask")
+@TABLE.elementwise("llvm.ptrmask")
 def _mask(state: State, inst: Inst, pointer: Choices, mask: Choices) -> Choices:
     n, (rows, mask) = scalars.width(inst.operands[1].type.scalar), exact_combinations(pointer, mask)
     result = rows.with_bits(rows.bits >> n << n | rows.bits & mask.bits).based_on(pointer.origin)
@@ -218,7 +204,7 @@ def _mask(state: State, inst: Inst, pointer: Choices, mask: Choices) -> Choices:
 
 def depends_on_placement(state: State, inst: Inst, a: Choices, b: Choices) -> Mask:
     """Whether a comparison would come out otherwise if the function's own objects lay elsewhere."""
-    if not state.objects.own or inst.operands[0].type.scalar.bits > 64:
+    if not state.heap.objects.own or inst.operands[0].type.scalar.bits > 64:
         return state.nobody
     x, y = (_position(state, located(state, each, inst.operands[0].type)) for each in (a, b))
     is_same, are_within = x.start == y.start, x.is_within & y.is_within
@@ -239,12 +225,12 @@ class _Position(NamedTuple):
 
 def _position(state: State, pointer: Choices) -> _Position:
     start, is_inside, is_within = filled(state.count, 0), ~state.nobody, ~state.nobody
-    for allocation, inputs in state.objects.owners(pointer, state.active):
+    for allocation, inputs in state.heap.objects.owners(pointer, state.active):
         if allocation.is_local:
             offset, size = pointer.first - allocation.low, allocation.high - allocation.low
             start = np.where(inputs, allocation.low, start)
             is_within = is_within & ~(inputs & (offset > size))
             is_inside = is_inside & ~(
-                inputs & ((offset >= size) | state.objects.is_dead(allocation))
+                inputs & ((offset >= size) | state.heap.objects.is_dead(allocation))
             )
     return _Position(start, is_inside, is_within)

@@ -9,14 +9,16 @@ import numpy as np
 from harness.ir.types import PointerType, Type
 from harness.ir.values import Function, Inst, Local, Undef
 from harness.verify.interpreter.addresses import located, space_of
-from harness.verify.interpreter.state import Scalars, State, means, operation
-from harness.verify.model import rights
+from harness.verify.interpreter.state import Scalars, State, Table, operation
+from harness.verify.langref import rights
 from harness.verify.model.arrays import Bits, Mask, filled, overflows, token, unsigned
-from harness.verify.model.behaviour import Event, NotChecked
+from harness.verify.model.behaviour import Event
 from harness.verify.model.choices import Choices
 from harness.verify.model.contents import UNDEF_BYTE
 from harness.verify.model.places import NULL, Allocation, Kind
+from harness.verify.verdicts import NotChecked
 
+TABLE = Table()
 NEW = ("_Znwm", "_Znam", "_Znwj", "_Znaj")
 DELETE = ("_ZdlPv", "_ZdaPv")
 SIZED_DELETE = tuple(name + size for name in DELETE for size in "jm")
@@ -65,50 +67,54 @@ def allocate(
     """It has its alignment and no more."""
     assert isinstance(type_, PointerType)
     start, room = state.world.places.local_slot(site, type_)
-    used = state.slots_used.get(site, filled(state.count, 0))
+    used = state.heap.slots_used.get(site, filled(state.count, 0))
     offset = (used + 2 * align - 1 & ~np.uint64(2 * align - 1)) + align
     state.abandon(
         (size >= room) | (offset + size >= room), "it allocates more than we have room for"
     )
     size = size * state.active
-    state.slots_used[site] = np.where(state.active, offset + size + 1, used)
+    state.heap.slots_used[site] = np.where(state.active, offset + size + 1, used)
     low = (start + offset) * state.active
     new = Allocation(name, kind, low, low, low + size, state.nobody, space_of(type_))
-    state.objects.own.append(state.world.places.add(new))
-    state.objects.private[new] = ~state.nobody
+    state.heap.objects.own.append(state.world.places.add(new))
+    state.heap.objects.private[new] = ~state.nobody
     return new
 
 
 def _allocate_for(state: State, inst: Inst, kind: Kind, size: Bits, align: int) -> Allocation:
-    unpaired = (state.environment.function.name, inst.name) if inst.name and state.depth else inst
-    site, shared = state.sites.get(inst, (unpaired, 0))
+    unpaired = (
+        (state.frame.environment.function.name, inst.name)
+        if inst.name and state.frame.depth
+        else inst
+    )
+    site, shared = state.heap.sites.get(inst, (unpaired, 0))
     name = f"%{inst.name}" if inst.name else f"'{inst.text}'"
     return allocate(state, site, name, kind, inst.type, size, max(align, shared))
 
 
-@means("alloca")
+@TABLE.means("alloca")
 def _alloca(state: State, inst: Inst) -> Scalars:
     if "vscale" in inst.text or inst.source_type.text.startswith("target("):
-        raise NotChecked(f"cannot model '{inst.text}'")
+        raise NotChecked("cannot model '{}'", inst.text)
     size = filled(state.count, state.layout.allocation_size(inst.source_type))
     if inst.operands:
         count = unsigned(state.settle(inst.operands[0]).bits, 64)
         size = np.where(overflows("mul", False, 64, size, count), np.uint64(1 << 63), size * count)
     allocation = _allocate_for(state, inst, Kind.STACK, size, inst.align)
     if any(operation(user) == "llvm.lifetime.start" for user in inst.users):
-        state.objects.set_dead(allocation, state.active)
+        state.heap.objects.set_dead(allocation, state.active)
     return [allocation.pointer]
 
 
-@means("llvm.lifetime.start", "llvm.lifetime.end")
+@TABLE.means("llvm.lifetime.start", "llvm.lifetime.end")
 def _lifetime(state: State, inst: Inst) -> Scalars:
     (pointer,), ends = inst.operands, "end" in operation(inst)
     if not isinstance(pointer, Undef):
-        for allocation, inputs in state.objects.owners(state[pointer][0], state.active):
-            state.objects.set_dead(allocation, inputs, ends)
-            if not ends and state.memory.writes:
+        for allocation, inputs in state.heap.objects.owners(state[pointer][0], state.active):
+            state.heap.objects.set_dead(allocation, inputs, ends)
+            if not ends and state.heap.memory.writes:
                 size = allocation.high - allocation.low
-                state.memory.fill(inst.text, allocation.low, size, UNDEF_BYTE, inputs)
+                state.heap.memory.fill(inst.text, allocation.low, size, UNDEF_BYTE, inputs)
     return []
 
 
@@ -118,7 +124,7 @@ def _heap(state: State, inst: Inst, size: Bits, is_too_large: Mask) -> Choices:
     if operation(inst) in NEW:
         state.abandon(fails, "`new` throws")
     else:
-        site = state.sites.get(inst, (inst, 0))[0]
+        site = state.heap.sites.get(inst, (inst, 0))[0]
         is_short, is_open = state.chooser.fails(
             token(getattr(site, "name", "")), state.active & ~fails
         )
@@ -130,21 +136,23 @@ def _heap(state: State, inst: Inst, size: Bits, is_too_large: Mask) -> Choices:
     return pointer.based_on(np.where(fails, NULL, pointer.origin))
 
 
-@means("malloc", *NEW)
+@TABLE.means("malloc", *NEW)
 def _malloc(state: State, inst: Inst) -> Scalars:
     return [_heap(state, inst, state.settle(inst.operands[0]).bits, state.nobody)]
 
 
-@means("calloc")
+@TABLE.means("calloc")
 def _calloc(state: State, inst: Inst) -> Scalars:
     count, size = (state.settle(operand).bits for operand in inst.operands)
     is_too_large = overflows("mul", False, inst.operands[0].type.bits, count, size)
     pointer = _heap(state, inst, count * size, is_too_large)
-    state.memory.fill(inst.text, pointer.bits, count * size, 0, state.active & (pointer.bits != 0))
+    state.heap.memory.fill(
+        inst.text, pointer.bits, count * size, 0, state.active & (pointer.bits != 0)
+    )
     return [pointer]
 
 
-@means("realloc")
+@TABLE.means("realloc")
 def _realloc(state: State, inst: Inst) -> Scalars:
     old, size = (state.settle(operand) for operand in inst.operands)
     state.doubt("cannot model whether realloc moves an object", old.bits != 0)
@@ -152,11 +160,11 @@ def _realloc(state: State, inst: Inst) -> Scalars:
     with state.only((new.bits != 0) | (size.bits == 0)):
         for allocation, inputs in _freed(state, inst):
             length = np.minimum(size.bits, allocation.high - old.bits)
-            state.memory.copy(inst.text, new.bits, old.bits, length, inputs & (new.bits != 0))
+            state.heap.memory.copy(inst.text, new.bits, old.bits, length, inputs & (new.bits != 0))
     return [new]
 
 
-@means("free", *DELETE, *SIZED_DELETE)
+@TABLE.means("free", *DELETE, *SIZED_DELETE)
 def _free(state: State, inst: Inst) -> Scalars:
     for _ in _freed(state, inst):
         pass
@@ -164,7 +172,7 @@ def _free(state: State, inst: Inst) -> Scalars:
 
 
 def _freed(state: State, inst: Inst) -> Iterator[tuple[Allocation, Mask]]:
-    operand, objects = inst.operands[0], state.objects
+    operand, objects = inst.operands[0], state.heap.objects
     pointer = located(state, state.settle(operand), operand.type)
     for allocation, inputs in objects.owners(pointer, state.active & (pointer.bits != 0)):
         is_heap = allocation.is_elastic | (allocation.kind is Kind.HEAP) & (

@@ -6,12 +6,14 @@ import numpy as np
 
 from harness.ir.values import Const, Inst
 from harness.verify.interpreter.addresses import accessed
-from harness.verify.interpreter.state import Scalars, State, means, operation
+from harness.verify.interpreter.state import Scalars, State, Table, operation
+from harness.verify.langref.rights import READ, WRITE
 from harness.verify.model import scalars
 from harness.verify.model.arrays import Bits, ones, unsigned
 from harness.verify.model.behaviour import Event
 from harness.verify.model.contents import POISON_BYTE
-from harness.verify.model.rights import READ, WRITE
+
+TABLE = Table()
 
 
 def _length(state: State, inst: Inst) -> Bits:
@@ -28,7 +30,7 @@ def _destination(state: State, inst: Inst) -> Scalars:
     return [] if operation(inst).startswith("llvm.") else state[inst.operands[0]]
 
 
-@means("llvm.memcpy", "llvm.memcpy.inline", "llvm.memmove", "memcpy", "memmove")
+@TABLE.means("llvm.memcpy", "llvm.memcpy.inline", "llvm.memmove", "memcpy", "memmove")
 def _copy(state: State, inst: Inst) -> Scalars:
     length = _length(state, inst)
     with state.only(length != 0):
@@ -39,20 +41,20 @@ def _copy(state: State, inst: Inst) -> Scalars:
             state.undefined_for(
                 (distance != 0) & (distance < length), "copies between runs that overlap"
             )
-        state.memory.copy(inst.text, address, source, length, state.active)
+        state.heap.memory.copy(inst.text, address, source, length, state.active)
         if is_stale.any():
-            state.memory.fill(inst.text, address, length, POISON_BYTE, state.active & is_stale)
-        for at, size, inputs in list(state.pointers_in_memory):
+            state.heap.memory.fill(inst.text, address, length, POISON_BYTE, state.active & is_stale)
+        for at, size, inputs in list(state.heap.pointers):
             if (inputs := inputs & state.active & (at - source < length)).any():
-                state.pointers_in_memory.append((at - source + address, size, inputs))
+                state.heap.pointers.append((at - source + address, size, inputs))
     return _destination(state, inst)
 
 
-@means("llvm.memset", "llvm.memset.inline", "memset")
+@TABLE.means("llvm.memset", "llvm.memset.inline", "memset")
 def _fill(state: State, inst: Inst) -> Scalars:
     length, byte = _length(state, inst), scalars.resized(state[inst.operands[1]][0], 8).distinct()
     with state.only(length != 0):
         address, _ = accessed(state, inst.operands[0], length, WRITE)
-        references = state.memory.references_to(byte, 1, np.arange(state.count))[:, 0]
-        state.memory.fill(inst.text, address, length, references, state.active)
+        references = state.heap.memory.references_to(byte, 1, np.arange(state.count))[:, 0]
+        state.heap.memory.fill(inst.text, address, length, references, state.active)
     return _destination(state, inst)

@@ -4,34 +4,27 @@ from __future__ import annotations
 
 import re
 from copy import copy
+from itertools import chain
 
 from harness.ir.types import METADATA, PointerType
 from harness.ir.values import Inst, Local
-from harness.verify import vocabulary
-from harness.verify.inline_asm import InlineAsm
-from harness.verify.interpreter import (
-    entry,
-    floats,
-    intrinsics,
-    lanes,
-    library,
-    promises,
-    requests,
-    resources,
-    unknown,
-)
+from harness.verify.interpreter import entry, intrinsics, library, promises, unknown
 from harness.verify.interpreter.floats import under_flags
-from harness.verify.interpreter.sites import Site
-from harness.verify.interpreter.state import MEANINGS, Meaning, Scalars, State, means, operation
-from harness.verify.model import limits, rights, scalars
-from harness.verify.model.behaviour import Event, NotChecked
+from harness.verify.interpreter.inline_asm import InlineAsm
+from harness.verify.interpreter.state import Meaning, Scalars, State, Table, operation
+from harness.verify.langref import limits, rights, vocabulary
+from harness.verify.langref.sites import Site
+from harness.verify.model import scalars
+from harness.verify.model.behaviour import Event
 from harness.verify.model.choices import either
 from harness.verify.model.places import Kind
+from harness.verify.verdicts import NotChecked
 
+TABLE = Table()
 _WRITES_ITS_FIRST = re.compile(r"(llvm\.)?mem(c?cpy|move|set)|st[rp]n?(cpy|cat)")
 
 
-@means("call", "invoke")
+@TABLE.means("call", "invoke")
 def _call(state: State, inst: Inst) -> Scalars:
     if inst.callee:
         return _call_of(state, inst, inst.callee)
@@ -52,7 +45,7 @@ def _call(state: State, inst: Inst) -> Scalars:
 
 
 def _call_of(state: State, inst: Inst, callee: str) -> Scalars:
-    module = state.environment.module
+    module = state.module
     if module.variable(callee):
         raise NotChecked(f"cannot model a call of the variable or alias @{callee}")
     site = Site(inst, callee, module)
@@ -61,10 +54,10 @@ def _call_of(state: State, inst: Inst, callee: str) -> Scalars:
             state.undefined_for(state.active, f"does not fit the declaration of @{callee}")
             return list(map(state.poison, scalars.scalar_types(inst.type)))
         if callee in module.functions:
-            raise NotChecked(f"'{inst.text}' does not fit the definition of its callee")
-        state.doubt(f"'{inst.text}' does not fit the declaration of its callee")
+            raise NotChecked("'{}' does not fit the definition of its callee", inst.text)
+        state.doubt("'{}' does not fit the declaration of its callee", instruction=inst.text)
         site.forget_declaration()
-    vocabulary.check_call(site, module)
+    vocabulary.check_call(chain(site.result, *site.parameters), site.function, module)
     meaning = _meaning_of(state, site)
     arguments = [_argument(state, site, n) for n in range(len(site.arguments))]
     if meaning:
@@ -104,16 +97,12 @@ def _meaning_of(state: State, site: Site) -> Meaning | None:
         return None
     if name.startswith("asm "):
         return _inline_asm
-    if state.inputs.waves:
-        # A backend calls the library as it is told to, unless it has an instruction.
-        if name in state.inputs.waves.shape.uncalled:
-            return library.as_intrinsic(state, site)
-        own = floats.transcendental if name in floats.TRANSCENDENTAL else lanes.IN_WAVES.get(name)
-        if (own := own or requests.meaning_of(inst)) or not name.startswith("llvm."):
-            return own
+    if own := state.platform.meaning_of(state, site):
+        return own
     if name.startswith("llvm."):
-        return MEANINGS.get(name) or resources.meaning_of(inst) or intrinsics.unconstrained(inst)
-    return library.meaning_of(state, site)
+        return intrinsics.unconstrained(state, inst)
+    # A backend calls the library as it is told to.
+    return None if state.world.inputs.is_for_code else library.meaning_of(state, site)
 
 
 def _modelled(state: State, site: Site, meaning: Meaning, arguments: list[Scalars]) -> Scalars:
@@ -125,7 +114,7 @@ def _modelled(state: State, site: Site, meaning: Meaning, arguments: list[Scalar
         ):
             is_written = not number and _WRITES_ITS_FIRST.match(site.callee)
             if not site.pointer_rights(number) & (rights.WRITE if is_written else rights.READ):
-                raise NotChecked(f"'{inst.text}' promises not to do what its callee does")
+                raise NotChecked("'{}' promises not to do what its callee does", inst.text)
     changed = {
         number: values
         for number, (operand, values) in enumerate(zip(site.arguments, arguments))
@@ -138,9 +127,9 @@ def _modelled(state: State, site: Site, meaning: Meaning, arguments: list[Scalar
     for number, values in changed.items():
         if (values[0].marks != state[operands[number]][0].marks).any() or len(values) > 1:
             operands[number] = Local(operands[number].type)
-            state.values[operands[number]] = values
-    if inst in state.sites:
-        state.sites[stand_in] = state.sites[inst]
+            state.frame.values[operands[number]] = values
+    if inst in state.heap.sites:
+        state.heap.sites[stand_in] = state.heap.sites[inst]
     return meaning(state, stand_in)
 
 
@@ -150,13 +139,13 @@ def _inline_asm(state: State, inst: Inst) -> Scalars:
     seen = [each for n, value in asm.observed.items() for each in state.seen(f"${n}", value)]
     for number, value in asm.observed.items():
         for each in state[value] if asm.constraints[number] == "s" else ():
-            state.must_be_uniform(each.first, "a scalar operand of inline asm")
+            state.platform.must_be_uniform(state, each.first, "a scalar operand of inline asm")
     if asm.has_side_effects:
         state.record(Event(asm.kind, inst.text, state.active, seen))
-    return asm.results(state.inputs, seen)
+    return asm.results(state.world.inputs, seen)
 
 
-@means("landingpad")
+@TABLE.means("landingpad")
 def _landing_pad(state: State, inst: Inst) -> Scalars:
     if "cleanup" not in inst.text or "catch" in inst.text or "filter" in inst.text:
         state.doubt("cannot model which exceptions a landingpad catches")

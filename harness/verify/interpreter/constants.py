@@ -8,13 +8,13 @@ from harness.files import encode
 from harness.ir.tokens import unquote
 from harness.ir.types import ArrayType, PointerType, StructType, Type
 from harness.ir.values import Aggregate, Const, Undef, Value, Verbatim
-from harness.verify.interpreter.state import MEANINGS, Scalars, State
+from harness.verify.interpreter.state import Scalars, State
 from harness.verify.model import scalars
 from harness.verify.model.arrays import Numbers
-from harness.verify.model.behaviour import NotChecked
 from harness.verify.model.choices import UNDEF, Choices
 from harness.verify.model.contents import POISON_BYTE, UNDEF_BYTE
 from harness.verify.model.places import NULL, Kind
+from harness.verify.verdicts import NotChecked
 
 _MAX_INITIALIZER = 1 << 22  # bytes
 
@@ -42,12 +42,12 @@ def constant(state: State, value: Value) -> Scalars:
         return [_scalar(state, value.type, int(digits, 16))]
     if text.startswith("@"):
         return [address_of(state, text[1:])]
-    inst = state.environment.module.expression(text)
-    if inst.op not in MEANINGS:
-        raise NotChecked(f"cannot model the constant '{text}'")
+    inst = state.module.expression(text)
+    if inst.op not in state.platform.meanings:
+        raise NotChecked("cannot model the constant '{}'", text)
     # It is computed once, for those who come later as well.
     active, state.active = state.active, ~state.nobody
-    found, state.active = MEANINGS[inst.op](state, inst), active
+    found, state.active = state.platform.meanings[inst.op](state, inst), active
     return found
 
 
@@ -58,7 +58,7 @@ def _scalar(state: State, scalar: Type, bits: int) -> Choices:
 
 
 def address_of(state: State, name: str) -> Choices:
-    variable = state.environment.module.variable(name)
+    variable = state.module.variable(name)
     if (
         variable
         and variable.kind == "alias"
@@ -69,13 +69,13 @@ def address_of(state: State, name: str) -> Choices:
     allocation = state.world.place(name)
     initializer = variable.initializer if variable and not variable.is_replaceable else None
     is_constant = variable and variable.kind == "constant"
-    if initializer and is_constant and name not in state.constants_defined:
-        state.constants_defined.add(name)
+    if initializer and is_constant and name not in state.heap.initialized:
+        state.heap.initialized.add(name)
         if state.layout.store_size(initializer.type) > _MAX_INITIALIZER:
             raise NotChecked(f"cannot model @{name}, which is over {_MAX_INITIALIZER >> 20} MB")
         if allocation.kind is not Kind.CONSTANT:
             raise NotChecked(f"cannot judge whether @{name} may become constant")
-        state.memory.define_constant(int(allocation.low[0]), _bytes(state, initializer))
+        state.heap.memory.define_constant(int(allocation.low[0]), _bytes(state, initializer))
     return allocation.pointer
 
 
@@ -101,5 +101,5 @@ def _bytes(state: State, value: Value) -> Numbers:
             values = scalars.recast(state[value], type_, scalars.stored_as(type_), layout)
             for each, (scalar, at) in zip(values, scalars.in_memory(type_, layout)):
                 size = scalars.size(scalar)
-                found[at : at + size] = state.memory.references_to(each, size, np.arange(1))[0]
+                found[at : at + size] = state.heap.memory.references_to(each, size, np.arange(1))[0]
     return found

@@ -9,11 +9,11 @@ import numpy as np
 from harness.ir import cfg, ops
 from harness.ir.values import Block, Const, Inst, Value
 from harness.verify.interpreter.floats import under_flags
-from harness.verify.interpreter.state import MEANINGS, Scalars, State
+from harness.verify.interpreter.state import Scalars, State
 from harness.verify.model import scalars
 from harness.verify.model.arrays import Mask, Numbers
-from harness.verify.model.behaviour import NotChecked, Seen
-from harness.verify.model.choices import either
+from harness.verify.model.choices import Seen, either
+from harness.verify.verdicts import NotChecked
 
 MAX_VISITS = 320  # of one block, by one input
 MAX_STEPS = 30_000  # scalar operations, over all the paths that the inputs take
@@ -34,7 +34,7 @@ class Walk:
     def __init__(self, state: State) -> None:
         self.state = state
         self.returned, self.results = state.nobody, list[Seen]()
-        self._order = cfg.reverse_postorder(state.environment.function)
+        self._order = cfg.reverse_postorder(state.frame.environment.function)
         self._numbers = {block: number for number, block in enumerate(self._order)}
         self._nests = cfg.loop_nests(self._order)
         self._visits: dict[Block, Numbers] = {}
@@ -51,7 +51,10 @@ class Walk:
             for inst in block:
                 if not state.active.any():
                     break
-                state.inst, state.steps = inst, state.steps + _cost(inst)
+                state.frame.inst, state.observer.behaviour.steps = (
+                    inst,
+                    state.observer.behaviour.steps + _cost(inst),
+                )
                 self._execute(inst)
         state.active = self.returned
 
@@ -68,12 +71,15 @@ class Walk:
     def _count_visit(self, block: Block) -> None:
         state = self.state
         visits = self._visits[block] = self._visits.get(block, 0) + state.active
-        allowance = OUTPUT_ALLOWANCE if state.comparison else 1
+        allowance = OUTPUT_ALLOWANCE if state.observer.comparison else 1
         limit = MAX_VISITS * allowance
-        if state.steps > MAX_STEPS * allowance // 2 and not state.comparison:
+        if (
+            state.observer.behaviour.steps > MAX_STEPS * allowance // 2
+            and not state.observer.comparison
+        ):
             limit = _STRAGGLER
         state.abandon(visits > limit, f"it runs a loop more than {limit} times")
-        if state.steps > MAX_STEPS * allowance:
+        if state.observer.behaviour.steps > MAX_STEPS * allowance:
             state.abandon(state.active, f"it runs more than {MAX_STEPS * allowance:,} steps")
 
     def _execute(self, inst: Inst) -> None:
@@ -87,20 +93,22 @@ class Walk:
         elif inst.op == "resume":
             state.unwinding = state.active
         elif inst.op != "phi":  # the branch has seen to that
-            if inst.op not in MEANINGS:
-                raise NotChecked(f"cannot model '{inst.text.splitlines()[0]}'")
-            self._assign(inst, MEANINGS[inst.op](state, inst), state.active)
+            if inst.op not in state.platform.meanings:
+                raise NotChecked("cannot model '{}'", inst.text)
+            self._assign(inst, state.platform.meanings[inst.op](state, inst), state.active)
         if inst.op == "invoke":
             for target, inputs in zip(inst.operands[-2:], (state.active, state.unwinding)):
                 self._enter(inst, target, inputs)
             state.unwinding = state.nobody
         elif state.unwinding is not state.nobody:
-            state.behaviour.unwound = state.behaviour.unwound | state.unwinding
+            state.observer.behaviour.unwound = state.observer.behaviour.unwound | state.unwinding
             state.unwinding = state.nobody
 
     def _assign(self, inst: Inst, new: Scalars, inputs: Mask) -> None:
-        old = self.state.values.get(inst, new)
-        self.state.values[inst] = [a if a is b else either(inputs, a, b) for a, b in zip(new, old)]
+        old = self.state.frame.values.get(inst, new)
+        self.state.frame.values[inst] = [
+            a if a is b else either(inputs, a, b) for a, b in zip(new, old)
+        ]
 
     def _return(self, results: list[Seen]) -> None:
         active = self.state.active

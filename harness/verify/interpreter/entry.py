@@ -9,33 +9,38 @@ import numpy as np
 
 from harness.ir.tokens import Attributes
 from harness.ir.types import PointerType
-from harness.ir.values import Inst, Value
-from harness.verify import vocabulary
+from harness.ir.values import Inst
 from harness.verify.interpreter import library, promises
 from harness.verify.interpreter.allocation import allocate
 from harness.verify.interpreter.constants import constant
 from harness.verify.interpreter.control import MAX_STEPS, Walk
-from harness.verify.interpreter.sites import Site
-from harness.verify.interpreter.state import Scalars, State
+from harness.verify.interpreter.state import Frame, Scalars, State
 from harness.verify.interpreter.unknown import find_escapes
-from harness.verify.model import rights, scalars
+from harness.verify.langref import rights, vocabulary
+from harness.verify.langref.sites import Site
+from harness.verify.model import scalars
 from harness.verify.model.arrays import WORD, any_in_row, filled
-from harness.verify.model.behaviour import Behaviour, Event, NotChecked, View
-from harness.verify.model.choices import POISON, Choices
+from harness.verify.model.behaviour import Behaviour, Event, View
+from harness.verify.model.choices import POISON
 from harness.verify.model.places import NULL, Allocation, Kind
+from harness.verify.verdicts import NotChecked
 
 MAX_DEPTH = 12  # of calls
 
 
 def interpret(state: State) -> Behaviour:
-    environment, objects, behaviour = state.environment, state.objects, state.behaviour
+    environment, objects, behaviour = (
+        state.frame.environment,
+        state.heap.objects,
+        state.observer.behaviour,
+    )
     function, signature = environment.function, environment.signature
     vocabulary.check_function(environment)
     state.evaluate = partial(constant, state)
     if library.is_known(state, function.name):
         state.doubt(f"the compiler may know what @{function.name} must do")
     objects.outside_rights = rights.ANY_USE & (
-        state.rights.general | ~(rights.ACCESS | rights.FREE)
+        state.observer.rights.general | ~(rights.ACCESS | rights.FREE)
     )
     dead_at_the_end: dict[str, list[Allocation]] = {"dead_on_return": [], "dead_on_unwind": []}
     for number, (_, attributes) in enumerate(signature.parameters):
@@ -44,7 +49,7 @@ def interpret(state: State) -> Behaviour:
             _restrict(state, allocation, attributes)
             for name in dead_at_the_end.keys() & attributes.keys():
                 dead_at_the_end[name].append(allocation)
-        state.values[function.arguments[number]] = _received(state, number, values)
+        state.frame.values[function.arguments[number]] = _received(state, number, values)
     walk = _run(state)
     _leave(state, walk)
     ends = behaviour.returned | behaviour.unwound
@@ -52,11 +57,11 @@ def interpret(state: State) -> Behaviour:
     for name, inputs in (("dead_on_return", ends), ("dead_on_unwind", behaviour.unwound)):
         for allocation in dead_at_the_end[name]:
             reach.leave_out(allocation, inputs)
-    live = objects.live() if state.comparison else list(objects.escaped())
-    behaviour.end = View(state.memory, reach, live)
-    if state.comparison:
-        state.comparison.ends(behaviour)
-    elif not state.inputs.waves:
+    live = objects.live() if state.observer.comparison else list(objects.escaped())
+    behaviour.end = View(state.heap.memory, reach, live)
+    if state.observer.comparison:
+        state.observer.comparison.ends(behaviour)
+    elif not state.world.inputs.is_for_code:
         _stop_in_last_call(behaviour)
     return behaviour
 
@@ -67,11 +72,11 @@ def _allocations(state: State, values: Scalars) -> list[Allocation]:
 
 
 def _restrict(state: State, allocation: Allocation, attributes: Attributes) -> None:
-    objects = state.objects
+    objects = state.heap.objects
     if "byval" not in attributes:
-        objects.rights[allocation] = state.rights.arguments & rights.of_pointer(attributes)
+        objects.rights[allocation] = state.observer.rights.arguments & rights.of_pointer(attributes)
     if "noalias" in attributes:
-        state.exclusions.restricted.append(allocation.number)
+        state.heap.exclusions.restricted.append(allocation.number)
         objects.private[allocation] = ~state.nobody
     if attributes.keys() & {"writable", "sret"}:
         objects.writable.append(allocation)
@@ -80,7 +85,7 @@ def _restrict(state: State, allocation: Allocation, attributes: Attributes) -> N
 
 
 def _received(state: State, number: int, values: Scalars) -> Scalars:
-    environment = state.environment
+    environment = state.frame.environment
     type_, attributes = environment.signature.parameters[number]
     if "byval" not in attributes:
         return promises.under(state, attributes, type_, values)
@@ -88,11 +93,11 @@ def _received(state: State, number: int, values: Scalars) -> Scalars:
     pointee = environment.module.type(attributes["byval"])
     size = filled(state.count, state.layout.allocation_size(pointee))
     align = int(attributes.get("align", 0)) or state.layout.alignment(pointee)
-    site = environment.function.name if state.depth else "", number
+    site = environment.function.name if state.frame.depth else "", number
     name = f"%{environment.function.arguments[number].name or number}"
     own = allocate(state, site, name, Kind.STACK, type_, size, align)
-    state.memory.copy("byval", own.low, original.first, size, state.active)
-    state.objects.rights[own] = (
+    state.heap.memory.copy("byval", own.low, original.first, size, state.active)
+    state.heap.objects.rights[own] = (
         rights.of_pointer(attributes)
         & rights.of_function(environment.signature.attributes).arguments
     )
@@ -101,15 +106,15 @@ def _received(state: State, number: int, values: Scalars) -> Scalars:
 
 def _run(state: State) -> Walk:
     """Afterwards, the inputs that have returned are the active ones."""
-    environment, first, walk = state.environment, len(state.objects.own), Walk(state)
+    environment, first, walk = state.frame.environment, len(state.heap.objects.own), Walk(state)
     function, signature = environment.function, environment.signature
     walk.run()
-    for allocation in state.objects.own[first if state.depth else 0 :]:
+    for allocation in state.heap.objects.own[first if state.frame.depth else 0 :]:
         if allocation.kind is Kind.STACK:
-            state.objects.set_dead(allocation, ~state.nobody)
-            state.objects.popped.add(allocation)
-    state.inst = Inst("ret", function.result_type)
-    state.inst.text = f"ret {function.result_type}"
+            state.heap.objects.set_dead(allocation, ~state.nobody)
+            state.heap.objects.popped.add(allocation)
+    state.frame.inst = Inst("ret", function.result_type)
+    state.frame.inst.text = f"ret {function.result_type}"
     if "noreturn" in signature.attributes:
         state.undefined_for(state.active, "returns from a function that is noreturn")
     if walk.results:
@@ -127,7 +132,7 @@ def _run(state: State) -> Walk:
 
 
 def _leave(state: State, walk: Walk) -> None:
-    behaviour, objects = state.behaviour, state.objects
+    behaviour, objects = state.observer.behaviour, state.heap.objects
     for seen in walk.results:
         if isinstance(seen.type, PointerType) and seen.type.bits <= 64:
             for allocation, inputs in objects.owners(
@@ -143,7 +148,10 @@ def _leave(state: State, walk: Walk) -> None:
                         f"captures {allocation.name}",
                     )
     returned, state.active = state.active, state.active | behaviour.unwound
-    if "nounwind" in state.environment.signature.attributes and not state.inputs.waves:
+    if (
+        "nounwind" in state.frame.environment.signature.attributes
+        and not state.world.inputs.is_for_code
+    ):
         state.undefined_for(behaviour.unwound, "unwinds from a function that is nounwind")
     find_escapes(state)
     _check_captures(state)
@@ -157,12 +165,15 @@ def _leave(state: State, walk: Walk) -> None:
 
 def _check_captures(state: State) -> None:
     kept_from = [
-        each for each, allowed in state.objects.rights.items() if not allowed & rights.KEEP
+        each for each, allowed in state.heap.objects.rights.items() if not allowed & rights.KEEP
     ]
-    reach, everyone = state.objects.reach(state.active, state.active, True), np.arange(state.count)
-    for address, size, inputs in state.pointers_in_memory if kept_from else ():
+    reach, everyone = (
+        state.heap.objects.reach(state.active, state.active, True),
+        np.arange(state.count),
+    )
+    for address, size, inputs in state.heap.pointers if kept_from else ():
         inputs = inputs & reach.covers(everyone, address)
-        origin = state.memory.read(address, size, inputs).origin
+        origin = state.heap.memory.read(address, size, inputs).origin
         for allocation in kept_from:
             state.undefined_for(
                 inputs & (origin == allocation.number), f"leaves {allocation.name} captured"
@@ -170,10 +181,10 @@ def _check_captures(state: State) -> None:
 
 
 def _check_invariants(state: State) -> None:
-    for text, address, size, inputs in state.invariants:
+    for text, address, size, inputs in state.heap.invariants:
         addresses = address[:, None] + np.arange(size, dtype=WORD)
         is_written = any_in_row(
-            state.memory.is_written(addresses, (inputs & state.active)[:, None])
+            state.heap.memory.is_written(addresses, (inputs & state.active)[:, None])
         )
         state.undefined_for(is_written, f"leaves memory changed that '{text}' takes for invariant")
 
@@ -197,25 +208,23 @@ def _stop_in_last_call(source: Behaviour) -> None:
 
 def run_callee(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
     """A function that the module defines. Its own cell holds it to its promises about memory."""
-    inst, caller = site.inst, state.environment
+    inst, caller = site.inst, state.frame.environment
     callee = replace(caller, function=caller.module.functions[site.callee])
     if inst.op == "invoke" or site.call.bundles or callee.signature.is_variadic:
-        raise NotChecked(f"cannot model '{inst.text.splitlines()[0]}'")
+        raise NotChecked("cannot model '{}'", inst.text)
     vocabulary.check_function(callee)
     stated = (*site.function, *(each for own in site.parameters for each in own))
     if found := set().union(*stated) & vocabulary.ABOUT_MEMORY:
         state.doubt(f"cannot hold the call of @{site.callee} to its `{min(found)}`")
-    if state.depth >= MAX_DEPTH or state.steps > MAX_STEPS:
+    if state.frame.depth >= MAX_DEPTH or state.observer.behaviour.steps > MAX_STEPS:
         state.abandon(state.active, f"its calls go more than {MAX_DEPTH} deep, or on for too long")
     if not state.active.any():
         return list(map(state.poison, scalars.scalar_types(inst.type)))
-    outer, values = state.fast_math, state.values
-    state.environment, state.fast_math, state.depth = callee, callee.fast_math, state.depth + 1
-    state.values = dict[Value, list[Choices]]()
+    outer, state.frame = state.frame, Frame(callee, state.frame.depth + 1)
+    state.frame.terms = outer.terms
     for number, argument in enumerate(callee.function.arguments):
-        state.values[argument] = _received(state, number, arguments[number])
+        state.frame.values[argument] = _received(state, number, arguments[number])
     walk = _run(state)
-    state.environment, state.fast_math, state.depth = caller, outer, state.depth - 1
-    state.values, state.inst = values, inst
+    state.frame = outer
     poison = list(map(state.poison, scalars.scalar_types(inst.type)))
     return [seen.value for seen in walk.results] or poison

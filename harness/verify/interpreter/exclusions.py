@@ -9,11 +9,11 @@ import numpy as np
 
 from harness.ir.symbols import Symbols
 from harness.ir.values import Inst
-from harness.verify.model import rights
+from harness.verify.langref import rights
 from harness.verify.model.arrays import Bits, Mask, Numbers
-from harness.verify.model.behaviour import NotChecked
 from harness.verify.model.choices import Choices
 from harness.verify.model.places import ANYWHERE
+from harness.verify.verdicts import NotChecked, Reason
 
 _MAX_PAIRS = 200_000
 
@@ -65,7 +65,10 @@ class Exclusions:
                     why = f"overlaps '{old.text}', which it promises not to"
                     yield why, overlaps & self._are_apart(old, new)
         if self._pairs > _MAX_PAIRS:
-            raise NotChecked(f"it has more than {_MAX_PAIRS:,} pairs of accesses to keep apart")
+            raise NotChecked(
+                f"it has more than {_MAX_PAIRS:,} pairs of accesses to keep apart",
+                reason=Reason.TOO_LARGE,
+            )
         self._earlier.append(new)
 
     def renew(self, node: str, inputs: Mask) -> None:

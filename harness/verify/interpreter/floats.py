@@ -13,8 +13,8 @@ import numpy as np
 from harness.ir.types import Type, member
 from harness.ir.values import Const, Inst
 from harness.verify.interpreter.rounding import Arithmetic
-from harness.verify.interpreter.state import Scalars, State, elementwise, means, operation
-from harness.verify.model import gcn, ieee
+from harness.verify.interpreter.state import Scalars, State, Table, operation
+from harness.verify.model import ieee
 from harness.verify.model.arrays import RELATIONS, Numbers, by_integer, ones, signed, unsigned
 from harness.verify.model.choices import (
     BETWEEN,
@@ -26,9 +26,10 @@ from harness.verify.model.choices import (
     exact_combinations,
     union,
 )
-from harness.verify.model.ieee import SINGLE, format_of
+from harness.verify.model.ieee import format_of
 from harness.verify.model.scalars import width
 
+TABLE = Table()
 # The tolerances. docs/verify.md states them.
 TRANSCENDENTAL_ULPS = 3
 FAST_DIVISION_ULPS = 3
@@ -50,32 +51,31 @@ _EXACT: dict[str, Callable[..., Numbers]] = {
     "llvm.maximum": lambda a, b: np.where(np.isnan(a) | np.isnan(b), np.nan, ieee.maximum(a, b)),
     "llvm.minimumnum": ieee.minimum,
     "llvm.maximumnum": ieee.maximum,
-    "llvm.amdgcn.fmul.legacy": gcn.legacy_product,
 }
 
 
 def under_flags(state: State, inst: Inst, scalar: Type, value: Choices) -> Choices:
     """The result of a select, phi or call, which may have fast-math flags if it is a float."""
-    if format_of(scalar) and (inst.flags or state.fast_math):
+    if format_of(scalar) and (inst.flags or state.frame.fast_math):
         arithmetic = Arithmetic.of(state, inst, scalar)
         # A function's attributes let a compiler fold a select; they do not make a new one inexact.
-        if state.comparison and inst.op != "call":
+        if state.observer.comparison and inst.op != "call":
             arithmetic = replace(arithmetic, flags=inst.flags)
         return arithmetic.under_flags(value)
     return value
 
 
-@elementwise(*_EXACT)
+@TABLE.elementwise(*_EXACT)
 def _exact(state: State, inst: Inst, *operands: Choices) -> Choices:
     return Arithmetic.of(state, inst).apply(_EXACT[operation(inst)], *operands)
 
 
-@elementwise("llvm.arithmetic.fence")
+@TABLE.elementwise("llvm.arithmetic.fence")
 def _fence(state: State, inst: Inst, a: Choices) -> Choices:
     return replace(a)  # a new value, which nobody can take apart
 
 
-@elementwise("llvm.fabs", "llvm.copysign")
+@TABLE.elementwise("llvm.fabs", "llvm.copysign")
 def _with_sign(state: State, inst: Inst, a: Choices, sign: Choices | None = None) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     sign = arithmetic.under_flags(sign) if sign else state.constant(0)
@@ -85,7 +85,7 @@ def _with_sign(state: State, inst: Inst, a: Choices, sign: Choices | None = None
     return arithmetic.under_flags(result).distinct()
 
 
-@elementwise("llvm.minnum", "llvm.maxnum")
+@TABLE.elementwise("llvm.minnum", "llvm.maxnum")
 def _extreme(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     """A signalling NaN either acts as a quiet one, or makes the result a NaN."""
     arithmetic, is_min = Arithmetic.of(state, inst), operation(inst) == "llvm.minnum"
@@ -97,29 +97,23 @@ def _extreme(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     return union(result, nan.rows(signals[0] | signals[1])).distinct()
 
 
-@elementwise("llvm.canonicalize")
+@TABLE.elementwise("llvm.canonicalize")
 def _canonicalize(state: State, inst: Inst, a: Choices) -> Choices:
     """The one operation that must flush, and must quiet."""
     arithmetic = Arithmetic.of(state, inst)
     format_, (a,) = arithmetic.format, arithmetic.read(a)
     bits = format_.encode(format_.decode(a.bits))
-    if "preserve-sign" in state.environment.denormals(format_):
+    if "preserve-sign" in state.frame.environment.denormals(format_.width):
         bits = format_.flushed(bits)
     return arithmetic.finish(arithmetic.with_any_nan(a, bits))
 
 
-@elementwise("frem")
+@TABLE.elementwise("frem")
 def _remainder(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     return Arithmetic.of(state, inst).apply(np.fmod, a.pinned(), b.pinned())
 
 
-@elementwise("llvm.amdgcn.fract")
-def _fract(state: State, inst: Inst, a: Choices) -> Choices:
-    arithmetic = Arithmetic.of(state, inst)
-    return arithmetic.apply(partial(ieee.fract, format_=arithmetic.format), a.pinned())
-
-
-@elementwise("llvm.ldexp")
+@TABLE.elementwise("llvm.ldexp")
 def _ldexp(state: State, inst: Inst, a: Choices, exponent: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     a, exponent = combinations(*arithmetic.read(a), *exact_combinations(exponent))
@@ -137,21 +131,20 @@ def transcendental(state: State, inst: Inst) -> Scalars:
     return [arithmetic.within(TRANSCENDENTAL_ULPS, each) for each in results]
 
 
-@elementwise("fdiv")
+@TABLE.elementwise("fdiv")
 def _divide(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     ways = [arithmetic.within(_ulps(state, inst), arithmetic.apply(operator.truediv, a, b))]
     if "afn" in arithmetic.flags:
-        scalar = inst.type.scalar
-        inverse = state.compute("llvm.amdgcn.rcp", scalar, (scalar, b), flags=inst.flags)
-        ways.append(arithmetic.apply(operator.mul, a, inverse))
+        inverse = state.platform.rough_inverse(state, inst, inst.type.scalar, b)
+        ways += [arithmetic.apply(operator.mul, a, inverse)] if inverse else []
     if "arcp" in arithmetic.flags:
         inverse = arithmetic.within(_ulps(state, inst), arithmetic.apply(np.reciprocal, b))
         ways.append(arithmetic.apply(operator.mul, a, inverse))
     return arithmetic.finish(union(*ways))
 
 
-@elementwise("llvm.sqrt")
+@TABLE.elementwise("llvm.sqrt")
 def _square_root(state: State, inst: Inst, a: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     a = arithmetic.may_flush(a) if "afn" in arithmetic.flags else a
@@ -160,17 +153,17 @@ def _square_root(state: State, inst: Inst, a: Choices) -> Choices:
 
 def _ulps(state: State, inst: Inst) -> int:
     """How far a quotient or root may be from the nearest value."""
-    module, stated = state.environment.module, 0
+    module, stated = state.module, 0
     if node := inst.attachments.get("fpmath"):
         accuracy = module.constant(module.node(node)[0])
         stated = math.ceil(accuracy.number) if isinstance(accuracy, Const) else 0
-    return max(stated, FAST_DIVISION_ULPS if "afn" in inst.flags | state.fast_math else 0)
+    return max(stated, FAST_DIVISION_ULPS if "afn" in inst.flags | state.frame.fast_math else 0)
 
 
-@elementwise("llvm.sin", "llvm.cos", "llvm.amdgcn.sin", "llvm.amdgcn.cos")
-def _sine(state: State, inst: Inst, a: Choices) -> Choices:
+@TABLE.elementwise("llvm.sin", "llvm.cos")
+def sine(state: State, inst: Inst, a: Choices, in_turns: bool = False) -> Choices:
     arithmetic, name = Arithmetic.of(state, inst), operation(inst)
-    curve, in_turns = np.sin if name.endswith("sin") else np.cos, "amdgcn" in name
+    curve = np.sin if name.endswith("sin") else np.cos
     epsilon = 2.0**-arithmetic.format.fraction_bits
 
     def end(direction: int, x: Numbers) -> Numbers:
@@ -186,20 +179,7 @@ def _sine(state: State, inst: Inst, a: Choices) -> Choices:
     return arithmetic.finish(ends.marked(BETWEEN))
 
 
-@elementwise("llvm.amdgcn.interp.p1", "llvm.amdgcn.interp.p2")
-def _interpolate(state: State, inst: Inst, *operands: Choices) -> Choices:
-    """p1 is P10 * i + P0, and p2 adds P20 * j to that."""
-    *earlier, weight, channel, attribute, _ = operands
-    place = int(attribute.bits[0]), int(channel.bits[0]), state.settle(inst.operands[-1]).bits
-    state.must_be_uniform(place[2], "the primitive to interpolate")
-    p0, p10, p20 = map(Choices.exactly, state.inputs.interpolants(*place))
-    slope, addend = (p20, earlier[0]) if earlier else (p10, p0)
-    return Arithmetic.of(state, inst).apply(
-        partial(ieee.fma, format_=SINGLE), slope, weight, addend
-    )
-
-
-@elementwise("fcmp")
+@TABLE.elementwise("fcmp")
 def _compare(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     arithmetic, predicate = Arithmetic.of(state, inst, inst.operands[0].type), inst.predicate
     a, b = arithmetic.read(a, b)
@@ -213,8 +193,8 @@ def _compare(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     return a.with_bits(unsigned(holds, 1)).pinned().as_truth()
 
 
-@elementwise("llvm.is.fpclass", "llvm.amdgcn.class")
-def _classify(state: State, inst: Inst, a: Choices, classes: Choices) -> Choices:
+@TABLE.elementwise("llvm.is.fpclass")
+def classify(state: State, inst: Inst, a: Choices, classes: Choices) -> Choices:
     format_ = Arithmetic.of(state, inst, inst.operands[0].type).format
     # Samples of a NaN suffice.
     is_exact = ~(a.inputs_with(~format_.is_nan(a.bits)) | a.has(PARTIAL))
@@ -223,7 +203,7 @@ def _classify(state: State, inst: Inst, a: Choices, classes: Choices) -> Choices
     return result.unmarked(PARTIAL, is_exact & ~classes.has(UNDEF)).as_truth()
 
 
-@means("llvm.frexp")
+@TABLE.means("llvm.frexp")
 def _split(state: State, inst: Inst) -> Scalars:
     """The exponent of an infinity or a NaN is unspecified."""
     (operand,), n = inst.operands, width(member(inst.type, 1).scalar)
@@ -232,11 +212,11 @@ def _split(state: State, inst: Inst) -> Scalars:
         (a,) = arithmetic.read(element.pinned())
         numbers = arithmetic.format.decode(a.bits)
         loose = unsigned(~np.isfinite(numbers), n) * ones(n)
-        exponents.append(a.with_bits(unsigned(gcn.exponent(numbers), n), loose).distinct())
-    return [arithmetic.apply(gcn.mantissa, each.pinned()) for each in state[operand]] + exponents
+        exponents.append(a.with_bits(unsigned(ieee.exponent(numbers), n), loose).distinct())
+    return [arithmetic.apply(ieee.mantissa, each.pinned()) for each in state[operand]] + exponents
 
 
-@elementwise("fptoui", "fptosi", "llvm.fptoui.sat", "llvm.fptosi.sat")
+@TABLE.elementwise("fptoui", "fptosi", "llvm.fptoui.sat", "llvm.fptosi.sat")
 def _to_integer(state: State, inst: Inst, a: Choices) -> Choices:
     arithmetic, n = Arithmetic.of(state, inst, inst.operands[0].type), width(inst.type.scalar)
     (a,), low = arithmetic.read(a), -(1 << n - 1) if "fptosi" in operation(inst) else 0
@@ -253,7 +233,7 @@ def _to_integer(state: State, inst: Inst, a: Choices) -> Choices:
     return a.with_bits(bits).pinned().distinct()
 
 
-@elementwise("uitofp", "sitofp")
+@TABLE.elementwise("uitofp", "sitofp")
 def _from_integer(state: State, inst: Inst, a: Choices) -> Choices:
     format_, (a,) = Arithmetic.of(state, inst).format, exact_combinations(a)
     as_signed = signed(a.bits, width(inst.operands[0].type.scalar))

@@ -11,8 +11,8 @@ import numpy as np
 from harness.ir.types import PointerType
 from harness.ir.values import Constant, Inst
 from harness.verify.interpreter.addresses import depends_on_placement
-from harness.verify.interpreter.state import Scalars, State, elementwise, means, operation
-from harness.verify.model import arrays, gcn
+from harness.verify.interpreter.state import Scalars, State, Table, operation
+from harness.verify.model import arrays
 from harness.verify.model.arrays import (
     RELATIONS,
     Bits,
@@ -36,6 +36,7 @@ from harness.verify.model.choices import (
 )
 from harness.verify.model.scalars import width
 
+TABLE = Table()
 _ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 _COUNTS: dict[str, Callable[[Bits, int], Bits]] = {
     "llvm.ctpop": lambda bits, _: arrays.bit_count(bits),
@@ -52,7 +53,7 @@ def _numbers(value: Choices, n: int, is_signed: bool) -> Numbers:
     return (signed(value.bits, n) if is_signed else value.bits).astype(object if n > 31 else int)
 
 
-@elementwise(*_ARITHMETIC)
+@TABLE.elementwise(*_ARITHMETIC)
 def _arithmetic(state: State, inst: Inst, *operands: Choices) -> Choices:
     n, (a, b) = width(inst.type.scalar), exact_combinations(*operands)
     result = a.with_bits(_ARITHMETIC[inst.op](a.bits, b.bits) & ones(n))
@@ -77,7 +78,7 @@ def _zero(state: State, inst: Inst, operand: Choices) -> Choices:
     return replace(state.constant(0, inst.type.scalar.bits), marks=marks)
 
 
-@elementwise(*(f"llvm.{sign}{op}.sat" for sign in "us" for op in ("add", "sub", "shl")))
+@TABLE.elementwise(*(f"llvm.{sign}{op}.sat" for sign in "us" for op in ("add", "sub", "shl")))
 def _saturating(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     n, (a, b), name = width(inst.type.scalar), exact_combinations(a, b), inst.callee.split(".")[1]
     is_signed = name[0] == "s"
@@ -86,23 +87,23 @@ def _saturating(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
         exact = _numbers(a, n, is_signed) << np.minimum(_numbers(b, n, False), n)
     else:
         exact = _ARITHMETIC[name[1:]](_numbers(a, n, is_signed), _numbers(b, n, is_signed))
-    return a.with_bits(unsigned(gcn.clamped(exact, n, is_signed), n)).distinct()
+    return a.with_bits(unsigned(arrays.clamped(exact, n, is_signed), n)).distinct()
 
 
-@elementwise(*(f"llvm.{sign}mul.fix{end}" for sign in "us" for end in ("", ".sat")))
+@TABLE.elementwise(*(f"llvm.{sign}mul.fix{end}" for sign in "us" for end in ("", ".sat")))
 def _fixed_point(state: State, inst: Inst, a: Choices, b: Choices, scale: Choices) -> Choices:
     """It may round either way."""
     n, (a, b), is_signed = width(inst.type.scalar), exact_combinations(a, b), "smul" in inst.callee
     product, ways = _numbers(a, n, is_signed) * _numbers(b, n, is_signed), []
     for exact in (product >> int(scale.bits[0]), -(-product >> int(scale.bits[0]))):
-        nearest = gcn.clamped(exact, n, is_signed)
+        nearest = arrays.clamped(exact, n, is_signed)
         if not operation(inst).endswith("sat"):
             state.undefined_for(a.inputs_with(nearest != exact) & ~a.has(POISON), "overflows")
         ways.append(a.with_bits(unsigned(nearest, n)))
     return union(*ways).distinct()
 
 
-@means(*(f"llvm.{sign}{op}.with.overflow" for sign in "us" for op in _ARITHMETIC))
+@TABLE.means(*(f"llvm.{sign}{op}.with.overflow" for sign in "us" for op in _ARITHMETIC))
 def _with_overflow(state: State, inst: Inst) -> Scalars:
     n, name = width(inst.operands[0].type.scalar), inst.callee.split(".")[1]
     pairs = list(map(exact_combinations, *(state[operand] for operand in inst.operands)))
@@ -114,7 +115,7 @@ def _with_overflow(state: State, inst: Inst) -> Scalars:
     return [result.distinct() for result in results]
 
 
-@elementwise("udiv", "urem", "sdiv", "srem")
+@TABLE.elementwise("udiv", "urem", "sdiv", "srem")
 def _division(state: State, inst: Inst, dividend: Choices, divisor: Choices) -> Choices:
     n, is_signed = width(inst.type.scalar), inst.op[0] == "s"
     state.undefined_for(divisor.has(POISON), "divides by poison", inst.operands[1])
@@ -133,7 +134,7 @@ def _division(state: State, inst: Inst, dividend: Choices, divisor: Choices) -> 
     return (result.poisoned(remainder != 0) if "exact" in inst.flags else result).distinct()
 
 
-@elementwise("and", "or", "xor")
+@TABLE.elementwise("and", "or", "xor")
 def _logic(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     if inst.op == "xor" and _is_one_value(inst, a):
         return _zero(state, inst, a)
@@ -152,7 +153,7 @@ def _logic(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     return result.distinct()
 
 
-@elementwise("shl", "lshr", "ashr")
+@TABLE.elementwise("shl", "lshr", "ashr")
 def _shift(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     is_unshifted = b.is_settled & (b.first == 0)
     a = a.sampled((bool(inst.flags) or inst.op == "ashr") & ~is_unshifted[a.owner])
@@ -175,14 +176,14 @@ def _shift(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     return result.poisoned(is_poison).distinct()
 
 
-@elementwise("llvm.fshl", "llvm.fshr")
+@TABLE.elementwise("llvm.fshl", "llvm.fshr")
 def _funnel_shift(state: State, inst: Inst, *operands: Choices) -> Choices:
     n, (high, low, amount) = width(inst.type.scalar), exact_combinations(*operands)
     left = amount.bits % n if operation(inst) == "llvm.fshl" else n - amount.bits % n
     return high.with_bits((high.bits << left | low.bits >> n - left) & ones(n)).distinct()
 
 
-@elementwise("icmp")
+@TABLE.elementwise("icmp")
 def _compare(state: State, inst: Inst, *operands: Choices) -> Choices:
     scalar, relation = inst.operands[0].type.scalar, inst.predicate[-2:]
     n, (a, b) = width(scalar), combinations(*operands)
@@ -205,21 +206,21 @@ def _compare(state: State, inst: Inst, *operands: Choices) -> Choices:
     return result.as_truth()
 
 
-@elementwise("llvm.scmp", "llvm.ucmp")
+@TABLE.elementwise("llvm.scmp", "llvm.ucmp")
 def _order(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     n, (a, b) = width(inst.operands[0].type.scalar), exact_combinations(a, b)
     x, y = (signed(each.bits, n) if "scmp" in inst.callee else each.bits for each in (a, b))
     return a.with_bits(unsigned((x > y) * 1 - (x < y), width(inst.type.scalar))).distinct()
 
 
-@elementwise("llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax")
+@TABLE.elementwise("llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax")
 def _extreme(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     n, (a, b), name = width(inst.type.scalar), exact_combinations(a, b), inst.callee.split(".")[1]
     x, y = (signed(each.bits, n) if name[0] == "s" else each.bits for each in (a, b))
     return a.with_bits(np.where((x < y) == (name[1:] == "min"), a.bits, b.bits)).distinct()
 
 
-@elementwise(*_COUNTS)
+@TABLE.elementwise(*_COUNTS)
 def _unary(state: State, inst: Inst, a: Choices, edge_is_poison: Choices | None = None) -> Choices:
     n, name, (a,) = width(inst.type.scalar), operation(inst), exact_combinations(a)
     result = a.with_bits(_COUNTS[name](a.bits, n))
@@ -228,7 +229,7 @@ def _unary(state: State, inst: Inst, a: Choices, edge_is_poison: Choices | None 
     return result.distinct()
 
 
-@elementwise("trunc", "zext", "sext")
+@TABLE.elementwise("trunc", "zext", "sext")
 def _resize(state: State, inst: Inst, a: Choices) -> Choices:
     old, new = width(inst.operands[0].type.scalar), width(inst.type.scalar)
     a = a.sampled(bool(inst.flags) | (inst.op == "sext") & a.has(UNDEF)[a.owner])

@@ -5,21 +5,23 @@ from __future__ import annotations
 from harness.ir.types import METADATA
 from harness.ir.values import Const, Inst, Verbatim
 from harness.verify.interpreter.addresses import is_dereferenceable
-from harness.verify.interpreter.sites import Site
-from harness.verify.interpreter.state import MEANINGS, Meaning, Scalars, State, means, operation
-from harness.verify.model.behaviour import Event, NotChecked
+from harness.verify.interpreter.state import Meaning, Scalars, State, Table, operation
+from harness.verify.langref.sites import Site
+from harness.verify.model.behaviour import Event
 from harness.verify.model.choices import Choices
+from harness.verify.verdicts import NotChecked
 
+TABLE = Table()
 _REDUCTIONS = {name: name for name in ("add", "mul", "and", "or", "xor", "fadd", "fmul")}
 _REDUCTIONS |= {name: f"llvm.{name}" for name in ("smin", "smax", "umin", "umax")}
 _REDUCTIONS |= {"fmin": "llvm.minnum", "fmax": "llvm.maxnum"}
 _REDUCTIONS |= {"fminimum": "llvm.minimum", "fmaximum": "llvm.maximum"}
 
 
-@means("llvm.assume")
+@TABLE.means("llvm.assume")
 def _assume(state: State, inst: Inst) -> Scalars:
     state.undefined_for(state.settle(inst.operands[0]).bits == 0, "is false")
-    for tag, operands in Site(inst, inst.callee, state.environment.module).bundles:
+    for tag, operands in Site(inst, inst.callee, state.module).bundles:
         if tag in ("ignore", "cold"):
             continue
         if tag == "noundef":
@@ -43,13 +45,15 @@ def _assume(state: State, inst: Inst) -> Scalars:
     return []
 
 
-@means("llvm.expect", "llvm.expect.with.probability", "llvm.ssa.copy", "llvm.threadlocal.address")
-@means("llvm.launder.invariant.group", "llvm.strip.invariant.group")
+@TABLE.means(
+    "llvm.expect", "llvm.expect.with.probability", "llvm.ssa.copy", "llvm.threadlocal.address"
+)
+@TABLE.means("llvm.launder.invariant.group", "llvm.strip.invariant.group")
 def _identity(state: State, inst: Inst) -> Scalars:
     return state[inst.operands[0]]
 
 
-@means("llvm.is.constant")
+@TABLE.means("llvm.is.constant")
 def _is_constant(state: State, inst: Inst) -> Scalars:
     """It is true of a plain constant, and may be of anything else."""
     if isinstance(inst.operands[0], Const):
@@ -57,7 +61,7 @@ def _is_constant(state: State, inst: Inst) -> Scalars:
     return [Choices.anything(state.count, 1)]
 
 
-@means("llvm.experimental.guard")
+@TABLE.means("llvm.experimental.guard")
 def _guard(state: State, inst: Inst) -> Scalars:
     """If it fails, the function goes on elsewhere. It may also do so when it need not."""
     state.doubt("a guard may be widened")
@@ -68,7 +72,7 @@ def _guard(state: State, inst: Inst) -> Scalars:
     return []
 
 
-def unconstrained(inst: Inst) -> Meaning | None:
+def unconstrained(state: State, inst: Inst) -> Meaning | None:
     """For a constrained intrinsic that rounds as usual and ignores exceptions."""
     name = operation(inst).removeprefix("llvm.experimental.constrained.")
     texts = [
@@ -76,9 +80,9 @@ def unconstrained(inst: Inst) -> Meaning | None:
         for each in inst.operands
         if each.type is METADATA and isinstance(each, Verbatim)
     ]
-    op = "fcmp" if name == "fcmps" else name if name in MEANINGS else f"llvm.{name}"
+    op = "fcmp" if name == "fcmps" else name if name in state.platform.meanings else f"llvm.{name}"
     predicate = texts.pop(0) if op == "fcmp" else ""
-    if op not in MEANINGS or texts not in (
+    if op not in state.platform.meanings or texts not in (
         ["fpexcept.ignore"],
         ["round.tonearest", "fpexcept.ignore"],
     ):
@@ -98,36 +102,36 @@ def unconstrained(inst: Inst) -> Meaning | None:
     return meaning
 
 
-@means("llvm.invariant.start")
+@TABLE.means("llvm.invariant.start")
 def _start_invariant(state: State, inst: Inst) -> Scalars:
     state.doubt("cannot model what llvm.invariant.start rules out")
     return [state.constant(0)]
 
 
-@means("llvm.donothing", "llvm.invariant.end")
+@TABLE.means("llvm.donothing", "llvm.invariant.end")
 def _nothing(state: State, inst: Inst) -> Scalars:
     return []
 
 
-@means("llvm.experimental.noalias.scope.decl")
+@TABLE.means("llvm.experimental.noalias.scope.decl")
 def _declare_scope(state: State, inst: Inst) -> Scalars:
     assert isinstance(inst.operands[0], Verbatim)
-    state.exclusions.renew(inst.operands[0].text, state.active)
+    state.heap.exclusions.renew(inst.operands[0].text, state.active)
     return []
 
 
-@means("llvm.vector.reverse")
+@TABLE.means("llvm.vector.reverse")
 def _reverse(state: State, inst: Inst) -> Scalars:
     return state[inst.operands[0]][::-1]
 
 
-@means("llvm.stepvector")
+@TABLE.means("llvm.stepvector")
 def _steps(state: State, inst: Inst) -> Scalars:
     width = inst.type.scalar.bits
     return [state.constant(n % (1 << width), width) for n in range(inst.type.lanes)]
 
 
-@means(*(f"llvm.vector.reduce.{name}" for name in _REDUCTIONS))
+@TABLE.means(*(f"llvm.vector.reduce.{name}" for name in _REDUCTIONS))
 def _reduce(state: State, inst: Inst) -> Scalars:
     op, type_ = _REDUCTIONS[operation(inst).rpartition(".")[2]], inst.type
     total, *rest = (element for operand in inst.operands for element in state[operand])

@@ -10,9 +10,9 @@ from harness.ir.types import VOID, IntType, PointerType, Type
 from harness.ir.values import Inst
 from harness.verify.interpreter import printing
 from harness.verify.interpreter.allocation import DELETE, NEW, SIZED_DELETE
-from harness.verify.interpreter.sites import Site
-from harness.verify.interpreter.state import MEANINGS, Meaning, Scalars, State
-from harness.verify.model import rights
+from harness.verify.interpreter.state import Meaning, Scalars, State
+from harness.verify.langref import rights
+from harness.verify.langref.sites import Site
 from harness.verify.model.arrays import Bits, bit_length, trailing_zeros, unsigned
 from harness.verify.model.behaviour import Event
 from harness.verify.model.choices import POISON, exact_combinations
@@ -37,7 +37,6 @@ _KNOWN = re.compile(
     rf"(__)?(({_MATH})[fl]?|{_STRINGS}|{_HEAP}|{_SYSTEM})(_finite|_stret|_chk|_unlocked|64)?",
     re.VERBOSE,
 )
-_OPENCL = re.compile(r"_Z\d+[a-z_]+.*|__(read|write)_pipe.*")
 
 # The result and the parameters: a pointer, an integer, a float, or void.
 _PROTOTYPES = {
@@ -73,8 +72,7 @@ _AS_INTRINSICS |= {"fmin": ("minnum", "fff"), "fmax": ("maxnum", "fff")}
 
 
 def is_known(state: State, name: str) -> bool:
-    is_opencl = state.environment.module.triple.startswith("amdgcn") and _OPENCL.fullmatch(name)
-    return bool(is_opencl or _KNOWN.fullmatch(unquote(name).lstrip("\1")))
+    return bool(state.platform.is_library(name) or _KNOWN.fullmatch(unquote(name).lstrip("\1")))
 
 
 def meaning_of(state: State, site: Site) -> Meaning | None:
@@ -84,8 +82,8 @@ def meaning_of(state: State, site: Site) -> Meaning | None:
     shape = _shape(site)
     if _PROTOTYPES.get(name) == shape:
         is_inert = shape[0] == "v" and not site.rights.arguments & rights.WRITE
-        is_unsized = name == "wcslen" and not state.environment.module.flag("wchar_size")
-        return None if is_inert or is_unsized else MEANINGS[name]
+        is_unsized = name == "wcslen" and not state.module.flag("wchar_size")
+        return None if is_inert or is_unsized else state.platform.meanings[name]
     if name in ("printf", "puts", "putchar"):
         return printing.meaning_of(state, inst)
     if name in _OF_INTEGERS and shape == "ii":
@@ -101,9 +99,11 @@ def as_intrinsic(state: State, site: Site) -> Meaning | None:
 
 
 def _is_builtin(state: State, site: Site) -> bool:
-    is_off = any(key.startswith("no-builtin") for key in state.environment.function.attributes)
+    is_off = any(
+        key.startswith("no-builtin") for key in state.frame.environment.function.attributes
+    )
     is_off |= site.has("nobuiltin") and not site.has("builtin")
-    return not is_off and site.callee not in state.environment.module.functions
+    return not is_off and site.callee not in state.module.functions
 
 
 def _shape(site: Site) -> str:
@@ -122,7 +122,7 @@ def _as_intrinsic(state: State, inst: Inst) -> Scalars:
     flags = inst.flags | {"nsz"} if name.endswith("num") else inst.flags
     result = state.compute(f"llvm.{name}", inst.type, *operands, flags=flags)
     assert format_
-    may_write = Site(inst, inst.callee, state.environment.module).rights.general & _ERRNO
+    may_write = Site(inst, inst.callee, state.module).rights.general & _ERRNO
     is_invalid = format_.is_nan(result.first) & ~format_.is_nan(operands[0][1].first)
     if may_write and name in ("sqrt", "sin", "cos"):
         state.doubt("cannot tell when errno must be set", is_invalid)

@@ -11,8 +11,8 @@ from harness.ir.values import Inst, Value, Verbatim
 from harness.verify.interpreter import strings
 from harness.verify.interpreter.state import Meaning, Scalars, State
 from harness.verify.model import scalars
-from harness.verify.model.behaviour import Event, Seen
-from harness.verify.model.choices import Choices
+from harness.verify.model.behaviour import Event
+from harness.verify.model.choices import Choices, Seen
 
 _FORMATS = {"puts": b"%s\n", "putchar": b"%c"}
 _TAKES = {b"%s": PointerType, b"%c": IntType}
@@ -47,7 +47,7 @@ def meaning_of(state: State, inst: Inst) -> Meaning | None:
 
 def _constant_string(state: State, pointer: Value) -> bytes | None:
     name = pointer.text[1:] if isinstance(pointer, Verbatim) else ""
-    variable = state.environment.module.variable(name)
+    variable = state.module.variable(name)
     if not variable or variable.kind != "constant" or variable.is_replaceable:
         return None
     text = variable.initializer.text if isinstance(variable.initializer, Verbatim) else ""
@@ -59,4 +59,4 @@ def _constant_string(state: State, pointer: Value) -> bytes | None:
 
 def _print(state: State, character: Choices) -> None:
     seen = Seen("character", integer(8), scalars.resized(character, 8).distinct())
-    state.record(Event("print", state.inst.text, state.active, [seen]))
+    state.record(Event("print", state.frame.inst.text, state.active, [seen]))

@@ -7,7 +7,9 @@ from harness.ir.types import Type
 from harness.ir.values import Value
 from harness.verify.interpreter.addresses import is_dereferenceable
 from harness.verify.interpreter.state import Scalars, State
-from harness.verify.model import limits, scalars
+from harness.verify.langref import limits
+from harness.verify.model import scalars
+from harness.verify.model.allowed import ruled_out
 from harness.verify.model.choices import PARTIAL, POISON, RISKY, UNDEF, Choices
 
 POINTEES = ("byval", "byref", "sret")
@@ -26,15 +28,15 @@ def _under(
     state: State, attributes: Attributes, scalar: Type, value: Choices, of: Value | None
 ) -> Choices:
     if "sret" in attributes and "align" not in attributes:
-        pointee = state.environment.module.type(attributes["sret"])
+        pointee = state.module.type(attributes["sret"])
         attributes = {**attributes, "align": str(state.layout.alignment(pointee))}
     if attributes.keys() & limits.POISONING:
         rows = value.sampled()
-        marks = rows.poisoned(limits.ruled_out(attributes, scalar, rows.bits)).marks
+        marks = rows.poisoned(ruled_out(attributes, scalar, rows.bits)).marks
         value = value.marked(marks & (POISON | RISKY))
     sizes = {name: int(attributes[name]) for name in limits.DEREFERENCEABLE if name in attributes}
     for name in attributes.keys() & POINTEES:
-        sizes[name] = state.layout.allocation_size(state.environment.module.type(attributes[name]))
+        sizes[name] = state.layout.allocation_size(state.module.type(attributes[name]))
     if sizes or "noundef" in attributes:
         name = min(sizes, default="noundef")
         state.undefined_for(value.has(POISON), f"has poison for what is {name}", of)

@@ -10,10 +10,9 @@ import numpy as np
 
 from harness.ir.types import Type
 from harness.ir.values import Inst
-from harness.verify.environment import Environment
 from harness.verify.interpreter.state import State
+from harness.verify.langref.environment import Environment
 from harness.verify.model.arrays import Bits, Mask, Numbers, ones
-from harness.verify.model.behaviour import NotChecked
 from harness.verify.model.choices import (
     BETWEEN,
     MOVABLE,
@@ -26,6 +25,7 @@ from harness.verify.model.choices import (
     union,
 )
 from harness.verify.model.ieee import Format, format_of
+from harness.verify.verdicts import NotChecked
 
 
 def format_for(type_: Type) -> Format:
@@ -49,8 +49,8 @@ class Arithmetic:
 
     @staticmethod
     def of(state: State, inst: Inst, type_: Type | None = None) -> Arithmetic:
-        flags = inst.flags | state.fast_math
-        return Arithmetic(state.environment, flags, format_for(type_ or inst.type))
+        flags = inst.flags | state.frame.fast_math
+        return Arithmetic(state.frame.environment, flags, format_for(type_ or inst.type))
 
     def apply(self, compute: Callable[..., Numbers], *operands: Choices) -> Choices:
         """An operation that is monotonic on each side of zero, so ends map to ends."""
@@ -81,7 +81,7 @@ class Arithmetic:
 
     def read(self, *operands: Choices) -> list[Choices]:
         """Every combination of the ways in which the operands may be read."""
-        mode = self.environment.denormals(self.format)[1]
+        mode = self.environment.denormals(self.format.width)[1]
         rows = combinations(
             *(self.under_flags(self.may_flush(self._sampled(each), mode)) for each in operands)
         )
@@ -98,7 +98,7 @@ class Arithmetic:
         return rows.with_bits(bits, loose).marked_for(PAYLOAD, loose != 0)
 
     def finish(self, result: Choices) -> Choices:
-        result = self.may_flush(result, self.environment.denormals(self.format)[0])
+        result = self.may_flush(result, self.environment.denormals(self.format.width)[0])
         return self.narrowed(self.under_flags(result).distinct())
 
     def under_flags(self, value: Choices) -> Choices:

@@ -11,119 +11,193 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from harness.ir.types import VOID, Type
+from harness.ir.symbols import Symbols
+from harness.ir.types import VOID, PointerType, Type
 from harness.ir.values import Call, Constant, Inst, Local, Value
-from harness.verify.environment import Environment
+from harness.verify.compare.refinement import Comparison, lost
 from harness.verify.interpreter.exclusions import Exclusions
-from harness.verify.model import rights, scalars
+from harness.verify.langref import rights
+from harness.verify.langref.environment import Environment
+from harness.verify.langref.sites import Site
+from harness.verify.model import scalars
 from harness.verify.model.arrays import Bits, Mask, filled
-from harness.verify.model.behaviour import Behaviour, Event, Seen, View
-from harness.verify.model.choices import BETWEEN, PARTIAL, POISON, UNKNOWN, Choices
+from harness.verify.model.behaviour import Behaviour, Event, View
+from harness.verify.model.choices import BETWEEN, PARTIAL, POISON, UNKNOWN, Choices, Seen
 from harness.verify.model.chooser import Chooser
 from harness.verify.model.memory import Memory
 from harness.verify.model.objects import Objects, Reach
 from harness.verify.model.world import World
-from harness.verify.refinement import Comparison
+from harness.verify.verdicts import NotChecked, Reason, Why
 
 Scalars = list[Choices]
 Meaning = Callable[["State", Inst], Scalars]
-
-MEANINGS: dict[str, Meaning] = {}  # by op, or by an intrinsic's name without its types
+Elementwise = Callable[..., Choices]
 
 _TYPE_SUFFIX = re.compile(r"\.(v\d+)?(b?f\d+|ppcf128|i\d+|p\d+|sl_\w+)$")
 
 
-def means(*names: str) -> Callable[[Meaning], Meaning]:
-    def register(meaning: Meaning) -> Meaning:
-        MEANINGS.update(dict.fromkeys(names, meaning))
-        return meaning
+class Table(dict[str, Meaning]):
+    """Meanings by op, or by an intrinsic's name without its types."""
 
-    return register
+    @staticmethod
+    def of(*tables: Table) -> Table:
+        return Table(item for table in tables for item in table.items())
 
+    def means(self, *names: str) -> Callable[[Meaning], Meaning]:
+        def register(meaning: Meaning) -> Meaning:
+            self.update(dict.fromkeys(names, meaning))
+            return meaning
 
-def elementwise(*names: str) -> Callable[[Callable[..., Choices]], Callable[..., Choices]]:
-    """Register a function of the state, the instruction, and one element of each operand."""
+        return register
 
-    def register(compute: Callable[..., Choices]) -> Callable[..., Choices]:
-        def meaning(state: State, inst: Inst) -> Scalars:
-            length = inst.type.lanes
-            operands = [state[each] * (length // each.type.lanes) for each in inst.operands]
-            return [compute(state, inst, *elements) for elements in zip(*operands)]
+    def elementwise(self, *names: str) -> Callable[[Elementwise], Elementwise]:
+        """Register a function of the state, the instruction, and one element of each operand."""
 
-        means(*names)(meaning)
-        return compute
+        def register(compute: Elementwise) -> Elementwise:
+            def meaning(state: State, inst: Inst) -> Scalars:
+                length = inst.type.lanes
+                operands = [state[each] * (length // each.type.lanes) for each in inst.operands]
+                return [compute(state, inst, *elements) for elements in zip(*operands)]
 
-    return register
+            self.means(*names)(meaning)
+            return compute
+
+        return register
+
+    def name_of(self, callee: str) -> str:
+        """The end of `interp.p1` is no pointer type, nor that of `mul.i24` an integer's."""
+        return next((name for name in _shortenings(callee) if name in self), "")
 
 
 def operation(inst: Inst) -> str:
-    return _without_types(inst.callee) if inst.call else inst.op
+    return _shortenings(inst.callee)[-1] if inst.call else inst.op
 
 
 @lru_cache(maxsize=4096)
-def _without_types(callee: str) -> str:
-    # The end of `interp.p1` is no pointer type, nor that of `mul.i24` an integer's.
-    while callee not in MEANINGS and _TYPE_SUFFIX.search(callee):
-        callee = callee.rpartition(".")[0]
-    return callee
+def _shortenings(callee: str) -> list[str]:
+    names = [callee]
+    while _TYPE_SUFFIX.search(names[-1]):
+        names.append(names[-1].rpartition(".")[0])
+    return names
+
+
+class Platform:
+    """What the LangRef leaves to a machine, for one run. This one adds nothing."""
+
+    meanings: Table
+
+    def meaning_of(self, state: State, site: Site) -> Meaning | None:
+        """That of an intrinsic, or of a function for which the machine has an instruction."""
+        is_intrinsic = site.callee.startswith("llvm.")
+        return self.meanings.get(self.meanings.name_of(site.callee)) if is_intrinsic else None
+
+    def is_library(self, name: str) -> bool:
+        """Whether compilers for it know a function of this name, beyond those of C."""
+        return False
+
+    def in_memory(self, address: Bits, space: int) -> Bits:
+        """One address for each byte, even if several address spaces have it."""
+        return address
+
+    def cast(self, inst: Inst, address: Bits, old: PointerType, new: PointerType) -> Bits:
+        if old.bits != new.bits:
+            raise NotChecked("cannot model '{}'", inst.text)
+        return address
+
+    def rough_inverse(
+        self, state: State, inst: Inst, type_: Type, value: Choices
+    ) -> Choices | None:
+        """That by which `afn` may multiply in place of a division, if the machine has one."""
+        return None
+
+    def before_access(self, state: State, space: int, inputs: Mask, start: Bits | None) -> None:
+        """Of memory that only an integer names. Without a `start`, it only has to exist."""
+
+    def after_read(self, state: State, address: Bits, value: Choices) -> None:
+        pass
+
+    def after_unknown_write(self, state: State) -> None:
+        pass
+
+    def atomically(self, state: State, address: Bits, step: Callable[[], Scalars]) -> Scalars:
+        return step()
+
+    def must_be_uniform(self, state: State, bits: Bits, what: str) -> None:
+        """It goes where inputs that run together have one value, and the IR does not say whose."""
+
+
+class Frame:
+    """One call of a function."""
+
+    def __init__(self, environment: Environment, depth: int = 0) -> None:
+        self.environment, self.depth = environment, depth
+        self.fast_math = environment.fast_math
+        self.values: dict[Value, Scalars] = {}
+        self.inst = Inst("entry", VOID)  # the one that is running
+        # The terms of those sums and products that `contract` or `reassoc` may take apart.
+        self.terms: WeakKeyDictionary[Choices, tuple[Term, ...]] = WeakKeyDictionary()
+
+
+class Heap:
+    """Memory, its objects, and what has been promised about them."""
+
+    def __init__(self, environment: Environment, world: World, source: Objects | None) -> None:
+        self.memory = Memory(world.unknown, environment.module.layout.is_big_endian)
+        self.objects = Objects(world.places, source)
+        self.exclusions = Exclusions(environment.module)
+        self.pointers: list[tuple[Bits, int, Mask]] = []  # in memory: address, size and inputs
+        self.invariants: list[tuple[str, Bits, int, Mask]] = []  # loads of what never changes
+        self.groups: dict[tuple[Value, Type], tuple[Bits, Scalars, Mask]] = {}  # their first access
+        self.sites: dict[Inst, tuple[Hashable, int]] = {}  # the slot and alignment to allocate at
+        self.slots_used: dict[Hashable, Bits] = {}
+        self.initialized: set[str] = set()  # globals
+
+
+class Observer:
+    """What a run has shown. With a `comparison` it is the output's, which is judged as it goes."""
+
+    def __init__(self, environment: Environment, heap: Heap, comparison: Comparison | None) -> None:
+        nobody = np.zeros(heap.memory.count, bool)
+        end = View(heap.memory, Reach(heap.objects.places, nobody), [])
+        self.behaviour = Behaviour(
+            nobody, nobody, nobody, nobody, nobody, heap.objects, end, nobody
+        )
+        self.comparison = comparison
+        self.visits = Counter[Hashable]()  # of what gives a new answer each time
+        # That it touches no memory is no promise that its callees do not synchronize.
+        self.rights = rights.of_function({**environment.signature.attributes, "convergent": ""})
 
 
 class State:
-    """With a `comparison`, this is the output's run, which is judged as it goes."""
+    """One run of a function, on all inputs at once."""
 
     def __init__(
         self,
         environment: Environment,
         world: World,
+        platform: Platform,
         chooser: Chooser,
         comparison: Comparison | None = None,
     ) -> None:
-        self.world = world
-        self.inputs = world.inputs
-        self.count = world.count
-        self.layout = environment.module.layout
-        self.chooser = chooser
-        self.comparison = comparison
+        self.world, self.platform, self.chooser = world, platform, chooser
+        self.count, self.layout = world.count, environment.module.layout
+        self.frame = Frame(environment)
+        self.heap = Heap(environment, world, comparison.source.objects if comparison else None)
+        self.observer = Observer(environment, self.heap, comparison)
+        self.nobody = np.zeros(self.count, bool)
+        self.active: Mask = comparison.judged if comparison else ~self.nobody  # who is running
+        self.unwinding = self.nobody  # out of the last call
         self.evaluate: Callable[[Constant], Scalars]
-        self.hints: Callable[[Inst, int], list[Bits]] = lambda inst, element: []
-        self.sites: dict[Inst, tuple[Hashable, int]] = {}  # the slot and alignment to allocate at
 
-        # Of the function that is running:
-        self.environment = environment
-        self.fast_math = environment.fast_math
-        self.values: dict[Value, Scalars] = {}
-        self.inst = Inst("entry", VOID)
-        self.depth = 0
-
-        nobody = self.nobody = np.zeros(self.count, bool)
-        self.active: Mask = comparison.judged if comparison else ~nobody  # who runs the instruction
-        self.unwinding = nobody  # out of the last call
-        self.steps = 0
-        self.visits = Counter[Hashable]()
-        # That it touches no memory is no promise that its callees do not synchronize.
-        self.rights = rights.of_function({**environment.signature.attributes, "convergent": ""})
-        self.memory = Memory(world.unknown, self.layout.is_big_endian)
-        self.objects = Objects(world.places, comparison.source.objects if comparison else None)
-        self.exclusions = Exclusions(environment.module)
-        self.pointers_in_memory: list[tuple[Bits, int, Mask]] = []  # address, size and inputs
-        self.invariants: list[tuple[str, Bits, int, Mask]] = []  # loads of what never changes
-        self.groups: dict[tuple[Value, Type], tuple[Bits, Scalars, Mask]] = {}  # their first access
-        self.slots_used: dict[Hashable, Bits] = {}
-        self.constants_defined: set[str] = set()
-        self.epoch = filled(self.count, 0)  # how often buffers and images may have changed
-        self.stores = self.epoch  # of texels
-        end = View(self.memory, Reach(world.places, nobody), [])
-        self.behaviour = Behaviour(
-            nobody, nobody, nobody, nobody, nobody, self.objects, end, nobody
-        )
-        # The terms of those sums and products that `contract` or `reassoc` may take apart.
-        self.terms: WeakKeyDictionary[Choices, tuple[Term, ...]] = WeakKeyDictionary()
+    @property
+    def module(self) -> Symbols:
+        return self.frame.environment.module
 
     def __getitem__(self, value: Value) -> Scalars:
-        if value in self.values:
-            return self.values[value]
+        if value in self.frame.values:
+            return self.frame.values[value]
         if isinstance(value, Constant):
-            return self.values.setdefault(value, self.evaluate(value))
+            return self.frame.values.setdefault(value, self.evaluate(value))
         return list(map(self.poison, scalars.scalar_types(value.type)))  # nobody has reached it
 
     def constant(self, bits: int, width: int = 64) -> Choices:
@@ -143,12 +217,12 @@ class State:
         locals_ = [Local(each) for each, _ in operands]
         op, _, predicate = name.partition(" ")
         inst = Inst(op, type_, locals_, flags)
-        inst.text, inst.predicate = self.inst.text, predicate
+        inst.text, inst.predicate = self.frame.inst.text, predicate
         inst.call = Call(op) if op.startswith("llvm.") else None
-        self.values.update(zip(locals_, ([value] for _, value in operands)))
-        (result,) = MEANINGS[op](self, inst)
+        self.frame.values.update(zip(locals_, ([value] for _, value in operands)))
+        (result,) = self.platform.meanings[op](self, inst)
         for local in locals_:
-            del self.values[local]
+            del self.frame.values[local]
         return result
 
     @contextmanager
@@ -159,36 +233,41 @@ class State:
 
     def undefined_for(self, inputs: Mask, why: str, culprit: Value | None = None) -> None:
         if (inputs := inputs & self.active).any():
-            self.behaviour.undefined = self.behaviour.undefined | inputs
+            self.observer.behaviour.undefined = self.observer.behaviour.undefined | inputs
             self.active = self.active & ~inputs
-            if self.comparison:
-                place = f"'{self.inst.text.splitlines()[0]}'" if self.inst.text else "on entry, it"
+            if self.observer.comparison:
+                place = (
+                    f"'{self.frame.inst.text.splitlines()[0]}'"
+                    if self.frame.inst.text
+                    else "on entry, it"
+                )
                 what = f"the output has undefined behaviour: {place} {why}"
-                self.comparison.complain(inputs, what, Seen("", VOID, self.constant(0), culprit))
+                self.observer.comparison.complain(
+                    inputs, what, Seen("", VOID, self.constant(0), culprit)
+                )
 
     def abandon(self, inputs: Mask, why: str) -> None:
         if (inputs := inputs & self.active).any():
-            self.behaviour.abandoned = self.behaviour.abandoned | inputs
-            self.behaviour.obstacle = why
+            self.observer.behaviour.abandoned = self.observer.behaviour.abandoned | inputs
+            self.observer.behaviour.obstacle = why
             self.active = self.active & ~inputs
-            if self.comparison:
-                self.comparison.give_up(inputs, f"cannot follow the output where {why}")
+            if self.observer.comparison:
+                self.observer.comparison.give_up(inputs, lost(why))
 
-    def must_be_uniform(self, bits: Bits, what: str) -> None:
-        """It goes in a scalar register, so the IR does not say whose value counts."""
-        if waves := self.inputs.waves:
-            is_other = self.active & (bits != bits[waves.first_of(self.active)])
-            self.abandon(waves.any(is_other), f"{what} differs between lanes")
-
-    def doubt(self, reason: str, inputs: Mask | bool = True) -> None:
+    def doubt(self, text: str, inputs: Mask | bool = True, instruction: str = "") -> None:
         """The compiler may know more than we do, so a difference proves nothing."""
-        doubts = self.comparison.doubts if self.comparison else self.behaviour.doubts
+        doubts = (
+            self.observer.comparison.doubts
+            if self.observer.comparison
+            else self.observer.behaviour.doubts
+        )
         if (inputs := self.active & inputs).any():
-            doubts[reason] = inputs | doubts.get(reason, False)
+            why = Why(Reason.UNEXPLAINED, text, instruction)
+            doubts[why] = inputs | doubts.get(why, False)
 
     def depends_on(self, inputs: Mask) -> None:
         """Another choice might have taken them another way."""
-        self.behaviour.is_open = self.behaviour.is_open | inputs & self.active
+        self.observer.behaviour.is_open = self.observer.behaviour.is_open | inputs & self.active
 
     def settle(self, operand: Value, element: int = 0) -> Choices:
         """An address or a condition, which must have one value."""
@@ -208,10 +287,10 @@ class State:
 
     def record(self, event: Event) -> None:
         """Something that must happen in its turn."""
-        self.behaviour.trace.append(event)
-        if self.comparison:
-            self.comparison.match(event)
-            self.active = self.active & self.comparison.judged
+        self.observer.behaviour.trace.append(event)
+        if self.observer.comparison:
+            self.observer.comparison.match(event)
+            self.active = self.active & self.observer.comparison.judged
 
 
 class Term:

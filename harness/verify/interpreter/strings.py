@@ -9,12 +9,13 @@ import numpy as np
 
 from harness.ir.values import Inst, Value
 from harness.verify.interpreter.addresses import accessed
-from harness.verify.interpreter.state import Scalars, State, means
+from harness.verify.interpreter.state import Scalars, State, Table
+from harness.verify.langref.rights import READ, WRITE
 from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, any_in_row, filled, ones
 from harness.verify.model.choices import PARTIAL, POISON, RISKY, Choices, union
 from harness.verify.model.places import NULL
-from harness.verify.model.rights import READ, WRITE
 
+TABLE = Table()
 MAX_SCANNED = 256  # bytes
 _UNLIMITED = ones(63)
 
@@ -30,7 +31,7 @@ class _Bytes(NamedTuple):
 def _read(state: State, pointer: Value, length: Bits) -> _Bytes:
     offsets = np.arange(int(length.max(where=state.active, initial=1)), dtype=WORD)
     is_wanted = (offsets < length[:, None]) & state.active[:, None]
-    references = state.memory.references(state[pointer][0].first[:, None] + offsets, is_wanted)
+    references = state.heap.memory.references(state[pointer][0].first[:, None] + offsets, is_wanted)
     distinct, places = np.unique(references, return_inverse=True)
     found = state.world.unknown.contents.read(distinct[:, None])
     is_vague = ~found.is_settled | found.has(PARTIAL)
@@ -101,14 +102,14 @@ def _with_sign(state: State, inst: Inst, sign: Numbers) -> Choices:
     return union(zero.rows(sign == 0), *ways)
 
 
-@means("strlen", "strnlen")
+@TABLE.means("strlen", "strnlen")
 def _measure(state: State, inst: Inst) -> Scalars:
     return [Choices.exactly(_length(state, inst.operands[0], _limit(state, inst, 1)))]
 
 
-@means("wcslen")
+@TABLE.means("wcslen")
 def _measure_wide(state: State, inst: Inst) -> Scalars:
-    unit = state.environment.module.flag("wchar_size")
+    unit = state.module.flag("wchar_size")
 
     def stops(values: Numbers) -> Mask:
         found = np.zeros(values.shape, bool)
@@ -119,14 +120,14 @@ def _measure_wide(state: State, inst: Inst) -> Scalars:
     return [Choices.exactly(passed // unit)]
 
 
-@means("strcmp", "strncmp")
+@TABLE.means("strcmp", "strncmp")
 def _compare_strings(state: State, inst: Inst) -> Scalars:
     most = _limit(state, inst, 2)
     _, (a, b) = _search(state, inst.operands[:2], most, lambda a, b: (a != b) | (a == 0))
     return [_with_sign(state, inst, np.sign(a - b))]
 
 
-@means("memcmp", "bcmp")
+@TABLE.means("memcmp", "bcmp")
 def _compare(state: State, inst: Inst) -> Scalars:
     length = _limit(state, inst, 2)
     with state.only(length != 0):
@@ -141,7 +142,7 @@ def _compare(state: State, inst: Inst) -> Scalars:
     return [result.marked(PARTIAL, is_vague[at]).marked(PARTIAL | RISKY, any_in_row(is_poison))]
 
 
-@means("memchr", "strchr")
+@TABLE.means("memchr", "strchr")
 def _find(state: State, inst: Inst) -> Scalars:
     pointer, wanted = inst.operands[0], _wanted(state, inst.operands[1])
     most = _limit(state, inst, 2)
@@ -150,7 +151,7 @@ def _find(state: State, inst: Inst) -> Scalars:
     return [_offset(state, pointer, passed, (passed < most) & (last == wanted[:, 0]))]
 
 
-@means("memrchr", "strrchr")
+@TABLE.means("memrchr", "strrchr")
 def _find_last(state: State, inst: Inst) -> Scalars:
     pointer, wanted = inst.operands[0], _wanted(state, inst.operands[1])
     length = _limit(state, inst, 2)
@@ -173,11 +174,11 @@ def _copy(
     with state.only(size != 0):
         address = accessed(state, inst.operands[0], size, WRITE)[0] + skipped
         state.doubt("its strings overlap", np.minimum(address - source, source - address) < size)
-        state.memory.copy(inst.text, address, source, copied, state.active)
-        state.memory.fill(inst.text, address + copied, copied * 0 + padding, 0, state.active)
+        state.heap.memory.copy(inst.text, address, source, copied, state.active)
+        state.heap.memory.fill(inst.text, address + copied, copied * 0 + padding, 0, state.active)
 
 
-@means("strcpy", "stpcpy", "strncpy", "stpncpy")
+@TABLE.means("strcpy", "stpcpy", "strncpy", "stpncpy")
 def _copy_string(state: State, inst: Inst) -> Scalars:
     most = _limit(state, inst, 2)
     length = _length(state, inst.operands[1], most)
@@ -188,14 +189,14 @@ def _copy_string(state: State, inst: Inst) -> Scalars:
     return [union(start.rows(distance == 0), end.rows(distance != 0))]
 
 
-@means("strcat", "strncat")
+@TABLE.means("strcat", "strncat")
 def _append(state: State, inst: Inst) -> Scalars:
     start = _length(state, inst.operands[0], filled(state.count, _UNLIMITED))
     _copy(state, inst, start, _length(state, inst.operands[1], _limit(state, inst, 2)), 1)
     return state[inst.operands[0]]
 
 
-@means("memccpy")
+@TABLE.means("memccpy")
 def _copy_until(state: State, inst: Inst) -> Scalars:
     wanted, most = _wanted(state, inst.operands[2]), _limit(state, inst, 3)
     passed, _ = _search(state, inst.operands[1:2], most, lambda values: values == wanted)

@@ -12,27 +12,28 @@ import numpy as np
 
 from harness.ir.values import Inst
 from harness.verify.interpreter.rounding import Arithmetic
-from harness.verify.interpreter.state import State, Term, elementwise, operation
+from harness.verify.interpreter.state import State, Table, Term, operation
 from harness.verify.model import ieee
 from harness.verify.model.choices import Choices, union
 
+TABLE = Table()
 _MAX_TERMS = 4  # that we try in every order
 
 
-@elementwise("fneg")
+@TABLE.elementwise("fneg")
 def negate(state: State, inst: Inst, a: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     return _negated(state, arithmetic, a, then=arithmetic.under_flags)
 
 
-@elementwise("fpext")
+@TABLE.elementwise("fpext")
 def _extend(state: State, inst: Inst, a: Choices) -> Choices:
     source = Arithmetic.of(state, inst, inst.operands[0].type)
     extend = partial(Arithmetic.of(state, inst).without("reassoc").convert, source, operator.pos)
     return _with_terms(state, extend(a), a, extend, extend)
 
 
-@elementwise("fptrunc")
+@TABLE.elementwise("fptrunc")
 def _truncate(state: State, inst: Inst, a: Choices) -> Choices:
     (wide,) = inst.operands
     source = Arithmetic.of(state, inst, wide.type)
@@ -43,17 +44,17 @@ def _truncate(state: State, inst: Inst, a: Choices) -> Choices:
     return narrow(a)
 
 
-@elementwise("fmul")
+@TABLE.elementwise("fmul")
 def _multiply(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     product = arithmetic.apply(operator.mul, a, b)
     if "contract" in arithmetic.flags:
         # The copy keeps the entry from holding on to its own key.
-        state.terms[product] = (Term(replace(product), (a, b)),)
+        state.frame.terms[product] = (Term(replace(product), (a, b)),)
     return product
 
 
-@elementwise("fadd", "fsub")
+@TABLE.elementwise("fadd", "fsub")
 def _add(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     if inst.op == "fsub":
@@ -62,13 +63,15 @@ def _add(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
             return _with_terms(state, arithmetic.apply(operator.add, a, b), b, replace, replace)
     operands = [_as_term(state, arithmetic, operand) for operand in (a, b)]
     total = _reassociated(state, arithmetic, _any_order(arithmetic, operands), [], [a, b])
-    if a is b and "contract" in arithmetic.flags and total not in state.terms:  # twice as much
+    if (
+        a is b and "contract" in arithmetic.flags and total not in state.frame.terms
+    ):  # twice as much
         two = Choices.exactly(arithmetic.format.encode(np.full(state.count, 2.0)))
-        state.terms[total] = (Term(replace(total), (a, two)),)
+        state.frame.terms[total] = (Term(replace(total), (a, two)),)
     return total
 
 
-@elementwise("llvm.fma", "llvm.fmuladd")
+@TABLE.elementwise("llvm.fma", "llvm.fmuladd")
 def _multiply_add(state: State, inst: Inst, a: Choices, b: Choices, c: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     result = arithmetic.apply(partial(ieee.fma, format_=arithmetic.format), a, b, c)
@@ -99,19 +102,19 @@ def _with_terms(
     on_second_factor: Callable[[Choices], Choices],
 ) -> Choices:
     """A negation or an extension distributes over the terms of its operand."""
-    if operand in state.terms:
-        state.terms[result] = tuple(
+    if operand in state.frame.terms:
+        state.frame.terms[result] = tuple(
             Term(
                 on_value(term.value),
                 term.factors and (on_value(term.factors[0]), on_second_factor(term.factors[1])),
             )
-            for term in state.terms[operand]
+            for term in state.frame.terms[operand]
         )
     return result
 
 
 def _as_term(state: State, arithmetic: Arithmetic, operand: Choices) -> Term:
-    terms = state.terms.get(operand, ())
+    terms = state.frame.terms.get(operand, ())
     is_product = len(terms) == 1 and "contract" in arithmetic.flags
     return Term(operand, terms[0].factors if is_product else None)
 
@@ -123,12 +126,12 @@ def _reassociated(
         return result
     terms = list(own)
     for addend in addends:
-        inner = state.terms.get(addend, ())
+        inner = state.frame.terms.get(addend, ())
         terms += inner if len(inner) > 1 else [_as_term(state, arithmetic, addend)]
     if len(terms) <= _MAX_TERMS:
         if len(terms) > 2:
             result = arithmetic.finish(union(result, _any_order(arithmetic, terms)))
-        state.terms[result] = tuple(terms)
+        state.frame.terms[result] = tuple(terms)
     return result
 
 

@@ -12,21 +12,23 @@ import numpy as np
 
 from harness.ir.types import I64, METADATA, PointerType, integer
 from harness.ir.values import Value, Verbatim
+from harness.verify.compare.refinement import fitting
 from harness.verify.interpreter import library
 from harness.verify.interpreter.addresses import TAIL_MARKERS, accessed, located
 from harness.verify.interpreter.constants import address_of
-from harness.verify.interpreter.sites import Site
 from harness.verify.interpreter.state import Scalars, State
-from harness.verify.model import limits, rights, scalars
+from harness.verify.langref import limits, rights
+from harness.verify.langref.rights import ACCESS, HALT, HIDDEN, LOCALS, READ, UNWIND, WRITE
+from harness.verify.langref.sites import Site
+from harness.verify.langref.vocabulary import passing
+from harness.verify.model import scalars
 from harness.verify.model.arrays import WORD, Mask, Numbers, filled, scramble
-from harness.verify.model.behaviour import Callee, Event, NotChecked, Seen, View
-from harness.verify.model.choices import POISON, Choices, either
+from harness.verify.model.behaviour import Callee, Event, View
+from harness.verify.model.choices import POISON, Choices, Seen, either
 from harness.verify.model.memory import Memory, Write
 from harness.verify.model.objects import HIDDEN_ADDRESS, OTHER_ADDRESS, PROBED, Reach
 from harness.verify.model.places import ANYWHERE, Allocation, Kind
-from harness.verify.model.rights import ACCESS, HALT, HIDDEN, LOCALS, READ, UNWIND, WRITE
-from harness.verify.refinement import fitting
-from harness.verify.vocabulary import passing
+from harness.verify.verdicts import NotChecked
 
 _ONLY_EFFECTS = ("llvm.trap", "llvm.debugtrap", "llvm.ubsantrap", "llvm.sideeffect")
 _UNMODELLED_METADATA = {"callees", "tbaa", "noalias", "alias.scope"}
@@ -39,17 +41,17 @@ Given = list[tuple[Allocation, Mask, int]]  # what it may do with each object th
 def call(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
     inst, name = site.inst, site.callee
     if name.startswith("llvm."):
-        state.behaviour.abstract = inst.text
+        state.observer.behaviour.abstract = inst.text
     if (name.startswith("llvm.") and name not in _ONLY_EFFECTS) or (
-        library.is_known(state, name) and not state.inputs.waves
+        library.is_known(state, name) and not state.world.inputs.is_for_code
     ):
-        state.doubt(f"cannot model '{inst.text}'")
+        state.doubt("cannot model '{}'", instruction=inst.text)
     elif site.call.bundles or inst.attachments.keys() & _UNMODELLED_METADATA:
-        state.doubt(f"cannot model the bundles or the metadata of '{inst.text}'")
+        state.doubt("cannot model the bundles or the metadata of '{}'", instruction=inst.text)
     if site.has("allocsize") or site.has("allockind"):
         state.doubt(f"cannot model the allocator @{name}")
     find_escapes(state)
-    for allocation, inputs in state.objects.exposed.items():
+    for allocation, inputs in state.heap.objects.exposed.items():
         state.doubt(f"cannot tell whether {allocation.name} escapes as an integer", inputs)
     seen = list(_observed(state, site, arguments))
     general, pointers, given = _rights(state, site, arguments)
@@ -57,8 +59,10 @@ def call(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
     may_end = bool(stated.general & (HALT | UNWIND))
     is_ordered = bool(stated.general & _ANY_WRITE or (stated.arguments & WRITE and may_end))
     is_ordered |= site.has("convergent")
-    before = View(state.memory.snapshot(), _reach(state, general, given, READ), [])
-    objects = state.objects.live() if state.comparison else _reachable(state, before.reach)
+    before = View(state.heap.memory.snapshot(), _reach(state, general, given, READ), [])
+    objects = (
+        state.heap.objects.live() if state.observer.comparison else _reachable(state, before.reach)
+    )
     callee = Callee(
         [general, *pointers],
         View(before.memory, before.reach, objects),
@@ -70,18 +74,18 @@ def call(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
     )
     event = Event(_kind(site), inst.text, state.active, seen, callee)
     callee.results = list(map(state.poison, scalars.scalar_types(inst.type)))
-    if state.comparison:
-        matches = state.comparison.match(event, may_be_new=site.has("speculatable"))
-        state.active = state.active & state.comparison.judged
+    if state.observer.comparison:
+        matches = state.observer.comparison.match(event, may_be_new=site.has("speculatable"))
+        state.active = state.active & state.observer.comparison.judged
     else:
-        earlier = [(e, e.active) for e in state.behaviour.trace if e.kind == event.kind]
+        earlier = [(e, e.active) for e in state.observer.behaviour.trace if e.kind == event.kind]
         earlier = [pair for pair in earlier if not (is_ordered or pair[0].is_ordered)]
         matches = list(fitting(earlier, event, state.world.places, both_ways=True))
-    state.behaviour.trace.append(event)
+    state.observer.behaviour.trace.append(event)
     is_new = state.active
     for other, inputs in matches:
         assert other.callee
-        _repeat(callee, other.callee, inputs, may_end=bool(state.comparison))
+        _repeat(callee, other.callee, inputs, may_end=bool(state.observer.comparison))
         is_new = is_new & ~inputs
     callee.is_needed = callee.is_needed & is_new
     if is_new.any():
@@ -118,13 +122,15 @@ def _observed(state: State, site: Site, arguments: list[Scalars]) -> Iterator[Se
 
 
 def _copied(state: State, name: str, pointer: Value, type_: str) -> Iterator[Seen]:
-    size = state.layout.store_size(state.environment.module.type(type_))
+    size = state.layout.store_size(state.module.type(type_))
     if size > _MAX_COPY:
         raise NotChecked(f"cannot model passing more than {_MAX_COPY} bytes byval")
     address, _ = accessed(state, pointer, size, READ)
     for at in range(size):
         yield Seen(
-            f"byte {at} of {name}", integer(8), state.memory.read(address + at, 1, state.active)
+            f"byte {at} of {name}",
+            integer(8),
+            state.heap.memory.read(address + at, 1, state.active),
         )
 
 
@@ -132,11 +138,11 @@ def _rights(
     state: State, site: Site, arguments: list[Scalars]
 ) -> tuple[Numbers, list[Numbers], Given]:
     """What the callee may do, by its own attributes and by those of the function that calls it."""
-    stated, objects = site.rights, state.objects
+    stated, objects = site.rights, state.heap.objects
     is_free = (
         rights.RETURN | rights.CALL_BACK | ACCESS << LOCALS | UNWIND * (site.inst.op == "invoke")
     )
-    general = np.full(state.count, stated.general & (state.rights.general | is_free))
+    general = np.full(state.count, stated.general & (state.observer.rights.general | is_free))
     is_tail = site.call.tail in TAIL_MARKERS
     has_locals = state.nobody
     for allocation, inputs in objects.escaped():
@@ -167,7 +173,7 @@ def _rights(
 
 def _reach(state: State, general: Numbers, given: Given, right: int) -> Reach:
     active = state.active
-    reach = state.objects.reach(
+    reach = state.heap.objects.reach(
         active & (general & right != 0), active & (general & right << LOCALS != 0)
     )
     if (inputs := active & (general & right << HIDDEN != 0)).any():
@@ -175,25 +181,25 @@ def _reach(state: State, general: Numbers, given: Given, right: int) -> Reach:
         reach.spans.append((start, start + PROBED, inputs))
     for allocation, inputs, allowed in given:
         if allowed & right:
-            reach.add(allocation, inputs & ~state.objects.is_dead(allocation))
+            reach.add(allocation, inputs & ~state.heap.objects.is_dead(allocation))
     return reach
 
 
 def _reachable(state: State, reach: Reach) -> list[tuple[Allocation, Mask]]:
     spans = {id(low): inputs for low, _, inputs in reach.spans}
-    return [(each, spans[id(each.low)]) for each in state.objects.own if id(each.low) in spans]
+    return [(each, spans[id(each.low)]) for each in state.heap.objects.own if id(each.low) in spans]
 
 
 def find_escapes(state: State) -> None:
     """Others can reach an object if they can read a pointer to it."""
-    objects, everyone = state.objects, np.arange(state.count)
+    objects, everyone = state.heap.objects, np.arange(state.count)
     has_changed = any((inputs & state.active).any() for inputs in objects.private.values())
     while has_changed:
         has_changed, reach = False, objects.reach(state.active, state.active, is_caller=True)
-        for address, size, inputs in state.pointers_in_memory:
+        for address, size, inputs in state.heap.pointers:
             if (inputs := inputs & reach.covers(everyone, address)).any():
                 for allocation, found in objects.owners(
-                    state.memory.read(address, size, inputs), inputs
+                    state.heap.memory.read(address, size, inputs), inputs
                 ):
                     has_changed |= bool((objects.private.get(allocation, False) & found).any())
                     objects.escape(allocation, found)
@@ -209,10 +215,12 @@ def _repeat(callee: Callee, other: Callee, inputs: Mask, may_end: bool) -> None:
 
 def _invent(state: State, site: Site, callee: Callee, given: Given, inputs: Mask) -> None:
     inst, general = site.inst, callee.rights[0]
-    key = inst, state.visits[inst]
-    state.visits[inst] += 1
-    noise = state.inputs.uniform(state.inputs.noise("call", len(state.behaviour.trace)))
-    allowed = {**site.returned, **limits.of_metadata(inst, state.environment.module)}
+    key = inst, state.observer.visits[inst]
+    state.observer.visits[inst] += 1
+    noise = state.world.inputs.uniform(
+        state.world.inputs.noise("call", len(state.observer.behaviour.trace))
+    )
+    allowed = {**site.returned, **limits.of_metadata(inst, state.module)}
     name = f"%{inst.name}" if inst.name else f"@{site.callee}()"
     is_used = bool(inst.users) and key[1] < 4
     results = state.world.answer(key, name, inst.type, allowed, is_used)
@@ -220,7 +228,7 @@ def _invent(state: State, site: Site, callee: Callee, given: Given, inputs: Mask
         results = [_or_a_known_object(state, inst.type, results[0], given, noise >> 20)]
     callee.results = [either(inputs, *pair) for pair in zip(results, callee.results)]
     must_end = general & rights.RETURN == 0
-    if state.inputs.waves:  # nothing unwinds, and no lane can stay behind alone
+    if state.world.inputs.is_for_code:  # nothing unwinds, and no lane can stay behind alone
         general = np.where(must_end, general | HALT, general & ~HALT) & ~UNWIND
     may_halt, may_unwind = general & HALT != 0, general & UNWIND != 0
     unwinds = may_unwind & (
@@ -228,11 +236,11 @@ def _invent(state: State, site: Site, callee: Callee, given: Given, inputs: Mask
     )
     callee.unwinds = callee.unwinds | inputs & unwinds
     callee.halts = callee.halts | inputs & may_halt & ~unwinds & ((noise % 32 == 1) | must_end)
-    if "willreturn" in state.environment.function.attributes:
+    if "willreturn" in state.frame.environment.function.attributes:
         state.doubt("a function that will return may still unwind", inputs & must_end)
     written = _reach(state, general, given, WRITE)
     if not written.is_empty:
-        salt = int(scramble(filled(1, len(state.behaviour.trace)), "writes")[0])
+        salt = int(scramble(filled(1, len(state.observer.behaviour.trace)), "writes")[0])
         callee.writes.append((written, inputs & (noise >> 8 & 3 != 0), salt))
 
 
@@ -240,7 +248,7 @@ def _or_a_known_object(
     state: State, type_: PointerType, result: Choices, given: Given, noise: Numbers
 ) -> Choices:
     known = [(each, inputs) for each, inputs, allowed in given if allowed & rights.HAND_BACK]
-    for number, (allocation, inputs) in enumerate((*known, *state.objects.escaped())):
+    for number, (allocation, inputs) in enumerate((*known, *state.heap.objects.escaped())):
         if allocation.space == type_.address_space and allocation.number != ANYWHERE:
             # The output has its own allocation at that address.
             pointer = (
@@ -257,14 +265,14 @@ def forget(memory: Memory, reach: Reach, inputs: Mask, key: int) -> None:
 def _take_effect(
     state: State, site: Site, callee: Callee, arguments: list[Scalars], given: Given
 ) -> Scalars:
-    objects, memory, text = state.objects, state.memory, site.inst.text
+    objects, memory, text = state.heap.objects, state.heap.memory, site.inst.text
     for reach, inputs, key in callee.writes:
         forget(memory, reach, inputs, key)
         probes = [filled(state.count, at) for at in (HIDDEN_ADDRESS, OTHER_ADDRESS)]
         for address in (*probes, *(allocation.address for allocation, _, _ in given)):
             memory.note(Write(text, address, PROBED, inputs, None, False, callee.is_ordered))
     if site.rights.general & _ANY_WRITE:
-        state.epoch = state.epoch + state.active
+        state.platform.after_unknown_write(state)
     for allocation, inputs, allowed in given:
         if (
             allowed & rights.KEEP
@@ -276,12 +284,14 @@ def _take_effect(
             if allocation.kind is Kind.FRESH and allocation not in objects.private:
                 objects.private[allocation] = ~state.nobody
                 objects.writable.append(allocation)
-    state.behaviour.halted = state.behaviour.halted | state.active & callee.halts
+    state.observer.behaviour.halted = state.observer.behaviour.halted | state.active & callee.halts
     state.unwinding = state.active & callee.unwinds
     state.active = state.active & ~(callee.halts | callee.unwinds)
     for number, values in enumerate(arguments):
         if "returned" in site.parameter(number) and site.arguments[number].type is site.inst.type:
-            if state.comparison:  # it is the output's promise, so the source must bear it out
+            if (
+                state.observer.comparison
+            ):  # it is the output's promise, so the source must bear it out
                 is_other = callee.results[0].first != values[0].first
                 is_defined = callee.results[0].is_settled
                 state.undefined_for(

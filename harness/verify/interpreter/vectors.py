@@ -9,9 +9,11 @@ from operator import or_
 from harness.ir.types import Type, member
 from harness.ir.values import Const, Inst, lanes_of
 from harness.verify.interpreter.floats import under_flags
-from harness.verify.interpreter.state import Scalars, State, means
+from harness.verify.interpreter.state import Scalars, State, Table
 from harness.verify.model import scalars
 from harness.verify.model.choices import PARTIAL, POISON, RISKY, Choices, only, union
+
+TABLE = Table()
 
 
 def _picked(index: Choices, options: Scalars, otherwise: Choices) -> Choices:
@@ -27,7 +29,7 @@ def _picked(index: Choices, options: Scalars, otherwise: Choices) -> Choices:
     return replace(picked, marks=picked.marks | index.marks).marked(RISKY, is_risky).distinct()
 
 
-@means("select")
+@TABLE.means("select")
 def _select(state: State, inst: Inst) -> Scalars:
     conditions, thens, otherwises = (state[operand] for operand in inst.operands)
     conditions = conditions * (len(thens) // len(conditions))
@@ -40,16 +42,18 @@ def _select(state: State, inst: Inst) -> Scalars:
     return [under_flags(state, inst, *pair) for pair in zip(scalars.scalar_types(inst.type), picks)]
 
 
-@means("freeze")
+@TABLE.means("freeze")
 def _freeze(state: State, inst: Inst) -> Scalars:
     pairs = enumerate(zip(scalars.scalar_types(inst.type), state[inst.operands[0]]))
     return [
-        state.chooser.one_of(value, scalar, state.active, partial(state.hints, inst, element))
+        state.chooser.one_of(
+            value, scalar, state.active, partial(state.chooser.hints, inst, element)
+        )
         for element, (scalar, value) in pairs
     ]
 
 
-@means("extractelement")
+@TABLE.means("extractelement")
 def _extract_element(state: State, inst: Inst) -> Scalars:
     vector, index = inst.operands
     if isinstance(index, Const) and index.bits < vector.type.lanes:
@@ -57,7 +61,7 @@ def _extract_element(state: State, inst: Inst) -> Scalars:
     return [_picked(state[index][0], state[vector], state.poison(inst.type))]
 
 
-@means("insertelement")
+@TABLE.means("insertelement")
 def _insert_element(state: State, inst: Inst) -> Scalars:
     vector, element, index = inst.operands
     lanes, (new,) = state[vector], state[element]
@@ -70,7 +74,7 @@ def _insert_element(state: State, inst: Inst) -> Scalars:
     ]
 
 
-@means("shufflevector")
+@TABLE.means("shufflevector")
 def _shuffle(state: State, inst: Inst) -> Scalars:
     first, second, mask = inst.operands
     lanes, poison = state[first] + state[second], state.poison(inst.type.scalar)
@@ -86,18 +90,18 @@ def _span(aggregate: Type, indices: tuple[int, ...]) -> slice:
     return slice(start, start + len(scalars.scalar_types(aggregate)))
 
 
-@means("extractvalue")
+@TABLE.means("extractvalue")
 def _extract_value(state: State, inst: Inst) -> Scalars:
     return state[inst.operands[0]][_span(inst.operands[0].type, inst.indices)]
 
 
-@means("insertvalue")
+@TABLE.means("insertvalue")
 def _insert_value(state: State, inst: Inst) -> Scalars:
     members = list(state[inst.operands[0]])
     members[_span(inst.type, inst.indices)] = state[inst.operands[1]]
     return members
 
 
-@means("bitcast")
+@TABLE.means("bitcast")
 def _bitcast(state: State, inst: Inst) -> Scalars:
     return scalars.recast(state[inst.operands[0]], inst.operands[0].type, inst.type, state.layout)

@@ -116,3 +116,8 @@ def scramble(key: Bits, *more: Bits | int | str) -> Bits:
 
 def token(text: str) -> int:
     return zlib.crc32(encode(text))
+
+
+def clamped(numbers: Numbers, width: int, is_signed: bool) -> Numbers:
+    low = -(1 << width - 1) if is_signed else 0
+    return np.clip(numbers, low, low + ones(width))

@@ -1,37 +1,22 @@
-"""What can be seen of one run of a function, and the two ways in which a run is cut short."""
+"""What can be seen of one run of a function, and the fault that cuts a run of the output short."""
 
 from __future__ import annotations
 
 import sys
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from harness.ir.types import Type
-from harness.ir.values import Value
+from harness.ir.types import integer
+from harness.verify.langref.sites import Site
+from harness.verify.model import arrays, scalars
 from harness.verify.model.arrays import Bits, Mask, Numbers
-from harness.verify.model.choices import Choices
-
-if TYPE_CHECKING:
-    from harness.verify.interpreter.sites import Site
-    from harness.verify.model.memory import Memory
-    from harness.verify.model.objects import Objects, Reach
-    from harness.verify.model.places import Allocation
+from harness.verify.model.choices import Choices, Seen
+from harness.verify.model.memory import Memory
+from harness.verify.model.objects import Objects, Reach
+from harness.verify.model.places import Allocation
+from harness.verify.verdicts import Why
 
 NEVER = sys.maxsize
-
-
-class NotChecked(Exception):
-    """We cannot tell; the message is the reason."""
-
-
-@dataclass(frozen=True)
-class Seen:
-    """One observable scalar."""
-
-    name: str
-    type: Type
-    value: Choices
-    of: Value | None = None  # in the IR, for tracing poison back
 
 
 @dataclass
@@ -42,7 +27,6 @@ class Differs(Exception):
     input: int | None = None
     expected: Seen | None = None
     actual: Seen | None = None
-    cause: str = ""  # the first instruction that went wrong
 
 
 @dataclass(frozen=True)
@@ -133,7 +117,7 @@ class Behaviour:
     is_open: Mask  # its course depends on choices that the function could have made otherwise
     results: list[Seen] = field(default_factory=list)
     trace: list[Event] = field(default_factory=list)
-    doubts: dict[str, Mask] = field(default_factory=dict)  # why a difference may be no fault
+    doubts: dict[Why, Mask] = field(default_factory=dict)  # why a difference may be no fault
     buffer_accesses: list[BufferAccess] = field(default_factory=list)
     steps: int = 0
     obstacle: str = ""  # why we abandoned some
@@ -148,3 +132,22 @@ class Behaviour:
     @property
     def judged(self) -> Mask:
         return self.returned | self.unwound | self.halted
+
+
+def bytes_of(access: Event, start: int, size: int) -> Choices:
+    """Some of the bytes that an access of a little-endian machine moves."""
+    values, offsets = access.values, access.offsets
+    places = {
+        at + n: (seen, n)
+        for seen, at in zip(values, offsets)
+        for n in range(scalars.size(seen.type))
+    }
+    whole = places.get(start)
+    if whole and not whole[1] and scalars.size(whole[0].type) == size:
+        return whole[0].value
+    zero = Seen("", integer(8), Choices.exactly(arrays.filled(values[0].value.count, 0))), 0
+    found = (places.get(start + n, zero) for n in range(size))
+    pieces = [
+        scalars.bit_field([seen.value], 8 * scalars.size(seen.type), 8 * n, 8) for seen, n in found
+    ]
+    return scalars.bit_field(pieces, 8, 0, 8 * size)

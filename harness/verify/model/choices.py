@@ -12,6 +12,8 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
+from harness.ir.types import Type
+from harness.ir.values import Value
 from harness.verify.model.arrays import (
     WORD,
     Bits,
@@ -196,6 +198,16 @@ class Choices:
         np.minimum.at(low, numbers.owner, format_.rank(numbers.bits))
         np.maximum.at(high, numbers.owner, format_.rank(numbers.bits))
         return low, high
+
+
+@dataclass(frozen=True)
+class Seen:
+    """One observable scalar."""
+
+    name: str
+    type: Type
+    value: Choices
+    of: Value | None = None  # in the IR, for tracing poison back
 
 
 def union(*parts: Choices) -> Choices:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from harness.ir.types import Type
+from harness.ir.values import Inst
 from harness.verify.model.arrays import WORD, Bits, Mask, filled, ones, unsigned
 from harness.verify.model.choices import PARTIAL, POISON, RISKY, UNDEF, Choices, either, starts
 from harness.verify.model.inputs import Inputs, look_up
@@ -26,6 +27,7 @@ class Chooser:
         self.attempt = attempt
         self.spent = filled(inputs.count, 0)  # the bits that each input has chosen
         self._most_spent = most_spent
+        self.hints: Callable[[Inst, int], list[Bits]] = lambda freeze, element: []
 
     @property
     def has_more(self) -> Mask:
@@ -56,7 +58,7 @@ class Chooser:
         noise = self._inputs.noise("choice", self.attempt, self.spent)
         if not self.attempt:  # what the bits would have been suits most rewrites
             wish = np.where(
-                (noise & 1 << 20 != 0) | bool(self._inputs.waves),
+                (noise & 1 << 20 != 0) | self._inputs.is_for_code,
                 value.first,
                 look_up(scalar, noise),
             )

@@ -155,3 +155,11 @@ def _exact_fma(a: float, b: float, c: float, scale: int) -> float:
         return (numerator << max(scale, 0)) / (denominator << max(-scale, 0))
     except OverflowError:
         return math.inf if numerator > 0 else -math.inf
+
+
+def mantissa(numbers: Numbers) -> Numbers:
+    return np.frexp(numbers)[0]
+
+
+def exponent(numbers: Numbers) -> Numbers:
+    return np.where(np.isfinite(numbers), np.frexp(numbers)[1], 0).astype(np.int64)

@@ -5,19 +5,20 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 
 from harness.ir.tokens import Attributes
-from harness.ir.types import F32, IntType, PointerType, Type
+from harness.ir.types import IntType, PointerType, Type
 from harness.ir.values import Const, Function, Inst, lanes_of
-from harness.verify.model import limits, samples, scalars
+from harness.verify.langref import limits
+from harness.verify.model import samples, scalars
+from harness.verify.model.allowed import ruled_out
 from harness.verify.model.arrays import WORD, Bits, Mask, filled, ones, scramble, token, unsigned
-from harness.verify.model.behaviour import NotChecked
 from harness.verify.model.choices import POISON, UNDEF, Choices, either
 from harness.verify.model.ieee import format_of
 from harness.verify.model.samples import Theme
-from harness.verify.model.waves import Shape, Waves
 from harness.verify.verdicts import MAX_COUNT
 
 EXHAUSTIVE_BITS = 16
@@ -36,27 +37,28 @@ class Draw(Enum):
     TAME = auto()  # small numbers and the function's own, for one that few inputs get through
 
 
+class Sample(NamedTuple):
+    """Which inputs to draw."""
+
+    count: int  # type: ignore[assignment]
+    seed: Sequence[int]
+    draw: Draw
+    most: int = MAX_COUNT  # that may be tried, if those are all that there are
+
+
 class Inputs:
-    def __init__(
-        self,
-        functions: Sequence[Function],
-        count: int,
-        seed: Sequence[int],
-        draw: Draw,
-        most: int = MAX_COUNT,
-        shape: Shape | None = None,
-    ) -> None:
+    is_for_code = False  # the output is machine code, which has only bits and bytes
+    shares_memory = False  # among the inputs that `uniform` makes one
+
+    def __init__(self, functions: Sequence[Function], sample: Sample) -> None:
         """The first function is the one to try. The others only lend their constants."""
+        count, seed, draw, most = sample
         self.kind = draw
         self._unspent = input_bits(functions[0])
         is_few = 0 < self._unspent <= EXHAUSTIVE_BITS and 1 << self._unspent <= most
         self._exhausted = 1 << self._unspent if is_few and draw.value <= Draw.POISON.value else 0
         self.random = np.random.default_rng([*seed, token(functions[0].name)])
-        if shape and (shape.crosses_lanes or shape.has_barriers):
-            self._exhausted = 0
-        count = max(count, self._exhausted + count // 4)
-        self.waves = Waves(shape, count, self.random) if shape else None
-        self.count = self.waves.count if self.waves else count
+        self.count = self._arranged(max(count, self._exhausted + count // 4))
         self._themes = np.resize(_TAME_THEMES if draw is Draw.TAME else _THEMES, self.count)
         self._salt = self.random.integers(0, 1 << 63, self.count, WORD)
         self._constants = _constants(functions)
@@ -99,23 +101,19 @@ class Inputs:
         return either(inputs, undef, value).based_on(value.origin)
 
     def uniform(self, values: Bits) -> Bits:
-        return self.waves.uniform(values) if self.waves else values
+        """The same for all the inputs that run together. Here each runs by itself."""
+        return values
 
     def noise(self, *key: Bits | int | str) -> Bits:
         """64 arbitrary bits that depend on nothing but the key and the input."""
         return scramble(self._salt, *key)
 
-    def interpolants(self, attribute: int, channel: int, primitive: Bits) -> list[Bits]:
-        """The floats P0, P10 and P20 of a pixel shader's attribute."""
-        if attribute > 63 or channel > 3:
-            raise NotChecked("it interpolates an attribute that cannot exist")
-        return [
-            look_up(F32, scramble(self.uniform(self._salt), attribute, channel, primitive, n))
-            for n in range(3)
-        ]
-
     def constants(self, scalar: Type) -> list[int]:
         return sorted(self._constants[scalar])
+
+    def _arranged(self, count: int) -> int:
+        """How many there are to be, if about so many are wanted."""
+        return count
 
     def _allowed_sample(self, scalar: Type, allowed: Attributes) -> Bits:
         bits = self._sample(scalar)
@@ -127,9 +125,7 @@ class Inputs:
             others = [self._sample(scalar) for _ in range(3) if "nofpclass" in allowed]
         may_stay = self.some(8) if others and self.kind is Draw.POISON else False
         for other in others:
-            bits = np.where(
-                limits.ruled_out(allowed, scalar, bits) > may_stay, np.roll(other, 1), bits
-            )
+            bits = np.where(ruled_out(allowed, scalar, bits) > may_stay, np.roll(other, 1), bits)
         return bits
 
     def _sample(self, scalar: Type) -> Bits:

@@ -13,14 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.ir.types import integer
 from harness.verify.model import arrays, scalars
 from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, ones
-from harness.verify.model.behaviour import Event, NotChecked, Seen
-from harness.verify.model.choices import Choices
+from harness.verify.model.choices import Choices, Seen
 from harness.verify.model.contents import NOTHING, UNDEF_BYTE, Contents
 from harness.verify.model.inputs import Inputs
 from harness.verify.model.places import Places
+from harness.verify.verdicts import NotChecked, Reason
 
 MAX_LOOKUPS = 400_000  # in one layer, over all the runs on the same inputs
 _SHORT = 64  # bytes; a longer copy or fill is kept as a rule, not byte by byte
@@ -105,7 +104,10 @@ class Unknown:
             found[wanted] = own
             wanted, probe = wanted[own == NOTHING], probe.at(own == NOTHING)
         if self._lookups > MAX_LOOKUPS:
-            raise NotChecked(f"it takes more than our budget of {MAX_LOOKUPS:,} lookups in memory")
+            raise NotChecked(
+                f"it takes more than our budget of {MAX_LOOKUPS:,} lookups in memory",
+                reason=Reason.TOO_LARGE,
+            )
         if len(wanted):
             found[wanted] = rest(probe)
         return found
@@ -177,8 +179,7 @@ class Memory:
         self.unknown = unknown
         self.is_big_endian = is_big_endian
         self.count = unknown.inputs.count
-        waves = unknown.inputs.waves
-        self.is_shared = bool(waves and waves.shape.shares_memory)  # among the lanes of a group
+        self.is_shared = unknown.inputs.shares_memory
         self._layers: _Layers = ()
         self._constants: list[_Rule] = []  # copies share these
         self._log: list[Write] = []  # and this, up to their own time
@@ -321,25 +322,6 @@ class Memory:
             return value
         bits, loose = (arrays.reversed_bytes(each, 8 * size) for each in (value.bits, value.loose))
         return replace(value, bits=bits, loose=loose)
-
-
-def bytes_of(access: Event, start: int, size: int) -> Choices:
-    """Some of the bytes that an access of a little-endian machine moves."""
-    values, offsets = access.values, access.offsets
-    places = {
-        at + n: (seen, n)
-        for seen, at in zip(values, offsets)
-        for n in range(scalars.size(seen.type))
-    }
-    whole = places.get(start)
-    if whole and not whole[1] and scalars.size(whole[0].type) == size:
-        return whole[0].value
-    zero = Seen("", integer(8), Choices.exactly(arrays.filled(values[0].value.count, 0))), 0
-    found = (places.get(start + n, zero) for n in range(size))
-    pieces = [
-        scalars.bit_field([seen.value], 8 * scalars.size(seen.type), 8 * n, 8) for seen, n in found
-    ]
-    return scalars.bit_field(pieces, 8, 0, 8 * size)
 
 
 def bytes_from(word_at: Callable[[Bits], Bits], address: Bits, size: int) -> Bits:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from harness.verify.model import rights
+from harness.verify.langref import rights
 from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, filled, ones
 from harness.verify.model.choices import Choices
 from harness.verify.model.places import ANYWHERE, NULL, Allocation, Kind, Places

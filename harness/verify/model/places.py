@@ -8,18 +8,19 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
+from typing import NamedTuple
 
 import numpy as np
 
 from harness.ir.layout import align_up
 from harness.ir.tokens import Attributes
 from harness.ir.types import PointerType
-from harness.verify.model import gcn, limits
+from harness.verify.langref import limits
 from harness.verify.model.arrays import WORD, Bits, Mask, filled, ones
-from harness.verify.model.behaviour import NotChecked
 from harness.verify.model.choices import Choices
 from harness.verify.model.inputs import Inputs
+from harness.verify.verdicts import NotChecked, Reason
 
 ADDRESS_BITS = 46
 FLAT = 1 << ADDRESS_BITS  # set in the flat pointers that a function is given
@@ -36,6 +37,26 @@ class Kind(Enum):
     CONSTANT = auto()
     STACK = auto()
     HEAP = auto()
+
+
+class Twist(IntEnum):
+    """What is odd about a pointer from outside."""
+
+    MISALIGNED = 0
+    NEARBY = 1
+    NEAR_AN_END = 2
+    INTO_ANOTHER = 3  # as are the next two
+    AT_ANOTHER = 6  # or only at its address, and based on an object of its own
+    NULL = 7
+    NONE = 8
+
+
+class Shape(NamedTuple):
+    """The numbers that a pointer is drawn from."""
+
+    twist: Bits
+    step: Bits
+    length: Bits
 
 
 @dataclass(eq=False)
@@ -61,16 +82,15 @@ class Allocation:
 
 
 class Places:
-    def __init__(self, inputs: Inputs, is_for_ir: bool) -> None:
+    def __init__(self, inputs: Inputs) -> None:
         self._inputs = inputs
         self.count = inputs.count
         self._taken = Counter[tuple[int, bool]]()
-        self.lds_start = 0  # of what the variables and the compiler leave of the LDS
         self._rest_of_slot: dict[int, tuple[int, int]] = {}
         self._local_bits: set[int] = set()
         self._local_slots: dict[object, int] = {}
         self._is_odd = inputs.some(3)
-        self.are_typed = is_for_ir  # assembly has only bytes
+        self.are_typed = not inputs.is_for_code  # assembly has only bytes
         zero, everywhere = filled(self.count, 0), np.ones(self.count, bool)
         top = filled(self.count, ones(ADDRESS_BITS + 1))
         self.allocations = [
@@ -105,7 +125,9 @@ class Places:
             self._local_slots[site, bits] = (_LOCAL << bits - 4) + self._taken[bits, True] * size
             self._taken[bits, True] += 1
         if self._local_slots[site, bits] >> bits - 4 != _LOCAL:
-            raise NotChecked("it has more allocations than we have room for")
+            raise NotChecked(
+                "it has more allocations than we have room for", reason=Reason.TOO_LARGE
+            )
         return self._local_slots[site, bits], size
 
     def fixed(self, name: str, address: int, size: int, space: int) -> Allocation:
@@ -127,7 +149,7 @@ class Places:
             taken = align + size + min(room // 64, 4096)
             self._rest_of_slot[bits] = start + taken, room - taken
         if room <= 0 or (size or 0) + align > room // 2:
-            raise NotChecked(f"cannot find room for {name}")
+            raise NotChecked(f"cannot find room for {name}", reason=Reason.TOO_LARGE)
         low = filled(self.count, start + align)
         high, is_elastic = low + (room // 2 if size is None else size), size is None
         self._inputs.echo(low, type_.bits)
@@ -143,49 +165,58 @@ class Places:
         start, room = self._outside_slot(type_)
         if not room:
             if not known:
-                raise NotChecked("it has more pointers than we have room for")
+                raise NotChecked(
+                    "it has more pointers than we have room for", reason=Reason.TOO_LARGE
+                )
             return known[inputs.random.integers(len(known))].pointer
         start |= FLAT if not space and type_.bits == 64 else 0
         twist, step, length = inputs.random.integers(0, 1 << 30, (3, self.count), WORD)
-        twist = np.where(self._is_odd, twist % 8, 8)
-        if inputs.waves:
-            # Lanes mostly point into one object, each at an element of its own.
-            spread = 0 if is_uniform else inputs.waves.lane * inputs.waves.is_whole << 8
-            twist, step, length = inputs.uniform(np.array([twist, step, length]))
-            twist = np.where(inputs.waves.is_whole & (twist < 3 if is_uniform else True), 8, twist)
+        twist = np.where(self._is_odd, twist % int(Twist.NONE), int(Twist.NONE))
+        twist, step, length = self._shaped(Shape(twist, step, length), is_uniform)
         address = start + room // 2 + (step % max(room >> 14, 1) << 12)
         if room >> 32:  # some lie just below a carry into the high word
             address = np.where(length & 1, address | 0xFFFF_FF80, address)
-        address += (twist == 0) * (WORD(1) << step % min(12, room.bit_length() - 3))
-        address += (twist == 1) * (step % 16 << length % 3)
-        if inputs.waves and space == gcn.LDS_SPACE:
-            start, room = self.lds_start - 8, 1 << 18
-            address = (start + 8 + 0x1000 + (step % 0x2000) & ~WORD(0x7F)) + (address & 0x7F)
-        if inputs.waves:
-            address += spread
+        address += (twist == Twist.MISALIGNED) * (WORD(1) << step % min(12, room.bit_length() - 3))
+        address += (twist == Twist.NEARBY) * (step % 16 << length % 3)
+        address, (start, room) = self._placed(address, (start, room), space, step, is_uniform)
         address &= ~WORD(int(allowed.get("align", 1)) - 1)
         needed = max(int(allowed.get(each, 0)) for each in limits.DEREFERENCEABLE)
-        low = np.where(twist == 2, address - (length >> 8 & 16), WORD(start + 8))
-        high = np.where(twist == 2, address + needed + (length >> 1) % 40, WORD(start + room - 8))
+        low = np.where(twist == Twist.NEAR_AN_END, address - (length >> 8 & 16), WORD(start + 8))
+        high = np.where(
+            twist == Twist.NEAR_AN_END,
+            address + needed + (length >> 1) % 40,
+            WORD(start + room - 8),
+        )
         new = Allocation(name, kind, address, low, high, np.ones(self.count, bool), space)
         known = [
             each
             for each in known
             if not is_uniform or (inputs.uniform(each.address) == each.address).all()
         ]
+        is_into_another = (twist >= Twist.INTO_ANOTHER) & (twist <= Twist.AT_ANOTHER)
         for number, other in enumerate(known[:16]):
-            is_same = (twist - 3 < 4) & (length % min(len(known), 16) == number)
+            is_same = is_into_another & (length % min(len(known), 16) == number)
             distance = np.array([0, 0, 0, 0, 1, 2, 4, 8], WORD)[step % 8]
             new.address = np.where(is_same, other.address + distance, new.address)
             # The rest are at its address, but based on another object.
-            is_same &= (twist != 6) | (step & 8 != 0) | (not self.are_typed)
+            is_same &= (twist != Twist.AT_ANOTHER) | (step & 8 != 0) | (not self.are_typed)
             new.low, new.high = np.where(is_same, [other.low, other.high], [new.low, new.high])
             new.is_elastic = np.where(is_same, other.is_elastic, new.is_elastic)
         inputs.echo(new.address, type_.bits)
         self.add(new)
         if kind is Kind.OUTSIDE:
             self.aliased.append(new)
-        return Choices.exactly(new.address * (twist != 7)).based_on(new.pointer.origin)
+        return Choices.exactly(new.address * (twist != Twist.NULL)).based_on(new.pointer.origin)
+
+    def _shaped(self, shape: Shape, is_uniform: bool) -> Shape:
+        """A machine may need some of its inputs alike."""
+        return shape
+
+    def _placed(
+        self, address: Bits, slot: tuple[int, int], space: int, step: Bits, is_uniform: bool
+    ) -> tuple[Bits, tuple[int, int]]:
+        """And may have its own place for an address space."""
+        return address, slot
 
     def _outside_slot(self, type_: PointerType) -> tuple[int, int]:
         """Its start and its size, which is 0 if none is left."""

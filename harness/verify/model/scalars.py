@@ -8,8 +8,8 @@ from functools import cache
 from harness.ir.layout import DataLayout
 from harness.ir.types import VOID, ArrayType, StructType, Type, integer, member
 from harness.verify.model.arrays import unsigned
-from harness.verify.model.behaviour import NotChecked
 from harness.verify.model.choices import Choices, joined
+from harness.verify.verdicts import NotChecked
 
 MAX_WIDTH = 1024
 _MAX_SCALARS = 1024

@@ -6,49 +6,35 @@ Each value is made when it is first asked for, and every run then gets the same 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Container, Hashable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Container, Hashable, Iterable, Sequence
 
 from harness.ir import types
 from harness.ir.reader import NAME
 from harness.ir.tokens import Attributes
-from harness.ir.types import F16, PointerType, Type
+from harness.ir.types import PointerType, Type
 from harness.ir.values import Function, Verbatim
-from harness.verify.environment import Environment
+from harness.verify.langref.environment import Environment
 from harness.verify.model import scalars
-from harness.verify.model.arrays import Bits
-from harness.verify.model.behaviour import NotChecked, Seen
-from harness.verify.model.choices import Choices
-from harness.verify.model.dispatch import Dispatch
+from harness.verify.model.choices import Choices, Seen
 from harness.verify.model.inputs import Inputs
 from harness.verify.model.memory import Unknown
 from harness.verify.model.places import Allocation, Kind, Places
+from harness.verify.verdicts import NotChecked
 
 
 class World:
-    def __init__(
-        self,
-        inputs: Inputs,
-        sides: Sequence[Environment],
-        passing_half: Callable[[Bits], Bits] | None = None,
-    ) -> None:
-        """`passing_half` is what the calling convention does to a half argument."""
-        modules, self._source = [side.module for side in sides], sides[0]
+    def __init__(self, inputs: Inputs, places: Places, sides: Sequence[Environment]) -> None:
+        """The source comes first among the sides."""
         self.inputs = inputs
         self.count = inputs.count
-        self.places = Places(inputs, is_for_ir=len(modules) > 1)
+        self.places = places
         self.unknown = Unknown(inputs, self.places)
         self.drawn: list[Seen] = []  # for reports
         self.globals: dict[str, Allocation] = {}
-        self._modules = modules
-        self._passing_half = passing_half
+        self._modules = [side.module for side in sides]
         self._answers: dict[Hashable, list[Choices]] = {}
 
-    @cached_property
-    def dispatch(self) -> Dispatch:
-        return Dispatch(self.inputs, self._source.workitem_limit, self._source.required_size)
-
-    def place_globals(self, functions: Iterable[Function], elsewhere: Container[str]) -> None:
+    def place_globals(self, functions: Iterable[Function], elsewhere: Container[str] = ()) -> None:
         """Those that the arguments may point to."""
         operands = (each for function in functions for inst in function for each in inst.operands)
         text = " ".join(each.text for each in operands if isinstance(each, Verbatim))
@@ -85,16 +71,15 @@ class World:
             signature = self._modules[0].signature(function.name)
             assert signature
             allowed = {k: v for k, v in signature.parameters[number][1].items() if k != "noalias"}
-            allowed |= {"inreg": ""} if self._source.is_kernel else {}
-            name, is_used = f"%{argument.name or number}", bool(argument.users)
-            values = self.answer(("argument", number), name, argument.type, allowed, is_used)
-            for scalar, value in zip(scalars.scalar_types(argument.type), values):
-                if self._passing_half and scalar is F16:
-                    value.bits[:] = self._passing_half(value.bits)
+            named = scalars.names(f"%{argument.name or number}", argument.type)
+            self._answers["argument", number] = [
+                self._new_argument(name, scalar, allowed, bool(argument.users))
+                for name, scalar in zip(named, scalars.scalar_types(argument.type))
+            ]
         return self._answers["argument", number]
 
-    def fix_argument(self, number: int, value: Choices) -> None:
-        self._answers["argument", number] = [value]
+    def _new_argument(self, name: str, scalar: Type, allowed: Attributes, is_used: bool) -> Choices:
+        return self.draw(name, scalar, allowed, is_used)
 
     def place(self, name: str) -> Allocation:
         """A global. Either module may have aligned it further."""

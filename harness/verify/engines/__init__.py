@@ -1,0 +1,1 @@
+"""The ways to look for an input on which the output is wrong."""

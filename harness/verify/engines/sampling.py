@@ -1,0 +1,114 @@
+"""Draws inputs, and runs both sides on all of them at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from harness.ir import cfg
+from harness.verify.compare.differences import CHOICE
+from harness.verify.compare.explain import counterexample
+from harness.verify.compare.refinement import PLACEMENT, Evidence
+from harness.verify.judge import Case
+from harness.verify.model.arrays import Mask
+from harness.verify.model.behaviour import Differs
+from harness.verify.model.chooser import ATTEMPTS, Chooser
+from harness.verify.model.inputs import Draw, Sample
+from harness.verify.model.world import World
+from harness.verify.verdicts import (
+    DEFAULT_COUNT,
+    Agreement,
+    Basis,
+    Judgement,
+    NotChecked,
+    Reason,
+    Trials,
+    Why,
+)
+
+MAX_INSTRUCTIONS = 20_000
+_REDRAW_STEPS = 6000  # of the source, after which we make do with the inputs that we have
+_MAX_VALUES = 4_000_000  # instructions times inputs
+_FEWEST_INPUTS, _EXTRA_SHARE, _REDRAWS = 64, 16, 3
+
+
+class Sampling:
+    def search(self, case: Case, trials: Trials) -> Judgement:
+        return _Search(case, trials).run()
+
+
+class _Search:
+    def __init__(self, case: Case, trials: Trials) -> None:
+        self.case, self.trials = case, trials
+        self.evidence = Evidence()
+        self.tried = self.judged = self.steps = 0
+        self.doubt: Why | None = None  # for which the verdict cannot be "agrees"
+        self.obstacle = ""  # for which we abandoned inputs in the source
+
+    def run(self) -> Judgement:
+        for world in self._worlds():
+            try:
+                self._try(world)
+            except Differs as fault:
+                return Judgement(counterexample(fault, world.drawn, self.case.explain(fault)))
+        if self.doubt:
+            raise NotChecked(self.doubt.text, self.doubt.instruction, self.doubt.reason)
+        if not self.judged and self.obstacle:
+            cause = f"cannot follow the IR to its end on any input: {self.obstacle}"
+            raise NotChecked(cause, reason=Reason.NO_EVIDENCE)
+        if not self.judged:
+            cause = "there is no input on which the IR is defined"
+            raise NotChecked(cause, reason=Reason.NO_EVIDENCE)
+        self.evidence.conclude()
+        self.case.conclude(has_left_inputs=bool(self.obstacle))
+        return Judgement(Agreement(Basis.SAMPLED, self.judged, self.tried))
+
+    def _worlds(self) -> Iterator[World]:
+        functions, trials = self.case.functions, self.trials
+        size = max(sum(inst.type.scalars for inst in function) for function in functions)
+        if max(sum(1 for _ in function) for function in functions) > MAX_INSTRUCTIONS:
+            cause = f"it has more than our budget of {MAX_INSTRUCTIONS:,} instructions"
+            raise NotChecked(cause, reason=Reason.TOO_LARGE)
+        most = max(_MAX_VALUES * max(trials.count // DEFAULT_COUNT, 1) // size, _FEWEST_INPUTS)
+        count, (usual, *extras) = min(trials.count, most), self.case.draws
+        if trials.is_capped or any(cfg.loop_nests(cfg.reverse_postorder(functions[0])).values()):
+            most = count  # so few inputs are not all tried, if each may take long
+
+        def world(number: int, count: int, draw: Draw) -> World:
+            return self.case.world(Sample(count, (trials.seed, number), draw, most))
+
+        yield (first := world(0, count, usual))
+        for number in range(_REDRAWS if first.drawn else 0):
+            if self.judged < count / 2 and self.steps < _REDRAW_STEPS:
+                yield world(1 + number, count, Draw.TAME)
+        for number, draw in enumerate(extras if first.drawn and self.judged else (), 1 + _REDRAWS):
+            yield world(number, max(count // _EXTRA_SHARE, min(count, 48)), draw)
+
+    def _try(self, world: World) -> None:
+        """Looks for choices of the source's that explain the output, until each input has some."""
+        is_undef, unsure = world.inputs.kind is Draw.UNDEF, dict[Why, Mask]()
+        most_spent = np.zeros(world.count, np.uint64)
+        judged = left = self.case.live(world)
+        self.tried += int(left.sum())
+        for attempt in range(ATTEMPTS + 1):
+            state = self.case.run_source(world, Chooser(world.inputs, attempt, most_spent), left)
+            source, chooser = state.observer.behaviour, state.chooser
+            self.steps += source.steps
+            most_spent = np.maximum(most_spent, chooser.spent)
+            if not attempt:
+                judged = source.judged
+                self.evidence.add(source)
+                if source.abandoned.any():
+                    self.obstacle = self.obstacle or source.obstacle
+            comparison = self.case.run_output(world, source, left)
+            left = left & ~(comparison.judged | source.undefined)
+            unsure = unsure or comparison.unsure
+            left &= judged
+            if is_undef or not (left & chooser.has_more & (most_spent > 0)).any():
+                break
+        self.judged += int((judged & ~left).sum())
+        # Of what undef allows we list only a part, so there a mismatch is to be expected.
+        reasons = (why for why, inputs in unsure.items() if (inputs & left).any())
+        reasons = (why for why in reasons if not (is_undef and why in (CHOICE, PLACEMENT)))
+        self.doubt = self.doubt or next(reasons, None)

@@ -1,0 +1,74 @@
+"""A call, with all that it and its callee's declaration say about it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+from operator import and_
+
+from harness.ir.symbols import Symbols
+from harness.ir.tokens import Attributes
+from harness.ir.values import Inst, Value
+from harness.verify.langref import rights
+from harness.verify.langref.vocabulary import is_convention, passing
+
+
+class Site:
+    """Each list of attributes has the call's, then the declaration's."""
+
+    def __init__(self, inst: Inst, callee: str, module: Symbols) -> None:
+        assert inst.call
+        self.inst, self.call, self.callee = inst, inst.call, callee
+        first = 0 if inst.callee else 1
+        self.pointer = inst.operands[0] if first else None
+        self.arguments = inst.operands[first : first + len(self.call.argument_attributes)]
+        self._bundled = inst.operands[first + len(self.arguments) :]
+        self.signature = signature = module.signature(callee)
+        self.result = [module.attributes(self.call.result_attributes)]
+        self.function = [module.attributes(self.call.function_attributes)]
+        self.parameters = [[module.attributes(text)] for text in self.call.argument_attributes]
+        if signature:
+            self.result.append(signature.keywords)
+            self.function.append(signature.attributes)
+            for own, (_, declared) in zip(self.parameters, signature.parameters):
+                own.append(declared)
+
+    @property
+    def fits_declaration(self) -> bool:
+        if not (signature := self.signature):
+            return True
+        declared, given = [t for t, _ in signature.parameters], [a.type for a in self.arguments]
+        own, expected = ([w for w in passing(each) if is_convention(w)] for each in self.result)
+        given = given[: len(declared)] if signature.is_variadic else given
+        return (given, self.inst.type, own) == (declared, signature.result, expected)
+
+    def forget_declaration(self) -> None:
+        for attributes in (self.result, self.function, *self.parameters):
+            del attributes[1:]
+
+    @property
+    def bundles(self) -> Iterator[tuple[str, list[Value]]]:
+        operands = iter(self._bundled)
+        for tag, count in self.call.bundles:
+            yield tag, [next(operands) for _ in range(count)]
+
+    @property
+    def rights(self) -> rights.Rights:
+        """A bundle may make a call do more than its callee does."""
+        stated = self.function[:1] if self.call.bundles else self.function
+        found = reduce(and_, map(rights.of_function, stated))
+        merged = {name: value for each in stated for name, value in each.items()}
+        return found & rights.of_function(merged)
+
+    def pointer_rights(self, number: int) -> int:
+        return reduce(and_, map(rights.of_pointer, self.parameters[number]), self.rights.arguments)
+
+    def has(self, attribute: str) -> bool:
+        return any(attribute in each for each in self.function)
+
+    def parameter(self, number: int) -> Attributes:
+        return {name: value for each in self.parameters[number] for name, value in each.items()}
+
+    @property
+    def returned(self) -> Attributes:
+        return {name: value for each in self.result for name, value in each.items()}

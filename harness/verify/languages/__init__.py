@@ -1,0 +1,1 @@
+"""What each kind of tool reads and writes, as functions of IR."""

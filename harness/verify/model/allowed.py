@@ -1,0 +1,32 @@
+"""Which bit patterns the attributes of a scalar rule out."""
+
+from __future__ import annotations
+
+from functools import reduce
+from operator import or_
+
+import numpy as np
+
+from harness.ir.tokens import Attributes
+from harness.ir.types import Type
+from harness.verify.langref.limits import FLOAT_CLASSES, ranges
+from harness.verify.model.arrays import Bits, Mask, ones
+from harness.verify.model.ieee import format_of
+from harness.verify.verdicts import NotChecked
+
+
+def ruled_out(attributes: Attributes, scalar: Type, bits: Bits) -> Mask:
+    found = np.zeros(len(bits), bool)
+    if "range" in attributes:
+        spans = ranges(attributes["range"], scalar.bits)
+        found |= ~reduce(or_, (bits - start & ones(scalar.bits) < n for start, n in spans))
+    if "nofpclass" in attributes:
+        if not (format_ := format_of(scalar)):
+            raise NotChecked(f"cannot model nofpclass on {scalar}")
+        classes = (FLOAT_CLASSES.get(word) or int(word) for word in attributes["nofpclass"].split())
+        found |= format_.is_in_class(bits, reduce(or_, classes))
+    if "nonnull" in attributes:
+        found |= bits == 0
+    if "align" in attributes:
+        found |= bits % int(attributes["align"]) != 0
+    return found

@@ -1,0 +1,15 @@
+"""The languages, targets and engines that the judge has. A new one is added here."""
+
+from harness.verify.engines.sampling import Sampling
+from harness.verify.judge import Engine, Language, Target
+from harness.verify.languages.llvm import LLVMIR
+from harness.verify.targets.amdgpu.platform import GpuPlatform
+from harness.verify.targets.amdgpu.target import AmdgpuTarget
+from harness.verify.targets.ir import IRTarget
+from harness.verify.targets.unknown import UnknownTarget
+
+# IR for any machine may call AMDGPU's intrinsics, as a test without a triple does.
+IR = IRTarget(GpuPlatform)
+TARGETS: list[Target] = [IR, AmdgpuTarget(), UnknownTarget()]  # the first that takes an output
+LANGUAGES: list[Language] = [LLVMIR(TARGETS)]
+ENGINES: list[Engine] = [Sampling()]  # in the order in which they run

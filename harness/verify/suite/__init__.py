@@ -1,0 +1,1 @@
+"""From what a test really ran to its cells, with their waivers and the cache."""

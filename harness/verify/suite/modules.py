@@ -1,0 +1,74 @@
+"""Judges the functions of a module against a compiler's output, as far as the cache has not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from harness.cache import Cache
+from harness.ir.source import Source
+from harness.runner.command import Command
+from harness.verify.verdicts import Judgement, Trials, Verdict
+
+Item = TypeVar("Item")
+
+
+class Share(NamedTuple):
+    """One of some equal parts of a module's functions. The first is empty only if all are."""
+
+    number: int = 0
+    total: int = 1
+
+    def of(self, functions: Sequence[Item]) -> Sequence[Item]:
+        start, end = (-(-len(functions) * n // self.total) for n in (self.number, self.number + 1))
+        return functions[start:end]
+
+
+@dataclass(frozen=True)
+class Request:
+    trials: Trials = field(default_factory=Trials)
+    function: str = ""  # only this one
+    cache: Cache = field(default_factory=Cache)
+    share: Share = field(default_factory=Share)
+
+
+def judgements(
+    before: Source, after: Source, command: Command, request: Request
+) -> dict[str, Judgement]:
+    """A module that is byte for byte what it was need not even be read."""
+    cache, asked = request.cache, (command.words, request.trials, request.share)
+    key = "" if request.function else cache.key("module", before.data, after.data, asked)
+    if (known := cache.get(key)) is not None:
+        return {name: Judgement.from_cache(data) for name, data in known.items()}
+    found, entries = dict[str, Judgement](), dict[str, object]()
+    for name, judgement, own_key in _one_by_one(before, after, command, request):
+        found[name] = judgement
+        # Other verdicts may quote numbers that the rest of the module decides, such as `#0`.
+        if judgement.verdict is Verdict.AGREES and not judgement.is_cached:
+            entries[own_key] = judgement.to_json()
+    entries[key] = {name: each.to_json() for name, each in found.items()}
+    cache.put(entries)
+    return found
+
+
+def _one_by_one(
+    before: Source, after: Source, command: Command, request: Request
+) -> Iterator[tuple[str, Judgement, str]]:
+    """Each with its own key, if it has one."""
+    # Only now, because numpy takes long to load, and slows down every later fork.
+    from harness.verify.judge import judge
+    from harness.verify.parts import ENGINES, LANGUAGES
+
+    language, cache = next(each for each in LANGUAGES if each.takes(command)), request.cache
+    for unit in request.share.of(language.units(before, after, command)):
+        if request.function not in ("", unit.name):
+            continue
+        if verdict := unit.output.without(unit.source):
+            yield unit.name, verdict, ""
+            continue
+        excerpts = unit.output.excerpts(unit.name, unit.source.module) if cache.folder else [""]
+        key = cache.key(excerpts, command.words, request.trials) if all(excerpts) else ""
+        known = cache.get(key)
+        judgement = Judgement.from_cache(known) if known else judge(unit, ENGINES, request.trials)
+        yield unit.name, judgement, key

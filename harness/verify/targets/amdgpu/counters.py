@@ -1,0 +1,68 @@
+"""The counters behind `s_waitcnt`: which registers an unfinished memory access still holds."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from harness.verify.model.arrays import Mask, Numbers
+from harness.verify.model.behaviour import NEVER, Event
+from harness.verify.targets.amdgpu.syntax import Register
+
+_MOST_EXPORTS = 7  # expcnt has three bits, and the wave stalls rather than overflow it
+
+
+@dataclass(eq=False)
+class Pending:
+    text: str  # what it is, for reports
+    writes: Collection[Register] = ()
+    half: str = ""  # "l" or "h", if it writes only that
+    reads: Collection[Register] = ()  # the data of an export or, on gfx6, of a store
+    in_order: bool = True  # it finishes before later accesses of the same counter
+    event: Event | None = None
+    # For each counter, the waves to which it has yet to show the access finished, and its place.
+    unfinished: dict[str, Mask] = field(default_factory=dict)
+    tickets: dict[str, Numbers] = field(default_factory=dict)
+
+    def holds(self, *counters: str) -> Mask:
+        found = (mask for name, mask in self.unfinished.items() if name in counters or not counters)
+        return np.logical_or.reduce([*found, np.zeros_like(next(iter(self.unfinished.values())))])
+
+
+class Counters:
+    def __init__(self, count: int) -> None:
+        self.pending: list[Pending] = []
+        self._issued: dict[str, Numbers] = defaultdict(lambda: np.zeros(count, int))
+
+    def issue(self, access: Pending, counters: Iterable[str], waves: Mask) -> None:
+        for counter in counters:
+            self._issued[counter] = self._issued[counter] + (waves & access.in_order)
+            access.unfinished[counter], access.tickets[counter] = waves, self._issued[counter]
+        if access.writes or access.reads or access.event:
+            self.pending.append(access)
+        if "expcnt" in access.unfinished:
+            self.wait("expcnt", _MOST_EXPORTS, waves, 0)
+
+    def wait(self, counter: str, left: int, waves: Mask, step: int) -> None:
+        """Go on when at most `left` of the counter's accesses are unfinished."""
+        for access in self.pending:
+            if counter not in access.unfinished or (left and not access.in_order):
+                continue
+            is_done = waves & (self._issued[counter] - access.tickets[counter] >= left)
+            # A store that has finished has also read its data.
+            for name in {counter, "expcnt"} & access.unfinished.keys():
+                access.unfinished[name] = access.unfinished[name] & ~is_done
+            if access.event and counter not in ("expcnt", "lgkmcnt", "dscnt"):
+                awaited = access.event.awaited
+                access.event.awaited = np.where(is_done & (awaited == NEVER), step, awaited)
+        self.pending = [access for access in self.pending if access.holds().any()]
+
+    def writers_of(self, register: Register, half: str = "") -> list[Pending]:
+        writers = (access for access in self.pending if register in access.writes)
+        return [access for access in writers if access.half + half not in ("lh", "hl")]
+
+    def readers_of(self, register: Register) -> list[Pending]:
+        return [access for access in self.pending if register in access.reads]

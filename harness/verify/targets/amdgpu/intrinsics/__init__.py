@@ -1,0 +1,1 @@
+"""The meanings of `llvm.amdgcn.*` in IR."""

@@ -1,0 +1,311 @@
+"""What a function finds on entry, and what it must leave at its end."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from harness.ir.layout import AMDGPU, align_up
+from harness.ir.types import Type
+from harness.verify.model import scalars
+from harness.verify.model.arrays import WORD, Bits, filled, ones
+from harness.verify.model.choices import POISON, Choices, Seen
+from harness.verify.targets.amdgpu import conventions, dispatch
+from harness.verify.targets.amdgpu.addressing import SCRATCH_BASE, SCRATCH_WAVE_OFFSET
+from harness.verify.targets.amdgpu.conventions import (
+    RETURN_ADDRESS,
+    STACK_POINTER,
+    Convention,
+    Part,
+    Place,
+)
+from harness.verify.targets.amdgpu.counters import Pending
+from harness.verify.targets.amdgpu.descriptor import USER_SGPRS, Fields
+from harness.verify.targets.amdgpu.environment import GpuEnvironment
+from harness.verify.targets.amdgpu.gcn import STACK_LIMIT
+from harness.verify.targets.amdgpu.processors import Processor
+from harness.verify.targets.amdgpu.spaces import Spaces
+from harness.verify.targets.amdgpu.syntax import TTMP, VCC, Register, register_name
+from harness.verify.targets.amdgpu.transfers import Transfers
+from harness.verify.targets.amdgpu.world import GpuWorld
+from harness.verify.verdicts import NotChecked
+
+CALLER = 0x6000_0000_0100  # where a callable function returns to
+_FRAME = 0x2_0000  # where its stack starts, in the bytes of one lane
+_MESA_TABLE = dispatch.PACKET + 0x1000
+_ID_BITS, _PS_INPUTS = 10, 16
+_CALLERS_LOADS = "the caller's loads"
+
+
+def publish_arguments(world: GpuWorld, environment: GpuEnvironment, processor: Processor) -> None:
+    """A kernel's lie in memory, and the implicit ones follow them."""
+    function, pointers = environment.function, world.dispatch.pointers
+    if environment.is_kernel:
+        start, offset = 0 if processor.os in ("amdhsa", "amdpal", "mesa3d") else 36, 0
+        for number, (type_, attributes) in enumerate(environment.signature.parameters):
+            if "byref" in attributes:
+                type_ = environment.module.type(attributes["byref"])
+                offset = align_up(offset, int(attributes.get("align", AMDGPU.alignment(type_))))
+                address = filled(world.count, dispatch.KERNARG + start + offset)
+                world.fix_argument(number, Choices.exactly(address))
+                offset += AMDGPU.allocation_size(type_)
+                continue
+            offset = align_up(offset, AMDGPU.alignment(type_))
+            for at, size, value in _in_memory(type_, world.argument(function, number)):
+                world.unknown.put(dispatch.KERNARG + start + offset + at, size, value)
+            offset += AMDGPU.allocation_size(type_)
+        implicit = start + align_up(offset, 8 if environment.is_hsa else 4)
+        pointers["implicitarg"] = dispatch.KERNARG + implicit
+        for number, extent in enumerate(world.dispatch.sizes if start else ()):
+            world.unknown.put(dispatch.KERNARG + 24 + 4 * number, 4, Choices.exactly(extent))
+    world.dispatch.publish(world.unknown, has_implicit_sizes=environment.is_hsa)
+
+
+def _in_memory(type_: Type, values: list[Choices]) -> Iterator[tuple[int, int, Choices]]:
+    stored: list[Choices] = []
+    for inner in scalars.members(type_):
+        if inner.lanes > 1 and inner.scalar.bits % 8 and inner.scalar.bits > 1:
+            raise NotChecked(f"cannot tell how a kernel is given a {inner}")
+        stored += scalars.recast(values[: inner.lanes], inner, scalars.stored_as(inner), AMDGPU)
+        values = values[inner.lanes :]
+    for (scalar, offset), value in zip(scalars.in_memory(type_, AMDGPU), stored):
+        size = scalars.size(scalar)
+        for at in range(0, size, 8):
+            length = min(size - at, 8)
+            yield offset + at, length, scalars.bit_field([value], 8 * size, 8 * at, 8 * length)
+
+
+def stack_address(spaces: Spaces, offset: int) -> Bits:
+    wave = spaces.wave
+    scale = 1 if wave.processor.has_flat_stack else wave.processor.lanes
+    return spaces.of_scratch(wave.word(STACK_POINTER) // scale + offset)
+
+
+def read_parts(
+    spaces: Spaces, parts: Sequence[Part], name: str, expected: Sequence[Seen]
+) -> list[Choices]:
+    """A value that is not extended as promised will do only for poison."""
+    wave, found = spaces.wave, []
+
+    def word(place: Place) -> Bits:
+        if isinstance(place, int):
+            return spaces.read(stack_address(spaces, place), 4, wave.active)
+        return wave.word(place)
+
+    for part in parts:
+        words = list(map(word, part.places))
+        found += part.elements(words)
+        if part.extension and not isinstance(part.places[0], int):
+            is_wrong = (words[0] != part.words([found[-1].bits], words[0])[0]) & wave.active
+            found[-1] = found[-1].marked(POISON, is_wrong)
+            for seen in expected[len(found) - 1 : len(found)]:
+                what = f"the high bits of {name} ignore its {part.extension}"
+                wave.comparison.complain(is_wrong & ~seen.value.has(POISON), what)
+    return found
+
+
+def write_parts(spaces: Spaces, parts: Sequence[Part], values: Sequence[Choices]) -> None:
+    wave, elements = spaces.wave, iter(values)
+    for part in parts:
+        own = [next(elements).first for _ in range(part.type.lanes)]
+        garbage = wave.garbage("s", "padding", wave.steps)
+        for place, word in zip(part.places, part.words(own, garbage)):
+            if isinstance(place, int):
+                spaces.write(stack_address(spaces, place), 4, word, wave.active)
+            else:
+                wave.poke(place, word)
+
+
+class Launch:
+    def __init__(self, transfers: Transfers, environment: GpuEnvironment, fields: Fields) -> None:
+        self.transfers, self.spaces, self.wave = transfers, transfers.spaces, transfers.wave
+        self.environment, self.fields = environment, fields
+        keywords = environment.signature.keywords
+        self.convention = Convention(
+            self.wave.processor, environment.module, keywords, environment.is_shader
+        )
+        self._mode = self.wave.denormal_mode
+        self.result_registers: dict[str, Place] = {}  # by the name of a scalar
+        if environment.is_kernel:
+            self._enter_kernel()
+        elif environment.is_shader:
+            self._enter_shader()
+        else:
+            self._enter_callable()
+        self._on_entry = dict(self.wave.registers)
+        self.wave.writers.clear()
+
+    def _set(self, first: int, count: int, bits: Bits | int) -> None:
+        for number in range(count):
+            word = bits >> 32 * number & ones(32)
+            self.wave.registers["s", first + number] = np.full(self.wave.count, word, WORD)
+
+    def _pass(self, numbers: Sequence[int], first_vgpr: int = 0, first_sgpr: int = 0) -> None:
+        wave, environment = self.wave, self.environment
+        parameters = [environment.signature.parameters[number] for number in numbers]
+        assigned = self.convention.arguments(parameters, first_vgpr, first_sgpr)
+        for number, (_, attributes), parts in zip(numbers, parameters, assigned):
+            values = wave.world.argument(environment.function, number)
+            if "byval" not in attributes:
+                write_parts(self.spaces, parts, values)
+                continue
+            (start,), size = parts[0].places, AMDGPU.allocation_size(parts[0].type)
+            assert isinstance(start, int)
+            for at in range(0, size, 4):
+                word = self.spaces.read(values[0].bits + at, min(size - at, 4), wave.active)
+                self.spaces.write(stack_address(self.spaces, start + at), 4, word, wave.active)
+
+    def _pass_workitem(self, first: int, count: int, is_packed: bool) -> None:
+        ids = list(self.wave.world.dispatch.workitem.values())[:count]
+        packed = sum((each << _ID_BITS * n for n, each in enumerate(ids)), ids[0] * 0)
+        self.wave.registers.update(
+            zip(conventions.registers("v", range(first, 256)), [packed] if is_packed else ids)
+        )
+        if self.wave.processor.has_ids_in_ttmp:
+            x, y, z = self.wave.world.dispatch.workgroup.values()
+            self._set(TTMP + 9, 1, x)
+            self._set(TTMP + 7, 1, y | z << 16)
+
+    def _enter_callable(self) -> None:
+        wave, runtime = self.wave, self.wave.world.dispatch
+        self._set(RETURN_ADDRESS.index, 2, CALLER)
+        self._set(
+            STACK_POINTER[1],
+            1,
+            _FRAME * (1 if wave.processor.has_flat_stack else wave.processor.lanes),
+        )
+        if not wave.processor.has_flat_stack:
+            self._set(0, 2, SCRATCH_BASE + SCRATCH_WAVE_OFFSET)
+        self.spaces.stack = range(_FRAME, STACK_LIMIT)
+        before = set(wave.registers)
+        self._pass(range(len(self.environment.function.arguments)))
+        # The caller does not wait for the loads of what it passes.
+        for bank, counter in (("v", "loadcnt"), ("s", "kmcnt")):
+            passed = [each for each in wave.registers.keys() - before if each[0] == bank]
+            pending = Pending(_CALLERS_LOADS, passed)
+            wave.counters.issue(pending, [self.transfers.counter(counter)], wave.running)
+        if conventions.GRAPHICS not in self.environment.signature.keywords:
+            for number, name in enumerate(("dispatch", "queue", "implicitarg")):
+                self._set(4 + 2 * number, 2, runtime.pointers[name])
+            self._set(10, 2, runtime.id)
+            for number, bits in enumerate(runtime.workgroup.values()):
+                self._set(12 + number, 1, bits)
+            self._pass_workitem(31, 3, is_packed=True)
+
+    def _enter_shader(self) -> None:
+        function, first_vgpr = self.environment.function, 0
+        numbers = list(range(len(function.arguments)))
+        if "amdgpu_ps" in function.keywords:
+            # Of a pixel shader's first inputs, only those that are on get registers.
+            inputs = [n for n in numbers if "inreg" not in function.arguments[n].attributes]
+            wanted = int(function.attributes.get("InitialPSInputAddr", "0"), 0)
+            wanted |= sum(1 << bit for bit, n in enumerate(inputs) if function.arguments[n].users)
+            enabled = self.fields.get("ps_inputs", wanted)
+            # Some way of interpolating must be on. One that the compiler adds takes two registers.
+            asked = enabled & (wanted | ~1)
+            if not asked & 0x7F or (asked & 1 << 11 and not asked & 0xF):
+                first_vgpr, enabled = 2, asked
+            off = [n for bit, n in enumerate(inputs[:_PS_INPUTS]) if not enabled >> bit & 1]
+            numbers = [n for n in numbers if n not in off]
+        self._pass(numbers, first_vgpr, self._pass_stack())
+        # The offset of its stack comes in a scalar register that the hardware picks.
+        taken = [index for bank, index in self.wave.registers if bank == "s" and index < VCC]
+        self._set(max(taken, default=-1) + 1, 1, SCRATCH_WAVE_OFFSET)
+
+    def _pass_stack(self) -> int:
+        """Gives how many scalar registers it takes to tell a shader where its stack is."""
+        processor = self.wave.processor
+        if processor.os == "mesa3d":
+            is_direct = "amdgpu_cs" in self.environment.function.keywords
+            self._set(0, 2, SCRATCH_BASE if is_direct else _MESA_TABLE)
+            base = Choices.exactly(filled(self.wave.count, SCRATCH_BASE))
+            self.wave.world.unknown.put(_MESA_TABLE, 8, base)
+        needs_init = processor.has_flat_stack and not processor.sets_up_scratch
+        return 2 * (processor.os == "mesa3d") + 2 * (needs_init and processor.os != "amdpal")
+
+    def _enter_kernel(self) -> None:
+        wave, fields, runtime = self.wave, self.fields, self.wave.world.dispatch
+        if fields.get("user_sgpr_kernarg_preload_length"):
+            raise NotChecked("cannot model preloaded arguments")
+        is_narrow = wave.processor.lanes == 32
+        if fields.get("wavefront_size32", is_narrow) != is_narrow:
+            wave.complain(wave.running, "its descriptor asks for the other size of wave")
+        if fields.get("float_round_mode_32") or fields.get("float_round_mode_16_64"):
+            raise NotChecked("cannot model rounding other than to nearest")
+        values: dict[str, Bits | int] = {
+            "private_segment_buffer": SCRATCH_BASE,
+            "dispatch_id": runtime.id,
+        }
+        values |= {f"{name.replace('.', '_')}_ptr": bits for name, bits in runtime.pointers.items()}
+        position = 0
+        for name, count in USER_SGPRS.items():
+            if fields.get(f"user_sgpr_{name}"):
+                self._set(position, min(count, 2), values.get(name, 0))
+                position += count
+        position = fields.get("user_sgpr_count", position)
+        system: dict[str, Bits | int] = {
+            f"workgroup_id_{a}": bits for a, bits in runtime.workgroup.items()
+        }
+        system |= {"workgroup_info": 0, "private_segment_wavefront_offset": SCRATCH_WAVE_OFFSET}
+        for name, bits in system.items():
+            # A kernel that is given a private pointer must have been given a stack as well.
+            is_implied = "offset" in name and "addrspace(5)" in self.environment.function.header
+            is_on = fields.get(f"system_sgpr_{name}") or is_implied
+            if is_on and not wave.processor.has_ids_in_ttmp:
+                self._set(position, 1, bits)
+                position += 1
+        self._pass_workitem(
+            0, fields.get("system_vgpr_workitem_id", 0) + 1, wave.processor.packs_workitem_ids
+        )
+        if "private_segment_fixed_size" in fields and not fields.get("uses_dynamic_stack"):
+            self.spaces.stack = range(align_up(fields["private_segment_fixed_size"], 4))
+
+    def results(self) -> list[Seen]:
+        """The waves that are running are those that have come to its end."""
+        wave, type_ = self.wave, self.environment.function.result_type
+        parts = self.convention.results(type_)
+        values = read_parts(self.spaces, parts, "the result", wave.comparison.source.results)
+        places = [part.places[0] for part in parts for _ in range(part.type.lanes)]
+        names, source = scalars.names("result", type_), wave.comparison.source
+        is_first = wave.waves.first_of(wave.active) == np.arange(wave.count)
+        for number, place in enumerate(places):
+            if isinstance(place, tuple) and place[0] == "s" and source.results:  # the first lane's
+                seen = source.results[number]
+                source.results[number] = replace(seen, value=seen.value.marked(POISON, ~is_first))
+        self.result_registers = dict(zip(names, places))
+        return list(map(Seen, names, scalars.scalar_types(type_), values))
+
+    def check_return(self) -> None:
+        wave = self.wave
+        for access in wave.counters.pending:
+            if access.text != _CALLERS_LOADS and (access.writes or access.reads):
+                wave.complain(
+                    access.holds() & wave.running, f"it returns before a wait for {access.text}"
+                )
+        keywords = self.environment.signature.keywords
+        for register in wave.writers:
+            is_changed = wave.running & (wave.registers[register] != self._before(register))
+            name = register_name(register)
+            if register in wave.exec.registers:
+                wave.complain(is_changed, "it returns with another EXEC")
+            elif conventions.is_callee_saved(register, wave.processor, keywords):
+                is_changed &= register not in self._results
+                wave.complain(is_changed, f"it clobbers the callee-saved register {name}")
+            elif register[0] == "v":
+                wave.complain(
+                    is_changed & ~wave.live, f"it clobbers {name} in a lane that is not active"
+                )
+        wave.complain(
+            wave.running & (wave.denormal_mode != self._mode),
+            "it returns with another denormal mode",
+        )
+
+    @property
+    def _results(self) -> list[Place]:
+        parts = self.convention.results(self.environment.function.result_type)
+        return [place for part in parts for place in part.places]
+
+    def _before(self, register: Register) -> Bits:
+        return self._on_entry.get(register, self.wave.garbage(*register))

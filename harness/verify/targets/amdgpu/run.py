@@ -1,0 +1,216 @@
+"""Takes every wave through the code, each along its own path."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from harness.ir.tokens import unquote
+from harness.verify.compare.refinement import lost
+from harness.verify.interpreter.inline_asm import InlineAsm
+from harness.verify.model.arrays import Mask, filled
+from harness.verify.model.behaviour import Differs, Event
+from harness.verify.targets.amdgpu import (
+    addressing,
+    calls,
+    crossing,
+    encodings,
+    hazards,
+    scalar,
+    vector,
+)
+from harness.verify.targets.amdgpu.conventions import RETURN_ADDRESS
+from harness.verify.targets.amdgpu.descriptor import Fields, register_budgets
+from harness.verify.targets.amdgpu.environment import GpuEnvironment
+from harness.verify.targets.amdgpu.launch import CALLER, Launch
+from harness.verify.targets.amdgpu.listing import Listing
+from harness.verify.targets.amdgpu.program import Program
+from harness.verify.targets.amdgpu.resources import FORMATTED, IMAGE, Resources
+from harness.verify.targets.amdgpu.spaces import Spaces
+from harness.verify.targets.amdgpu.syntax import Instruction
+from harness.verify.targets.amdgpu.transfers import Transfers
+from harness.verify.targets.amdgpu.wave import SCC, Step
+from harness.verify.verdicts import NotChecked, unexplained
+
+MAX_STEPS = 60_000
+
+Jumps = list[tuple[int, Mask]]
+_FLOW = re.compile(r"s_(c?branch\w*|(set|swap|get)pc_b64|endpgm|barrier(_wait)?|trap)|end")
+_CONDITIONS = re.compile(r"s_cbranch_(scc|vcc|exec)(0|1|z|nz)")
+# These keep caches, clauses and the pipeline in order, none of which we have.
+_NO_EFFECT = re.compile(
+    r"[sv]_nop|s_(clause|delay_alu|waitcnt_depctr|wait_alu|inst_prefetch|set_inst_prefetch_distance)"
+    r"|s_(barrier_signal|sleep|setprio|dcache_\w+|prefetch_inst_pc_rel)"
+    r"|buffer_(wbinvl1\w*|gl[01]_inv|wbl2|invl2|inv)|global_(inv|wb|wbinv)"
+)
+
+
+class Run:
+    def __init__(
+        self, spaces: Spaces, listing: Listing, environment: GpuEnvironment, fields: Fields
+    ) -> None:
+        self.spaces, self.wave, self.environment = spaces, spaces.wave, environment
+        self.transfers = Transfers(self.wave, spaces)
+        self.resources = Resources(self.transfers)
+        self.program = Program(listing, environment, self.wave.world)
+        self.wave.resolve = lambda operand: self.program.resolve(operand, self._position)
+        self._budgets = register_budgets(fields, self.wave.processor)
+        self._paced = {event.kind for event in self.wave.comparison.source.trace}
+        self._statements: list[InlineAsm] = []
+        self._handlers: dict[str, Callable[[Instruction], Jumps | None]] = {}
+        self._position = self._load(unquote(environment.function.name))
+        self.launch = Launch(self.transfers, environment, fields)
+        nobody = np.zeros(self.wave.count, bool)
+        self.returned = self.ended = self._at_barrier = nobody  # the waves that have
+
+    def finish(self) -> None:
+        wave = self.wave
+        waiting = {self._position: wave.running}
+        while waiting:
+            # Taking the earliest first lets waves meet again before they go on.
+            self._position = min(waiting)
+            wave.run(waiting.pop(self._position) & wave.waves.any(wave.comparison.judged))
+            if wave.steps > (most := self._most_steps):
+                reason = lost(f"it runs more than {most:,} instructions")
+                wave.comparison.give_up(wave.running, reason)
+                continue
+            jumps = None if wave.running.any() else Jumps()
+            while jumps is None:
+                jumps = self._step(self.program.instructions[self._position])
+                self._position += 1
+                if jumps is None and self._position in waiting:
+                    jumps = [(self._position, wave.running)]
+            for position, waves in jumps:
+                if waves.any():
+                    waiting[position] = waves | waiting.get(position, False)
+        wave.comparison.give_up(
+            self._at_barrier, unexplained("cannot follow waves that wait at a barrier for ever")
+        )
+
+    @property
+    def _most_steps(self) -> int:
+        """Enough for an instruction to become a loop over the lanes."""
+        return min(
+            3 * len(self.program.instructions) + 100 * (30 + self.wave.comparison.source.steps),
+            MAX_STEPS,
+        )
+
+    def _load(self, name: str) -> int:
+        if name not in self.program.starts:
+            code, processor = self.program.listing.code(name), self.wave.processor
+            for fault in (
+                *encodings.faults(code, processor, self._budgets),
+                *hazards.faults(code, processor),
+            ):
+                raise Differs(fault)
+            function = self.environment.module.functions[self.environment.module.spelling(name)]
+            self._statements += (InlineAsm.of(i) for i in function if i.callee.startswith("asm "))
+        return self.program.load(name)
+
+    def _step(self, inst: Instruction) -> Jumps | None:
+        wave = self.wave
+        wave.doing, wave.steps = f"'{inst.text}'", wave.steps + 1
+        if wave.log is not None and inst.name != "end":
+            wave.log.append(Step(inst.text, wave.running, []))
+        if inst.name not in self._handlers:
+            self._handlers[inst.name] = self._handler(inst.name)
+        kind = "s_barrier" if inst.name == "s_barrier_wait" else inst.name
+        if kind in self._paced:
+            wave.events.append(Event(kind, inst.text, wave.active & wave.live))
+        try:
+            return self._handlers[inst.name](inst)
+        except (ValueError, TypeError, IndexError, KeyError):  # the wrong operands for its name
+            raise inst.unsupported() from None
+
+    def _handler(self, name: str) -> Callable[[Instruction], Jumps | None]:
+        wave, transfers = self.wave, self.transfers
+        units: list[tuple[re.Pattern[str] | str, Callable[[Instruction], Jumps | None]]] = [
+            (_FLOW, self._flow),
+            (_NO_EFFECT, lambda inst: None),
+            ("asm", partial(calls.inline_asm, wave, statements=self._statements)),
+            (addressing.ACCESS, partial(addressing.access, transfers)),
+            (FORMATTED, self.resources.formatted),
+            (IMAGE, self.resources.image),
+            ("exp|export", self.resources.export),
+            ("ds_(b?permute|swizzle)_b32", partial(crossing.through_lds, transfers)),
+            ("ds_.*", partial(addressing.lds, transfers)),
+            ("v_(readfirst|read|write)lane_b32", partial(crossing.lane_access, wave)),
+            ("v_permlane(x?16|64)_b32", partial(crossing.permlane, wave)),
+            ("v_.*", partial(vector.execute, wave)),
+        ]
+        scalar_unit = partial(scalar.execute, wave)
+        if "_format_" in name and not FORMATTED.fullmatch(name):
+            return scalar_unit  # which rejects it
+        return next((handler for names, handler in units if re.fullmatch(names, name)), scalar_unit)
+
+    def _flow(self, inst: Instruction) -> Jumps | None:
+        wave, running, following = self.wave, self.wave.running, self._position + 1
+        if inst.name == "s_branch":
+            return [(self.program.labels[inst.operands[0].text], running)]
+        if found := _CONDITIONS.fullmatch(inst.name):
+            bits = wave.word(SCC) if found[1] == "scc" else wave.read(getattr(wave, found[1]))
+            is_taken = (bits == 0) == (found[2] in ("0", "z"))
+            return [
+                (self.program.labels[inst.operands[0].text], running & is_taken),
+                (following, running & ~is_taken),
+            ]
+        if inst.name == "s_getpc_b64":
+            if not any(
+                each.is_symbol
+                for i in self.program.instructions[following:][:4]
+                for each in i.operands
+            ):
+                raise NotChecked("cannot model what '{}' points to", inst.text)
+            wave.write(inst.operands[0], filled(wave.count, self.program.address(following)))
+            return None
+        if inst.name in ("s_setpc_b64", "s_swappc_b64"):
+            return list(self._jump(inst))
+        if inst.name.startswith("s_barrier"):
+            return self._barrier()
+        if inst.name == "s_endpgm":
+            self.ended = self.ended | running
+        elif inst.name == "end" and self.environment.is_shader:
+            self.returned = self.returned | running
+        elif inst.name in ("end", "s_trap"):
+            wave.complain(running, "it runs past its end" if inst.name == "end" else "it traps")
+        else:
+            raise inst.unsupported()
+        return []
+
+    def _barrier(self) -> Jumps:
+        """A wave waits until the others of its group have come too."""
+        wave, waves = self.wave, self.wave.waves
+        here = wave.running
+        is_behind = waves.any(wave.comparison.judged) & ~(
+            here | self._at_barrier | self.ended | self.returned
+        )
+        must_wait = (np.bincount(waves.group, is_behind) > 0)[waves.group]
+        going, self._at_barrier = (
+            (here | self._at_barrier) & ~must_wait,
+            (here | self._at_barrier) & must_wait,
+        )
+        return [(self._position + 1, going)]
+
+    def _jump(self, inst: Instruction) -> Iterator[tuple[int, Mask]]:
+        wave, everyone = self.wave, self.wave.running
+        targets = wave.read(inst.operands[-1])
+        back = filled(wave.count, self.program.address(self._position + 1))
+        if inst.name == "s_swappc_b64":
+            wave.write(inst.operands[0], back)
+        work = [(targets, everyone)]
+        while work:
+            targets, left = work.pop()
+            for address in np.unique(targets[left]).tolist():
+                wave.run(left & (targets == address))
+                if address == CALLER:
+                    self.returned = self.returned | wave.running
+                elif (position := self.program.position(address)) is not None:
+                    yield position, wave.running
+                elif name := self.program.function_at(address):
+                    yield self._load(name), wave.running
+                else:  # and it returns to where s[30:31] says
+                    back = wave.read(RETURN_ADDRESS)
+                    work.append((back, calls.call_unknown(self.spaces, self.environment, targets)))

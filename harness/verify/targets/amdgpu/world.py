@@ -1,0 +1,85 @@
+"""The world of compiled GPU code, in which the inputs are the lanes of waves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from harness.ir.tokens import Attributes
+from harness.ir.types import F16, Type
+from harness.ir.values import Function
+from harness.verify.model.arrays import WORD, Bits
+from harness.verify.model.choices import Choices
+from harness.verify.model.inputs import Inputs, Sample
+from harness.verify.model.places import Places, Shape, Twist
+from harness.verify.model.world import World
+from harness.verify.targets.amdgpu import gcn, waves
+from harness.verify.targets.amdgpu.dispatch import Dispatch
+from harness.verify.targets.amdgpu.environment import GpuEnvironment
+from harness.verify.targets.amdgpu.waves import Waves
+
+
+class Lanes(Inputs):
+    is_for_code = True
+
+    def __init__(self, functions: Sequence[Function], sample: Sample, shape: waves.Shape) -> None:
+        self._shape, self.shares_memory = shape, shape.shares_memory
+        is_whole = shape.crosses_lanes or shape.has_barriers
+        super().__init__(functions, sample._replace(most=0) if is_whole else sample)
+
+    def uniform(self, values: Bits) -> Bits:
+        return self.waves.uniform(values)
+
+    def _arranged(self, count: int) -> int:
+        self.waves = Waves(self._shape, count, self.random)
+        return self.waves.count
+
+
+class GpuPlaces(Places):
+    """Lanes mostly point into one object, each at an element of its own."""
+
+    def __init__(self, inputs: Lanes) -> None:
+        super().__init__(inputs)
+        self._waves = inputs.waves
+        self.lds_start = 0  # of what the variables and the compiler leave of the LDS
+
+    def _shaped(self, shape: Shape, is_uniform: bool) -> Shape:
+        twist, step, length = self._waves.uniform(np.array(shape))
+        is_plain = self._waves.is_whole & (twist < Twist.INTO_ANOTHER if is_uniform else True)
+        return Shape(np.where(is_plain, WORD(Twist.NONE), twist), step, length)
+
+    def _placed(
+        self, address: Bits, slot: tuple[int, int], space: int, step: Bits, is_uniform: bool
+    ) -> tuple[Bits, tuple[int, int]]:
+        if space == gcn.LDS_SPACE:
+            slot = self.lds_start - 8, 1 << 18
+            address = (self.lds_start + 0x1000 + (step % 0x2000) & ~WORD(0x7F)) + (address & 0x7F)
+        return address + (0 if is_uniform else self._waves.lane * self._waves.is_whole << 8), slot
+
+
+class GpuWorld(World):
+    inputs: Lanes
+    places: GpuPlaces
+
+    def __init__(
+        self, inputs: Lanes, source: GpuEnvironment, passing_half: Callable[[Bits], Bits] | None
+    ) -> None:
+        """`passing_half` is what the calling convention does to a half argument."""
+        super().__init__(inputs, GpuPlaces(inputs), [source])
+        self._source, self._passing_half = source, passing_half
+
+    @cached_property
+    def dispatch(self) -> Dispatch:
+        return Dispatch(self.inputs, self._source, self.inputs.waves)
+
+    def fix_argument(self, number: int, value: Choices) -> None:
+        self._answers["argument", number] = [value]
+
+    def _new_argument(self, name: str, scalar: Type, allowed: Attributes, is_used: bool) -> Choices:
+        uniform = {"inreg": ""} if self._source.is_kernel else {}
+        value = super()._new_argument(name, scalar, {**allowed, **uniform}, is_used)
+        if self._passing_half and scalar is F16:
+            value.bits[:] = self._passing_half(value.bits)
+        return value
