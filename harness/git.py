@@ -65,4 +65,22 @@ def changed_since(revision: str) -> list[Path]:
         raise Error(message, excerpt=error.message) from None
     names = git("-C", str(root), "diff", "--name-only", "--no-renames", "-z", base, "--")
     names += git("-C", str(root), "ls-files", "--others", "--exclude-standard", "-z")
-    return [root / decode(name) for name in names.split(b"\0") if name]
+    paths = [root / decode(name) for name in names.split(b"\0") if name]
+    # Of a submodule, git names only the folder.
+    return [each for path in paths for each in (files_in(path) if path.is_dir() else [path])]
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Those that git does not ignore."""
+    names = git("-C", str(folder), "ls-files", "--cached", "--others", "--exclude-standard", "-z")
+    return [folder / decode(name) for name in names.split(b"\0") if name]
+
+
+def files_around(folder: Path) -> list[Path]:
+    """Those of the repository that it is in."""
+    root = _root_above(folder.resolve())
+    return files_in(root) if root else []
+
+
+def root_or_here() -> Path:
+    return _root_above(Path.cwd()) or Path.cwd()

@@ -53,7 +53,9 @@ def audit(
     found = list(dict.fromkeys(_all(test, script, policy, transcript)))
     has_run = transcript and transcript.outcome.code in ("PASS", "FLAKYPASS")
     own = [each for each in found if not each.file]
-    settled = _settled(script.file, own, () if has_run else SHOWN_BY_A_RUN)
+    hides_calls = any(run.may_hide_calls for run in script.lines)
+    unsought = (*SHOWN_BY_A_RUN, *(functions.NAMES if hides_calls else ()))
+    settled = _settled(script.file, own, () if has_run else unsought)
     for other in check_files.kept(script, transcript):
         path = other.file.path
         shared = check_files.prefixes_of_other_readers(path, test.path, test.source_root)
@@ -99,7 +101,7 @@ def _all(
         yield from runs.hidden_crashes(transcript)
     yield from runs.negated_verifiers(script)
     yield from directives.misplaced_note(script.file)
-    yield from functions.unchecked(script)
+    yield from functions.unchecked(script, transcript.indirect_checks if transcript else ())
     yield from inputs.missing(script, transcript)
     yield from inputs.own_text(script, transcript)
     yield from keywords.lost(script)

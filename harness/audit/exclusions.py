@@ -36,7 +36,10 @@ def misplaced(transcript: Transcript) -> Iterator[Finding]:
             line = directive.span.source.position(directive.span.start)[0]
             own_line = 0 if other else _line_in_test(script.file, call, line)
             function = _function_of(exclusion, found, owners, script.file, own_line)
-            if culprit := _missed(exclusion, found, [n for n in owners if owners[n] == function]):
+            lines = [n for n in owners if owners[n] == function]
+            if not _is_bounded(exclusion, found, lines) and (
+                culprit := _missed(exclusion, found, lines)
+            ):
                 problem = f"this {directive.description} does not search '{culprit}' in @{function}"
                 place = line if other else own_line or script.sites[call.site].line
                 yield Finding(place, "misplaced-not", problem, _FIX, file=other)
@@ -53,13 +56,25 @@ def _line_in_test(test: TestFile, call: CheckerCall, line: int) -> int:
 def _function_of(
     exclusion: Exclusion, found: Ranges, owners: dict[int, str], test: TestFile, line: int
 ) -> str:
-    """The one that the directive stands in, or else that in which its range starts."""
-    around = (each.name for each in test.definitions if each.first <= line <= each.last)
+    """The one that the directive stands in or on top of, or else that in which its range starts."""
+    around = (
+        each.name
+        for each in test.definitions
+        if 0 < line <= each.last and all(map(str.strip, test.lines[line - 1 : each.first]))
+    )
     if (name := next(around, "")) and name in owners.values():
         return name
     edges = (max(exclusion.start - 1, 0), max(exclusion.end - 1, 0))
     first, last = (found.subject.source.position(offset)[0] for offset in edges)
     return next(filter(None, map(owners.get, range(first, last + 1))), "")
+
+
+def _is_bounded(exclusion: Exclusion, found: Ranges, lines: list[int]) -> bool:
+    """Between two checks of the function's body, it says itself which lines it is about."""
+    line_of = found.subject.source.position
+    before = (m for m in found.matches if m.end == exclusion.start)
+    after = (m for m in found.matches if m.start == exclusion.end)
+    return all(any(line_of(m.start)[0] in lines[1:] for m in side) for side in (before, after))
 
 
 def _missed(exclusion: Exclusion, found: Ranges, lines: list[int]) -> str:

@@ -21,6 +21,7 @@ _REGEX = re.compile(r"\{\{(.*?)\}\}(?!\})|\[\[\w+:(.*?)\]\](?!\])")
 # What is left of a regular expression without these is text that it asks for.
 _WILDCARDS = re.compile(r"\[\^?\]?(\[:\w+:\]|[^]])*\]|\{[\d,]*\}|[.*+?^$()|\s]")
 _ANYTHING = ("{{.*}}", "{{.+}}", "{{.}}")
+NAMES = ("label-only", "unchecked-function")
 _FIX = "add some, or let `harness update` generate them"
 
 
@@ -64,11 +65,11 @@ class _Layout:
         return after if before in checked else before
 
 
-def unchecked(script: Script) -> Iterator[Finding]:
+def unchecked(script: Script, indirect: Sequence[flow.Check] = ()) -> Iterator[Finding]:
     # With --implicit-check-not, every function is covered.
     checks = [
         each
-        for each in flow.checks(script)
+        for each in (*flow.checks(script), *indirect)
         if _is_readable(script, each) and not each.checker.option("implicit-check-not")
     ]
     compiled = [each for each in checks if each.compiler]

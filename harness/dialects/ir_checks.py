@@ -31,6 +31,8 @@ _FUNCTION = re.compile(
     rf"^(?:; (Function Attrs: .*)\n)?(define [^@\n]*@({llvm_ir.NAME})\(.*\{{)\n((?:.*\n)*?)\}}$",
     re.M,
 )
+# Instructions keep their indentation, which labels, brackets and comments do not have.
+_UNINDENTED = re.compile(r"-NEXT:  (\S+ = |[a-z]+( |$))")
 _HEADER = re.compile(rf'(define [^@]*)(@(?:"[^"]*"|(?:[-\w$.]|{PATTERN})+))\((.*)')
 _SECTIONS = {
     VARIABLES: re.compile(r"^(@\S+) = .*", re.M),
@@ -97,7 +99,9 @@ class LLVMIR(Dialect):
             return True
         # Only a block's label follows a blank line.
         skips_lines = text.startswith(":") and not (text.endswith(":") or format_.is_filtered)
-        return super().could_write(written, format_) and not skips_lines
+        is_stray = text.startswith("-SAME:") and written.previous != "LABEL"
+        is_foreign = skips_lines or is_stray or _UNINDENTED.match(text)
+        return super().could_write(written, format_) and not is_foreign
 
     def sections(
         self, output: str, functions: Sequence[Listing], format_: Format

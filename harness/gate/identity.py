@@ -22,7 +22,7 @@ def identity_of(
     content = cache(_content)  # most files serve many tests
     own = [(test, reads(test)) for test in tests]
     roots = sorted({test.source_root.resolve() for test in tests})
-    files = [(test.name, sorted(map(content, each.sources))) for test, each in own]
+    files = [(test.name, sorted(map(content, _kept(each.sources)))) for test, each in own]
     repositories = sorted({git.state_of(root) for root in roots})
     tree = digest(files, sorted(map(_content, common)), repositories, package_digest())
     programs = sorted({path for _, each in own for path in each.programs})
@@ -33,7 +33,13 @@ def identity_of(
         tree,
         sorted(option.replace(os.getcwd(), ".") for option in options),
         {name: digest(sorted(contents)) for name, contents in by_name.items()},
+        Path.cwd().relative_to(git.root_or_here()).as_posix(),
     )
+
+
+def _kept(sources: Iterable[Path]) -> list[Path]:
+    """A build generates the site's configuration, with the paths of its own checkout."""
+    return [path for path in sources if not path.name.startswith("lit.site.cfg")]
 
 
 def _content(path: Path) -> str:

@@ -26,6 +26,8 @@ def _difference(one: Identity | None, other: Identity | None) -> str:
         return "they are from different versions of the harness" if one or other else ""
     if options := sorted({*one.options} ^ {*other.options}):
         return f"they were run with different options: {listed(options)}"
+    if one.folder != other.folder:
+        return f"they were run in different folders, {one.folder} and {other.folder}"
     if one.tree != other.tree:
         return "they are of different trees: a test, a file that one reads, or the checkout differs"
     names = sorted({name for name, _ in one.programs.items() ^ other.programs.items()})

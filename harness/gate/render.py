@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from harness.gate.report import Problem, Report
-from harness.git import from_root
+from harness.git import from_root, root_or_here
 from harness.messages import counted, inert, listed
 from harness.verify.reports import commonest
 
@@ -90,9 +90,9 @@ def github_annotations(report: Report) -> str:
     def escaped(text: str, special: str = "") -> str:
         return re.sub(f"[%\n{special}]", lambda found: f"%{ord(found[0]):02X}", _printable(text))
 
-    lines = []
+    lines, folder = [], root_or_here() / report.identity.folder if report.identity else Path()
     for problem in report.problems:
-        path = problem.path and from_root(Path(problem.path))
+        path = problem.path and from_root(folder / problem.path)
         fields = {"file": path, "line": str(problem.line or ""), "title": problem.name}
         place = ",".join(f"{key}={escaped(value, ':,')}" for key, value in fields.items() if value)
         text = "\n".join([problem.message, *_excerpt(problem), problem.command]).rstrip()

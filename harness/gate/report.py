@@ -74,6 +74,7 @@ class Identity:
     tree: str  # a digest of the tests, what they read, the checkout and the harness
     options: list[str]
     programs: dict[str, str]  # a digest for each name
+    folder: str  # in which it ran, from the root of the repository
 
 
 @dataclass

@@ -29,6 +29,7 @@ _UTILITIES = frozenset(
 )
 # The options of LLVM's tools whose value, as the next word, could be taken for the input.
 _NAMES_A_FILE = re.compile(r"o|load(-pass-plugin)?|(?!disable).*-(output|file|list|path)")
+_WRITES_A_FILE = re.compile(r"(?!disable).*-output(-file)?|(stats|time-trace|.*-bitcode)-file")
 _CHECKER_VALUES = re.compile(
     r"input-file|(check|comment)-prefix(es)?|implicit-check-not|dump-input(-\w+)?|D"
 )
@@ -125,11 +126,20 @@ class Command:
 
     @property
     def hides_code(self) -> bool:
-        return self.switch("disable-output") or self.option("filetype") not in (None, "asm")
+        is_mixed = any(self.option(name) in STANDARD_OUTPUT for name in self._reports)
+        is_text = self.option("filetype") in (None, "asm")
+        return self.switch("disable-output") or is_mixed or not is_text
 
     def as_filter(self, source: str | None) -> list[str]:
         """A compiler's arguments if it is to read standard input and print its code."""
-        return self.without(source, "o", *_HIDES_CODE)
+        reports = self._reports
+        silenced = (f"--{name}={os.devnull}" for name in reports)
+        return [*self.without(source, "o", *_HIDES_CODE, *reports), *silenced]
+
+    @property
+    def _reports(self) -> list[str]:
+        """The options that name a file for a compiler to write beside its code."""
+        return list(filter(_WRITES_A_FILE.fullmatch, dict.fromkeys(map(_option_name, self.words))))
 
     @property
     def verifies_diagnostics(self) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,12 +12,16 @@ from harness.runner.script import RunLine, Script
 
 _COPIES = ("cat", "tee", "cp", "mv", "ln")
 _FILTERS = (*_COPIES, "sed", "sort", "tr", "head", "tail", "awk", "cut", "grep")
+_VIEWER = re.compile(
+    r"llvm-(as|dis|mc|objdump|readobj|readelf|cxxfilt|extract)\b|objdump|c\+\+filt"
+)
 
 
 class Origin(NamedTuple):
     compilers: tuple[Command, ...] = ()  # those that it has passed through, in their order
     is_code: bool = False  # the last one's, and not a report about it
     is_test: bool = False  # the test file itself, as it is
+    is_remade: bool = False  # since the last one, by a program that may be a compiler too
 
 
 class Check(NamedTuple):
@@ -83,7 +88,10 @@ class _Flow:
         else:
             # Whatever stands in the compiler's own pipeline is taken for a filter.
             is_code = source.is_code and (program in _FILTERS or source is piped)
-            result = Origin(source.compilers, is_code, source.is_test and program in _COPIES)
+            is_test = source.is_test and program in _COPIES
+            is_faithful = not command.may_hide_calls or _VIEWER.match(os.path.basename(program))
+            is_remade = source.is_remade or not (is_faithful or program in _FILTERS)
+            result = Origin(source.compilers, is_code, is_test, is_remade)
             targets += operands[-1:] if program in _COPIES and program != "cat" else []
         for target in filter(None, targets):
             self.files[self._path(target)] = result

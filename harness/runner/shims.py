@@ -30,10 +30,7 @@ class Shims:
 
     def put_on(self, search_path: str, also: Iterable[str]) -> str:
         """The PATH on which they come first. `also` has names that it need not have had."""
-        programs = {name: name for name in also}
-        for folder in reversed(list(filter(os.path.isabs, search_path.split(os.pathsep)))):
-            for file in _tools_in(folder, *self._aliases.items()):
-                programs[file] = os.path.join(folder, file)
+        programs = {name: name for name in also} | tools_on(search_path, self._aliases)
         for file, program in programs.items():
             self._write(self._folder / file, program)
         return os.pathsep.join([str(self._folder), search_path]) if programs else search_path
@@ -60,6 +57,16 @@ class Shims:
         file.write_bytes(encode(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n'))
         file.chmod(0o755)
         return str(file)
+
+
+def tools_on(search_path: str, aliases: Mapping[str, str]) -> dict[str, str]:
+    """The compilers and checkers that a script would find, each with its path."""
+    folders = reversed(list(filter(os.path.isabs, search_path.split(os.pathsep))))
+    return {
+        file: os.path.join(folder, file)
+        for folder in folders
+        for file in _tools_in(folder, *aliases.items())
+    }
 
 
 @cache

@@ -10,17 +10,20 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from harness import git
 from harness.errors import Error
 from harness.files import decode
 from harness.runner.discovery import Found
 from harness.runner.lit_adapter import LitTest, first_run_line, is_prose_file, read_script
 from harness.runner.script import Script
+from harness.runner.shims import tools_on
 from harness.runner.tools import is_ours
 
 SETTINGS_NAMES = ("harness.toml", "pyproject.toml")
 _PACKAGE = Path(__file__).resolve().parents[1]
 _MOST_READ = 1 << 20  # bytes of a file in which we look for the names of others
 _LIBRARIES = (".so", ".dylib", ".dll")
+_INCLUDED = (".h", ".hh", ".hpp", ".hxx", ".inc", ".def", ".td", ".c", ".cpp", ".py", ".sh")
 _NAME = re.compile(r"[-+\w.]+")
 
 
@@ -59,10 +62,14 @@ def reads(test: LitTest) -> Reads:
     named = [test.path, *test.config_files, *_programs(test, script), *_arguments(script)]
     paths = {form for path in named for form in _forms(path)}
     names = {name for path in paths for name in _names_in(path)}
-    files = {path.resolve() for path in paths if os.path.isfile(path)}
+    runs_script = any(run.runs_script for run in script.possible_lines)
+    if runs_script:
+        on_path = tools_on(test.environment.get("PATH", ""), test.tools.aliases)
+        paths |= {form for name in names & set(on_path) for form in _forms(Path(on_path[name]))}
+    written = {form for path in _outputs(script) for form in _forms(path)}
+    files = {path.resolve() for path in paths - written if os.path.isfile(path)}
     sources = {path for path in files if path.is_relative_to(test.source_root.resolve())}
     programs = {p for p in files - sources if os.access(p, os.X_OK) or p.suffix in _LIBRARIES}
-    runs_script = any(run.runs_script for run in script.possible_lines)
     return Reads(paths, names, runs_script, sources, programs)
 
 
@@ -90,15 +97,17 @@ def _reads_any(test: LitTest, changed: set[Path], inputs: set[Path]) -> bool:
     folders = own.paths | ({test.source_root.resolve()} if own.runs_script else set())
     if any(not folders.isdisjoint(path.parents) for path in inputs):
         return True
-    names = own.names | _names_through(own.names, test.source_root) if inputs else own.names
+    names = _names_through(own.names, test.source_root) if inputs else own.names
     # A Python module is imported by its stem.
-    return any(p.name in names or (p.suffix == ".py" and p.stem in names) for p in inputs) or any(
-        f"/{path.name}" in _text(test.path.absolute()) for path in changed
-    )
+    if any(p.name in names or (p.suffix == ".py" and p.stem in names) for p in inputs):
+        return True
+    # Tests often mention each other in comments, so these count only as a path or in quotes.
+    text = "".join(map(_text, {test.path.absolute(), *own.sources}))
+    return any(f"{before}{path.name}" in text for path in changed for before in '/"<')
 
 
 def _names_through(names: set[str], root: Path) -> set[str]:
-    """Those in the suite's files that these name, and so on, as through `#include`."""
+    """With those in the files that these name, and so on, as through `#include`."""
     known, pending = _inputs_by_name(root), list(names)
     reached = set(names)
     while pending:
@@ -115,6 +124,9 @@ def _inputs_by_name(root: Path) -> dict[str, list[Path]]:
         folders[:] = [name for name in folders if name[0] != "." and name != "Output"]
         for name in files:
             found.setdefault(name, []).append(Path(parent, name))
+    for path in git.files_around(root):
+        if path.suffix in _INCLUDED and not path.is_relative_to(root.resolve()):
+            found.setdefault(path.name, []).append(path)
     return found
 
 
@@ -148,6 +160,13 @@ def _arguments(script: Script) -> Iterator[Path]:
             path = re.sub(r"^(@|-[-\w]*=?(?=/))", "", word)
             if path.strip("/") and not path.startswith((script.temporary, "-", "/dev/")):
                 yield from (Path(folder, path) for folder in folders)
+
+
+def _outputs(script: Script) -> Iterator[Path]:
+    for command in (each for run in script.possible_lines for each in run.commands):
+        targets = [command.option("o"), *(to for sign, to in command.redirects if ">" in sign)]
+        targets += command.operands[-1:] if command.program in ("cp", "mv", "tee", "touch") else []
+        yield from (Path(script.cwd, target) for target in targets if target)
 
 
 def _forms(path: Path) -> set[Path]:

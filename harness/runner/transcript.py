@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.errors import Error
 from harness.files import decode
-from harness.runner import recorder
+from harness.runner import flow, recorder
 from harness.runner.calls import Call, CheckerCall, CompilerCall
 from harness.runner.command import CHECKER, program_index
 from harness.runner.lit_adapter import (
@@ -50,6 +51,21 @@ class Transcript:
         """A checker that a script on this line has called, and that has failed."""
         failed = (call for call in self.checkers if call.status and call.line == line)
         return next((call for call in failed if self.script.sites[call.site].indirect), None)
+
+    @property
+    def indirect_checks(self) -> list[flow.Check]:
+        """Those that no RUN line shows to be of a compiler's code, but that were given it."""
+        script, found = self.script, []
+        shown = {each.checker.site for each in flow.checks(script) if each.compiler}
+        for call in self.checkers:
+            makers = [each for each in self.compilers if each.output and each.output == call.input]
+            if makers and call.site not in shown:
+                compiler = replace(makers[0].command, site=makers[0].site)
+                origin = flow.Origin((compiler,), is_code=True)
+                reads_test = os.path.realpath(call.check_file) == os.path.realpath(script.source)
+                run = script.line_of(call.site)
+                found.append(flow.Check(run, call.command, origin, reads_test, call.check_file))
+        return found
 
     def failure_at(self, site: int) -> Error | None:
         """Why the tool at this site did not run, did not get its input, or failed."""

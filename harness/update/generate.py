@@ -101,11 +101,14 @@ class Generator:
         is_whole = self.at_end or run.is_ours_alone
         if not found and not (is_whole or self.format.checked_globals == "all"):
             raise Error("this RUN line prints no function", self.test.place(run.run.number))
+        excluded = {*self.skeleton.excluded}
+        # What has no name opens the module of the next function, and is left out with that.
+        excluded |= {a for a, b in pairwise(found) if b in excluded and not a.partition("#")[0]}
         found = {
             name: listing
             for name, listing in found.items()
             if (is_whole or name in self.skeleton.slots)
-            and name not in self.skeleton.excluded
+            and name not in excluded
             and (not self.only or name in self.only)
         }
         if run.dialect is LLVM_IR and not self.only:

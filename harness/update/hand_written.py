@@ -46,7 +46,9 @@ def hand_written(
     for number, line in enumerate(test.lines, 1):
         found = number not in skipped and directive.search(line)
         if not found or "COM:" in line[: found.start(1)]:
-            in_section, in_footer = line.strip() == rule, in_footer or UNUSED_NOTE in line
+            following = (each for each in test.lines[number:] if not directive.search(each))
+            in_section = line.strip() == rule and next(following, "").strip() == rule
+            in_footer = in_footer or UNUSED_NOTE in line
             continue
         is_whole_line = not line[: found.start()].strip("\ufeff \t")
         written = Written(line[found.end(1) : found.end()].rstrip(), previous, in_section, is_exact)

@@ -243,6 +243,8 @@ def _verify(
 
     sites = {compiler.site for each in checked for compiler in each.owned.compilers}
     sites |= {n for n, site in enumerate(transcript.script.sites) if site.indirect}
+    if not all(each.owned.compilers for each in checked):  # any may have made that output
+        sites |= set(transcript.script.compilers)
     wanted = cells.Request(function=request.function, cache=request.cache)
     wrong = unverified = ""
     for subject in cells.subjects(transcript):

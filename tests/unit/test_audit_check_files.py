@@ -82,7 +82,7 @@ def test_a_function_that_a_part_forgets(harness):
     ("checks", "is_misplaced"),
     [
         ("LABEL: @share|: ret i32|NOT: udiv", True),
-        ("LABEL: @share|: add i32|NOT: udiv|: ret", True),
+        ("LABEL: @share|: add i32|NOT: udiv|: ret", False),
         ("NOT: {{[su]div}}|LABEL: @share|: ret", True),
         ("LABEL: @share|NOT: ret|: add i32", True),
         ("LABEL: @share|NOT: sdiv|: ret", False),
@@ -123,3 +123,10 @@ def test_reports_for_github_start_at_the_repositorys_root(harness, monkeypatch):
     assert all(r["help"]["text"] and r["fullDescription"] for r in run["tool"]["driver"]["rules"])
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     assert "::error file=deep/t.ll,line=7," in harness("gate").stdout
+
+
+def test_a_not_on_top_of_a_later_function(harness):
+    first = SUM.replace("{\n", "{\n; CHECK-LABEL: @sum\n; CHECK: ret float\n")
+    checks = "\n; CHECK-NOT: udiv\n; CHECK-LABEL: @share\n; CHECK: ret\n"
+    write("t.ll", OPT + first + checks + SHARE.replace("%s\n", ""))
+    assert names(harness("gate")) == ["misplaced-not"]

@@ -169,3 +169,60 @@ def test_the_workflow_saves_a_cache_on_the_main_branch(harness, monkeypatch):
     monkeypatch.setattr("harness.start.workflow._requirement", lambda _: "harness")
     harness("init", "--github", "tests")
     assert '  push:\n    branches: ["main", ' in Path(".github/workflows/harness.yml").read_text()
+
+
+def test_what_a_test_writes_beside_itself_is_no_other_tree(harness):
+    write("tests/a.ll", GOOD.replace("| FileCheck %s", "-o %S/out\n; RUN: FileCheck %s < %S/out"))
+    commit()
+    shard(harness, 1), shard(harness, 2)
+    assert harness("gate", "--merge", "1.json", "2.json").returncode == 0
+
+
+def test_a_merge_knows_the_compiler_that_a_script_calls(harness):
+    write("tests/lit.cfg.py", f"{CONFIG}config.environment['PATH'] = '{Path.cwd()}/bin:/bin'\n")
+    write("tests/compile.sh", f'#!/bin/sh\n{LLC} <"$1"\n')
+    write("tests/a.ll", GOOD.replace(f"{LLC} <", "%S/compile.sh"))
+    for number in (1, 2):
+        tool("llc", f"s/{number}/{number}/")
+        shard(harness, number)
+    assert "different builds of llc" in harness("gate", "--merge", "1.json", "2.json").stderr
+
+
+def test_a_merge_annotates_the_files_of_a_shard_in_another_folder(harness, monkeypatch):
+    write("tests/a.ll", f"{GOOD}; CHEK: x\n")
+    commit()
+    with monkeypatch.context() as inside:
+        inside.chdir("tests")
+        harness("gate", "--shard=1/1", "--json=../all.json")
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    assert "::error file=tests/a.ll," in harness("gate", "--merge", "all.json").stdout
+
+
+@pytest.mark.parametrize("changed", ["include/inner.h", "tests/b.ll"])
+def test_a_change_reaches_a_test_through_what_it_includes(harness, changed):
+    write("include/outer.h", '#include "inner.h"\n'), write("include/inner.h", "")
+    write("tests/a.ll", f'{GOOD}; #include "../include/outer.h"\n; #include "b.ll"\n')
+    commit()
+    write(changed, f"{Path(changed).read_text()}\n")
+    harness("gate", "--changed=main", "--json=out.json")
+    assert "tests/a.ll" in [test["path"] for test in report("out.json")["tests"]]
+
+
+def test_a_change_in_a_submodule_touches_its_tests(harness, monkeypatch):
+    def commit_inside(text):
+        with monkeypatch.context() as inside:
+            inside.chdir(write("tests/part/c.ll", text).parent)
+            commit()
+
+    commit_inside(GOOD), commit()
+    commit_inside(GOOD.replace("v_add", "v_sub"))
+    assert harness("gate", "--changed=main").returncode == 1
+
+
+@pytest.mark.parametrize(
+    "line", ["environment['SDK'] = None", "suffixes = None", "available_features = None"]
+)
+def test_a_setting_of_the_wrong_kind_is_named(harness, line):
+    write("tests/lit.cfg.py", f"{CONFIG}config.{line}\n")
+    result = harness("gate")
+    assert result.returncode == 2 and "lit.cfg.py: error: " in result.stderr

@@ -3,7 +3,20 @@
 from pathlib import Path
 
 import pytest
-from projects import BIN, LLC, PRODUCT, RUN, SUM, checked, commands, names, plain_suite, tool, write
+from projects import (
+    BIN,
+    LLC,
+    PRODUCT,
+    RUN,
+    SUM,
+    checked,
+    commands,
+    edit,
+    names,
+    plain_suite,
+    tool,
+    write,
+)
 from test_update_dialects import TRIPLES
 
 from harness.runner import streams
@@ -134,3 +147,44 @@ def test_endless_output_is_stopped(harness, monkeypatch, line):
     write("bin/llc", '#!/bin/sh\n[ -z "$3" ] || exec >"$3"\nwhile seq 9999; do :; done\n')
     write("t.ll", f"; RUN: {line}\n{checked('v_add_f32')}")
     assert "endless-output" in names(harness("gate"))
+
+
+@pytest.mark.parametrize("form", ["script", "script_with_checker", "shell_with_a_path"])
+def test_a_function_without_checks_is_found_behind_a_script(harness, form):
+    tool("llc")
+    write("t.ll", f"; RUN: {FORMS[form]}\n{checked('v_add_f32')}{PRODUCT}")
+    assert names(harness("gate")) == ["unchecked-function"]
+
+
+def test_code_that_another_program_makes_of_opts_is_not_checked(harness):
+    tool("opt"), tool("llc", path="bin/generator")
+    run = "; RUN: opt -S %s -o %t\n; RUN: generator -mtriple=amdgcn < %t | FileCheck %s\n"
+    write("t.ll", run + checked("v_add_f32"))
+    assert "1 agree, 0 differ, 1 not checked" in harness("gate").stdout
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["opt-22 -S -time-passes -info-output-file=- %s | grep fadd"],
+        [
+            "rm -f %t",
+            "opt-22 -disable-output -passes=dce -time-passes -info-output-file=%t %s",
+            "test `grep -c 'Pass execution' %t` = 1",
+        ],
+        ["llc-22 -mtriple=x86_64 -output-asm-variant=1 < %s | grep addss"],
+        ["llc-22 -mtriple=mipsel -mattr=mips16 < %s | grep sum"],
+    ],
+)
+def test_a_sound_use_of_llvms_options_stays_green(harness, llvm, lines):
+    script = write("run.sh", "#!/bin/sh -e\n" + "\n".join(lines).replace("%t", "out"))
+    edit(script, "%s", "t.ll")
+    write("t.ll", f"; RUN: %S/run.sh\n{SUM}")
+    assert names(harness("gate")) == []
+
+
+def test_update_refuses_a_miscompile_that_reaches_the_checker_through_a_file(harness):
+    tool("llc", "s/v_add/v_sub/")
+    write("bin/show", '#!/bin/sh\ncat "$1"\n')
+    test = write("t.ll", text := f"; RUN: {LLC} < %s > %t\n; RUN: show %t | FileCheck %s\n{SUM}")
+    assert harness("update", test).returncode == 1 and test.read_text() == text

@@ -110,3 +110,36 @@ def test_a_read_only_file_is_refused(harness):
     result = harness("update", test)
     assert result.returncode == 1 and "t.ll: error: the file is read-only" in result.stderr
     assert test.read_text() == RUN + SUM
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        "; CHECK: {{$}}\n",
+        PRODUCT.replace("{\n", "{\n; CHECK-LABEL: @product(\n; CHECK-NEXT:  %r = fmul {{.*}}\n"),
+    ],
+)
+def test_what_is_added_at_the_end_of_generated_ir(harness, llvm, added):
+    source = SUM.replace("%b\n", "%b, !fpmath !0\n") + "!0 = !{float 2.5}\n!1 = !{}\n"
+    source += "declare !note !1 void @other()\n"
+    test = write("t.ll", OPT.replace("opt", "opt-22") + source)
+    harness("update", test)
+    write(test, test.read_text() + added)
+    harness("update", test)
+    assert added in test.read_text()
+
+
+def test_a_same_after_a_generated_instruction(harness):
+    test = write("t.ll", OPT + SUM)
+    harness("update", test)
+    edit(test, "  %r =", "; CHECK-SAME: {{$}}\n  %r =")
+    assert harness("update", test).returncode == 0 and "SAME: {{$}}" in test.read_text()
+
+
+def test_a_hand_written_case_of_a_split_input(harness, mlir_opt):
+    run = f"// RUN: {mlir_opt} %s -split-input-file | FileCheck %s\n"
+    test = write("t.mlir", run + MLIR.format("first"))
+    harness("update", test)
+    added = "\n// -----\n\n// CHECK-LABEL: func @second\n// CHECK-NOT: muli\n// CHECK: return\n"
+    write(test, test.read_text() + added + MLIR.format("second"))
+    assert harness("update", "--check", test).returncode == 0

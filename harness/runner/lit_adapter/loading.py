@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import lit
 
@@ -55,9 +55,24 @@ def load(path: Path, lit_config: LibraryConfig, work: Callable[[], Loaded]) -> L
             loaded = work()
     except SystemExit:
         lit_config.numErrors += 1
+    except TypeError as failure:  # lit converts some values once the file has run
+        raise _explained(path, failure) from None
     if lit_config.numErrors:
         raise _explained(path, lit_config.failure or complaints.getvalue())
     return loaded
+
+
+def check_values(path: Path, config: Any) -> None:
+    """lit itself stumbles over these much later, as over a None from an unset variable."""
+    lists = ("suffixes", "excludes", "available_features")
+    wrong = [name for name in lists if not isinstance(getattr(config, name), Iterable)]
+    texts = (str, bytes, os.PathLike)
+    wrong += (
+        f"environment[{k!r}]" for k, v in config.environment.items() if not isinstance(v, texts)
+    )
+    if wrong:
+        place = os.path.relpath(config_file(path) or path)
+        raise Error(f"config.{wrong[0]} has a value of a kind that lit cannot use", place)
 
 
 def _explained(path: Path, failure: BaseException | str) -> Error:

@@ -16,7 +16,13 @@ from lit.TestingConfig import TestingConfig
 from harness.errors import Error
 from harness.runner.lit_adapter import versions
 from harness.runner.lit_adapter.builds import Build
-from harness.runner.lit_adapter.loading import NAME_THE_BUILD, config_file, load, template_file
+from harness.runner.lit_adapter.loading import (
+    NAME_THE_BUILD,
+    check_values,
+    config_file,
+    load,
+    template_file,
+)
 from harness.runner.lit_adapter.setup import OUR_PARAMETERS, set_up
 from harness.runner.lit_adapter.test import LitTest
 from harness.runner.tools import Tools
@@ -72,7 +78,10 @@ class Lit:
             caches = self._suites, self._local_configs
             return list(discovery.getTests(str(path), self._config, *caches)[1])
 
+        check_values(path, self._place(path)[0].config)
         found = load(path, self._config, tests)
+        for test in found:
+            check_values(path, test.config)
         return [replace(self._test(test, _shown(test)), is_for_verdict=True) for test in found]
 
     def source(self, path: Path) -> Path:

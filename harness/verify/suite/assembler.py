@@ -23,7 +23,7 @@ _NAMED_PROCESSOR = re.compile(rb'\.amd(?:gcn_target|_amdgpu_isa) "[^"]*?-(gfx[-\
 # A function may ask for features of its own, of which the assembler is not told.
 _LACKS_FEATURE = re.compile(r"requires|not supported|not available|invalid operand|not valid for")
 # For these, llvm-mc cannot read what llc rightly prints.
-_HAS_NO_SYNTAX = re.compile("=(r600|avr)|-(aix|zos)")
+_HAS_NO_SYNTAX = re.compile(r"=(r600|avr)|-(aix|zos)|mips16|asm-variant=[1-9]")
 _MODES = ("output-asm-variant", "target-abi", "amdhsa-code-object-version")
 
 
@@ -31,7 +31,8 @@ def complaints(call: CompilerCall, verdicts: Cache) -> dict[str, Judgement]:
     """The first for each function that does not assemble, and under "" for what is in none."""
     source, output = llvm_ir.as_text(call.input or b""), call.output or b""
     target = _target(call, source)
-    if _HAS_NO_SYNTAX.search(" ".join(target)) or not (program := _assembler_for(call)):
+    has_no_syntax = _HAS_NO_SYNTAX.search(" ".join(target)) or '"mips16"' in source
+    if has_no_syntax or not (program := _assembler_for(call)):
         return {}
     words = [program, "--filetype=null", "--no-warn", *target]
     key = verdicts.key("assembles", words, os.stat(program).st_mtime_ns, output)

@@ -43,7 +43,7 @@ class Subject:
 def subjects(transcript: Transcript) -> Iterator[Subject]:
     """A compiler that fails its line has none: that is for the line's verdict to show."""
     script, found = transcript.script, False
-    traced = {each.checker.site for each in flow.checks(script) if each.origin.compilers}
+    traced = {c.checker.site: c.origin for c in flow.checks(script) if c.origin.compilers}
     for run in {run.number: run for run in transcript.lines}.values():
         for subject in (*_calls(transcript, run), *_unseen(transcript, run, traced)):
             found = True
@@ -110,11 +110,18 @@ def _obstacle(call: CompilerCall) -> str:
     return f"cannot get {name} to print its code" if call.output is None else ""
 
 
-def _unseen(transcript: Transcript, run: RunLine, traced: set[int | None]) -> Iterator[Subject]:
+def _unseen(
+    transcript: Transcript, run: RunLine, traced: Mapping[int | None, flow.Origin]
+) -> Iterator[Subject]:
     """Code that is checked, and came from no compiler that we could stand in front of."""
     script = transcript.script
     own = (call for call in transcript.checkers if script.sites[call.site].line == run.number)
-    unseen = [c for c in own if c.site not in traced and not _is_from_a_compiler(c, transcript)]
+    unseen = [
+        call
+        for call in own
+        if call.site not in traced or (traced[call.site].is_remade and _functions_in(call))
+        if not _is_from_a_compiler(call, transcript)
+    ]
     if not unseen:
         return
     subject = _blank(
