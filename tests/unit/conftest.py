@@ -11,6 +11,7 @@ from harness import cli
 from harness.files import decode
 
 ROOT = Path(__file__).parents[2]
+collect_ignore = ["Inputs"]  # it has lit suites, which the tests build first
 
 
 def pytest_configure():

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -11,6 +12,10 @@ LLC = "llc -mtriple=amdgcn -mcpu=gfx900"
 RUN = f"; RUN: {LLC} < %s | FileCheck %s\n"
 SUM = "define float @sum(float %a, float %b) {\n  %r = fadd float %a, %b\n  ret float %r\n}\n"
 PRODUCT = SUM.replace("@sum", "@product").replace("fadd", "fmul")
+TRIPLES = """aarch64 aarch64-apple-darwin aarch64-windows-msvc amdgcn armv7-linux-gnueabi avr bpf
+    hexagon i686-windows-msvc lanai loongarch64 m68k mips mips64el msp430 nvptx64 powerpc
+    powerpc64 powerpc64le powerpc64-ibm-aix r600 riscv32 s390x sparc spirv64 thumbv7-apple-ios
+    thumbv7-windows-msvc ve wasm32 x86_64 x86_64-apple-darwin xcore xtensa""".split()
 
 
 def checked(instruction):
@@ -63,3 +68,8 @@ def commands(result):
 
 def report(name):
     return json.loads(Path(name).read_text())
+
+
+def git(*words):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    subprocess.run(["git", *identity, *words], check=True, capture_output=True)

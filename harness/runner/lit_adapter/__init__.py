@@ -1,4 +1,4 @@
-"""All contact with lit. `tests/unit/test_lit_adapter.py` has a test for each thing that it assumes.
+"""All contact with lit. `test_lit_adapter.py` has a test for each thing that it assumes.
 
 lit parses a test, substitutes, and runs each line in its own shell. We only look on, and fork our
 tools instead of starting them. That takes a few of lit's private names; with a lit that we do not

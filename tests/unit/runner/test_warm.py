@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from test_audit import RUN, F
+from faulty_tests import RUN, F
 
 LLC = "llc -mtriple=amdgcn"
 MALFORMED = "declare void @llvm.memcpy.p0.p0.i64(ptr)\ndefine void @f(ptr %p) {\n"

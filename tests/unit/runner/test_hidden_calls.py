@@ -9,6 +9,7 @@ from projects import (
     PRODUCT,
     RUN,
     SUM,
+    TRIPLES,
     checked,
     commands,
     edit,
@@ -17,7 +18,6 @@ from projects import (
     tool,
     write,
 )
-from test_update_dialects import TRIPLES
 
 from harness.runner import streams
 

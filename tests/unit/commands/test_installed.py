@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from test_adoption import git, write
+from projects import git, write
 
 OLDEST = ["lit==18.1.1", "filecheck==1.0.3", "llvmlite==0.47.0", "numpy==2.0.0", "pytest==8.0.0"]
 CONFIG = """import lit.formats
@@ -116,7 +116,7 @@ def test_a_new_suites_workflow_has_all_that_it_installs(run, project, actionlint
 
 def test_our_own_tests_pass_there(run, root, project):
     def tests(*names):
-        paths = [root / f"tests/unit/test_{name}.py" for name in names]
+        paths = [next(root.glob(f"tests/unit/*/test_{name}.py")) for name in names]
         run("pytest", "-q", "-p", "no:cacheprovider", *paths)
 
     tests("adoption", "filecheck_lint")

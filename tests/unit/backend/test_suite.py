@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-TESTS = Path(__file__).parents[1]
+TESTS = Path(__file__).parents[2]
 # Each transform's rules, and a test that must notice their absence.
 TRANSFORMS = {
     "d16_*": "InstCombine/image-d16.ll",

@@ -4,8 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from projects import LLC, PRODUCT, RUN, SUM, checked, edit, names, report, tool, write
-from test_adoption import git
+from projects import LLC, PRODUCT, RUN, SUM, checked, edit, git, names, report, tool, write
 
 GOOD = RUN + checked("v_add_f32")
 CONFIG = (

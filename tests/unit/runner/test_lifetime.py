@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from test_audit import RUN, F
+from faulty_tests import RUN, F
 
 HARNESS, LIT = ["-m", "harness"], ["-c", "from lit.main import main; main()"]
 COMMANDS = {

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from projects import git, write
 
 CONFIG = f"""import lit.formats
 config.name = "theirs"
@@ -24,18 +25,8 @@ GOOD = "# RUN: ROUNDTRIP\none 1\n# CHECK: one {{\\d}}\n"
 LOST = "# CHECK-NXT: two\n"
 
 
-def write(name, text):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_text(text)
-
-
 def names(result):
     return re.findall(r": error: .* \[([-a-z]+)\]$", result.stdout, re.MULTILINE)
-
-
-def git(*words):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-    subprocess.run(["git", *identity, *words], check=True, capture_output=True)
 
 
 @pytest.fixture(autouse=True)

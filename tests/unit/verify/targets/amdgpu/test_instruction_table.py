@@ -1,6 +1,6 @@
 """The table of which processors have which instructions, against LLVM's assembler.
 
-After adding a name to the table, `python tests/unit/test_verify_instruction_table.py LLVM-MC`
+After adding a name to the table, `python THIS-FILE LLVM-MC`
 prints it anew.
 """
 

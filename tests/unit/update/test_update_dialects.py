@@ -7,9 +7,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from projects import TRIPLES
 from transcripts import passes
 
-STORED = Path(__file__).parent / "Inputs/generated"
+STORED = Path(__file__).parents[1] / "Inputs/generated"
 IR = """
 define i32 @first(i32 %a, i32 %b, ptr %p) {
   %1 = mul i32 %a, %b
@@ -149,12 +150,6 @@ def test_one_new_instruction_changes_one_check(generated, update):
         old, changed = text.splitlines(), update(name, None).text.splitlines()
         assert len(changed) == len(old) + 1
         assert any(changed[:n] + changed[n + 1 :] == old for n in range(len(changed)))
-
-
-TRIPLES = """aarch64 aarch64-apple-darwin aarch64-windows-msvc amdgcn armv7-linux-gnueabi avr bpf
-    hexagon i686-windows-msvc lanai loongarch64 m68k mips mips64el msp430 nvptx64 powerpc
-    powerpc64 powerpc64le powerpc64-ibm-aix r600 riscv32 s390x sparc spirv64 thumbv7-apple-ios
-    thumbv7-windows-msvc ve wasm32 x86_64 x86_64-apple-darwin xcore xtensa""".split()
 
 
 def test_every_target_gets_a_block_for_each_function(update, llvm):

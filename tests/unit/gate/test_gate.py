@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from test_audit import FAULTS, RUN, F
+from faulty_tests import FAULTS, RUN, F
 from unsound_rules import fneg_into_any_fadd, registered
 
 from harness.backend import all_rules

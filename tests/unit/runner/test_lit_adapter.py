@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from test_audit import RUN, F
+from faulty_tests import RUN, F
 from transcripts import script_of, transcript_of
 
 from harness.runner import warm

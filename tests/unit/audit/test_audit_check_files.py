@@ -5,8 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from projects import LLC, PRODUCT, SUM, commands, names, write
-from test_adoption import git
+from projects import LLC, PRODUCT, SUM, commands, git, names, write
 
 CHECKS = "CHECK-LABEL: sum:\nCHECK: v_add_f32\n"
 OPT = "; RUN: opt -S < %s | FileCheck %s\n"

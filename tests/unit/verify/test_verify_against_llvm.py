@@ -17,7 +17,7 @@ from harness.verify.suite.modules import Share
 from harness.verify.targets.amdgpu.listing import Listing
 from harness.verify.verdicts import Trials
 
-PAGE = (Path(__file__).parents[2] / "docs/llvm-faults.md").read_text()
+PAGE = (Path(__file__).parents[3] / "docs/llvm-faults.md").read_text()
 MISCOMPILES, CRASHES = (
     {re.search(r"define .*@(\w+)", ir)[1]: ir for ir in re.findall("(?s)```llvm\n(.*?)```", part)}
     for part in PAGE.split("## Crashes")

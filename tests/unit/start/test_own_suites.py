@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from test_audit import RUN, F
+from faulty_tests import RUN, F
 
 
 @pytest.fixture(autouse=True)
