@@ -114,6 +114,10 @@ def _changes_object(allowed: Choices, given: Choices, places: Places) -> Mask | 
 
 def _allows(expected: Seen, actual: Choices) -> Mask:
     """The inputs for which each choice of `actual` is one of the expected ones."""
+    return ~(actual.inputs_with(~allowed_rows(expected, actual)) | actual.has(POISON))
+
+
+def allowed_rows(expected: Seen, actual: Choices) -> Mask:
     allowed, format_ = expected.value, format_of(expected.type)
     is_covered = _covered(allowed, actual)
     if format_ and allowed.has(BETWEEN).any():
@@ -128,7 +132,7 @@ def _allows(expected: Seen, actual: Choices) -> Mask:
         samples = split.with_bits(split.bits, split.loose & ~(WORD(padding) * is_padded)).sampled()
         is_missed = samples.inputs_among(~_covered(allowed, samples))
         is_covered |= is_split & ~is_missed[actual.owner] & ~samples.has(PARTIAL)[actual.owner]
-    return ~(actual.inputs_with(~is_covered) | actual.has(POISON))
+    return is_covered
 
 
 def _covered(allowed: Choices, actual: Choices) -> Mask:

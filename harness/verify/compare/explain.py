@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from harness.ir.types import IntType, Type
 from harness.ir.values import Inst, Value
+from harness.verify.compare.differences import allowed_rows
 from harness.verify.model import scalars
 from harness.verify.model.arrays import WORD, ones
 from harness.verify.model.behaviour import Differs
@@ -24,8 +26,17 @@ def counterexample(fault: Differs, inputs: Sequence[Seen], notes: Sequence[str])
     rows = [(seen.name, _describe(seen, fault.input)) for seen in inputs[:_SHOWN_INPUTS]]
     if fault.expected and fault.actual:
         rows.append(("expected", _describe(fault.expected, fault.input)))
-        rows.append(("actual", _describe(fault.actual, fault.input)))
+        rows.append(("actual", _describe(_culprits(fault.expected, fault.actual), fault.input)))
     return Counterexample(fault.what, tuple(dict.fromkeys(rows)), tuple(notes))
+
+
+def _culprits(expected: Seen, actual: Seen) -> Seen:
+    """Of the output's choices, those that the source does not allow, if it has some."""
+    value = actual.value
+    is_wrong = ~allowed_rows(expected, value)
+    is_pinned = value.inputs_with(is_wrong) & ~value.has(BETWEEN)
+    shown = value.rows(is_wrong | ~is_pinned[value.owner]).unmarked(PARTIAL, is_pinned)
+    return replace(actual, value=shown)
 
 
 def first_poison(values: Mapping[Value, Sequence[Choices]], fault: Differs) -> list[str]:

@@ -24,7 +24,6 @@ from harness.verify.model.contents import UNDEF_BYTE
 from harness.verify.verdicts import NotChecked
 
 TABLE = Table()
-_CONSTANT_SPACE = 4
 _UPDATES = {name: name for name in ("add", "sub", "and", "or", "xor", "fadd", "fsub")}
 _UPDATES |= {"max": "llvm.smax", "min": "llvm.smin", "umax": "llvm.umax", "umin": "llvm.umin"}
 _UPDATES |= {"fmax": "llvm.maxnum", "fmin": "llvm.minnum", "usub_sat": "llvm.usub.sat"}
@@ -151,7 +150,8 @@ def _load(state: State, inst: Inst) -> Scalars:
     is_immutable = state.module.node(inst.attachments.get("tbaa", ""))[3:] == ["i64 1"]
     if is_immutable or "!invariant.load" in inst.metadata:
         state.heap.invariants.append((inst.text, address, size, state.active))
-    if space_of(pointer.type) != _CONSTANT_SPACE:  # nothing can tell when that is read
+    # An optimiser must keep each one, but no machine can tell when its constants are read.
+    if not (state.world.inputs.is_for_code and state.platform.is_constant(space_of(pointer.type))):
         _record(state, inst, "load", inst.type, address, values)
     return promises.under(state, allowed, inst.type, values, inst)
 

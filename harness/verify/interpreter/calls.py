@@ -16,7 +16,7 @@ from harness.verify.langref import limits, rights, vocabulary
 from harness.verify.langref.sites import Site
 from harness.verify.model import scalars
 from harness.verify.model.behaviour import Event
-from harness.verify.model.choices import either
+from harness.verify.model.choices import POISON, either
 from harness.verify.model.places import Kind
 from harness.verify.verdicts import NotChecked
 
@@ -71,6 +71,10 @@ def _call_of(state: State, inst: Inst, callee: str) -> Scalars:
     if not meaning:
         types = scalars.scalar_types(inst.type)
         results = [under_flags(state, inst, *pair) for pair in zip(types, results)]
+        for operand, values in zip(site.arguments, arguments) if inst.flags else ():
+            for value in values:  # `nnan` and `ninf` are about these too
+                is_poison = under_flags(state, inst, operand.type.scalar, value).has(POISON)
+                results = [each.marked(POISON, is_poison > value.has(POISON)) for each in results]
     for attributes in (*site.result, limits.of_metadata(inst, module)):
         results = promises.under(state, attributes, inst.type, results, inst)
     return results

@@ -221,7 +221,7 @@ def run_callee(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
     if not state.active.any():
         return list(map(state.poison, scalars.scalar_types(inst.type)))
     outer, state.frame = state.frame, Frame(callee, state.frame.depth + 1)
-    state.frame.terms = outer.terms
+    state.frame.terms, state.frame.quotients = outer.terms, outer.quotients
     for number, argument in enumerate(callee.function.arguments):
         state.frame.values[argument] = _received(state, number, arguments[number])
     walk = _run(state)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -102,10 +102,10 @@ def _canonicalize(state: State, inst: Inst, a: Choices) -> Choices:
     """The one operation that must flush, and must quiet."""
     arithmetic = Arithmetic.of(state, inst)
     format_, (a,) = arithmetic.format, arithmetic.read(a)
-    bits = format_.encode(format_.decode(a.bits))
-    if "preserve-sign" in state.frame.environment.denormals(format_.width):
-        bits = format_.flushed(bits)
-    return arithmetic.finish(arithmetic.with_any_nan(a, bits))
+    for mode in state.frame.environment.denormals(format_.width):
+        if mode != "dynamic" or not state.world.inputs.is_for_code:
+            a = arithmetic.flushed(a, mode)
+    return arithmetic.finish(arithmetic.with_any_nan(a, format_.encode(format_.decode(a.bits))))
 
 
 @TABLE.elementwise("frem")
@@ -116,10 +116,13 @@ def _remainder(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
 @TABLE.elementwise("llvm.ldexp")
 def _ldexp(state: State, inst: Inst, a: Choices, exponent: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
-    a, exponent = combinations(*arithmetic.read(a), *exact_combinations(exponent))
+    (read,), is_dropped = arithmetic.read(a), exponent.is_settled & (exponent.first == 0)
+    if arithmetic.must_flush:
+        read = union(read, a.rows(is_dropped[a.owner] & (a.loose == 0)))
+    a, exponent = combinations(read, *exact_combinations(exponent))
     power = np.clip(signed(exponent.bits, width(inst.operands[1].type.scalar)), -9999, 9999)
     bits = arithmetic.format.encode(np.ldexp(arithmetic.format.decode(a.bits), power))
-    return arithmetic.finish(arithmetic.with_any_nan(a, bits))
+    return arithmetic.finish(arithmetic.with_nans(arithmetic, [a], bits))
 
 
 def transcendental(state: State, inst: Inst) -> Scalars:
@@ -133,15 +136,47 @@ def transcendental(state: State, inst: Inst) -> Scalars:
 
 @TABLE.elementwise("fdiv")
 def _divide(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
-    arithmetic = Arithmetic.of(state, inst)
-    ways = [arithmetic.within(_ulps(state, inst), arithmetic.apply(operator.truediv, a, b))]
+    arithmetic, result = Arithmetic.of(state, inst), _quotient(state, inst, a, b)
+    if "arcp" not in arithmetic.flags:
+        return result
+    if b in state.frame.quotients:  # a / (x / y) may be a * (y / x)
+        inverse = _quotient(state, inst, *reversed(state.frame.quotients[b]))
+        result = arithmetic.finish(union(result, arithmetic.apply(operator.mul, a, inverse)))
+    state.frame.quotients[result] = a, b
+    return result
+
+
+def as_quotient(state: State, inst: Inst, a: Choices, b: Choices) -> Iterator[Choices]:
+    """With `arcp`, a * (x / y) may be a / (y / x)."""
+    for factor, other in ((a, b), (b, a)):
+        if other in state.frame.quotients:
+            inverse = _quotient(state, inst, *reversed(state.frame.quotients[other]))
+            yield _quotient(state, inst, factor, inverse)
+
+
+def _quotient(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
+    arithmetic, ulps = Arithmetic.of(state, inst), _ulps(state, inst)
+    nearest = arithmetic.apply(operator.truediv, a, b)
+    ways = [arithmetic.within(ulps, nearest)]
+    if "!fpmath" in inst.metadata:
+        ways += _beside_zero(arithmetic, ulps, nearest, a, b)
     if "afn" in arithmetic.flags:
         inverse = state.platform.rough_inverse(state, inst, inst.type.scalar, b)
         ways += [arithmetic.apply(operator.mul, a, inverse)] if inverse else []
     if "arcp" in arithmetic.flags:
-        inverse = arithmetic.within(_ulps(state, inst), arithmetic.apply(np.reciprocal, b))
+        inverse = arithmetic.within(ulps, arithmetic.apply(np.reciprocal, b))
         ways.append(arithmetic.apply(operator.mul, a, inverse))
     return arithmetic.finish(union(*ways))
+
+
+def _beside_zero(
+    arithmetic: Arithmetic, ulps: int, quotient: Choices, a: Choices, b: Choices
+) -> Iterator[Choices]:
+    """A quotient that only rounds to zero is as near to the least denormals."""
+    magnitude, infinity = arithmetic.format.magnitude, arithmetic.format.infinity
+    underflows = a.inputs_with(magnitude(a.bits) != 0) & b.inputs_with(magnitude(b.bits) < infinity)
+    zeros = quotient.rows((magnitude(quotient.bits) == 0) & underflows[quotient.owner])
+    return (zeros.with_bits(zeros.bits + step) for step in range(1, ulps + 1))
 
 
 @TABLE.elementwise("llvm.sqrt")

@@ -34,7 +34,7 @@ from harness.verify.model.choices import (
     exact_combinations,
     union,
 )
-from harness.verify.model.scalars import width
+from harness.verify.model.scalars import resized, width
 
 TABLE = Table()
 _ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
@@ -187,6 +187,9 @@ def _funnel_shift(state: State, inst: Inst, *operands: Choices) -> Choices:
 def _compare(state: State, inst: Inst, *operands: Choices) -> Choices:
     scalar, relation = inst.operands[0].type.scalar, inst.predicate[-2:]
     n, (a, b) = width(scalar), combinations(*operands)
+    if isinstance(scalar, PointerType) and state.layout.index_bits(scalar.address_space) < n:
+        n = state.layout.index_bits(scalar.address_space)  # the other bits are no address
+        a, b = resized(a, n), resized(b, n)
     if relation in ("eq", "ne"):
         loose = a.loose | b.loose
         may_be_equal = (a.bits ^ b.bits) & ~loose == 0

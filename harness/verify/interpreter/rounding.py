@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -12,7 +12,7 @@ from harness.ir.types import Type
 from harness.ir.values import Inst
 from harness.verify.interpreter.state import State
 from harness.verify.langref.environment import Environment
-from harness.verify.model.arrays import Bits, Mask, Numbers, ones
+from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, ones
 from harness.verify.model.choices import (
     BETWEEN,
     MOVABLE,
@@ -25,6 +25,7 @@ from harness.verify.model.choices import (
     union,
 )
 from harness.verify.model.ieee import Format, format_of
+from harness.verify.model.inputs import Inputs
 from harness.verify.verdicts import NotChecked
 
 
@@ -46,11 +47,12 @@ class Arithmetic:
     environment: Environment
     flags: frozenset[str]
     format: Format
+    inputs: Inputs
 
     @staticmethod
     def of(state: State, inst: Inst, type_: Type | None = None) -> Arithmetic:
-        flags = inst.flags | state.frame.fast_math
-        return Arithmetic(state.frame.environment, flags, format_for(type_ or inst.type))
+        flags, format_ = inst.flags | state.frame.fast_math, format_for(type_ or inst.type)
+        return Arithmetic(state.frame.environment, flags, format_, state.world.inputs)
 
     def apply(self, compute: Callable[..., Numbers], *operands: Choices) -> Choices:
         """An operation that is monotonic on each side of zero, so ends map to ends."""
@@ -63,15 +65,9 @@ class Arithmetic:
         rows = source.read(*operands)
         numbers = [source.format.decode(row.bits) for row in rows]
         bits = self.format.encode(exact := compute(*numbers))
-        result = self.with_any_nan(rows[0], bits)
-        # A signalling NaN may also pass unchanged, as when x * 1.0 is folded.
-        for row in rows:
-            if (is_signalling := source.format.is_signalling(row.bits)).any():
-                passed = self._carried(source.format, row.bits)
-                is_kept = is_signalling & self.format.is_nan(bits) & self.format.is_nan(passed)
-                free = self._carried(source.format, row.loose) ^ self.format.infinity
-                kept = rows[0].with_bits(passed, free | self.format.sign)
-                result = union(result, kept.rows(is_kept))
+        result = self.with_nans(source, rows, bits)
+        if source.must_flush:
+            result = union(result, self._if_dropped(source, compute, operands))
         if "reassoc" in self.flags:
             result = result.marked(REASSOCIATED, result.has(MOVABLE)).marked(MOVABLE)
             is_safe = reduce(np.logical_and, map(_is_small, [*numbers, exact]))
@@ -79,13 +75,28 @@ class Arithmetic:
             result = result.marked(ORDER_MATTERS, rows[0].inputs_with(~is_safe))
         return self.finish(result)
 
+    def _if_dropped(
+        self, source: Arithmetic, compute: Callable[..., Numbers], operands: Sequence[Choices]
+    ) -> Choices:
+        """An operation such as x * 1.0 may be folded away, and then flushes nothing."""
+        rows = combinations(*(source.under_flags(source._sampled(each)) for each in operands))
+        numbers = [source.format.decode(row.bits) for row in rows]
+        exact = compute(*numbers)
+        is_operand = reduce(np.logical_or, (np.abs(exact) == np.abs(each) for each in numbers))
+        return rows[0].with_bits(self.format.encode(exact)).rows(is_operand & (exact != 0))
+
+    @property
+    def must_flush(self) -> bool:
+        """Its operands. Machine code is not yet held to that."""
+        mode = self.environment.denormals(self.format.width)[1]
+        return mode != "ieee" and not self.inputs.is_for_code
+
     def read(self, *operands: Choices) -> list[Choices]:
         """Every combination of the ways in which the operands may be read."""
         mode = self.environment.denormals(self.format.width)[1]
-        rows = combinations(
-            *(self.under_flags(self.may_flush(self._sampled(each), mode)) for each in operands)
-        )
-        return list(rows)
+        flush = self.flushed if self.must_flush else self.may_flush
+        ways = (self.under_flags(flush(self._sampled(each), mode)) for each in operands)
+        return list(combinations(*ways))
 
     def _sampled(self, value: Choices) -> Choices:
         """One NaN is as good as another."""
@@ -96,6 +107,18 @@ class Arithmetic:
         format_ = self.format
         loose = np.uint64(format_.sign | format_.quiet - 1) * format_.is_nan(bits)
         return rows.with_bits(bits, loose).marked_for(PAYLOAD, loose != 0)
+
+    def with_nans(self, source: Arithmetic, operands: Sequence[Choices], bits: Bits) -> Choices:
+        """Where the result is a NaN: any quiet one, or a signalling operand unchanged."""
+        result = self.with_any_nan(operands[0], bits)
+        for row in operands:
+            if (is_signalling := source.format.is_signalling(row.bits)).any():
+                passed = self._carried(source.format, row.bits)
+                is_kept = is_signalling & self.format.is_nan(bits) & self.format.is_nan(passed)
+                free = self._carried(source.format, row.loose) ^ self.format.infinity
+                kept = operands[0].with_bits(passed, free | self.format.sign)
+                result = union(result, kept.rows(is_kept))
+        return result
 
     def finish(self, result: Choices) -> Choices:
         result = self.may_flush(result, self.environment.denormals(self.format.width)[0])
@@ -114,13 +137,21 @@ class Arithmetic:
             value = value.also(is_zero, value.bits ^ format_.sign)
         return value
 
-    def may_flush(self, value: Choices, mode: str = "preserve-sign") -> Choices:
-        """LLVM may drop an operation such as x * 1.0, so a mode permits flushing, and no more."""
+    def flushed(self, value: Choices, mode: str) -> Choices:
+        """A dynamic mode is one of the other three, and an input like any other."""
         if mode == "ieee":
             return value
-        kept = 0 if mode == "positive-zero" else self.format.sign
-        is_denormal = self.format.is_denormal(value.bits) & (value.loose == 0)
-        return value.also(is_denormal, value.bits & kept)
+        is_flushed = self.format.is_denormal(value.bits) & (value.loose == 0)
+        kept: Bits | int = 0 if mode == "positive-zero" else self.format.sign
+        if mode == "dynamic" and not self.inputs.is_for_code:
+            drawn = self.inputs.noise("denormals")[value.owner] % 3
+            is_flushed, kept = is_flushed & (drawn != 0), (drawn == 1) * WORD(self.format.sign)
+        return value.with_bits(np.where(is_flushed, value.bits & kept, value.bits), value.loose)
+
+    def may_flush(self, value: Choices, mode: str = "preserve-sign") -> Choices:
+        if (flushed := self.flushed(value, mode)) is value:
+            return value
+        return value.also(flushed.bits != value.bits, flushed.bits)
 
     def within(self, ulps: int, value: Choices) -> Choices:
         """With the neighbours of each finite choice other than zero."""

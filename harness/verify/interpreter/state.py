@@ -99,6 +99,10 @@ class Platform:
         """One address for each byte, even if several address spaces have it."""
         return address
 
+    def is_constant(self, space: int) -> bool:
+        """Whether nothing ever writes to this address space."""
+        return False
+
     def cast(self, inst: Inst, address: Bits, old: PointerType, new: PointerType) -> Bits:
         if old.bits != new.bits:
             raise NotChecked("cannot model '{}'", inst.text)
@@ -136,6 +140,8 @@ class Frame:
         self.inst = Inst("entry", VOID)  # the one that is running
         # The terms of those sums and products that `contract` or `reassoc` may take apart.
         self.terms: WeakKeyDictionary[Choices, tuple[Term, ...]] = WeakKeyDictionary()
+        # The operands of those divisions that `arcp` may turn round.
+        self.quotients: WeakKeyDictionary[Choices, tuple[Choices, Choices]] = WeakKeyDictionary()
 
 
 class Heap:

@@ -11,6 +11,7 @@ from itertools import combinations as subsets
 import numpy as np
 
 from harness.ir.values import Inst
+from harness.verify.interpreter.floats import as_quotient
 from harness.verify.interpreter.rounding import Arithmetic
 from harness.verify.interpreter.state import State, Table, Term, operation
 from harness.verify.model import ieee
@@ -48,6 +49,8 @@ def _truncate(state: State, inst: Inst, a: Choices) -> Choices:
 def _multiply(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     arithmetic = Arithmetic.of(state, inst)
     product = arithmetic.apply(operator.mul, a, b)
+    if "arcp" in arithmetic.flags and (others := list(as_quotient(state, inst, a, b))):
+        product = arithmetic.finish(union(product, *others))
     if "contract" in arithmetic.flags:
         # The copy keeps the entry from holding on to its own key.
         state.frame.terms[product] = (Term(replace(product), (a, b)),)

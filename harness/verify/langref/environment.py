@@ -8,14 +8,11 @@ from harness.ir.symbols import Signature, Symbols
 from harness.ir.values import Function
 from harness.runner.command import Command
 
-_UNSAFE = ("reassoc", "nsz", "arcp", "contract", "afn")
 # Each is a function attribute and, after `-enable-`, an option.
 _FAST_MATH = {
-    "no-signed-zeros-fp-math": ("nsz",),
-    "no-nans-fp-math": ("nnan",),
-    "no-infs-fp-math": ("ninf",),
-    "approx-func-fp-math": ("afn",),
-    "unsafe-fp-math": _UNSAFE,
+    "no-signed-zeros-fp-math": "nsz",
+    "no-nans-fp-math": "nnan",
+    "no-infs-fp-math": "ninf",
 }
 
 
@@ -38,7 +35,7 @@ class Environment:
         for name, implied in _FAST_MATH.items():
             by_option = "true" if self.command.switch(f"enable-{name}") else ""
             if self.function.attributes.get(name, by_option) == "true":
-                flags.update(implied)
+                flags.add(implied)
         return frozenset(flags)
 
     def denormals(self, width: int) -> tuple[str, str]:

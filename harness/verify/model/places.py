@@ -91,6 +91,7 @@ class Places:
         self._local_slots: dict[object, int] = {}
         self._is_odd = inputs.some(3)
         self.are_typed = not inputs.is_for_code  # assembly has only bytes
+        self.has_valid_null = False  # in address space 0; in all others it is
         zero, everywhere = filled(self.count, 0), np.ones(self.count, bool)
         top = filled(self.count, ones(ADDRESS_BITS + 1))
         self.allocations = [
@@ -202,6 +203,10 @@ class Places:
             is_same &= (twist != Twist.AT_ANOTHER) | (step & 8 != 0) | (not self.are_typed)
             new.low, new.high = np.where(is_same, [other.low, other.high], [new.low, new.high])
             new.is_elastic = np.where(is_same, other.is_elastic, new.is_elastic)
+        if self.are_typed and (space or self.has_valid_null) and 0 in inputs.constants(type_):
+            is_null = twist == Twist.NULL  # which the function may also reach by that name
+            new.address, new.low = new.address * ~is_null, new.low * ~is_null
+            new.high = np.where(is_null, WORD(room // 2), new.high)
         inputs.echo(new.address, type_.bits)
         self.add(new)
         if kind is Kind.OUTSIDE:

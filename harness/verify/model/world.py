@@ -28,6 +28,7 @@ class World:
         self.inputs = inputs
         self.count = inputs.count
         self.places = places
+        places.has_valid_null = "null_pointer_is_valid" in sides[0].function.attributes
         self.unknown = Unknown(inputs, self.places)
         self.drawn: list[Seen] = []  # for reports
         self.globals: dict[str, Allocation] = {}

@@ -24,6 +24,7 @@ from harness.verify.targets.amdgpu.world import GpuWorld
 from harness.verify.verdicts import NotChecked
 
 _OPENCL = re.compile(r"_Z\d+[a-z_]+.*|__(read|write)_pipe.*")
+_CONSTANT_SPACES = (4, 6)
 _APERTURES = {gcn.LDS_SPACE: gcn.SHARED_APERTURE, gcn.PRIVATE_SPACE: gcn.PRIVATE_APERTURE}
 
 
@@ -44,6 +45,9 @@ class GpuPlatform(Context):
 
     def in_memory(self, address: Bits, space: int) -> Bits:
         return gcn.without_aperture(address) if self._is_amdgcn and not space else address
+
+    def is_constant(self, space: int) -> bool:
+        return self._is_amdgcn and space in _CONSTANT_SPACES
 
     def cast(self, inst: Inst, address: Bits, old: PointerType, new: PointerType) -> Bits:
         spaces = {old.address_space, new.address_space}

@@ -7,13 +7,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from harness.ir.types import F16, F32, I32
 from harness.ir.values import Inst
 from harness.verify.interpreter import floats
 from harness.verify.interpreter.rounding import Arithmetic
 from harness.verify.interpreter.state import Scalars, State, Table
 from harness.verify.model import arrays, ieee, scalars
-from harness.verify.model.arrays import ones, signed, unsigned
+from harness.verify.model.arrays import WORD, Numbers, ones, scramble, signed, unsigned
 from harness.verify.model.choices import Choices, Seen, exact_combinations, union
 from harness.verify.model.ieee import SINGLE
 from harness.verify.targets.amdgpu import gcn
@@ -114,8 +116,19 @@ def _approximate(state: State, inst: Inst, a: Choices) -> Choices:
     """The instructions for float flush denormals in every mode."""
     arithmetic = Arithmetic.of(state, inst)
     may_flush = arithmetic.may_flush if arithmetic.format is SINGLE else replace
-    result = arithmetic.apply(gcn.APPROXIMATIONS[_name(inst)], may_flush(a))
-    return may_flush(arithmetic.within(APPROXIMATION_ULPS, result))
+    compute, format_ = gcn.APPROXIMATIONS[_name(inst)], arithmetic.format
+    if not state.observer.comparison:
+        result = arithmetic.apply(compute, may_flush(a))
+        return may_flush(arithmetic.within(APPROXIMATION_ULPS, result))
+
+    def either_neighbour(x: Numbers) -> Numbers:
+        """The output gets one of the two numbers around the exact one, the same for all uses."""
+        nearest = format_.encode(exact := compute(x))
+        error = np.abs(exact) - np.abs(format_.decode(nearest))
+        other = nearest + (error > 0) - ((error < 0) & np.isfinite(error))
+        return format_.decode(np.where(scramble(x.view(WORD), "side") & 1, other, nearest))
+
+    return may_flush(arithmetic.apply(either_neighbour, may_flush(a)))
 
 
 @TABLE.elementwise("llvm.amdgcn.fma.legacy")

@@ -147,7 +147,7 @@ def _texels(state: State, inst: Inst, key: Choices, channels: Sequence[int]) -> 
         value = under_flags(state, inst, stored, value)
         if stored is not scalar:
             # `nsz` speaks of the texel, so one that rounds to zero keeps its sign.
-            floats = Arithmetic(state.frame.environment, frozenset(), SINGLE)
+            floats = Arithmetic(state.frame.environment, frozenset(), SINGLE, state.world.inputs)
             value = (
                 Arithmetic.of(state, inst, scalar)
                 .without("nsz")
