@@ -168,7 +168,8 @@ def _judged(call: CompilerCall, name: str, bench: Bench) -> Judgement:
     trials = Trials(bench.inputs, is_capped=bench.inputs < DEFAULT_COUNT)
     request = modules.Request(trials, name, bench.cache)
     try:
-        return modules.judgements(*_sources(call), call.options, request)[name]
+        judged = modules.judgements(*_sources(call), call.options, request)
+        return judged.get(name) or not_checked(Reason.UNSEEN, "only its callers can be judged")
     except InvalidOutput as fault:
         return fault.judgement
     except Error as error:

@@ -13,7 +13,7 @@ from harness.messages import counted, listed
 def _let_through(shard: Report) -> Iterator[Problem]:
     """The cells that were not checked, if the shard was not strict and no baseline took them."""
     for test in shard.tests if not shard.accepted else ():
-        is_reported = any(each.name == "not-checked" for each in test.problems)
+        is_reported = any(each.name in ("not-checked", "unexplained") for each in test.problems)
         if (count := test.cells.get("not checked")) and not is_reported:
             message = f"{counted(count, 'cell')} not checked"
             yield Problem(

@@ -139,12 +139,15 @@ def _miscompiles(judged: _Judged, demands: Demands) -> Iterator[Claim]:
         if cell.verdict is cells.Verdict.AGREES or cell.waiver:
             continue
         differs = cell.verdict is cells.Verdict.DIFFERS
-        verb = "is miscompiled" if differs else "is not checked"
+        name, verb = "not-checked", "is not checked"
+        if differs:
+            name, verb = "differs", "is miscompiled"
+        elif cell.judgement.is_mismatch:
+            name, verb = "unexplained", "may be miscompiled"
         message = f"@{cell.function} {verb} under RUN line {cell.run_line}: {cell.finding}"
         if cell.blame:
             message += f"; {cell.blame}"
-        name, values = cell.verdict.value.replace(" ", "-"), "\n".join(details(cell.judgement))
-        replay = cell.replay(demands.options)
+        values, replay = "\n".join(details(cell.judgement)), cell.replay(demands.options)
         problem = Problem("verify", name, message, str(cell.path), cell.line, values, replay)
         yield Claim(problem, () if differs else [cell_name(cell.function, subject.written)])
 

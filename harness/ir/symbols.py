@@ -26,9 +26,16 @@ _VARIABLE = re.compile(rf"^@({NAME}) = (.*)", re.M)
 _HEADER = re.compile(rf"^(?:define|declare) ([^@\n]*@({NAME}).*)", re.M)
 _NODE = re.compile(r"^(!\d+) = (?:distinct )?!\{(.*)\}$", re.M)
 _MENTION, _GROUP = re.compile(rf"@({NAME})"), re.compile(r'"[^"]*"|#\d+')
+_MENTION_OR_STRING = re.compile(rf'@({NAME})|"[^"]*"')
+_REFERENCE = re.compile(r'"[^"]*"|(!\d+)')
 _NOT_SHARED = re.compile(r"^(;|source_filename|declare |attributes #).*", re.M)
 _REPLACEABLE = {"weak", "linkonce", "common", "extern_weak", "externally_initialized"}
 LOCAL_LINKAGE = {"internal", "private"}
+
+
+def mentioned(text: str) -> list[str]:
+    """The globals that some IR names, outside its strings."""
+    return [name for name in _MENTION_OR_STRING.findall(text) if name] if "@" in text else []
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,7 @@ class Variable:
     initializer: Value | None
     align: int  # or 0
     section: str = ""
+    trailer: tuple[str, ...] = ()  # the words after its initializer
 
     @property
     def is_replaceable(self) -> bool:
@@ -55,6 +63,7 @@ class Signature:
     parameters: tuple[tuple[Type, Attributes], ...]
     is_variadic: bool
     attributes: Attributes
+    trailer: tuple[str, ...]  # the words after its parameters
 
     @property
     def is_replaceable(self) -> bool:
@@ -81,7 +90,8 @@ class Symbols:
         self._nodes: Mapping[str, str] = dict(_NODE.findall(text))
         self._signatures: dict[str, Signature] = {}
         self._read_variables: dict[str, Variable] = {}
-        self._text = text
+        self._expanded: dict[str, str] = {}
+        self.text = text
 
     def mentions(self, plain: str) -> set[str]:
         """The globals that a function names, itself included."""
@@ -101,14 +111,14 @@ class Symbols:
 
     @cached_property
     def _definitions(self) -> dict[str, str]:
-        return {_MENTION.findall(text)[0]: text for text in DEFINITION.findall(self._text)}
+        return {_MENTION.findall(text)[0]: text for text in DEFINITION.findall(self.text)}
 
     @cached_property
     def _surroundings(self) -> str:
         """Types, variables, metadata and the like, and what we say of the module as a whole."""
         import hashlib  # which the compilers have no need of
 
-        rest = _NOT_SHARED.sub("", DEFINITION.sub("", self._text)).split("\n")
+        rest = _NOT_SHARED.sub("", DEFINITION.sub("", self.text)).split("\n")
         facts = sorted(self.quoted_attributes), self.has_one_entry, self.layout.text
         return hashlib.sha256(ascii([*filter(None, rest), facts]).encode()).hexdigest()
 
@@ -117,13 +127,29 @@ class Symbols:
         """Just one function has a calling convention of AMDGPU's."""
         return sum("amdgpu_" in " ".join(f.keywords) for f in self.functions.values()) == 1
 
-    @property
+    @cached_property
     def variables(self) -> dict[str, Variable]:
         return {name: each for name in self._variables if (each := self.variable(name))}
 
     @property
-    def has_internal_variables(self) -> bool:
-        return any(text.split()[0] in LOCAL_LINKAGE for text in self._variables.values())
+    def names(self) -> list[str]:
+        """Those of all its globals, the variables first."""
+        return [*self._variables, *self._headers]
+
+    def heading(self, name: str) -> str:
+        """The line that declares a global, without a variable's name; "" if there is none."""
+        return self._variables.get(name) or self._headers.get(name, "")
+
+    def keywords(self, name: str) -> Attributes:
+        found = self.variable(name) or self.signature(name)
+        return found.keywords if found else {}
+
+    def is_local(self, name: str) -> bool:
+        return self.heading(name).partition(" ")[0] in LOCAL_LINKAGE
+
+    def defines(self, name: str) -> bool:
+        variable = self.variable(name)
+        return bool(variable.initializer) if variable else name in self.functions
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
@@ -150,6 +176,19 @@ class Symbols:
     def node(self, name: str) -> list[str]:
         """The operands of a metadata tuple, as text."""
         return re.findall(r'(?:"[^"]*"|[^,])+(?<! )', self._nodes.get(name, "").replace(", ", ","))
+
+    def expanded(self, name: str) -> str:
+        """A digest of a node and those that it names, which is the same in any module."""
+        import hashlib
+
+        if name not in self._expanded:
+            self._expanded[name] = "itself"
+            text = _REFERENCE.sub(
+                lambda found: self.expanded(found[1]) if found[1] else found[0],
+                self._nodes.get(name, ""),
+            )
+            self._expanded[name] = hashlib.sha256(ascii(text).encode()).hexdigest()[:16]
+        return self._expanded[name]
 
     def flag(self, name: str) -> int:
         """The value of a module flag, or 0."""
@@ -184,7 +223,9 @@ class Symbols:
         rest = tokens.words[tokens.position :]
         attributes = next((self._groups[word] for word in rest if word in self._groups), {})
         code = {word: "" for word in rest if word in ("prefix", "prologue", "gc")}
-        return Signature(keywords, result, tuple(parameters), is_variadic, {**attributes, **code})
+        trailer = tuple(filter(None, rest[rest.index(")") + 1 :]))
+        attributes = {**attributes, **code}
+        return Signature(keywords, result, tuple(parameters), is_variadic, attributes, trailer)
 
 
 def _variable(tokens: Tokens) -> Variable:
@@ -202,4 +243,4 @@ def _variable(tokens: Tokens) -> Variable:
     if "!absolute_symbol" in rest:
         keywords["absolute_symbol"] = ""
     section = unquote(rest[rest.index("section") + 1]) if "section" in rest else ""
-    return Variable(kind, keywords, type_, initializer, align, section)
+    return Variable(kind, keywords, type_, initializer, align, section, tuple(filter(None, rest)))

@@ -6,14 +6,14 @@ A *target* runs one kind of output. An *engine* looks for an input on which that
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from harness.ir.source import Source
 from harness.ir.symbols import Symbols
-from harness.ir.values import Function
+from harness.ir.values import Function, Inst
 from harness.runner.command import Command
 from harness.verify.compare.refinement import Comparison
 from harness.verify.interpreter.state import State
@@ -58,36 +58,32 @@ class Case(Protocol):
     def explain(self, fault: Differs) -> Sequence[str]:
         """Where the last run went wrong."""
 
+    def gaps(self) -> Iterable[Inst]:
+        """The parts of the output that only abandoned inputs would have come to."""
+
     def conclude(self, has_left_inputs: bool) -> None:
         """After runs without a fault. Raises `NotChecked` for what they cannot have shown."""
 
 
-class Output(Protocol):
-    """What a compiler made of a module."""
+class Unit(Protocol):
+    """A function of a compiler's input, and what became of it."""
 
-    def cases(self, source: Environment, trials: Trials) -> Iterator[Case]:
-        """One for each reading of what the output leaves open. It is right if any agrees."""
+    @property
+    def name(self) -> str:
+        """As the test has it."""
 
-    def without(self, source: Environment) -> Judgement | None:
-        """The verdict on a function that is not in it; None if it is."""
+    def verdict(self, judge: Judge) -> Judgement | None:
+        """None if it is judged through its callers, and is no cell."""
 
-    def excerpts(self, name: str, module: Symbols) -> list[str]:
-        """All that decides a verdict on the function, for the cache; an empty one if in doubt."""
+    def excerpts(self) -> list[str]:
+        """All that decides the verdict, for the cache; an empty one if in doubt."""
 
 
 class Target(Protocol):
     def takes(self, command: Command, module: Symbols) -> bool:
         """Whether the output of this compiler is for it."""
 
-    def read(self, output: Source, module: Symbols) -> Output: ...
-
-
-class Unit(NamedTuple):
-    """A function of a compiler's input."""
-
-    name: str  # as the test has it
-    source: Environment
-    output: Output
+    def units(self, module: Symbols, output: Source, command: Command) -> Sequence[Unit]: ...
 
 
 class Language(Protocol):
@@ -100,33 +96,30 @@ class Engine(Protocol):
     def search(self, case: Case, trials: Trials) -> Judgement: ...
 
 
-def judge(unit: Unit, engines: Sequence[Engine], trials: Trials) -> Judgement:
-    """Any exception but `NotChecked` is a fault of ours, and is left to end the command."""
-    try:
-        with np.errstate(all="ignore"):
-            return _best(unit.output.cases(unit.source, trials), engines, trials)
-    except NotChecked as obstacle:
-        return Judgement(obstacle.why)
-    except RecursionError:
-        return not_checked(Reason.TOO_LARGE, "its copies or its constants are nested too deep")
+class Judge(NamedTuple):
+    engines: Sequence[Engine]
+    trials: Trials
 
+    def unit(self, unit: Unit) -> Judgement | None:
+        """Any exception but `NotChecked` is a fault of ours, and is left to end the command."""
+        try:
+            with np.errstate(all="ignore"):
+                return unit.verdict(self)
+        except NotChecked as obstacle:
+            return Judgement(obstacle.why)
+        except RecursionError:
+            cause = "its copies or its constants are nested too deep"
+            return not_checked(Reason.TOO_LARGE, cause)
 
-def _best(cases: Iterable[Case], engines: Sequence[Engine], trials: Trials) -> Judgement:
-    found = []
-    for case in cases:
-        found.append(_of_case(case, engines, trials))
-        if found[-1].verdict is Verdict.AGREES:
-            return found[-1]
-    return found[0]
-
-
-def _of_case(case: Case, engines: Sequence[Engine], trials: Trials) -> Judgement:
-    """Each engine may find what those before it have not, or give an agreement a firmer basis."""
-    try:
-        case.check_interface()
-    except Differs as fault:
-        return differs(fault.what)
-    for engine in engines:
-        if (judgement := engine.search(case, trials)).verdict is not Verdict.AGREES:
-            break
-    return judgement
+    def case(self, case: Case) -> Judgement:
+        """Each engine may find what those before it have not, or make an agreement firmer."""
+        try:
+            case.check_interface()
+            for engine in self.engines:
+                if (judgement := engine.search(case, self.trials)).verdict is not Verdict.AGREES:
+                    break
+        except Differs as fault:
+            return differs(fault.what)
+        except NotChecked as obstacle:
+            return Judgement(obstacle.why)
+        return judgement

@@ -5,7 +5,7 @@ from harness.verify.judge import Engine, Language, Target
 from harness.verify.languages.llvm import LLVMIR
 from harness.verify.targets.amdgpu.platform import GpuPlatform
 from harness.verify.targets.amdgpu.target import AmdgpuTarget
-from harness.verify.targets.ir import IRTarget
+from harness.verify.targets.ir.target import IRTarget
 from harness.verify.targets.unknown import UnknownTarget
 
 # IR for any machine may call AMDGPU's intrinsics, as a test without a triple does.

@@ -5,6 +5,7 @@ A judgement is data. `reports` turns it into words, and nothing reads those word
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import astuple, dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple
@@ -39,6 +40,10 @@ class Why(NamedTuple):
 
 def unexplained(text: str, instruction: str = "") -> Why:
     return Why(Reason.UNEXPLAINED, text, instruction)
+
+
+def unproven(promise: str) -> Why:
+    return Why(Reason.UNPROVEN, f"cannot judge the output's new {promise}")
 
 
 class Basis(Enum):
@@ -76,6 +81,11 @@ class Judgement:
     def reason(self) -> Reason | None:
         return self.evidence.reason if isinstance(self.evidence, Why) else None
 
+    @property
+    def is_mismatch(self) -> bool:
+        """Whether or not we can tell whose fault it is."""
+        return self.verdict is Verdict.DIFFERS or self.reason is Reason.UNEXPLAINED
+
     def to_json(self) -> list[Any]:
         fields = self.evidence if isinstance(self.evidence, Why) else astuple(self.evidence)
         return [self.verdict.value, *(f.value if isinstance(f, Enum) else f for f in fields)]
@@ -100,6 +110,12 @@ def differs(fault: str, *notes: str) -> Judgement:
 
 def not_checked(reason: Reason, text: str) -> Judgement:
     return Judgement(Why(reason, text))
+
+
+def worst(judgements: Iterable[Judgement]) -> Judgement:
+    """Of equals, the first."""
+    order = Verdict.AGREES, Verdict.NOT_CHECKED, Verdict.DIFFERS
+    return max(judgements, key=lambda each: (order.index(each.verdict), each.is_mismatch))
 
 
 class NotChecked(Exception):

@@ -11,7 +11,7 @@ from harness.verify import reports
 from harness.verify.langref.environment import Environment
 from harness.verify.parts import ENGINES, IR
 from harness.verify.targets.amdgpu.listing import Listing
-from harness.verify.targets.amdgpu.target import CompiledModule
+from harness.verify.targets.amdgpu.target import Compiled
 from harness.verify.verdicts import Trials
 
 AGREES, DIFFERS, NOT_CHECKED = "agrees", "differs", "not checked"
@@ -28,8 +28,8 @@ def environments(ir, options=""):
 def judge(source, output, trials):
     """`output` is the environment of a function, or a listing. The result is also put in words."""
     is_ir = isinstance(output, Environment)
-    own = IR.pair(output.module, output.function.name) if is_ir else CompiledModule(output)
-    found = core.judge(core.Unit(source.function.name, source, own), ENGINES, trials)
+    unit = IR.pair(source, output) if is_ir else Compiled(source, output)
+    found = core.Judge(ENGINES, trials).unit(unit)
     return SimpleNamespace(
         verdict=found.verdict, reason=found.reason, detail=reports.described(found)
     )

@@ -30,10 +30,12 @@ from harness.verify.model.choices import (
 )
 from harness.verify.model.ieee import format_of
 from harness.verify.model.memory import Memory, Write
-from harness.verify.model.places import NULL, Places
-from harness.verify.verdicts import Reason, Why, unexplained
+from harness.verify.model.objects import Reach
+from harness.verify.model.places import NULL, Allocation, Places
+from harness.verify.verdicts import Reason, Why, unexplained, unproven
 
 CHOICE = unexplained("it may depend on a choice of the source's that we cannot find")
+MOVED = unexplained("cannot tell which of its allocations the output has in place of the source's")
 _WHOLE_SPAN, _SAMPLED_BYTES = 128, 16
 
 
@@ -84,8 +86,7 @@ def of_values(what: str, expected: Seen, actual: Seen, inputs: Mask, places: Pla
     }
     if isinstance(expected.type, PointerType) and expected.type.bits <= 64:
         is_moved = ~places.is_same_slot(allowed.first, given.first) & ~is_worse
-        text = "cannot tell which of its allocations the output has in place of the source's"
-        excuses[unexplained(text)] = places.is_local(allowed.first) & is_moved
+        excuses[MOVED] = places.is_local(allowed.first) & is_moved
     for excuse, is_excused in (*excuses.items(), (None, is_wrong)):
         if (found := is_wrong & is_excused).any():
             yield Difference(found, what, expected, actual, excuse)
@@ -104,11 +105,12 @@ def _changes_object(allowed: Choices, given: Choices, places: Places) -> Mask | 
     if allowed.origin is None or given.origin is None:
         return False
     found = np.zeros(allowed.count, bool)
-    is_other = (allowed.origin != given.origin) & (np.minimum(allowed.origin, given.origin) > NULL)
+    ours, theirs = places.root(allowed), places.root(given)
+    is_other = (ours != theirs) & (np.minimum(ours, theirs) > NULL)
     is_other &= (allowed.first != 0) & ~allowed.is_several
-    for one, other in set(zip(allowed.origin[is_other].tolist(), given.origin[is_other].tolist())):
+    for one, other in set(zip(ours[is_other].tolist(), theirs[is_other].tolist())):
         is_apart = places.allocations[one].low != places.allocations[other].low
-        found |= is_other & (allowed.origin == one) & (given.origin == other) & is_apart
+        found |= is_other & (ours == one) & (theirs == other) & is_apart
     return found
 
 
@@ -155,7 +157,7 @@ def of_events(expected: Event, actual: Event, inputs: Mask, places: Places) -> D
         yield Difference(inputs, f"'{actual.text}' happens in place of '{expected.text}'")
         return
     pairs = [] if expected.kind == "load" else list(zip(expected.values, actual.values))
-    if expected.kind == "store" and not _is_laid_out_alike(expected, actual):
+    if (expected.kind == "store" or expected.sync) and not _is_laid_out_alike(expected, actual):
         pairs = [
             (seen, replace(seen, value=bytes_of(actual, at, scalars.size(seen.type))))
             for seen, at in zip(expected.values, expected.offsets)
@@ -177,6 +179,8 @@ def of_events(expected: Event, actual: Event, inputs: Mask, places: Places) -> D
                 verb = rights.verb(int(denied[denied != 0][0]))
                 what = f"'{actual.text}' must not {verb}, but in the source it may"
                 yield Difference(denied != 0, what)
+        if new := actual.callee.site.unprovable - expected.callee.site.unprovable:
+            yield Difference(inputs, "it promises more", excuse=unproven(min(new)[1]))
 
 
 def _is_laid_out_alike(one: Event, other: Event) -> bool:
@@ -231,8 +235,7 @@ def _of_objects(expected: View, actual: View, inputs: Mask, when: str) -> Differ
             is_found |= is_same & (other.high > other.low)
             is_missing = is_missing & ~(is_same & is_there & (other.high >= allocation.high))
         what = f"the object {allocation.name} is dead or smaller {when}".rstrip()
-        excuse = unexplained(f"cannot find the object {allocation.name} in the output")
-        for found, reason in ((is_missing & is_found, None), (is_missing & ~is_found, excuse)):
+        for found, reason in ((is_missing & is_found, None), (is_missing & ~is_found, MOVED)):
             if found.any():
                 yield Difference(found, what, excuse=reason)
 
@@ -270,6 +273,18 @@ def _of_bytes(what: str, expected: View, actual: Memory, write: Write, inputs: M
         is_wrong[owner[found.inputs]] = True
         shown = (seen(references[everyone, first]) for references in (wanted, given))
         yield Difference(is_wrong, what, next(shown), next(shown), found.excuse)
+
+
+def of_variable(
+    variable: Allocation, expected: Memory, actual: Memory, inputs: Mask
+) -> Differences:
+    """All of its bytes, whoever can reach them."""
+    whole = Reach(expected.unknown.places, inputs & False, [(variable.low, variable.high, inputs)])
+    size = int(variable.high[0] - variable.low[0])
+    what = f"{variable.name} starts with the wrong value"
+    for at in range(0, size if inputs.any() else 0, _WHOLE_SPAN):
+        part = Write("", variable.low + at, min(size - at, _WHOLE_SPAN), inputs)
+        yield from _of_bytes(what, View(expected, whole, []), actual, part, inputs)
 
 
 def stray_writes(expected: View, actual: Memory, inputs: Mask) -> Differences:

@@ -73,7 +73,7 @@ class Comparison:
         self.judged = inputs & source.judged  # and not yet found wanting
         self.unsure: dict[Why, Mask] = {}
         self.doubts = dict(source.doubts)
-        self._settled: dict[Write, Mask] = {}
+        self.settled: dict[Write, Mask] = {}
         self._unmatched = {event: event.active.copy() for event in trace}
         # Each input has its own path, so its n-th event is another one from input to input.
         self._ordered = [event for event in trace if event.is_ordered]
@@ -86,7 +86,7 @@ class Comparison:
         for each in found:
             inputs = each.inputs & self.judged
             own = [(each.excuse, inputs)] if each.excuse else []
-            for reason, is_excused in (*self.doubts.items(), *own, (CHOICE, self.source.is_open)):
+            for reason, is_excused in (*own, *self.doubts.items(), (CHOICE, self.source.is_open)):
                 self.give_up(inputs & is_excused, reason)
             if (inputs := inputs & self.judged).any():
                 raise Differs(each.what, int(inputs.argmax()), each.expected, each.actual)
@@ -94,6 +94,10 @@ class Comparison:
     def complain(self, inputs: Mask, what: str, culprit: Seen | None = None) -> None:
         if inputs.any():
             self.note([Difference(inputs, what, actual=culprit)])
+
+    def doubt(self, why: Why, inputs: Mask) -> None:
+        if inputs.any():
+            self.doubts[why] = inputs | self.doubts.get(why, False)
 
     def give_up(self, inputs: Mask, reason: Why) -> None:
         if (inputs := inputs & self.judged).any():
@@ -109,18 +113,24 @@ class Comparison:
         """The source's events that this one stands for."""
         if not actual.is_ordered:
             return self._match_anywhere(actual, may_be_new)
-        found, position = [], self._position.copy()
-        for number in np.unique(position[actual.active]).tolist():
-            inputs = actual.active & (position == number)
-            if number == len(self._ordered):
-                self.complain(inputs, f"'{actual.text}' happens, but not in the input")
-                continue
-            expected = self._ordered[number]
-            self.note(of_calls(expected, actual, inputs, self.places, self._settled))
-            self._position[inputs] = self._next[number + 1, inputs]
-            self._unmatched[expected] &= ~inputs
+        found, left = [], actual.active
+        for expected, inputs in self.upcoming(actual.active):
+            self.note(of_calls(expected, actual, inputs, self.places, self.settled))
+            self.advance(expected, inputs)
             found.append((expected, inputs & self.judged))
+            left = left & ~inputs
+        self.complain(left, f"'{actual.text}' happens, but not in the input")
         return [(event, inputs) for event, inputs in found if inputs.any()]
+
+    def upcoming(self, inputs: Mask) -> Matches:
+        """The source's next event, for those of the inputs that have one."""
+        numbers = np.unique(self._position[inputs]).tolist()
+        ahead = (number for number in numbers if number < len(self._ordered))
+        return [(self._ordered[n], inputs & (self._position == n)) for n in ahead]
+
+    def advance(self, past: Event, inputs: Mask) -> None:
+        self._position[inputs] = self._next[self._position[inputs] + 1, inputs]
+        self._unmatched[past] &= ~inputs
 
     def _match_anywhere(self, actual: Event, may_be_new: bool) -> Matches:
         alike = [event for event in self.source.trace if event.kind == actual.kind]
@@ -140,13 +150,13 @@ class Comparison:
         return found
 
     def expected_next(self, inputs: Mask) -> list[Event]:
-        numbers = np.unique(self._position[inputs & self.judged]).tolist()
-        return [self._ordered[number] for number in numbers if number < len(self._ordered)]
+        return [event for event, _ in self.upcoming(inputs & self.judged)]
 
     def all_happened(self) -> None:
         for event, inputs in self._unmatched.items():
             what = f"'{event.text}' does not happen"
-            self.note([Difference(inputs & event.is_needed, what, excuse=_may_repeat(event))])
+            if (inputs := inputs & event.is_needed).any():
+                self.note([Difference(inputs, what, excuse=_may_repeat(event))])
 
     def ends(self, target: Behaviour) -> None:
         source = self.source
@@ -166,7 +176,7 @@ class Comparison:
         for allocation in self.source.objects.writable:
             shared.leave_out(allocation, inputs)
         yield from differences.stray_writes(replace(expected, reach=shared), actual.memory, inputs)
-        yield from differences.of_views(expected, actual, inputs, "", {**self._settled})
+        yield from differences.of_views(expected, actual, inputs, "", {**self.settled})
 
 
 def lost(where: str) -> Why:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
 from harness.ir import cfg
+from harness.ir.values import Inst
 from harness.verify.compare.differences import CHOICE
 from harness.verify.compare.explain import counterexample
 from harness.verify.compare.refinement import PLACEMENT, Evidence
@@ -15,6 +17,7 @@ from harness.verify.model.arrays import Mask
 from harness.verify.model.behaviour import Differs
 from harness.verify.model.chooser import ATTEMPTS, Chooser
 from harness.verify.model.inputs import Draw, Sample
+from harness.verify.model.paths import Coverage
 from harness.verify.model.world import World
 from harness.verify.verdicts import (
     DEFAULT_COUNT,
@@ -31,6 +34,7 @@ MAX_INSTRUCTIONS = 20_000
 _REDRAW_STEPS = 6000  # of the source, after which we make do with the inputs that we have
 _MAX_VALUES = 4_000_000  # instructions times inputs
 _FEWEST_INPUTS, _EXTRA_SHARE, _REDRAWS = 64, 16, 3
+_PATIENT_INPUTS, _PATIENCE = 48, 10  # for loops that the usual budget cuts short
 
 
 class Sampling:
@@ -41,7 +45,8 @@ class Sampling:
 class _Search:
     def __init__(self, case: Case, trials: Trials) -> None:
         self.case, self.trials = case, trials
-        self.evidence = Evidence()
+        self.evidence, self.coverage = Evidence(), Coverage()
+        self.is_over_budget = False
         self.tried = self.judged = self.steps = 0
         self.doubt: Why | None = None  # for which the verdict cannot be "agrees"
         self.obstacle = ""  # for which we abandoned inputs in the source
@@ -61,8 +66,14 @@ class _Search:
             cause = "there is no input on which the IR is defined"
             raise NotChecked(cause, reason=Reason.NO_EVIDENCE)
         self.evidence.conclude()
+        if gap := self._gap():
+            cause = "cannot follow to its end any input that comes to '{}': " + self.obstacle
+            raise NotChecked(cause, gap.text, Reason.NO_EVIDENCE)
         self.case.conclude(has_left_inputs=bool(self.obstacle))
         return Judgement(Agreement(Basis.SAMPLED, self.judged, self.tried))
+
+    def _gap(self) -> Inst | None:
+        return next(chain(self.coverage.gaps(), self.case.gaps()), None) if self.obstacle else None
 
     def _worlds(self) -> Iterator[World]:
         functions, trials = self.case.functions, self.trials
@@ -75,8 +86,9 @@ class _Search:
         if trials.is_capped or any(cfg.loop_nests(cfg.reverse_postorder(functions[0])).values()):
             most = count  # so few inputs are not all tried, if each may take long
 
-        def world(number: int, count: int, draw: Draw) -> World:
-            return self.case.world(Sample(count, (trials.seed, number), draw, most))
+        def world(number: int, count: int, draw: Draw, patience: int = 1) -> World:
+            limit = most if patience == 1 else count
+            return self.case.world(Sample(count, (trials.seed, number), draw, limit, patience))
 
         yield (first := world(0, count, usual))
         for number in range(_REDRAWS if first.drawn else 0):
@@ -84,6 +96,9 @@ class _Search:
                 yield world(1 + number, count, Draw.TAME)
         for number, draw in enumerate(extras if first.drawn and self.judged else (), 1 + _REDRAWS):
             yield world(number, max(count // _EXTRA_SHARE, min(count, 48)), draw)
+        for number, draw in enumerate((Draw.TAME, usual), 1 + _REDRAWS + len(extras)):
+            if self.is_over_budget and (not self.judged or self._gap()):
+                yield world(number, min(count, _PATIENT_INPUTS), draw, _PATIENCE)
 
     def _try(self, world: World) -> None:
         """Looks for choices of the source's that explain the output, until each input has some."""
@@ -99,7 +114,9 @@ class _Search:
             if not attempt:
                 judged = source.judged
                 self.evidence.add(source)
-                if source.abandoned.any():
+                self.coverage.add(source.paths, source.judged, source.abandoned)
+                self.is_over_budget |= source.paths.is_over_budget
+                if (source.abandoned | source.paths.cut_short).any():
                     self.obstacle = self.obstacle or source.obstacle
             comparison = self.case.run_output(world, source, left)
             left = left & ~(comparison.judged | source.undefined)

@@ -11,26 +11,33 @@ import numpy as np
 from harness.ir.tokens import Attributes
 from harness.ir.types import I1, I32, ArrayType, PointerType, StructType, Type
 from harness.ir.values import Inst, Local, Undef, Value
+from harness.verify.compare.atomics import LOAD, STORE, UPDATE
 from harness.verify.interpreter import promises
 from harness.verify.interpreter.addresses import accessed, space_of
+from harness.verify.interpreter.permissions import act_as_volatile
 from harness.verify.interpreter.state import Scalars, State, Table
+from harness.verify.interpreter.threads import Atomic
 from harness.verify.langref import limits
 from harness.verify.langref.rights import ACCESS, READ, WRITE
 from harness.verify.model import scalars
-from harness.verify.model.arrays import Bits, filled, ones, signed, unsigned
-from harness.verify.model.behaviour import Event
+from harness.verify.model.arrays import WORD, Bits, filled, ones, scramble, signed, unsigned
+from harness.verify.model.behaviour import FENCE, Event
 from harness.verify.model.choices import PADDED, PARTIAL, POISON, Choices, Seen, either
 from harness.verify.model.contents import UNDEF_BYTE
 from harness.verify.verdicts import NotChecked
 
 TABLE = Table()
+_CHANGING_BITS = np.array([1, 0x10, 0xFF, ones(64)], WORD)
 _UPDATES = {name: name for name in ("add", "sub", "and", "or", "xor", "fadd", "fsub")}
 _UPDATES |= {"max": "llvm.smax", "min": "llvm.smin", "umax": "llvm.umax", "umin": "llvm.umin"}
 _UPDATES |= {"fmax": "llvm.maxnum", "fmin": "llvm.minnum", "usub_sat": "llvm.usub.sat"}
 _UPDATES |= {"fmaximum": "llvm.maximum", "fminimum": "llvm.minimum"}
 
 
-def read(state: State, address: Bits, type_: Type, allowed: Attributes) -> Scalars:
+def read(
+    state: State, address: Bits, type_: Type, allowed: Attributes, flips: Bits | None = None
+) -> Scalars:
+    """`flips` has the bits in which each eight bytes are to differ from what memory holds."""
     places, values = scalars.in_memory(type_, state.layout), []
     name = f"%{state.frame.inst.name or 'load'}"
     for number, (scalar, offset) in enumerate(places):
@@ -38,8 +45,24 @@ def read(state: State, address: Bits, type_: Type, allowed: Attributes) -> Scala
         fresh = partial(_new_input, state, own, scalar, allowed if scalar is type_.scalar else {})
         value = state.heap.memory.read(address + offset, scalars.size(scalar), state.active, fresh)
         state.platform.after_read(state, address, value)
-        values.append(_without_padding(value, scalars.width(scalar)))
+        value = _without_padding(value, scalars.width(scalar))
+        if flips is not None:
+            bits = value.bits ^ unsigned(flips >> 8 * (offset % 8), scalar.bits)[value.owner]
+            value = value.with_bits(bits, value.loose).based_on(value.origin)
+        values.append(value)
     return _recast(state, type_, values, is_stored=True)
+
+
+def _news(state: State, address: Bits, size: int) -> Bits:
+    """For half of the inputs, each volatile load finds that a device has changed some bits."""
+    inputs, observer = state.world.inputs, state.observer
+    is_device, noise = (
+        inputs.noise("device") % 2 == 0,
+        inputs.noise("news", observer.volatile_loads),
+    )
+    observer.volatile_loads = observer.volatile_loads + state.active
+    state.heap.devices.add(address, size, state.active & is_device)
+    return scramble(noise, "bits") & _CHANGING_BITS[noise % 4] * is_device
 
 
 def _new_input(state: State, name: str, scalar: Type, allowed: Attributes) -> Choices:
@@ -58,7 +81,7 @@ def write(state: State, address: Bits, type_: Type, values: Scalars, of: Value |
     for seen, offset in stored:
         state.heap.memory.write(text, address + offset, seen, state.active)
         if isinstance(seen.type, PointerType) and seen.value.origin is not None:
-            state.heap.pointers.append((address + offset, scalars.size(seen.type), state.active))
+            state.heap.note_pointer(address + offset, scalars.size(seen.type), state.active)
 
 
 def _as_stored(
@@ -70,6 +93,10 @@ def _as_stored(
         name = f"value[{number}]" if len(places) > 1 else "value"
         stored.append((Seen(name, scalar, _with_padding(value, scalar), of), offset))
     return stored
+
+
+def _stored(state: State, type_: Type, values: Scalars, of: Value) -> list[Seen]:
+    return [seen for seen, _ in _as_stored(state, type_, values, of)]
 
 
 def _recast(state: State, type_: Type, values: Scalars, is_stored: bool) -> Scalars:
@@ -110,6 +137,7 @@ def _record(
 def record_volatile(
     state: State, inst: Inst, kind: str, type_: Type, address: Bits | None, values: Scalars
 ) -> None:
+    act_as_volatile(state, writes=kind == "store")
     stored = _as_stored(state, type_, values, inst.operands[0])
     size = max((at + scalars.size(seen.type) for seen, at in stored), default=0)
     seen, offsets = [each for each, _ in stored], [at for _, at in stored]
@@ -143,7 +171,12 @@ def _load(state: State, inst: Inst) -> Scalars:
         return values
     size, is_volatile = state.layout.store_size(inst.type), "volatile" in inst.flags
     address, is_stale = accessed(state, pointer, size, READ, inst.align, 0, is_volatile)
-    values = read(state, address, inst.type, allowed)
+    atomic = Atomic(state, pointer, address, size)
+    is_device = is_volatile and not state.world.inputs.is_for_code
+    values = read(
+        state, address, inst.type, allowed, _news(state, address, size) if is_device else None
+    )
+    atomic.done(LOAD)
     if is_stale.any():
         values = [value.marked(POISON, is_stale) for value in values]
     _keep_group(state, inst, address, inst.type, values)
@@ -162,6 +195,9 @@ def _store(state: State, inst: Inst) -> Scalars:
     if not _has_no_address(inst, pointer):
         size, is_volatile = state.layout.store_size(value.type), "volatile" in inst.flags
         address, _ = accessed(state, pointer, size, WRITE, inst.align, 0, is_volatile)
+        # What a release publishes is all but its own value, which the event has.
+        atomic = Atomic(state, pointer, address, size)
+        atomic.done(STORE, partial(_stored, state, value.type, state[value], value))
         write(state, address, value.type, state[value], value)
         _keep_group(state, inst, address, value.type, state[value])
     _record(state, inst, "store", value.type, address, state[value])
@@ -170,25 +206,30 @@ def _store(state: State, inst: Inst) -> Scalars:
 
 @TABLE.means("fence")
 def _fence(state: State, inst: Inst) -> Scalars:
+    Atomic(state).done(FENCE)
     return []
 
 
 @TABLE.means("atomicrmw")
 def _read_modify_write(state: State, inst: Inst) -> Scalars:
     pointer, operand = inst.operands
-    address, _ = accessed(state, pointer, state.layout.store_size(inst.type), ACCESS, inst.align)
-    return update(state, address, inst.predicate, operand)
+    size = state.layout.store_size(inst.type)
+    address, _ = accessed(state, pointer, size, ACCESS, inst.align)
+    return update(state, address, inst.predicate, operand, Atomic(state, pointer, address, size))
 
 
 def _in_turns(state: State, address: Bits, step: Callable[[], Scalars]) -> Scalars:
     if "volatile" in state.frame.inst.flags and not state.world.inputs.is_for_code:
+        act_as_volatile(state, writes=False)
         state.record(
             Event(state.frame.inst.op, state.frame.inst.text, state.active, address=address)
         )
     return state.platform.atomically(state, address, step)
 
 
-def update(state: State, address: Bits, name: str, operand: Value) -> Scalars:
+def update(
+    state: State, address: Bits, name: str, operand: Value, atomic: Atomic | None = None
+) -> Scalars:
     """An atomic operation. It gives what was there."""
     type_ = operand.type
     if state.world.inputs.is_for_code and name.startswith("f"):
@@ -197,6 +238,8 @@ def update(state: State, address: Bits, name: str, operand: Value) -> Scalars:
     def step() -> Scalars:
         old = read(state, address, type_, {})
         new = [_updated(state, name, type_.scalar, *pair) for pair in zip(old, state[operand])]
+        if atomic:
+            atomic.done(UPDATE, partial(_stored, state, type_, new, operand))
         write(state, address, type_, new, operand)
         return old
 
@@ -228,11 +271,14 @@ def _updated(state: State, name: str, type_: Type, old: Choices, operand: Choice
 @TABLE.means("cmpxchg")
 def _compare_exchange(state: State, inst: Inst) -> Scalars:
     pointer, expected, new = inst.operands
-    address, _ = accessed(state, pointer, state.layout.store_size(new.type), ACCESS, inst.align)
-    return exchange(state, address, expected, new)
+    size = state.layout.store_size(new.type)
+    address, _ = accessed(state, pointer, size, ACCESS, inst.align)
+    return exchange(state, address, expected, new, Atomic(state, pointer, address, size))
 
 
-def exchange(state: State, address: Bits, expected: Value, new: Value) -> Scalars:
+def exchange(
+    state: State, address: Bits, expected: Value, new: Value, atomic: Atomic | None = None
+) -> Scalars:
     """What was there, and whether it was as expected."""
     type_ = new.type
 
@@ -242,10 +288,19 @@ def exchange(state: State, address: Bits, expected: Value, new: Value) -> Scalar
         state.abandon(~is_equal.is_settled, "cmpxchg compares poison or undef")
         succeeds = is_equal.first == 1
         if "weak" in state.frame.inst.flags and not state.world.inputs.is_for_code:
-            fails, is_open = state.chooser.fails(0, state.active & succeeds)
+            attempts = state.observer.weak_exchanges  # so that one in a loop succeeds at last
+            state.observer.weak_exchanges = attempts + (state.active & succeeds)
+            fails, is_open = state.chooser.fails(attempts, state.active & succeeds)
             state.depends_on(is_open)
             succeeds &= ~fails
-        write(state, address, type_, [either(succeeds, state[new][0], old)], new)
+        if not atomic or state.world.inputs.is_for_code:
+            write(state, address, type_, [either(succeeds, state[new][0], old)], new)
+        else:
+            with state.only(succeeds):
+                atomic.done(UPDATE, partial(_stored, state, type_, state[new], new))
+                write(state, address, type_, state[new], new)
+            with state.only(~succeeds):
+                atomic.done(LOAD, failed=True)
         return [old, Choices.exactly(succeeds.astype(np.uint64))]
 
     # Few random words are as expected.

@@ -9,6 +9,7 @@ import numpy as np
 
 from harness.ir.types import ArrayType, PointerType, StructType, Type, VectorType, member
 from harness.ir.values import Inst, Value
+from harness.verify.interpreter import permissions, threads
 from harness.verify.interpreter.state import State, Table
 from harness.verify.langref import rights
 from harness.verify.model import scalars
@@ -66,9 +67,11 @@ def accessed(
     pointer = located(state, state.settle(operand, element), operand.type)
     start, objects, is_stale = pointer.bits, state.heap.objects, state.nobody
     state.undefined_for(start % align != 0, "is misaligned")
+    is_constant = state.platform.is_constant(space_of(operand.type))  # which anybody may read
     for allocation, inputs in objects.owners(pointer, state.active):
-        if denied := right & ~objects.rights_of(allocation):
-            state.undefined_for(inputs, f"may not {rights.verb(denied)} at {allocation.name}")
+        permissions.require(
+            state, pointer, allocation, right & ~(rights.READ * is_constant), inputs
+        )
         if (
             allocation.kind is Kind.STACK
             and state.frame.inst.call
@@ -89,10 +92,15 @@ def accessed(
             is_stale = is_stale | is_dead
         else:
             state.undefined_for(is_dead, f"comes after the end of {allocation.name}")
-    for reason, inputs in state.heap.exclusions.broken(
-        state.frame.inst, pointer, size, right, state.active
+    writes, is_variable = bool(right & rights.WRITE), getattr(operand, "op", "") == "alloca"
+    is_stale = is_stale | permissions.check_access(state, pointer, size, writes, is_variable)
+    if state.world.has_orderings:
+        is_stale = is_stale | threads.plain_access(state, pointer, size, writes)
+    if state.observer.volatile_loads.any() and not (
+        is_volatile or writes or state.observer.comparison
     ):
-        state.undefined_for(inputs, reason)
+        # A compiler may give a plain load the value of a volatile one, or the value in memory.
+        state.undefined_for(state.heap.devices.overlaps(start, size), "reads from a device")
     return start, is_stale
 
 
@@ -183,10 +191,7 @@ def _to_integer(state: State, inst: Inst, pointer: Choices) -> Choices:
             state.heap.objects.exposed[allocation] = inputs | state.heap.objects.exposed.get(
                 allocation, False
             )
-        if not state.heap.objects.rights_of(allocation) & rights.INSPECT:
-            state.doubt(
-                f"it looks at the address of {allocation.name}, which it must not capture", inputs
-            )
+    permissions.inspect(state, pointer, rights.INSPECT, state.active)
     return result.distinct()
 
 
@@ -200,6 +205,16 @@ def _mask(state: State, inst: Inst, pointer: Choices, mask: Choices) -> Choices:
     n, (rows, mask) = scalars.width(inst.operands[1].type.scalar), exact_combinations(pointer, mask)
     result = rows.with_bits(rows.bits >> n << n | rows.bits & mask.bits).based_on(pointer.origin)
     return result.marked(PARTIAL, state.world.places.is_local(pointer.first)).distinct()
+
+
+def compare_addresses(state: State, a: Choices, b: Choices) -> None:
+    """That tells nothing of an object's address if both are based on it."""
+    are_apart = state.world.places.root(a) != state.world.places.root(b)
+    for pointer, other in ((a, b), (b, a)):
+        is_null = state.world.places.root(other) == NULL
+        is_null |= (other.first == 0) & (other.origin is None)
+        permissions.inspect(state, pointer, rights.TEST_FOR_NULL, are_apart & is_null)
+        permissions.inspect(state, pointer, rights.INSPECT, are_apart & ~is_null)
 
 
 def depends_on_placement(state: State, inst: Inst, a: Choices, b: Choices) -> Mask:

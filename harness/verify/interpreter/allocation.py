@@ -8,6 +8,7 @@ import numpy as np
 
 from harness.ir.types import PointerType, Type
 from harness.ir.values import Function, Inst, Local, Undef
+from harness.verify.interpreter import permissions
 from harness.verify.interpreter.addresses import located, space_of
 from harness.verify.interpreter.state import Scalars, State, Table, operation
 from harness.verify.langref import rights
@@ -15,6 +16,7 @@ from harness.verify.model.arrays import Bits, Mask, filled, overflows, token, un
 from harness.verify.model.behaviour import Event
 from harness.verify.model.choices import Choices
 from harness.verify.model.contents import UNDEF_BYTE
+from harness.verify.model.objects import Objects
 from harness.verify.model.places import NULL, Allocation, Kind
 from harness.verify.verdicts import NotChecked
 
@@ -43,6 +45,26 @@ def paired_sites(source: Function, target: Function) -> Sites:
     return {inst: (pair[0], max(each.align for each in pair)) for pair in pairs for inst in pair}
 
 
+def pair_anew(sites: Sites, source: Objects, output: Objects, input_: int) -> bool:
+    """Pairs the objects that others got to see on that input, in their order. Is that news?"""
+    before = dict(sites)
+    for kind in (Kind.STACK, Kind.HEAP):
+        ours, theirs = (
+            [
+                side.made_by.get(a)
+                for a, seen in side.shown.items()
+                if seen[input_] and a.kind is kind
+            ]
+            for side in (source, output)
+        )
+        for own, other in zip(ours, theirs):
+            if own and other:
+                slot, align = sites.get(own, (own, own.align))
+                members = [own, other, *(inst for inst in sites if sites[inst][0] is slot)]
+                sites.update(dict.fromkeys(members, (slot, max(align, other.align))))
+    return sites != before
+
+
 def _is_seen(allocation: Local) -> bool:
     pointers, work = {allocation}, [allocation]
     while work:
@@ -67,29 +89,43 @@ def allocate(
     """It has its alignment and no more."""
     assert isinstance(type_, PointerType)
     start, room = state.world.places.local_slot(site, type_)
-    used = state.heap.slots_used.get(site, filled(state.count, 0))
+    # Copies of one alloca, as inlining makes them, take turns at the same address.
+    is_alloca = state.frame.inst.op == "alloca"
+    is_reused = is_alloca and state.frame.inst in state.heap.sites
+    table, key = (
+        (state.heap.stack_used, state.frame.inst) if is_reused else (state.heap.slots_used, site)
+    )
+    used = table.get(key, filled(state.count, 0))
     offset = (used + 2 * align - 1 & ~np.uint64(2 * align - 1)) + align
     state.abandon(
         (size >= room) | (offset + size >= room), "it allocates more than we have room for"
     )
     size = size * state.active
-    state.heap.slots_used[site] = np.where(state.active, offset + size + 1, used)
+    table[key] = np.where(state.active, offset + size + 1, used)
     low = (start + offset) * state.active
     new = Allocation(name, kind, low, low, low + size, state.nobody, space_of(type_))
     state.heap.objects.own.append(state.world.places.add(new))
     state.heap.objects.private[new] = ~state.nobody
+    if is_reused and state.heap.memory.has_writes:
+        state.heap.memory.fill(state.frame.inst.text, low, size, UNDEF_BYTE, state.active)
     return new
 
 
-def _allocate_for(state: State, inst: Inst, kind: Kind, size: Bits, align: int) -> Allocation:
-    unpaired = (
-        (state.frame.environment.function.name, inst.name)
-        if inst.name and state.frame.depth
-        else inst
-    )
-    site, shared = state.heap.sites.get(inst, (unpaired, 0))
+def _allocate_for(state: State, kind: Kind, size: Bits, align: int) -> Allocation:
+    inst = state.frame.inst
+    site, shared = state.heap.sites.get(inst, (inst, 0))
     name = f"%{inst.name}" if inst.name else f"'{inst.text}'"
-    return allocate(state, site, name, kind, inst.type, size, max(align, shared))
+    allocation = allocate(state, site, name, kind, inst.type, size, max(align, shared))
+    state.heap.objects.made_by[allocation] = inst
+    return allocation
+
+
+def _come_alive(state: State, allocation: Allocation, inputs: Mask) -> None:
+    objects = state.heap.objects
+    for other in objects.own if objects.made_by.get(allocation) in state.heap.sites else ():
+        if other is not allocation:
+            is_taken = inputs & (other.low == allocation.low) & ~objects.is_dead(other)
+            state.abandon(is_taken, f"{allocation.name} and {other.name} stand for one object")
 
 
 @TABLE.means("alloca")
@@ -100,9 +136,11 @@ def _alloca(state: State, inst: Inst) -> Scalars:
     if inst.operands:
         count = unsigned(state.settle(inst.operands[0]).bits, 64)
         size = np.where(overflows("mul", False, 64, size, count), np.uint64(1 << 63), size * count)
-    allocation = _allocate_for(state, inst, Kind.STACK, size, inst.align)
+    allocation = _allocate_for(state, Kind.STACK, size, inst.align)
     if any(operation(user) == "llvm.lifetime.start" for user in inst.users):
         state.heap.objects.set_dead(allocation, state.active)
+    else:
+        _come_alive(state, allocation, state.active)
     return [allocation.pointer]
 
 
@@ -112,7 +150,9 @@ def _lifetime(state: State, inst: Inst) -> Scalars:
     if not isinstance(pointer, Undef):
         for allocation, inputs in state.heap.objects.owners(state[pointer][0], state.active):
             state.heap.objects.set_dead(allocation, inputs, ends)
-            if not ends and state.heap.memory.writes:
+            if not ends:
+                _come_alive(state, allocation, inputs)
+            if not ends and state.heap.memory.has_writes:
                 size = allocation.high - allocation.low
                 state.heap.memory.fill(inst.text, allocation.low, size, UNDEF_BYTE, inputs)
     return []
@@ -124,14 +164,15 @@ def _heap(state: State, inst: Inst, size: Bits, is_too_large: Mask) -> Choices:
     if operation(inst) in NEW:
         state.abandon(fails, "`new` throws")
     else:
-        site = state.heap.sites.get(inst, (inst, 0))[0]
+        site = state.heap.sites.get(state.frame.inst, (inst, 0))[0]
         is_short, is_open = state.chooser.fails(
             token(getattr(site, "name", "")), state.active & ~fails
         )
         state.depends_on(is_open)
         fails |= is_short
+    state.needs(rights.WRITE | rights.WRITE_HIDDEN, state.active)
     with state.only(~fails):
-        pointer = _allocate_for(state, inst, Kind.HEAP, size, _HEAP_ALIGNMENT).pointer
+        pointer = _allocate_for(state, Kind.HEAP, size, _HEAP_ALIGNMENT).pointer
     assert pointer.origin is not None
     return pointer.based_on(np.where(fails, NULL, pointer.origin))
 
@@ -180,8 +221,7 @@ def _freed(state: State, inst: Inst) -> Iterator[tuple[Allocation, Mask]]:
         )
         state.undefined_for(inputs & ~is_heap, "frees what was not allocated")
         state.undefined_for(inputs & objects.is_dead(allocation), "frees an object twice")
-        if not objects.rights_of(allocation) & rights.FREE:
-            state.undefined_for(inputs, f"may not free {allocation.name}")
+        permissions.require(state, pointer, allocation, rights.FREE, inputs)
         inputs = inputs & state.active
         if not allocation.is_local:
             state.doubt(

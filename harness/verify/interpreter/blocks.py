@@ -6,6 +6,7 @@ import numpy as np
 
 from harness.ir.values import Const, Inst
 from harness.verify.interpreter.addresses import accessed
+from harness.verify.interpreter.permissions import act_as_volatile
 from harness.verify.interpreter.state import Scalars, State, Table, operation
 from harness.verify.langref.rights import READ, WRITE
 from harness.verify.model import scalars
@@ -22,6 +23,7 @@ def _length(state: State, inst: Inst) -> Bits:
         seen = [
             each for n, value in enumerate(inst.operands) for each in state.seen(f"${n}", value)
         ]
+        act_as_volatile(state, writes=False)
         state.record(Event(operation(inst), inst.text, state.active, seen))
     return unsigned(np.minimum(state.settle(inst.operands[2]).bits, ones(63)), 64)
 
@@ -46,7 +48,7 @@ def _copy(state: State, inst: Inst) -> Scalars:
             state.heap.memory.fill(inst.text, address, length, POISON_BYTE, state.active & is_stale)
         for at, size, inputs in list(state.heap.pointers):
             if (inputs := inputs & state.active & (at - source < length)).any():
-                state.heap.pointers.append((at - source + address, size, inputs))
+                state.heap.note_pointer(at - source + address, size, inputs)
     return _destination(state, inst)
 
 

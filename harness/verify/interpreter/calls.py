@@ -8,7 +8,7 @@ from itertools import chain
 
 from harness.ir.types import METADATA, PointerType
 from harness.ir.values import Inst, Local
-from harness.verify.interpreter import entry, intrinsics, library, promises, unknown
+from harness.verify.interpreter import frames, intrinsics, library, promises, unknown
 from harness.verify.interpreter.floats import under_flags
 from harness.verify.interpreter.inline_asm import InlineAsm
 from harness.verify.interpreter.state import Meaning, Scalars, State, Table, operation
@@ -58,12 +58,13 @@ def _call_of(state: State, inst: Inst, callee: str) -> Scalars:
         state.doubt("'{}' does not fit the declaration of its callee", instruction=inst.text)
         site.forget_declaration()
     vocabulary.check_call(chain(site.result, *site.parameters), site.function, module)
+    library.add_guarantees(state, site)
     meaning = _meaning_of(state, site)
     arguments = [_argument(state, site, n) for n in range(len(site.arguments))]
     if meaning:
         results = _modelled(state, site, meaning, arguments)
     elif callee in module.functions and site.signature and not site.signature.is_replaceable:
-        results = entry.run_callee(state, site, arguments)
+        results = frames.run_callee(state, site, arguments)
     else:
         results = unknown.call(state, site, arguments)
     if site.has("noreturn"):
@@ -89,7 +90,7 @@ def _argument(state: State, site: Site, number: int) -> Scalars:
         if "byval" in attributes or site.callee.startswith("llvm.masked"):
             # That of the copy, or of the elements that are enabled.
             attributes = {name: value for name, value in attributes.items() if name != "align"}
-        values = promises.under(state, attributes, operand.type, values, operand)
+        values = promises.under(state, attributes, operand.type, values, operand, lasts=False)
     return values
 
 
@@ -119,6 +120,8 @@ def _modelled(state: State, site: Site, meaning: Meaning, arguments: list[Scalar
             is_written = not number and _WRITES_ITS_FIRST.match(site.callee)
             if not site.pointer_rights(number) & (rights.WRITE if is_written else rights.READ):
                 raise NotChecked("'{}' promises not to do what its callee does", inst.text)
+    if not site.callee.startswith(("llvm.", "asm ")):
+        library.check_promises(state, site)
     changed = {
         number: values
         for number, (operand, values) in enumerate(zip(site.arguments, arguments))
@@ -132,8 +135,6 @@ def _modelled(state: State, site: Site, meaning: Meaning, arguments: list[Scalar
         if (values[0].marks != state[operands[number]][0].marks).any() or len(values) > 1:
             operands[number] = Local(operands[number].type)
             state.frame.values[operands[number]] = values
-    if inst in state.heap.sites:
-        state.heap.sites[stand_in] = state.heap.sites[inst]
     return meaning(state, stand_in)
 
 

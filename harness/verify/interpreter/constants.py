@@ -66,17 +66,30 @@ def address_of(state: State, name: str) -> Choices:
         and not variable.is_replaceable
     ):
         return state[variable.initializer][0]
-    allocation = state.world.place(name)
-    initializer = variable.initializer if variable and not variable.is_replaceable else None
-    is_constant = variable and variable.kind == "constant"
-    if initializer and is_constant and name not in state.heap.initialized:
-        state.heap.initialized.add(name)
-        if state.layout.store_size(initializer.type) > _MAX_INITIALIZER:
-            raise NotChecked(f"cannot model @{name}, which is over {_MAX_INITIALIZER >> 20} MB")
-        if allocation.kind is not Kind.CONSTANT:
-            raise NotChecked(f"cannot judge whether @{name} may become constant")
-        state.heap.memory.define_constant(int(allocation.low[0]), _bytes(state, initializer))
+    side = state.world.modules.index(state.module)
+    allocation, key = state.world.place(name, side), state.world.plan.key(side, name)
+    if variable and variable.initializer and key not in state.heap.initialized:
+        is_constant = variable.kind == "constant" and not variable.is_replaceable
+        if is_constant or key in state.world.plan.initial:
+            state.heap.initialized.add(key)
+            if state.layout.store_size(variable.type) > _MAX_INITIALIZER:
+                raise NotChecked(f"cannot model @{name}, which is over {_MAX_INITIALIZER >> 20} MB")
+            contents = _bytes(state, variable.initializer)
+            state.heap.memory.define(int(allocation.low[0]), contents, is_constant)
     return allocation.pointer
+
+
+def start_variables(state: State) -> None:
+    world, objects, plan = state.world, state.heap.objects, state.world.plan
+    side = world.modules.index(state.module)
+    for key in sorted(plan.initial):
+        if state.module.variable(name := plan.name(side, key)):
+            address_of(state, name)
+    placed = world.globals.items()
+    variables = {key: each for key, each in placed if each.kind is Kind.GLOBAL}
+    objects.hidden = [each for key, each in variables.items() if key in plan.hidden]
+    objects.unseen = [each for key, each in variables.items() if key in plan.unseen]
+    objects.inert = {each for key, each in variables.items() if key in plan.inert}
 
 
 def _bytes(state: State, value: Value) -> Numbers:

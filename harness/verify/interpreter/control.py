@@ -15,7 +15,9 @@ from harness.verify.model.arrays import Mask, Numbers
 from harness.verify.model.choices import Seen, either
 from harness.verify.verdicts import NotChecked
 
-MAX_VISITS = 320  # of one block, by one input
+MAX_VISITS = 320  # of a loop's header, by one input
+# The same in a run with more patience: if the loop's count is constant, and if it is not.
+MAX_COUNTED_VISITS, MAX_PATIENT_VISITS = 10_000, 1280
 MAX_STEPS = 30_000  # scalar operations, over all the paths that the inputs take
 OUTPUT_ALLOWANCE = 4  # times as many of each
 _ACCESS_COST = 3
@@ -26,6 +28,11 @@ def _cost(inst: Inst) -> int:
     """Roughly its time, for the budget."""
     elements = max(each.type.scalars for each in (inst, *inst.operands[:1]))
     return elements * (_ACCESS_COST if inst.op in ("load", "store", *ops.ATOMICS) else 1)
+
+
+def most_steps(state: State) -> int:
+    allowance = OUTPUT_ALLOWANCE if state.observer.comparison else 1
+    return MAX_STEPS * allowance * state.world.inputs.patience
 
 
 class Walk:
@@ -40,22 +47,28 @@ class Walk:
         self._visits: dict[Block, Numbers] = {}
         self._waiting: dict[tuple[int, ...], tuple[Block, Mask]] = {}
         self._queue: list[tuple[int, ...]] = []
+        self._paths = state.observer.behaviour.paths
+        self._exits: dict[Block, tuple[Block, Mask]] = {}  # where each leads, and who came by
 
     def run(self) -> None:
         state = self.state
+        behaviour = state.observer.behaviour
+        self._paths.take((None, self._order[0]), state.active)
         self._wait(self._order[0], state.active, is_again=False)
         while self._queue:
             block, state.active = self._waiting.pop(heappop(self._queue))
-            if self._nests[block]:
+            state.frame.inst = block.end.next
+            if block in self._nests[block]:
                 self._count_visit(block)
             for inst in block:
                 if not state.active.any():
                     break
-                state.frame.inst, state.observer.behaviour.steps = (
-                    inst,
-                    state.observer.behaviour.steps + _cost(inst),
-                )
+                state.frame.inst = inst
+                behaviour.steps += _cost(inst)
                 self._execute(inst)
+        for block, (target, inputs) in self._exits.items():
+            if self._paths.is_counted[block] and (inputs := inputs & behaviour.abandoned).any():
+                self._paths.take((block, target), inputs)  # as they were bound to
         state.active = self.returned
 
     def _wait(self, block: Block, inputs: Mask, is_again: bool) -> None:
@@ -68,19 +81,41 @@ class Walk:
             heappush(self._queue, key)
         self._waiting[key] = block, inputs
 
-    def _count_visit(self, block: Block) -> None:
+    def _count_visit(self, header: Block) -> None:
         state = self.state
-        visits = self._visits[block] = self._visits.get(block, 0) + state.active
-        allowance = OUTPUT_ALLOWANCE if state.observer.comparison else 1
-        limit = MAX_VISITS * allowance
-        if (
-            state.observer.behaviour.steps > MAX_STEPS * allowance // 2
-            and not state.observer.comparison
-        ):
-            limit = _STRAGGLER
-        state.abandon(visits > limit, f"it runs a loop more than {limit} times")
-        if state.observer.behaviour.steps > MAX_STEPS * allowance:
-            state.abandon(state.active, f"it runs more than {MAX_STEPS * allowance:,} steps")
+        visits = self._visits[header] = self._visits.get(header, 0) + state.active
+        limit, most = self._most_visits(header), most_steps(state)
+        state.run_out(visits > limit, f"it runs a loop more than {limit:,} times")
+        if state.observer.behaviour.steps > most:
+            state.run_out(state.active, f"it runs more than {most:,} steps")
+
+    def _most_visits(self, header: Block) -> int:
+        state = self.state
+        is_patient, steps = state.world.inputs.patience > 1, state.observer.behaviour.steps
+        if state.observer.comparison:
+            return OUTPUT_ALLOWANCE * (MAX_COUNTED_VISITS if is_patient else MAX_VISITS)
+        if not is_patient:
+            return _STRAGGLER if steps > most_steps(state) // 2 else MAX_VISITS
+        exits = (block for block in self._exits if next(reversed(self._nests[block])) is header)
+        if any(map(self._paths.is_counted.get, exits)):
+            return MAX_COUNTED_VISITS
+        return _STRAGGLER if steps > most_steps(state) // 4 else MAX_PATIENT_VISITS
+
+    def _note_exit(self, branch: Inst) -> None:
+        """A loop has a constant count if all inputs are always equally far from its end."""
+        state, block, condition = self.state, branch.block, branch.operands[0]
+        assert block
+        header, is_counted = next(reversed(self._nests[block])), self._paths.is_counted
+        exits = [each for each in cfg.successors(block) if header not in self._nests[each]]
+        if not (exits and is_counted.get(block, True) and state.active.any()):
+            return
+        if isinstance(condition, Inst) and condition.op == "icmp":
+            a, b = (state[each][0].first[state.active] for each in condition.operands)
+            is_counted[block] = bool((a - b == (a - b)[0]).all())
+            self._exits[block] = (
+                exits[0],
+                self._exits.get(block, (block, state.nobody))[1] | state.active,
+            )
 
     def _execute(self, inst: Inst) -> None:
         state = self.state
@@ -125,6 +160,8 @@ class Walk:
             return
         condition, first, *rest = inst.operands
         bits = state.settle(condition).bits
+        if inst.op == "br" and inst.block and self._nests[inst.block]:
+            self._note_exit(inst)
         cases = [Const(condition.type, 0), *rest] if inst.op == "br" else rest
         remaining = state.active
         for case, target in zip(cases[::2], cases[1::2]):
@@ -146,4 +183,8 @@ class Walk:
             self._assign(
                 phi, [under_flags(state, phi, *pair) for pair in zip(types, value)], inputs
             )
-        self._wait(target, inputs, is_again=self._numbers[target] <= self._numbers[branch.block])
+        is_again = self._numbers[target] <= self._numbers[branch.block]
+        if target in self._visits and not is_again and state.world.inputs.patience > 1:
+            self._visits[target] = self._visits[target] * ~inputs  # an inner loop starts anew
+        self._paths.take((branch.block, target), inputs)
+        self._wait(target, inputs, is_again)

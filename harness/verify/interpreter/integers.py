@@ -10,7 +10,7 @@ import numpy as np
 
 from harness.ir.types import PointerType
 from harness.ir.values import Constant, Inst
-from harness.verify.interpreter.addresses import depends_on_placement
+from harness.verify.interpreter.addresses import compare_addresses, depends_on_placement
 from harness.verify.interpreter.state import Scalars, State, Table, operation
 from harness.verify.model import arrays
 from harness.verify.model.arrays import (
@@ -205,6 +205,8 @@ def _compare(state: State, inst: Inst, *operands: Choices) -> Choices:
     if "samesign" in inst.flags:
         result = result.poisoned((a.bits ^ b.bits | a.loose | b.loose) >> n - 1 != 0)
     if isinstance(scalar, PointerType):
+        if scalar.bits <= 64:
+            compare_addresses(state, *operands)
         result = result.marked(PARTIAL, depends_on_placement(state, inst, *operands))
     return result.as_truth()
 

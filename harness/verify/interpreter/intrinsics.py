@@ -116,7 +116,12 @@ def _nothing(state: State, inst: Inst) -> Scalars:
 @TABLE.means("llvm.experimental.noalias.scope.decl")
 def _declare_scope(state: State, inst: Inst) -> Scalars:
     assert isinstance(inst.operands[0], Verbatim)
-    state.heap.exclusions.renew(inst.operands[0].text, state.active)
+    # The scopes say nothing about accesses before their declaration.
+    for scope in state.module.node(inst.operands[0].text):
+        exclusions = state.frame.scopes.get(state.module.node(scope)[1])
+        for group, footprint in exclusions.footprints() if exclusions else ():
+            if scope in group.own | group.avoided:
+                footprint.clear(state.active)
     return []
 
 

@@ -11,12 +11,13 @@ from harness.ir.values import Inst
 from harness.verify.interpreter import printing
 from harness.verify.interpreter.allocation import DELETE, NEW, SIZED_DELETE
 from harness.verify.interpreter.state import Meaning, Scalars, State
-from harness.verify.langref import rights
+from harness.verify.langref import libc, rights
 from harness.verify.langref.sites import Site
 from harness.verify.model.arrays import Bits, bit_length, trailing_zeros, unsigned
 from harness.verify.model.behaviour import Event
 from harness.verify.model.choices import POISON, exact_combinations
 from harness.verify.model.ieee import format_of
+from harness.verify.verdicts import unproven
 
 _MATH = """a?(sin|cos|tan)h?|atan2|sincos|(sin|cos|sincos)pi|cabs|cbrt|ceil|copysign|erf|tgamma
     |exp(2|10|m1)?|fabs|fdim|floor|fm(in|ax)(imum_num)?|fmod|frexp|hypot|ldexp|i?logb|log(2|10|1p)?
@@ -75,6 +76,38 @@ def is_known(state: State, name: str) -> bool:
     return bool(state.platform.is_library(name) or _KNOWN.fullmatch(unquote(name).lstrip("\1")))
 
 
+def add_guarantees(state: State, site: Site) -> None:
+    known = libc.guarantees(site.callee)
+    if not known or state.world.inputs.is_for_code or not _is_builtin(state, site):
+        return
+    is_math = re.fullmatch(f"({_MATH})[fl]?", site.callee, re.VERBOSE)
+    has_floats = any(not isinstance(each.type, IntType | PointerType) for each in site.arguments)
+    if len(known.parameters) <= len(site.arguments) and (has_floats or not is_math):
+        site.add(known)
+
+
+def check_promises(state: State, site: Site) -> None:
+    """Of a function that we run ourselves, the output may promise what C or the source does."""
+
+    def of(site: Site) -> set[tuple[int, str, str]]:
+        general, numbers = site.rights.general, range(len(site.arguments))
+        lost = [(~each, n) for n, each in enumerate((general, *map(site.pointer_rights, numbers)))]
+        denied = {
+            (n, verb, "not") for each, n in lost for bit, verb in rights.VERBS.items() if bit & each
+        }
+        return denied | site.unprovable
+
+    promised = state.observer.behaviour.library.setdefault(site.callee, {})
+    if site.inst not in promised:
+        promised[site.inst] = of(site)
+    if (comparison := state.observer.comparison) and libc.guarantees(site.callee):
+        known = site.bare()
+        add_guarantees(state, known)
+        earlier = comparison.source.library.get(site.callee, {}).values()
+        if promised[site.inst].difference(of(known), *earlier):
+            state.give_up(state.active, unproven(f"promises about @{site.callee}"))
+
+
 def meaning_of(state: State, site: Site) -> Meaning | None:
     name, inst = site.callee, site.inst
     if not _is_builtin(state, site):
@@ -127,6 +160,7 @@ def _as_intrinsic(state: State, inst: Inst) -> Scalars:
     if may_write and name in ("sqrt", "sin", "cos"):
         state.doubt("cannot tell when errno must be set", is_invalid)
         with state.only(is_invalid & ~result.has(POISON)):
+            state.needs(_ERRNO, state.active)
             state.record(Event("errno", inst.text, state.active))
     return [result]
 

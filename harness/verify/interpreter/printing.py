@@ -10,6 +10,7 @@ from harness.ir.types import IntType, PointerType, integer
 from harness.ir.values import Inst, Value, Verbatim
 from harness.verify.interpreter import strings
 from harness.verify.interpreter.state import Meaning, Scalars, State
+from harness.verify.langref import rights
 from harness.verify.model import scalars
 from harness.verify.model.behaviour import Event
 from harness.verify.model.choices import Choices, Seen
@@ -59,4 +60,5 @@ def _constant_string(state: State, pointer: Value) -> bytes | None:
 
 def _print(state: State, character: Choices) -> None:
     seen = Seen("character", integer(8), scalars.resized(character, 8).distinct())
+    state.needs(rights.WRITE | rights.WRITE_HIDDEN, state.active)
     state.record(Event("print", state.frame.inst.text, state.active, [seen]))

@@ -16,10 +16,19 @@ POINTEES = ("byval", "byref", "sret")
 
 
 def under(
-    state: State, attributes: Attributes, type_: Type, values: Scalars, of: Value | None = None
+    state: State,
+    attributes: Attributes,
+    type_: Type,
+    values: Scalars,
+    of: Value | None = None,
+    lasts: bool = True,
 ) -> Scalars:
+    """What is dereferenceable stays so, unless it is only said of a call's argument."""
     if not attributes:
         return values
+    if lasts and attributes.keys() & {*limits.DEREFERENCEABLE, *POINTEES}:
+        for allocation, _ in state.heap.objects.owners(values[0], state.active):
+            state.heap.objects.lasting[allocation] = None
     pairs = zip(scalars.scalar_types(type_), values)
     return [_under(state, attributes, scalar, value, of) for scalar, value in pairs]
 

@@ -6,7 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import and_
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,16 +17,20 @@ from harness.ir.types import VOID, PointerType, Type
 from harness.ir.values import Call, Constant, Inst, Local, Value
 from harness.verify.compare.refinement import Comparison, lost
 from harness.verify.interpreter.exclusions import Exclusions
+from harness.verify.interpreter.parameters import Parameter
 from harness.verify.langref import rights
+from harness.verify.langref.aliasing import Scopes, Tag
 from harness.verify.langref.environment import Environment
 from harness.verify.langref.sites import Site
 from harness.verify.model import scalars
-from harness.verify.model.arrays import Bits, Mask, filled
+from harness.verify.model.arrays import WORD, Bits, Mask, filled
 from harness.verify.model.behaviour import Behaviour, Event, View
 from harness.verify.model.choices import BETWEEN, PARTIAL, POISON, UNKNOWN, Choices, Seen
 from harness.verify.model.chooser import Chooser
+from harness.verify.model.footprints import Footprint
 from harness.verify.model.memory import Memory
 from harness.verify.model.objects import Objects, Reach
+from harness.verify.model.timeline import Timeline
 from harness.verify.model.world import World
 from harness.verify.verdicts import NotChecked, Reason, Why
 
@@ -33,6 +38,7 @@ Scalars = list[Choices]
 Meaning = Callable[["State", Inst], Scalars]
 Elementwise = Callable[..., Choices]
 
+_RECENT = 16  # stores of pointers, among which a loop is likely to repeat one
 _TYPE_SUFFIX = re.compile(r"\.(v\d+)?(b?f\d+|ppcf128|i\d+|p\d+|sl_\w+)$")
 
 
@@ -133,8 +139,17 @@ class Platform:
 class Frame:
     """One call of a function."""
 
-    def __init__(self, environment: Environment, depth: int = 0) -> None:
-        self.environment, self.depth = environment, depth
+    def __init__(self, environment: Environment, caller: Frame | None = None) -> None:
+        self.environment = environment
+        self._callers = caller.stack if caller else []
+        # That it touches no memory is no promise that its callees do not synchronize.
+        self.rights = rights.of_function(
+            {**environment.signature.attributes, "convergent": ""}
+        ).general
+        self.parameters: list[Parameter] = []  # those of which it has promised something
+        self.is_restricted = False  # a callee's attributes rule out some use of memory
+        self.first_allocation = 0  # the number of the first that it may have made
+        self.scopes: dict[str, Exclusions[Scopes]] = {}  # by their domain
         self.fast_math = environment.fast_math
         self.values: dict[Value, Scalars] = {}
         self.inst = Inst("entry", VOID)  # the one that is running
@@ -142,6 +157,17 @@ class Frame:
         self.terms: WeakKeyDictionary[Choices, tuple[Term, ...]] = WeakKeyDictionary()
         # The operands of those divisions that `arcp` may turn round.
         self.quotients: WeakKeyDictionary[Choices, tuple[Choices, Choices]] = WeakKeyDictionary()
+        if caller:
+            self.terms, self.quotients = caller.terms, caller.quotients
+
+    @property
+    def depth(self) -> int:
+        return len(self._callers)
+
+    @property
+    def stack(self) -> list[Frame]:
+        """The running functions, the outermost first."""
+        return [*self._callers, self]
 
 
 class Heap:
@@ -150,28 +176,40 @@ class Heap:
     def __init__(self, environment: Environment, world: World, source: Objects | None) -> None:
         self.memory = Memory(world.unknown, environment.module.layout.is_big_endian)
         self.objects = Objects(world.places, source)
-        self.exclusions = Exclusions(environment.module)
+        self.tags = Exclusions[Tag | None](
+            world.unknown.own_bases, lambda a, b: bool(a and b and not a.may_alias(b))
+        )
+        self.devices = Footprint(world.unknown.own_bases)  # where a volatile load found news
         self.pointers: list[tuple[Bits, int, Mask]] = []  # in memory: address, size and inputs
         self.invariants: list[tuple[str, Bits, int, Mask]] = []  # loads of what never changes
         self.groups: dict[tuple[Value, Type], tuple[Bits, Scalars, Mask]] = {}  # their first access
         self.sites: dict[Inst, tuple[Hashable, int]] = {}  # the slot and alignment to allocate at
         self.slots_used: dict[Hashable, Bits] = {}
+        self.stack_used: dict[Hashable, Bits] = {}  # the same, where a callee gives it back
         self.initialized: set[str] = set()  # globals
+
+    def note_pointer(self, address: Bits, size: int, inputs: Mask) -> None:
+        for number, (at, length, others) in enumerate(self.pointers[-_RECENT:][::-1], 1):
+            if length == size and (at == address).all():
+                self.pointers[-number] = at, size, inputs | others
+                return
+        self.pointers.append((address, size, inputs))
 
 
 class Observer:
     """What a run has shown. With a `comparison` it is the output's, which is judged as it goes."""
 
-    def __init__(self, environment: Environment, heap: Heap, comparison: Comparison | None) -> None:
+    def __init__(self, heap: Heap, comparison: Comparison | None) -> None:
         nobody = np.zeros(heap.memory.count, bool)
         end = View(heap.memory, Reach(heap.objects.places, nobody), [])
         self.behaviour = Behaviour(
-            nobody, nobody, nobody, nobody, nobody, heap.objects, end, nobody
+            nobody, nobody, nobody, nobody, nobody, heap.objects, end, nobody, Timeline(len(nobody))
         )
         self.comparison = comparison
         self.visits = Counter[Hashable]()  # of what gives a new answer each time
-        # That it touches no memory is no promise that its callees do not synchronize.
-        self.rights = rights.of_function({**environment.signature.attributes, "convergent": ""})
+        self.volatile_loads = self.weak_exchanges = np.zeros(len(nobody), WORD)  # so far
+        # Whether each of the output's tags follows from one of the source's.
+        self.traced_tags: dict[tuple[Inst, Tag | None], bool] = {}
 
 
 class State:
@@ -189,7 +227,7 @@ class State:
         self.count, self.layout = world.count, environment.module.layout
         self.frame = Frame(environment)
         self.heap = Heap(environment, world, comparison.source.objects if comparison else None)
-        self.observer = Observer(environment, self.heap, comparison)
+        self.observer = Observer(self.heap, comparison)
         self.nobody = np.zeros(self.count, bool)
         self.active: Mask = comparison.judged if comparison else ~self.nobody  # who is running
         self.unwinding = self.nobody  # out of the last call
@@ -256,9 +294,42 @@ class State:
         if (inputs := inputs & self.active).any():
             self.observer.behaviour.abandoned = self.observer.behaviour.abandoned | inputs
             self.observer.behaviour.obstacle = why
+            self.observer.behaviour.paths.left.update(
+                frame.inst.block for frame in self.frame.stack if frame.inst.block
+            )
             self.active = self.active & ~inputs
             if self.observer.comparison:
                 self.observer.comparison.give_up(inputs, lost(why))
+
+    def run_out(self, inputs: Mask, why: str) -> None:
+        """A larger budget might have done."""
+        self.observer.behaviour.paths.is_over_budget |= bool((inputs & self.active).any())
+        self.abandon(inputs, why)
+
+    def give_up(self, inputs: Mask, why: Why) -> None:
+        """On some inputs of the output."""
+        if comparison := self.observer.comparison:
+            comparison.give_up(inputs & self.active, why)
+            self.active = self.active & comparison.judged
+
+    def breaks(self, right: int, inputs: Mask, why: str) -> None:
+        """A promise that compilers do not hold their input to, and so only counts if it is new."""
+        broken, comparison = self.observer.behaviour.broken, self.observer.comparison
+        broken[right] = inputs & self.active | broken.get(right, False)
+        if comparison:
+            self.undefined_for(inputs & ~comparison.source.broken.get(right, self.nobody), why)
+
+    def needs(self, right: int, inputs: Mask) -> None:
+        """Each running function must have that right, or one of those."""
+        for frame in self.frame.stack:
+            if right and not frame.rights & right:
+                name = frame.environment.function.name
+                self.breaks(right, inputs, f"may {rights.verb(right)}, which @{name} must not")
+
+    @property
+    def rights(self) -> int:
+        """What all the running functions may do."""
+        return reduce(and_, (frame.rights for frame in self.frame.stack))
 
     def doubt(self, text: str, inputs: Mask | bool = True, instruction: str = "") -> None:
         """The compiler may know more than we do, so a difference proves nothing."""

@@ -13,29 +13,28 @@ import numpy as np
 from harness.ir.types import I64, METADATA, PointerType, integer
 from harness.ir.values import Value, Verbatim
 from harness.verify.compare.refinement import fitting
-from harness.verify.interpreter import library
-from harness.verify.interpreter.addresses import TAIL_MARKERS, accessed, located
+from harness.verify.interpreter import library, reaches
+from harness.verify.interpreter.addresses import accessed
 from harness.verify.interpreter.constants import address_of
+from harness.verify.interpreter.reaches import Given
 from harness.verify.interpreter.state import Scalars, State
+from harness.verify.interpreter.visibility import find_escapes
 from harness.verify.langref import limits, rights
-from harness.verify.langref.rights import ACCESS, HALT, HIDDEN, LOCALS, READ, UNWIND, WRITE
+from harness.verify.langref.rights import HALT, READ, UNWIND, WRITE
 from harness.verify.langref.sites import Site
 from harness.verify.langref.vocabulary import passing
 from harness.verify.model import scalars
 from harness.verify.model.arrays import WORD, Mask, Numbers, filled, scramble
 from harness.verify.model.behaviour import Callee, Event, View
-from harness.verify.model.choices import POISON, Choices, Seen, either
-from harness.verify.model.memory import Memory, Write
-from harness.verify.model.objects import HIDDEN_ADDRESS, OTHER_ADDRESS, PROBED, Reach
-from harness.verify.model.places import ANYWHERE, Allocation, Kind
+from harness.verify.model.choices import Choices, Seen, either
+from harness.verify.model.memory import Write
+from harness.verify.model.objects import HIDDEN_ADDRESS, OTHER_ADDRESS, PROBED
+from harness.verify.model.places import ANYWHERE, Kind
 from harness.verify.verdicts import NotChecked
 
 _ONLY_EFFECTS = ("llvm.trap", "llvm.debugtrap", "llvm.ubsantrap", "llvm.sideeffect")
 _UNMODELLED_METADATA = {"callees", "tbaa", "noalias", "alias.scope"}
 _MAX_COPY = 256  # bytes of a byval argument
-_ANY_WRITE = WRITE | WRITE << HIDDEN | WRITE << LOCALS
-
-Given = list[tuple[Allocation, Mask, int]]  # what it may do with each object that it is given
 
 
 def call(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
@@ -54,14 +53,17 @@ def call(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
     for allocation, inputs in state.heap.objects.exposed.items():
         state.doubt(f"cannot tell whether {allocation.name} escapes as an integer", inputs)
     seen = list(_observed(state, site, arguments))
-    general, pointers, given = _rights(state, site, arguments)
+    general, pointers, given = reaches.rights_of(state, site, arguments)
+    reaches.check_parameters(state, site, arguments)
     stated = site.rights
     may_end = bool(stated.general & (HALT | UNWIND))
-    is_ordered = bool(stated.general & _ANY_WRITE or (stated.arguments & WRITE and may_end))
+    is_ordered = bool(stated.general & rights.ANY_WRITE or (stated.arguments & WRITE and may_end))
     is_ordered |= site.has("convergent")
-    before = View(state.heap.memory.snapshot(), _reach(state, general, given, READ), [])
+    before = View(state.heap.memory.snapshot(), reaches.of(state, general, given, READ), [])
     objects = (
-        state.heap.objects.live() if state.observer.comparison else _reachable(state, before.reach)
+        state.heap.objects.live()
+        if state.observer.comparison
+        else reaches.own_objects(state, before.reach)
     )
     callee = Callee(
         [general, *pointers],
@@ -134,80 +136,10 @@ def _copied(state: State, name: str, pointer: Value, type_: str) -> Iterator[See
         )
 
 
-def _rights(
-    state: State, site: Site, arguments: list[Scalars]
-) -> tuple[Numbers, list[Numbers], Given]:
-    """What the callee may do, by its own attributes and by those of the function that calls it."""
-    stated, objects = site.rights, state.heap.objects
-    is_free = (
-        rights.RETURN | rights.CALL_BACK | ACCESS << LOCALS | UNWIND * (site.inst.op == "invoke")
-    )
-    general = np.full(state.count, stated.general & (state.observer.rights.general | is_free))
-    is_tail = site.call.tail in TAIL_MARKERS
-    has_locals = state.nobody
-    for allocation, inputs in objects.escaped():
-        has_locals = has_locals | inputs & (not is_tail or allocation.kind is not Kind.STACK)
-    general &= ~0 if stated.general & WRITE else ~rights.FREE
-    general = np.where(has_locals, general, general & ~(ACCESS << LOCALS))
-    pointers, given = [], Given()
-    for number, (operand, values) in enumerate(zip(site.arguments, arguments)):
-        types = scalars.scalar_types(operand.type) if values else ()
-        for scalar, value in zip(types, values):
-            if not isinstance(scalar, PointerType) or scalar.bits > 64:
-                continue
-            own, inputs = np.zeros(state.count, int), state.active & ~value.has(POISON)
-            inputs &= "byval" not in site.parameter(number)
-            for allocation, found in objects.owners(located(state, value, scalar), inputs):
-                allowed = site.pointer_rights(number) & objects.rights_of(allocation)
-                if allocation.kind in (Kind.NONE, Kind.CONSTANT):
-                    allowed = 0
-                elif allocation.kind is Kind.STACK:
-                    allowed &= ~(rights.FREE | ACCESS * is_tail)
-                elif allocation.kind is Kind.GLOBAL:
-                    allowed &= ~rights.FREE
-                own[found] = allowed
-                given.append((allocation, found, allowed))
-            pointers.append(own)
-    return general, pointers, given
-
-
-def _reach(state: State, general: Numbers, given: Given, right: int) -> Reach:
-    active = state.active
-    reach = state.heap.objects.reach(
-        active & (general & right != 0), active & (general & right << LOCALS != 0)
-    )
-    if (inputs := active & (general & right << HIDDEN != 0)).any():
-        start = filled(state.count, HIDDEN_ADDRESS)
-        reach.spans.append((start, start + PROBED, inputs))
-    for allocation, inputs, allowed in given:
-        if allowed & right:
-            reach.add(allocation, inputs & ~state.heap.objects.is_dead(allocation))
-    return reach
-
-
-def _reachable(state: State, reach: Reach) -> list[tuple[Allocation, Mask]]:
-    spans = {id(low): inputs for low, _, inputs in reach.spans}
-    return [(each, spans[id(each.low)]) for each in state.heap.objects.own if id(each.low) in spans]
-
-
-def find_escapes(state: State) -> None:
-    """Others can reach an object if they can read a pointer to it."""
-    objects, everyone = state.heap.objects, np.arange(state.count)
-    has_changed = any((inputs & state.active).any() for inputs in objects.private.values())
-    while has_changed:
-        has_changed, reach = False, objects.reach(state.active, state.active, is_caller=True)
-        for address, size, inputs in state.heap.pointers:
-            if (inputs := inputs & reach.covers(everyone, address)).any():
-                for allocation, found in objects.owners(
-                    state.heap.memory.read(address, size, inputs), inputs
-                ):
-                    has_changed |= bool((objects.private.get(allocation, False) & found).any())
-                    objects.escape(allocation, found)
-
-
 def _repeat(callee: Callee, other: Callee, inputs: Mask, may_end: bool) -> None:
     callee.results = [either(inputs, *pair) for pair in zip(other.results, callee.results)]
     callee.writes += [(reach, active & inputs, key) for reach, active, key in other.writes]
+    callee.frees += [(allocation, active & inputs) for allocation, active in other.frees]
     if may_end:
         callee.halts = callee.halts | other.halts & inputs
         callee.unwinds = callee.unwinds | other.unwinds & inputs
@@ -236,12 +168,16 @@ def _invent(state: State, site: Site, callee: Callee, given: Given, inputs: Mask
     )
     callee.unwinds = callee.unwinds | inputs & unwinds
     callee.halts = callee.halts | inputs & may_halt & ~unwinds & ((noise % 32 == 1) | must_end)
-    if "willreturn" in state.frame.environment.function.attributes:
+    if not state.rights & HALT:
         state.doubt("a function that will return may still unwind", inputs & must_end)
-    written = _reach(state, general, given, WRITE)
+    written = reaches.of(state, general, given, WRITE)
     if not written.is_empty:
         salt = int(scramble(filled(1, len(state.observer.behaviour.trace)), "writes")[0])
         callee.writes.append((written, inputs & (noise >> 8 & 3 != 0), salt))
+    # Few inputs ever see a callee free something, since most functions go on to use it.
+    frees = inputs & (state.world.inputs.noise("frees") % 8 == 0) & (noise >> 12 & 1 == 0)
+    if frees.any() and not state.world.inputs.is_for_code:
+        callee.frees += reaches.freeable(state, general, given, frees)
 
 
 def _or_a_known_object(
@@ -258,25 +194,25 @@ def _or_a_known_object(
     return result
 
 
-def forget(memory: Memory, reach: Reach, inputs: Mask, key: int) -> None:
-    memory.forget(lambda own, addresses: inputs[own] & reach.covers(own, addresses), key)
-
-
 def _take_effect(
     state: State, site: Site, callee: Callee, arguments: list[Scalars], given: Given
 ) -> Scalars:
     objects, memory, text = state.heap.objects, state.heap.memory, site.inst.text
     for reach, inputs, key in callee.writes:
-        forget(memory, reach, inputs, key)
+        memory.forget(reach, inputs, key)
         probes = [filled(state.count, at) for at in (HIDDEN_ADDRESS, OTHER_ADDRESS)]
         for address in (*probes, *(allocation.address for allocation, _, _ in given)):
             memory.note(Write(text, address, PROBED, inputs, None, False, callee.is_ordered))
-    if site.rights.general & _ANY_WRITE:
+    for allocation, inputs in callee.frees:
+        heap = [each for each in objects.own if each.kind is Kind.HEAP]
+        for own in heap if allocation.is_local else [allocation]:
+            objects.set_dead(own, inputs & (own.low == allocation.low))
+    if site.rights.general & rights.ANY_WRITE:
         state.platform.after_unknown_write(state)
     for allocation, inputs, allowed in given:
         if (
             allowed & rights.KEEP
-            and site.rights.general & _ANY_WRITE | site.rights.arguments & WRITE
+            and site.rights.general & rights.ANY_WRITE | site.rights.arguments & WRITE
         ):
             objects.escape(allocation, inputs)
     if "noalias" in site.returned and isinstance(site.inst.type, PointerType):

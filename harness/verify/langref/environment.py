@@ -49,3 +49,7 @@ class Environment:
 def architecture(command: Command, module: Symbols) -> str:
     """Empty if neither names one."""
     return command.option("march") or module.triple.partition("-")[0]
+
+
+def environments(module: Symbols, command: Command) -> list[Environment]:
+    return [Environment(function, command, module) for function in module.functions.values()]

@@ -9,6 +9,7 @@ from harness.errors import Error
 from harness.ir import llvm
 from harness.ir.source import Source
 from harness.ir.symbols import Symbols
+from harness.runner.command import Command
 from harness.verify.langref.environment import Environment
 from harness.verify.verdicts import InvalidOutput, Judgement, Reason, differs, not_checked
 
@@ -35,14 +36,12 @@ def read_output(source: Source, layout: str = "") -> Symbols:
     return read(source, "", layout) if layout and not module.layout.text else module
 
 
-def relinks(environment: Environment) -> bool:
-    return bool(_RELINKS.search(" ".join(environment.command.words)))
+def relinks(command: Command) -> bool:
+    return bool(_RELINKS.search(" ".join(command.words)))
 
 
-def missing(environment: Environment, is_renamed: bool) -> Judgement:
+def missing(environment: Environment) -> Judgement:
     """Other modules may call an external function, so no compiler may lose it."""
-    if is_renamed:
-        return not_checked(Reason.UNSEEN, "cannot find its code in the output")
-    if environment.function.keywords & DISCARDABLE or relinks(environment):
+    if environment.function.keywords & DISCARDABLE or relinks(environment.command):
         return not_checked(Reason.UNSEEN, "it is not in the output")
     return differs("it has external linkage, but is not in the output")

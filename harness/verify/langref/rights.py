@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from harness.ir.tokens import Attributes
@@ -13,10 +14,19 @@ KEEP, HAND_BACK, INSPECT = 8, 16, 32
 # For a function:
 READ_HIDDEN, WRITE_HIDDEN, READ_LOCALS, WRITE_LOCALS = 64, 128, 256, 512
 HALT, UNWIND, RETURN, SYNCHRONIZE, RECURSE, CALL_BACK = (1024 << n for n in range(6))
+# The finer parts of capturing a pointer:
+KEEP_TO_WRITE, HAND_BACK_TO_WRITE, HAND_BACK_ADDRESS, TEST_FOR_NULL = (
+    1 << n for n in range(16, 20)
+)
+# What `initializes` and a `noalias` result rule out:
+LEAVE_UNWRITTEN, RETURN_KNOWN = 1 << 20, 1 << 21
 
 ACCESS = READ | WRITE
-ANY_USE = ACCESS | FREE | KEEP | HAND_BACK | INSPECT
+STORING = KEEP | KEEP_TO_WRITE | INSPECT | TEST_FOR_NULL
+RETURNING = HAND_BACK | HAND_BACK_TO_WRITE | HAND_BACK_ADDRESS
+ANY_USE = ACCESS | FREE | STORING | RETURNING
 HIDDEN, LOCALS = 6, 8  # how far those two pairs of bits lie from READ and WRITE
+ANY_WRITE = WRITE | WRITE_HIDDEN | WRITE_LOCALS
 
 VERBS = {
     READ: "read memory",
@@ -35,6 +45,10 @@ VERBS = {
     SYNCHRONIZE: "synchronize",
     RECURSE: "recurse",
     CALL_BACK: "call back",
+    KEEP_TO_WRITE: "capture a pointer for writing",
+    HAND_BACK_TO_WRITE: "return for writing a pointer that it was given",
+    HAND_BACK_ADDRESS: "return an address that it was given",
+    TEST_FOR_NULL: "compare a pointer with null",
 }
 _ACCESSES = {"none": 0, "read": READ, "write": WRITE, "readwrite": ACCESS}
 _RULED_OUT = {"nofree": FREE, "willreturn": HALT, "nounwind": UNWIND, "noreturn": RETURN}
@@ -66,7 +80,12 @@ def of_function(attributes: Attributes) -> Rights:
         general &= ~(FREE | HALT) if "mustprogress" in attributes else ~FREE
     if not (other | arguments | hidden) and "convergent" not in attributes:
         general &= ~SYNCHRONIZE
-    return Rights(general, arguments | general & FREE | KEEP | HAND_BACK | INSPECT)
+    return Rights(general, arguments | general & FREE | STORING | RETURNING)
+
+
+def outside(general: int) -> int:
+    """What a function may do with an object that it neither made nor was given."""
+    return ANY_USE & (general | ~(ACCESS | FREE))
 
 
 def of_pointer(attributes: Attributes) -> int:
@@ -74,12 +93,24 @@ def of_pointer(attributes: Attributes) -> int:
     for name in _NOT_THROUGH.keys() & attributes.keys():
         rights &= ~_NOT_THROUGH[name]
     if "captures" in attributes:
-        elsewhere, has_own, returned = attributes["captures"].partition("ret:")
-        rights &= ~KEEP if "provenance" not in elsewhere else rights
-        rights &= ~INSPECT if "address" not in elsewhere else rights
-        if "provenance" not in (returned if has_own else elsewhere):
-            rights &= ~HAND_BACK
+        elsewhere, has_own, by_return = attributes["captures"].partition("ret:")
+        kept, returned = (set(re.findall(r"\w+", each)) for each in (elsewhere, by_return))
+        rights &= ~(STORING | RETURNING) | _captured(kept, returned if has_own else kept)
     return rights
+
+
+def _captured(kept: set[str], returned: set[str]) -> int:
+    provenance = {"provenance", "read_provenance"}
+    conditions = {
+        KEEP: kept & provenance,
+        KEEP_TO_WRITE: "provenance" in kept,
+        INSPECT: "address" in kept,
+        TEST_FOR_NULL: kept & {"address", "address_is_null"},
+        HAND_BACK: returned & provenance,
+        HAND_BACK_TO_WRITE: "provenance" in returned,
+        HAND_BACK_ADDRESS: "address" in kept | returned,
+    }
+    return sum(right for right, holds in conditions.items() if holds)
 
 
 def verb(rights: int) -> str:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from copy import copy
 from functools import reduce
 from operator import and_
 
 from harness.ir.symbols import Symbols
 from harness.ir.tokens import Attributes
+from harness.ir.types import PointerType
 from harness.ir.values import Inst, Value
 from harness.verify.langref import rights
-from harness.verify.langref.vocabulary import is_convention, passing
+from harness.verify.langref.libc import Guarantees
+from harness.verify.langref.vocabulary import UNPROVABLE_OF_CALLS, is_convention, passing
 
 
 class Site:
@@ -42,6 +45,18 @@ class Site:
         given = given[: len(declared)] if signature.is_variadic else given
         return (given, self.inst.type, own) == (declared, signature.result, expected)
 
+    def add(self, known: Guarantees) -> None:
+        self.result.append(known.result)
+        self.function.append(known.function)
+        for own, operand, attributes in zip(self.parameters, self.arguments, known.parameters):
+            own += [attributes] if isinstance(operand.type, PointerType) else []
+
+    def bare(self) -> Site:
+        """The same call, with nothing said about it."""
+        site = copy(self)
+        site.result, site.function, site.parameters = [{}], [{}], [[{}] for _ in self.parameters]
+        return site
+
     def forget_declaration(self) -> None:
         for attributes in (self.result, self.function, *self.parameters):
             del attributes[1:]
@@ -65,6 +80,17 @@ class Site:
 
     def has(self, attribute: str) -> bool:
         return any(attribute in each for each in self.function)
+
+    @property
+    def unprovable(self) -> set[tuple[int, str, str]]:
+        """Its promises that no run can bear out, each with its place."""
+        places = [self.result, self.function, *self.parameters]
+        return {
+            (number, name, each[name])
+            for number, place in enumerate(places)
+            for each in place
+            for name in each.keys() & UNPROVABLE_OF_CALLS
+        }
 
     def parameter(self, number: int) -> Attributes:
         return {name: value for each in self.parameters[number] for name, value in each.items()}

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from harness.ir.symbols import Symbols
 from harness.ir.tokens import Attributes
-from harness.ir.values import Function
 from harness.verify.langref import limits
 from harness.verify.langref.environment import Environment
-from harness.verify.verdicts import NotChecked, Reason
+from harness.verify.verdicts import NotChecked
 
-ABOUT_MEMORY = {"memory", "readnone", "readonly", "writeonly", "captures", "noalias"}
-ABOUT_MEMORY |= {"initializes", "dead_on_return", "dead_on_unwind"}
-
-_OF_VALUES = {*limits.METADATA, *ABOUT_MEMORY} | set(
-    """zeroext signext noext inreg byval byref sret nest alignstack swiftself swiftasync immarg
+_OF_VALUES = {*limits.METADATA} | set(
+    """readnone readonly writeonly captures noalias initializes dead_on_return dead_on_unwind
+    zeroext signext noext inreg byval byref sret nest alignstack swiftself swiftasync immarg
     returned nofree writable elementtype allocptr allocalign addrspace cc""".split()
 )
 _LINKAGE = set(
@@ -38,18 +35,19 @@ _HINTS = set(
 )
 _ALLOCATORS = {"allockind", "allocsize"}
 _METADATA = {*limits.METADATA} | set(
-    """fpmath tbaa alias.scope noalias invariant.load callees dbg prof unpredictable nontemporal
-    annotation llvm.loop srcloc nosanitize DIAssignID heapallocsite make.implicit irr_loop
-    amdgpu.uniform invariant.group amdgpu.noclobber amdgpu.no.fine.grained.memory
+    """fpmath tbaa tbaa.struct alias.scope noalias invariant.load callees dbg prof unpredictable
+    nontemporal annotation llvm.loop srcloc nosanitize DIAssignID heapallocsite make.implicit
+    irr_loop amdgpu.uniform invariant.group amdgpu.noclobber amdgpu.no.fine.grained.memory
     amdgpu.no.remote.memory amdgpu.ignore.denormal.mode noalias.addrspace""".split()
 )
-# We cannot show that these hold, so the output may keep them but not add them.
-_UNPROVEN = set(
-    """noalias initializes dead_on_return dead_on_unwind writable speculatable
-    nocreateundeforpoison null_pointer_is_valid""".split()
+# No run can show that these hold, so the output may keep them but not add them.
+UNPROVABLE = set(
+    """noalias dead_on_return dead_on_unwind writable speculatable nocreateundeforpoison
+    null_pointer_is_valid allockind allocsize allocalign allocptr builtin""".split()
 )
-_UNPROVEN_METADATA = {"callees", "invariant.load", "invariant.group", "noalias.addrspace"}
-_UNPROVEN_METADATA |= {kind for kind in _METADATA if kind.startswith("amdgpu.")}
+UNPROVABLE_OF_CALLS = UNPROVABLE | {"initializes"}  # if we do not have the callee
+UNPROVABLE_METADATA = {"callees", "invariant.load", "invariant.group", "noalias.addrspace"}
+UNPROVABLE_METADATA |= {kind for kind in _METADATA if kind.startswith("amdgpu.")}
 
 # These change how a value is passed, so both sides of a call must agree on them.
 _PASSING = {"zeroext", "signext", "inreg", "byval", "byref", "sret", "nest", "alignstack", "cc"}
@@ -89,42 +87,3 @@ def check_call(of_values: Iterable[Attributes], own: Iterable[Attributes], modul
         _check(attributes, _OF_VALUES | _LINKAGE)
     for attributes in own:
         _check(attributes, _OF_FUNCTIONS | _HINTS | _ALLOCATORS | module.quoted_attributes)
-
-
-def check_new_promises(source: Environment, target: Environment, may_not_end: bool) -> None:
-    """For an output in which no input has shown a fault."""
-    unproven = _UNPROVEN | ({"willreturn", "mustprogress"} if may_not_end else set())
-    ops = {inst.op for inst in target.function}
-    if ops & {"icmp", "ptrtoint", "ptrtoaddr"}:
-        unproven |= {"captures"}
-    if any(inst.ordering for inst in target.function):
-        unproven |= {"nosync"}
-    if any(inst.callee in target.module.functions for inst in target.function):
-        unproven |= {"norecurse", "nocallback"}
-    before, after = (set(_promises(each, unproven)) for each in (source, target))
-    if new := after - before:
-        raise NotChecked(f"cannot judge the output's new {min(new)[1]}", reason=Reason.UNPROVEN)
-    if lost := _orderings(source.function) - _orderings(target.function):
-        raise NotChecked(f"cannot judge the loss of the atomic ordering '{min(lost)}'")
-
-
-def _promises(environment: Environment, unproven: set[str]) -> Iterator[tuple[str, str, str]]:
-    signature, module = environment.signature, environment.module
-    places = [signature.keywords, signature.attributes, *(own for _, own in signature.parameters)]
-    for number, attributes in enumerate(places):
-        yield from ((str(number), name, attributes[name]) for name in attributes.keys() & unproven)
-    for inst in environment.function:
-        yield from (("", f"!{kind}", "") for kind in inst.attachments.keys() & _UNPROVEN_METADATA)
-        if inst.callee.startswith("llvm.invariant.start"):
-            yield "", "llvm.invariant.start", ""
-        if inst.call and not inst.callee.startswith("llvm."):
-            is_run = inst.callee in module.functions
-            judged = _UNPROVEN | (ABOUT_MEMORY | {"willreturn", "nounwind"} if is_run else set())
-            own = (inst.call.function_attributes, *inst.call.argument_attributes)
-            for number, attributes in enumerate(map(module.attributes, own)):
-                for name in attributes.keys() & judged:
-                    yield f"{inst.callee} {number}", name, attributes[name]
-
-
-def _orderings(function: Function) -> set[str]:
-    return {inst.ordering for inst in function} - {"", "unordered"}

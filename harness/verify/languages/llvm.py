@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from harness.ir.source import Source
-from harness.ir.tokens import unquote
 from harness.runner.command import COMPILERS, Command
 from harness.verify.judge import Target, Unit
-from harness.verify.langref.environment import Environment
 from harness.verify.langref.modules import read
 
 
@@ -22,8 +20,4 @@ class LLVMIR:
     def units(self, before: Source, after: Source, command: Command) -> Sequence[Unit]:
         module = read(before, command.option("mtriple") or "", command.option("data-layout") or "")
         target = next(each for each in self._targets if each.takes(command, module))
-        output = target.read(after, module)
-        return [
-            Unit(unquote(name), Environment(function, command, module), output)
-            for name, function in module.functions.items()
-        ]
+        return target.units(module, after, command)

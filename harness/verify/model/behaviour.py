@@ -7,16 +7,23 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from harness.ir.types import integer
+from harness.ir.values import Inst
+from harness.verify.langref.aliasing import Tag
+from harness.verify.langref.orderings import Ordering
 from harness.verify.langref.sites import Site
 from harness.verify.model import arrays, scalars
 from harness.verify.model.arrays import Bits, Mask, Numbers
 from harness.verify.model.choices import Choices, Seen
+from harness.verify.model.footprints import Footprint
 from harness.verify.model.memory import Memory
 from harness.verify.model.objects import Objects, Reach
+from harness.verify.model.paths import Paths
 from harness.verify.model.places import Allocation
+from harness.verify.model.timeline import Change, Timeline
 from harness.verify.verdicts import Why
 
 NEVER = sys.maxsize
+FENCE = "fence"  # the kind of its event
 
 
 @dataclass
@@ -51,6 +58,20 @@ class Callee:
     site: Site
     results: list[Choices] = field(default_factory=list)
     writes: list[tuple[Reach, Mask, int]] = field(default_factory=list)  # with a key for each
+    frees: list[tuple[Allocation, Mask]] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Sync:
+    """Of an atomic access or a fence."""
+
+    ordering: Ordering
+    view: View  # what other threads could read
+    acquired: Numbers  # how often, before it
+    released: Numbers
+    adjoins: Mask  # there was no plain access since the last one
+    before: list[Change] = field(default_factory=list)  # by others, to its own bytes
+    after: list[Change] = field(default_factory=list)  # and to all that it acquires
 
 
 class Request(NamedTuple):
@@ -73,7 +94,7 @@ class BufferAccess(NamedTuple):
 
 @dataclass(eq=False)
 class Event:
-    """A volatile access, a call, inline asm; or in assembly, any access."""
+    """A volatile or atomic access, a fence, a call, inline asm; or in assembly, any access."""
 
     kind: str  # two events can only match if this is the same
     text: str  # the instruction
@@ -87,6 +108,7 @@ class Event:
     size: int = 0
 
     request: Request | None = None
+    sync: Sync | None = None
 
     # Of machine instructions, as numbers of steps:
     issued: int = 0
@@ -115,10 +137,18 @@ class Behaviour:
     objects: Objects
     end: View
     is_open: Mask  # its course depends on choices that the function could have made otherwise
+    timeline: Timeline
+    paths: Paths = field(default_factory=Paths)
     results: list[Seen] = field(default_factory=list)
     trace: list[Event] = field(default_factory=list)
     doubts: dict[Why, Mask] = field(default_factory=dict)  # why a difference may be no fault
     buffer_accesses: list[BufferAccess] = field(default_factory=list)
+    broken: dict[int, Mask] = field(default_factory=dict)  # the rights that it took, but lacks
+    # The addresses that it has looked at, and whether it had promised not to.
+    inspected: dict[tuple[str, int], bool] = field(default_factory=dict)
+    tagged: list[tuple[Tag | None, Footprint]] = field(default_factory=list)  # by its `!tbaa`
+    # What each call of a function that we model has promised, by the function's name.
+    library: dict[str, dict[Inst, set[tuple[int, str, str]]]] = field(default_factory=dict)
     steps: int = 0
     obstacle: str = ""  # why we abandoned some
     abstract: str = ""  # a call whose result we make up, so that only IR can match it

@@ -36,7 +36,7 @@ class Chooser:
             return np.zeros(len(self.spent), bool)
         return self.attempt < 2.0 ** np.maximum(self.spent, self._most_spent)
 
-    def fails(self, key: int, active: Mask) -> tuple[Mask, Mask]:
+    def fails(self, key: Bits | int, active: Mask) -> tuple[Mask, Mask]:
         """Who fails, and who might have done otherwise.
 
         A compiler may take success for granted but not failure, so only some inputs may fail.

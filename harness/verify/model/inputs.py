@@ -44,6 +44,7 @@ class Sample(NamedTuple):
     seed: Sequence[int]
     draw: Draw
     most: int = MAX_COUNT  # that may be tried, if those are all that there are
+    patience: int = 1  # how many times the usual budget each run has
 
 
 class Inputs:
@@ -52,7 +53,7 @@ class Inputs:
 
     def __init__(self, functions: Sequence[Function], sample: Sample) -> None:
         """The first function is the one to try. The others only lend their constants."""
-        count, seed, draw, most = sample
+        count, seed, draw, most, self.patience = sample
         self.kind = draw
         self._unspent = input_bits(functions[0])
         is_few = 0 < self._unspent <= EXHAUSTIVE_BITS and 1 << self._unspent <= most

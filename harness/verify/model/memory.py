@@ -18,6 +18,7 @@ from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, ones
 from harness.verify.model.choices import Choices, Seen
 from harness.verify.model.contents import NOTHING, UNDEF_BYTE, Contents
 from harness.verify.model.inputs import Inputs
+from harness.verify.model.objects import Reach
 from harness.verify.model.places import Places
 from harness.verify.verdicts import NotChecked, Reason
 
@@ -103,11 +104,9 @@ class Unknown:
                     own[inside] = layer.find(probe.at(inside))
             found[wanted] = own
             wanted, probe = wanted[own == NOTHING], probe.at(own == NOTHING)
-        if self._lookups > MAX_LOOKUPS:
-            raise NotChecked(
-                f"it takes more than our budget of {MAX_LOOKUPS:,} lookups in memory",
-                reason=Reason.TOO_LARGE,
-            )
+        if self._lookups > (most := MAX_LOOKUPS * self.inputs.patience):
+            cause = f"it takes more than our budget of {most:,} lookups in memory"
+            raise NotChecked(cause, reason=Reason.TOO_LARGE)
         if len(wanted):
             found[wanted] = rest(probe)
         return found
@@ -182,12 +181,17 @@ class Memory:
         self.is_shared = unknown.inputs.shares_memory
         self._layers: _Layers = ()
         self._constants: list[_Rule] = []  # copies share these
+        self._initial: list[_Rule] = []  # and these
         self._log: list[Write] = []  # and this, up to their own time
         self._time = 0
 
     @property
     def writes(self) -> Sequence[Write]:
         return self._log[: self._time]
+
+    @property
+    def has_writes(self) -> bool:
+        return self._time > 0
 
     def snapshot(self) -> Memory:
         """A copy, which may only be read."""
@@ -233,7 +237,7 @@ class Memory:
         return found
 
     def find(self, probe: Probe) -> Numbers:
-        layers = (*self._layers, *self._constants)
+        layers = (*self._initial, *self._layers, *self._constants)
         return self.unknown.search(layers, self._keys, probe, self.unknown.on_entry)
 
     def is_written(self, addresses: Bits, wanted: Mask) -> Mask:
@@ -277,21 +281,21 @@ class Memory:
 
         self._span(Write(text, address, length, active), find, is_lazy=True)
 
-    def forget(self, covers: Callable[[Numbers, Bits], Mask], key: int) -> None:
+    def forget(self, reach: Reach, inputs: Mask, key: int) -> None:
         """Some bytes become unknown. Memories that do so with the same key get the same ones."""
 
         def find(probe: Probe) -> Numbers:
             return self.unknown.find(probe._replace(address=probe.address + key))
 
-        self._layers += (_Rule(covers, find),)
+        self._layers += (_Rule(lambda own, at: inputs[own] & reach.covers(own, at), find),)
 
-    def define_constant(self, address: int, references: Numbers) -> None:
-        self._constants.append(
-            _Rule(
-                lambda _, addresses: addresses - address < len(references),
-                lambda probe: references[probe.address - address],
-            )
+    def define(self, address: int, references: Numbers, is_constant: bool) -> None:
+        """What a global holds on entry, or for good."""
+        rule = _Rule(
+            lambda _, addresses: addresses - address < len(references),
+            lambda probe: references[probe.address - address],
         )
+        (self._constants if is_constant else self._initial).append(rule)
 
     def _keys(self, inputs: Numbers, addresses: Bits) -> Bits:
         unknown = self.unknown

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from harness.ir.values import Inst
 from harness.verify.langref import rights
 from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, filled, ones
 from harness.verify.model.choices import Choices
@@ -20,6 +21,8 @@ HIDDEN_ADDRESS = ones(64) - 0xFFFF  # stands for the memory that the module cann
 PROBED = 8  # bytes, at each of these two
 OTHER_ADDRESS = HIDDEN_ADDRESS + 0x1000  # and for all that it could, but does not
 
+Span = tuple[Bits, Bits, Mask]  # its start, its end, and the inputs that have it
+
 
 @dataclass
 class Reach:
@@ -27,8 +30,9 @@ class Reach:
 
     places: Places
     outside: Mask  # all that the function has not allocated
-    spans: list[tuple[Bits, Bits, Mask]] = field(default_factory=list)
-    exceptions: list[tuple[Bits, Bits, Mask]] = field(default_factory=list)  # to `outside`
+    spans: list[Span] = field(default_factory=list)
+    exceptions: list[Span] = field(default_factory=list)  # to `outside`
+    holes: list[Span] = field(default_factory=list)  # in all of it
 
     @property
     def is_empty(self) -> bool:
@@ -44,6 +48,8 @@ class Reach:
             found &= ~(active[inputs] & (low[inputs] <= addresses) & (addresses < high[inputs]))
         for low, high, active in self.spans:
             found |= active[inputs] & (low[inputs] <= addresses) & (addresses < high[inputs])
+        for low, high, active in self.holes:
+            found &= ~(active[inputs] & (low[inputs] <= addresses) & (addresses < high[inputs]))
         return found
 
     def add(self, allocation: Allocation, inputs: Mask) -> None:
@@ -62,20 +68,27 @@ class Objects:
         self._nobody = np.zeros(places.count, bool)
         self._needed: dict[Allocation, tuple[Bits, Bits]] = {}
         self._bounds: dict[Allocation, tuple[Bits, Bits]] = {}
-        self._dead: dict[Allocation, Mask] = {}
-        self.touched: list[tuple[Bits, Bits, Mask]] = []  # the bytes that are known to exist
+        self._dead: dict[Allocation, Mask] = {}  # of its own
+        self._freed: dict[Allocation, Mask] = {}  # of the caller's
+        self.touched: list[Span] = []  # the bytes that are known to exist
         self.own: list[Allocation] = []  # what this run has allocated
         self.popped: set[Allocation] = set()  # with the frame of a function that has returned
         self.private: dict[Allocation, Mask] = {}  # the inputs for which no callee can reach it
         self.exposed: dict[Allocation, Mask] = {}  # those for which its address was taken
         self.rights: dict[Allocation, int] = {}  # if they are not `outside_rights`
         self.writable: list[Allocation] = []  # the caller's, to which stores may be added
+        self.lasting: dict[Allocation, None] = {}  # `dereferenceable`, so no callee frees them
+        self.shown: dict[Allocation, Mask] = {}  # its own that others got to see, in that order
+        self.made_by: dict[Allocation, Inst] = {}
+        self.hidden: list[Allocation] = []  # variables that only this module's functions reach
+        self.unseen: list[Allocation] = []  # and of those, the ones that each side has for itself
+        self.inert: set[Allocation] = set()  # variables that are only read, or only written
         self.outside_rights = rights.ANY_USE
 
     def owners(self, pointer: Choices, active: Mask) -> Iterator[tuple[Allocation, Mask]]:
         """Each allocation that the pointer is based on, with the inputs for which it is."""
         allocations = self.places.allocations
-        origin = np.zeros(len(active), int) if pointer.origin is None else pointer.origin
+        origin = self.places.root(pointer)
         for number in np.flatnonzero(np.bincount(origin[active])).tolist():
             inputs = active & (origin == number)
             if number == ANYWHERE:
@@ -86,8 +99,8 @@ class Objects:
     def rights_of(self, allocation: Allocation) -> int:
         if allocation.kind is Kind.CONSTANT:
             return rights.ANY_USE & ~(rights.WRITE | rights.FREE)
-        is_own = allocation.is_local or allocation.kind is Kind.FRESH
-        return self.rights.get(allocation, rights.ANY_USE if is_own else self.outside_rights)
+        default = rights.ANY_USE if allocation.is_new else self.outside_rights
+        return self.rights.get(allocation, default)
 
     def holds(self, allocation: Allocation, start: Bits, end: Bits, inputs: Mask) -> Mask:
         """Whether it has those bytes. If it does, then so it must for the output."""
@@ -118,20 +131,37 @@ class Objects:
         return self._bounds[allocation]
 
     def is_dead(self, allocation: Allocation) -> Mask:
+        if allocation in self.popped:
+            return ~self._nobody
         if allocation.is_local:
             return self._dead.get(allocation, self._nobody)
         found = self._nobody
-        for other, inputs in self._dead.items():
-            if not other.is_local:
-                found = found | inputs & (other.low == allocation.low)
+        for other, inputs in self._freed.items():
+            found = found | inputs & (other.low == allocation.low)
         return found
 
     def set_dead(self, allocation: Allocation, inputs: Mask, is_dead: bool = True) -> None:
-        self._dead[allocation] = np.where(inputs, is_dead, self._dead.get(allocation, False))
+        dead = self._dead if allocation.is_local else self._freed
+        dead[allocation] = np.where(inputs, is_dead, dead.get(allocation, False))
+
+    def pop(self, first: int, is_last: bool) -> list[Allocation]:
+        """Ends the stack objects from that number on. Those of a callee we can then forget."""
+        gone = [each for each in self.own if each.number >= first and each.kind is Kind.STACK]
+        self.popped.update(gone)
+        for allocation in () if is_last else gone:
+            self.own.remove(allocation)
+            for table in (self.private, self._dead, self.rights, self.exposed):
+                table.pop(allocation, None)
+        return gone
 
     def escape(self, allocation: Allocation, inputs: Mask) -> None:
         if allocation in self.private:
             self.private[allocation] = self.private[allocation] & ~inputs
+            self.show(allocation, inputs)
+
+    def show(self, allocation: Allocation, inputs: Mask) -> None:
+        if allocation.is_local:
+            self.shown[allocation] = inputs | self.shown.get(allocation, False)
 
     def escaped(self) -> Iterator[tuple[Allocation, Mask]]:
         """The function's own live objects that others can reach."""
@@ -148,9 +178,10 @@ class Objects:
         for allocation, inputs in self.private.items():
             if allocation.kind is Kind.FRESH or not (allocation.is_local or is_caller):
                 reach.leave_out(allocation, inputs)
-        for allocation, inputs in self._dead.items():
-            if not allocation.is_local:
-                reach.leave_out(allocation, inputs)
+        for allocation, inputs in self._freed.items():
+            reach.leave_out(allocation, inputs)
+        for allocation in self.unseen:
+            reach.leave_out(allocation, outside)
         return reach
 
     def live(self) -> list[tuple[Allocation, Mask]]:

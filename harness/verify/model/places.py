@@ -17,7 +17,7 @@ from harness.ir.layout import align_up
 from harness.ir.tokens import Attributes
 from harness.ir.types import PointerType
 from harness.verify.langref import limits
-from harness.verify.model.arrays import WORD, Bits, Mask, filled, ones
+from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, filled, ones
 from harness.verify.model.choices import Choices
 from harness.verify.model.inputs import Inputs
 from harness.verify.verdicts import NotChecked, Reason
@@ -26,6 +26,7 @@ ADDRESS_BITS = 46
 FLAT = 1 << ADDRESS_BITS  # set in the flat pointers that a function is given
 ANYWHERE, NULL = 0, 1  # the origins of a pointer made from an integer, and of null
 
+_LENT = 1 << 24  # the first origin that stands for a loan
 _OUTSIDE, _LOCAL = range(1, 5), 5
 
 
@@ -77,6 +78,11 @@ class Allocation:
         return self.kind in (Kind.STACK, Kind.HEAP)
 
     @property
+    def is_new(self) -> bool:
+        """Whether it came to be during the run."""
+        return self.kind in (Kind.STACK, Kind.HEAP, Kind.FRESH)
+
+    @property
     def pointer(self) -> Choices:
         return Choices.exactly(self.address).based_on(np.full(len(self.address), self.number))
 
@@ -98,7 +104,33 @@ class Places:
             Allocation("memory", Kind.OUTSIDE, zero, zero, top, everywhere),
             Allocation("null", Kind.NONE, zero, zero, zero, ~everywhere, number=NULL),
         ]
+        self._lenders: list[Numbers] = []  # for each loan, the origin of what was lent
         self.aliased: list[Allocation] = []  # what a pointer from outside may point into
+
+    def lend(self, pointer: Choices) -> tuple[int, Choices]:
+        """A new origin for a callee's copy of the pointer, by which we know what is based on it."""
+        self._lenders.append(origin := _origin(pointer))
+        loan = _LENT + len(self._lenders) - 1
+        return loan, pointer.based_on(np.where(origin == NULL, NULL, loan))
+
+    def repaid(self, pointer: Choices, first_loan: int) -> Choices:
+        """As it was before that loan and all later ones."""
+        origin = pointer.origin
+        while origin is not None and (loan := int(origin.max())) >= first_loan:
+            origin = np.where(origin == loan, self._lenders[loan - _LENT], origin)
+        return pointer if origin is pointer.origin else pointer.based_on(origin)
+
+    def root(self, pointer: Choices) -> Numbers:
+        """The number of the allocation that it is based on."""
+        return _origin(self.repaid(pointer, _LENT) if self._lenders else pointer)
+
+    def lineage(self, pointer: Choices) -> dict[int, Mask]:
+        """Each loan and each allocation that it is based on, with the inputs for which it is."""
+        origin, found = _origin(pointer), {}
+        while (loan := int(origin.max())) >= _LENT:
+            found[loan] = origin == loan
+            origin = np.where(found[loan], self._lenders[loan - _LENT], origin)
+        return found | {n: origin == n for n in np.flatnonzero(np.bincount(origin)).tolist()}
 
     def add(self, allocation: Allocation) -> Allocation:
         allocation.number = len(self.allocations)
@@ -230,6 +262,10 @@ class Places:
         start = (_OUTSIDE.start << bits - 4) + self._taken[bits, False] * size
         self._taken[bits, False] += 1
         return start, size if start >> bits - 4 in _OUTSIDE else 0
+
+
+def _origin(pointer: Choices) -> Numbers:
+    return np.zeros(pointer.count, int) if pointer.origin is None else pointer.origin
 
 
 def _local_slot_size(bits: int) -> int:

@@ -5,11 +5,11 @@ Each value is made when it is first asked for, and every run then gets the same 
 
 from __future__ import annotations
 
-import re
-from collections.abc import Container, Hashable, Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
 
 from harness.ir import types
-from harness.ir.reader import NAME
+from harness.ir.symbols import mentioned
 from harness.ir.tokens import Attributes
 from harness.ir.types import PointerType, Type
 from harness.ir.values import Function, Verbatim
@@ -22,8 +22,34 @@ from harness.verify.model.places import Allocation, Kind, Places
 from harness.verify.verdicts import NotChecked
 
 
+@dataclass(frozen=True)
+class Globals:
+    """Which globals of the two sides are one object. By default, those of the same name are."""
+
+    keys: Mapping[tuple[int, str], str] = field(default_factory=dict)  # by side and name
+    # Each of these has keys:
+    hidden: Set[str] = frozenset()  # only the module's own functions have their addresses
+    unseen: Set[str] = frozenset()  # nothing else reads or writes them, so each side has its own
+    inert: Set[str] = frozenset()  # they are only read, or only written
+    initial: Set[str] = frozenset()  # they start with their initializers, not with any value
+
+    def key(self, side: int, name: str) -> str:
+        return self.keys.get((side, name), name)
+
+    def name(self, side: int, key: str) -> str:
+        """One under which that side has it; "" if it has given that name to another."""
+        named = (name for (own, name), each in self.keys.items() if (own, each) == (side, key))
+        return next(named, "" if (side, key) in self.keys else key)
+
+
 class World:
-    def __init__(self, inputs: Inputs, places: Places, sides: Sequence[Environment]) -> None:
+    def __init__(
+        self,
+        inputs: Inputs,
+        places: Places,
+        sides: Sequence[Environment],
+        plan: Globals | None = None,
+    ) -> None:
         """The source comes first among the sides."""
         self.inputs = inputs
         self.count = inputs.count
@@ -31,18 +57,23 @@ class World:
         places.has_valid_null = "null_pointer_is_valid" in sides[0].function.attributes
         self.unknown = Unknown(inputs, self.places)
         self.drawn: list[Seen] = []  # for reports
-        self.globals: dict[str, Allocation] = {}
-        self._modules = [side.module for side in sides]
+        self.plan = plan or Globals()
+        self.globals: dict[str, Allocation] = {}  # by their keys
+        self.modules = [side.module for side in sides]
         self._answers: dict[Hashable, list[Choices]] = {}
+        # What neither side has, the interpreter need not keep track of.
+        self.has_tags = self.has_orderings = False
 
-    def place_globals(self, functions: Iterable[Function], elsewhere: Container[str] = ()) -> None:
+    def place_globals(
+        self, functions: Iterable[Function], side: int = 0, elsewhere: Container[str] = ()
+    ) -> None:
         """Those that the arguments may point to."""
         operands = (each for function in functions for inst in function for each in inst.operands)
         text = " ".join(each.text for each in operands if isinstance(each, Verbatim))
-        for name in dict.fromkeys(re.findall(rf"@({NAME})", re.sub(r'c"[^"]*"', "", text))):
-            variables = (module.variable(name) for module in self._modules)
-            if all(each.kind == "global" for each in variables if each) and name not in elsewhere:
-                self.place(name)
+        for name in dict.fromkeys(mentioned(text)):
+            variable = self.modules[side].variable(name)
+            if (not variable or variable.kind == "global") and name not in elsewhere:
+                self.place(name, side)
 
     def draw(self, name: str, scalar: Type, allowed: Attributes, is_used: bool = True) -> Choices:
         """A new input. A `noalias` among its attributes must be that of a result."""
@@ -69,7 +100,7 @@ class World:
         """The source must ask first."""
         if ("argument", number) not in self._answers:
             argument = function.arguments[number]
-            signature = self._modules[0].signature(function.name)
+            signature = self.modules[0].signature(function.name)
             assert signature
             allowed = {k: v for k, v in signature.parameters[number][1].items() if k != "noalias"}
             named = scalars.names(f"%{argument.name or number}", argument.type)
@@ -82,26 +113,27 @@ class World:
     def _new_argument(self, name: str, scalar: Type, allowed: Attributes, is_used: bool) -> Choices:
         return self.draw(name, scalar, allowed, is_used)
 
-    def place(self, name: str) -> Allocation:
+    def place(self, name: str, side: int = 0) -> Allocation:
         """A global. Either module may have aligned it further."""
-        if name not in self.globals:
-            self.globals[name] = self._variable(name) or self._function(name)
-            if self.globals[name].kind is not Kind.CONSTANT:
-                self.places.aliased.append(self.globals[name])
-        return self.globals[name]
+        if (key := self.plan.key(side, name)) not in self.globals:
+            self.globals[key] = allocation = self._variable(name, key) or self._function(name)
+            if allocation.kind is not Kind.CONSTANT and key not in self.plan.hidden:
+                self.places.aliased.append(allocation)
+        return self.globals[key]
 
     def _function(self, name: str) -> Allocation:
-        signature = next(filter(None, (module.signature(name) for module in self._modules)))
+        signature = next(filter(None, (module.signature(name) for module in self.modules)))
         if "extern_weak" in signature.keywords:
             raise NotChecked(f"cannot model @{name}, which may be null")
-        pointer = types.pointer(0, self._modules[0].layout.pointer_bits(0))
+        pointer = types.pointer(0, self.modules[0].layout.pointer_bits(0))
         return self.places.variable(f"@{name}", Kind.NONE, pointer, 0, 4)
 
-    def _variable(self, name: str) -> Allocation | None:
-        found = [variable for module in self._modules if (variable := module.variable(name))]
+    def _variable(self, name: str, key: str) -> Allocation | None:
+        sides = enumerate(self.modules)
+        found = list(filter(None, (each.variable(self.plan.name(n, key)) for n, each in sides)))
         if not found:
             return None
-        first, layout = found[0], self._modules[0].layout
+        first, layout = found[0], self.modules[0].layout
         if odd := first.keywords.keys() & {"extern_weak", "absolute_symbol", "ifunc", "alias"}:
             raise NotChecked(f"cannot model the {min(odd)} @{name}")
         size: int | None = layout.allocation_size(first.type)

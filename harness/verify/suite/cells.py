@@ -51,7 +51,7 @@ class Cell:
     judgement: Judgement
     stage: str = ""  # the compiler, if the RUN line has several
     blame: str = ""  # which of our rules is at fault
-    waiver: Waiver | None = None  # it differs, and the test says so
+    waiver: Waiver | None = None  # there is a mismatch, and the test says so
     argument: str = ""  # that names its test to a command, if the path does not
 
     @property
@@ -153,14 +153,14 @@ def _cell(subject: Subject, name: str, judgement: Judgement) -> Cell:
         subject.functions.get(name, subject.run_line),
         judgement,
         subject.stage,
-        waiver=subject.waiver(name) if judgement.verdict is Verdict.DIFFERS else None,
+        waiver=subject.waiver(name) if judgement.is_mismatch else None,
         argument=subject.argument,
     )
 
 
 def reasons(cells: Iterable[Cell]) -> Counter[str]:
     """Why cells were not checked."""
-    found = (cell.judgement.evidence for cell in cells)
+    found = (cell.judgement.evidence for cell in cells if not cell.waiver)
     return Counter(reports.kind_of(each) for each in found if isinstance(each, Why))
 
 

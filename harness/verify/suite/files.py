@@ -30,14 +30,14 @@ def compare(path: Path, lines: Mapping[str, int], after: Path, request: Request)
         judged = dict.fromkeys(
             [request.function] if request.function else lines or ["*"], fault.judgement
         )
-    if request.function and not judged:
+    if request.function not in ("", *lines, *judged):
         raise unknown_name("function", request.function, list(lines))
     return [_cell(path, lines, *each) for each in judged.items()]
 
 
 def compare_pairs(path: Path, lines: Mapping[str, int], request: Request) -> list[Cell]:
     """`@src` goes with `@tgt`, `@src_2` with `@tgt_2`, and so on."""
-    from harness.verify.judge import Unit, judge  # see `modules` for why so late
+    from harness.verify.judge import Judge  # see `modules` for why so late
     from harness.verify.langref.environment import Environment
     from harness.verify.langref.modules import read
     from harness.verify.parts import ENGINES, IR
@@ -53,8 +53,9 @@ def compare_pairs(path: Path, lines: Mapping[str, int], request: Request) -> lis
         if partner and partner + name[3:] not in sides:
             raise Error(f"@{name} has no @{partner}{name[3:]}", f"{path}:{lines.get(name, 1)}")
         if partner == "tgt" and request.function in ("", name):
-            unit = Unit(name, sides[name], IR.pair(module, partner + name[3:]))
-            judgement = judge(unit, ENGINES, request.trials)
+            unit = IR.pair(sides[name], sides[partner + name[3:]])
+            judgement = Judge(ENGINES, request.trials).unit(unit)
+            assert judgement
             found.append(_cell(path, lines, name, judgement))
     return found
 

@@ -57,18 +57,16 @@ def _one_by_one(
 ) -> Iterator[tuple[str, Judgement, str]]:
     """Each with its own key, if it has one."""
     # Only now, because numpy takes long to load, and slows down every later fork.
-    from harness.verify.judge import judge
+    from harness.verify.judge import Judge
     from harness.verify.parts import ENGINES, LANGUAGES
 
     language, cache = next(each for each in LANGUAGES if each.takes(command)), request.cache
+    judge = Judge(ENGINES, request.trials)
     for unit in request.share.of(language.units(before, after, command)):
         if request.function not in ("", unit.name):
             continue
-        if verdict := unit.output.without(unit.source):
-            yield unit.name, verdict, ""
-            continue
-        excerpts = unit.output.excerpts(unit.name, unit.source.module) if cache.folder else [""]
+        excerpts = unit.excerpts() if cache.folder else [""]
         key = cache.key(excerpts, command.words, request.trials) if all(excerpts) else ""
         known = cache.get(key)
-        judgement = Judgement.from_cache(known) if known else judge(unit, ENGINES, request.trials)
-        yield unit.name, judgement, key
+        if judgement := Judgement.from_cache(known) if known else judge.unit(unit):
+            yield unit.name, judgement, key

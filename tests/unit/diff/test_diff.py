@@ -67,7 +67,7 @@ def test_output_without_functions_may_be_the_same(harness):
 def test_code_that_we_cannot_see_is_not_taken_for_the_same(harness):
     Path("tests/t.ll").write_text("; RUN: llc %s %s -o %t\n")
     result = harness("diff", "--expect-same", "--base-llc-binary=true", "--llc-binary=true")
-    assert result.returncode == 2 and "t.ll:2: error: cannot get llc to print" in result.stderr
+    assert result.returncode == 2 and "t.ll:1: error: cannot get llc to print" in result.stderr
 
 
 def test_against_a_revision(harness, root):

@@ -8,7 +8,6 @@ import numpy as np
 
 from harness.ir.layout import AMDGPU
 from harness.verify.interpreter.inline_asm import InlineAsm
-from harness.verify.interpreter.unknown import forget
 from harness.verify.model import scalars
 from harness.verify.model.arrays import Bits, Mask
 from harness.verify.model.behaviour import Event, View
@@ -60,7 +59,7 @@ def call_unknown(spaces: Spaces, environment: GpuEnvironment, address: Bits) -> 
         results = [either(inputs, *pair) for pair in zip(found.callee.results, results)]
         halts = halts | inputs & found.callee.halts
         for reach, active, key in found.callee.writes:
-            forget(spaces.memory, reach, active & inputs, key)
+            spaces.memory.forget(reach, active & inputs, key)
     for register in list(wave.registers):
         is_special = register[0] == "s" and register[1] >= TTMP
         if not (is_special or conventions.is_callee_saved(register, wave.processor, site.returned)):

@@ -12,7 +12,7 @@ from harness.ir.layout import AMDGPU, align_up
 from harness.ir.reader import NAME
 from harness.ir.symbols import Variable
 from harness.ir.tokens import unquote
-from harness.ir.values import Function
+from harness.ir.values import Function, Inst
 from harness.verify.compare.refinement import Comparison
 from harness.verify.interpreter.entry import interpret
 from harness.verify.interpreter.state import State
@@ -118,7 +118,7 @@ class Assembly:
         are_floats = self.processor.halves_are_floats
         passing_half = partial(as_passed, self.environment) if are_floats else None
         world = GpuWorld(Lanes(self.functions, sample, self.shape), self.environment, passing_half)
-        world.place_globals(self.functions, self.layout)
+        world.place_globals(self.functions, elsewhere=self.layout)
         self._prepare(world)
         return world
 
@@ -147,6 +147,9 @@ class Assembly:
         if comparison.judged.any():
             self._compare(world, comparison)
         return comparison
+
+    def gaps(self) -> Sequence[Inst]:
+        return ()
 
     def conclude(self, has_left_inputs: bool) -> None:
         """Assembly promises nothing."""

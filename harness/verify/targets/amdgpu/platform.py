@@ -88,7 +88,7 @@ class WavePlatform(GpuPlatform):
 
     def after_read(self, state: State, address: Bits, value: Choices) -> None:
         """Lanes that read one address must find one value there, or they have raced to write it."""
-        if state.heap.memory.writes and not self._waves.shape.shares_memory:
+        if state.heap.memory.has_writes and not self._waves.shape.shares_memory:
             first = self._waves.first_of(state.active)
             is_other = (address == address[first]) & (value.first != value.first[first])
             state.abandon(is_other, "lanes race")

@@ -18,6 +18,7 @@ from harness.verify.model import arrays, ieee, scalars
 from harness.verify.model.arrays import WORD, Numbers, ones, scramble, signed, unsigned
 from harness.verify.model.choices import Choices, Seen, exact_combinations, union
 from harness.verify.model.ieee import SINGLE
+from harness.verify.model.inputs import Draw
 from harness.verify.targets.amdgpu import gcn
 from harness.verify.targets.amdgpu.dispatch import interpolants
 from harness.verify.targets.amdgpu.intrinsics.context import gpu
@@ -120,6 +121,9 @@ def _approximate(state: State, inst: Inst, a: Choices) -> Choices:
     if not state.observer.comparison:
         result = arithmetic.apply(compute, may_flush(a))
         return may_flush(arithmetic.within(APPROXIMATION_ULPS, result))
+
+    if state.world.inputs.kind is Draw.UNDEF:
+        state.doubt("it is wrong only for undef, and was lowered for a machine, which has none")
 
     def either_neighbour(x: Numbers) -> Numbers:
         """The output gets one of the two numbers around the exact one, the same for all uses."""

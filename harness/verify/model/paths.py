@@ -1,0 +1,69 @@
+"""Which inputs went where, and which parts of a function no input was followed through."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from harness.ir import cfg
+from harness.ir.values import Block, Const, Inst
+from harness.verify.model.arrays import Mask
+
+Edge = tuple[Block | None, Block]  # from nowhere, for a function's entry
+
+
+@dataclass
+class Paths:
+    """Of one run."""
+
+    taken: dict[Edge, Mask] = field(default_factory=dict)
+    left: set[Block] = field(default_factory=set)  # in which we abandoned an input
+    # The blocks that may leave a loop, and whether they do so at the same turn for all inputs.
+    is_counted: dict[Block, bool] = field(default_factory=dict)
+    cut_short: Mask | bool = False  # abandoned, but judged as far as their last call
+    is_over_budget: bool = False
+
+    def take(self, edge: Edge, inputs: Mask) -> None:
+        self.taken[edge] = self.taken[edge] | inputs if edge in self.taken else inputs
+
+
+class Coverage:
+    """Of all the runs of one side."""
+
+    def __init__(self) -> None:
+        self._followed: set[Edge] = set()
+        self._lost: dict[Edge, None] = {}
+        self._entered: set[Block] = set()
+        self._left: set[Block] = set()
+
+    def add(self, paths: Paths, judged: Mask, abandoned: Mask) -> None:
+        self._left |= paths.left
+        for edge, inputs in paths.taken.items():
+            self._entered.add(edge[1])
+            if (inputs & (judged > paths.cut_short)).any():
+                self._followed.add(edge)
+            elif (inputs & (abandoned | paths.cut_short)).any():
+                self._lost[edge] = None
+
+    def has_followed(self, block: Block) -> bool:
+        return any(target is block for _, target in self._followed)
+
+    def gaps(self) -> Iterator[Inst]:
+        """Instructions that only abandoned inputs came to, or might have come to later."""
+        for start, target in self._lost:
+            if (start, target) not in self._followed:
+                yield start.end.previous if start and self.has_followed(target) else target.end.next
+        seen, work = set(self._left), sorted(self._left, key=lambda block: block.end.next.text)
+        for block in work:
+            if block not in self._entered and block.end.next.op != "unreachable":
+                yield block.end.next
+            new = [each for each in _successors(block) if each not in seen]
+            seen.update(new)
+            work += new
+
+
+def _successors(block: Block) -> list[Block]:
+    match block.end.previous:
+        case Inst("br", [Const(bits), *_]):
+            return [cfg.successors(block)[0 if bits else 1]]
+    return cfg.successors(block)

@@ -1,0 +1,1 @@
+"""Output that is IR again, which the interpreter runs as it does the source."""

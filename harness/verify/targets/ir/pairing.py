@@ -1,0 +1,149 @@
+"""Which global of the output is which of the source's, and what each starts with."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Set
+from functools import cached_property
+
+from harness.ir.reader import NAME
+from harness.ir.symbols import Symbols, Variable, mentioned
+from harness.verify.model.world import Globals
+from harness.verify.targets.ir import uses
+from harness.verify.targets.ir.uses import Use
+
+CONSTRUCTORS = "llvm.global_ctors"
+_ENTRY = re.compile(rf"\{{ i32 (-?\d+), ptr[^@,]* @({NAME})")
+
+
+class Pairing:
+    """Each global has a key, which it shares with the one that it is or becomes."""
+
+    def __init__(self, source: Symbols, output: Symbols) -> None:
+        self.sides = source, output
+        self._uses = [uses.of_locals(side) for side in self.sides]
+        self.keys = self._by_content()
+        for side, own in enumerate(self._uses):
+            for name in own:
+                if (side, name) not in self.keys and self._has_changed(name):
+                    self.keys[side, name] = f"{name} of side {side}"
+        self._use_of: list[dict[str, Use]] = [{}, {}]
+        for side, own in enumerate(self._uses):
+            for name, use in own.items():
+                key = self.key(side, name)
+                self._use_of[side][key] = use | self._use_of[side].get(key, Use.NONE)
+
+    def key(self, side: int, name: str) -> str:
+        return self.keys.get((side, name), name)
+
+    def keys_from(self, names: Iterable[str]) -> set[str]:
+        """Those of all that these globals lead to, on either side."""
+        return {
+            self.key(side, name)
+            for side, module in enumerate(self.sides)
+            for name in uses.reachable(module, names)
+        }
+
+    @cached_property
+    def hidden(self) -> set[str]:
+        """If the source lets an address escape and the output does not, a run will show it."""
+        before, after = self._use_of
+        exported = {name for m in self.sides for name in m.names if not m.is_local(name)}
+        local = (before.keys() | after.keys()) - exported
+        return {key for key in local if Use.ESCAPES not in after.get(key, Use.NONE)}
+
+    @cached_property
+    def own(self) -> set[str]:
+        """The variables that nothing but the module's own instructions read and write."""
+        variables = self._keys_of_kind("global")
+        return {key for key in self.hidden & variables if Use.LENT not in self._use(key)}
+
+    @cached_property
+    def unpaired(self) -> set[str]:
+        """The local globals that only one side has."""
+        before, after = (
+            {self.key(side, name) for name in module.names}
+            for side, module in enumerate(self.sides)
+        )
+        return (before ^ after) & {key for own in self._use_of for key in own}
+
+    @cached_property
+    def changing(self) -> set[str]:
+        """The local variables through which one call may affect the next."""
+        variables = self._keys_of_kind("global") & {key for own in self._use_of for key in own}
+        read = (key for key in variables if Use.READ in self._use(key))
+        return {key for key in read if self._use(key) & (Use.SET | Use.WRITTEN)}
+
+    @cached_property
+    def computed(self) -> set[str]:
+        """Those of them that may come to hold more than a few constants."""
+        return {key for key in self.changing if Use.WRITTEN in self._use(key)}
+
+    @cached_property
+    def constructors(self) -> list[list[str]]:
+        """Each side's, in the order in which they run."""
+        return [_constructors(side) for side in self.sides]
+
+    def plan(self, reached: Set[str], apart: Set[str], initial: Set[str] = frozenset()) -> Globals:
+        """The variables that are `apart` start with their initializers, and are not compared."""
+        hidden = self.hidden & reached
+        unseen = (apart | self.unpaired) & self.own & reached
+        fresh = self.unpaired & self._keys_of_kind("global") & reached
+        inert = (self.own & reached) - self.changing
+        return Globals(self.keys, hidden, unseen, inert, unseen | fresh | initial)
+
+    def _use(self, key: str) -> Use:
+        return self._use_of[0].get(key, Use.NONE) | self._use_of[1].get(key, Use.NONE)
+
+    def _keys_of_kind(self, kind: str) -> set[str]:
+        return {
+            self.key(side, name)
+            for side, module in enumerate(self.sides)
+            for name in self._uses[side]
+            if (variable := module.variable(name)) and variable.kind == kind
+        }
+
+    def _by_content(self) -> dict[tuple[int, str], str]:
+        """A constant whose address means nothing may be merged with another, or renamed."""
+        contents = [
+            {name: _content(module, name) for name in own if self._may_merge(side, name)}
+            for side, (module, own) in enumerate(zip(self.sides, self._uses))
+        ]
+        common = (set(contents[0].values()) & set(contents[1].values())) - {""}
+        return {
+            (side, name): content
+            for side, own in enumerate(contents)
+            for name, content in own.items()
+            if content in common
+        }
+
+    def _may_merge(self, side: int, name: str) -> bool:
+        is_unnamed = "unnamed_addr" in self.sides[side].keywords(name)
+        return is_unnamed or Use.ESCAPES not in self._uses[side][name]
+
+    def _has_changed(self, name: str) -> bool:
+        """Whether the two sides mean different objects by this name."""
+        if any((side, name) in self.keys for side in (0, 1)):
+            return True
+        before, after = (side.variable(name) for side in self.sides)
+        if not (before and after):
+            return bool(before or after) and all(side.heading(name) for side in self.sides)
+        is_own = not self._uses[1].get(name, Use.ANY) & (Use.ESCAPES | Use.LENT)
+        return is_own and name in self._uses[0] and self._shape(before) != self._shape(after)
+
+    def _shape(self, variable: Variable) -> tuple[str, int, bool]:
+        size = self.sides[0].layout.allocation_size(variable.type)
+        return variable.kind, size, variable.type.bits == 1
+
+
+def _content(module: Symbols, name: str) -> str:
+    variable = module.variable(name)
+    if not variable or variable.kind != "constant" or mentioned(module.heading(name)):
+        return ""
+    space, size = variable.keywords.get("addrspace"), module.layout.allocation_size(variable.type)
+    return f"{space} {size} {variable.section} {variable.initializer!r}"
+
+
+def _constructors(module: Symbols) -> list[str]:
+    entries = _ENTRY.findall(module.heading(CONSTRUCTORS))
+    return [name for _, name in sorted(entries, key=lambda entry: int(entry[0]))]
