@@ -14,8 +14,8 @@ from harness.verify.compare.explain import counterexample
 from harness.verify.compare.refinement import PLACEMENT, Evidence
 from harness.verify.judge import Case
 from harness.verify.model.arrays import Mask
-from harness.verify.model.behaviour import Differs
-from harness.verify.model.chooser import ATTEMPTS, Chooser
+from harness.verify.model.behaviour import Behaviour, Differs
+from harness.verify.model.chooser import ATTEMPTS, BYTE, NARROW, Chooser
 from harness.verify.model.inputs import Draw, Sample
 from harness.verify.model.paths import Coverage
 from harness.verify.model.world import World
@@ -32,6 +32,7 @@ from harness.verify.verdicts import (
 
 MAX_INSTRUCTIONS = 20_000
 _REDRAW_STEPS = 6000  # of the source, after which we make do with the inputs that we have
+_ENUMERATED_STEPS = 200  # of a source that we run for each value of a byte
 _MAX_VALUES = 4_000_000  # instructions times inputs
 _FEWEST_INPUTS, _EXTRA_SHARE, _REDRAWS = 64, 16, 3
 _PATIENT_INPUTS, _PATIENCE = 48, 10  # for loops that the usual budget cuts short
@@ -101,31 +102,45 @@ class _Search:
                 yield world(number, min(count, _PATIENT_INPUTS), draw, _PATIENCE)
 
     def _try(self, world: World) -> None:
-        """Looks for choices of the source's that explain the output, until each input has some."""
-        is_undef, unsure = world.inputs.kind is Draw.UNDEF, dict[Why, Mask]()
-        most_spent = np.zeros(world.count, np.uint64)
-        judged = left = self.case.live(world)
-        self.tried += int(left.sum())
-        for attempt in range(ATTEMPTS + 1):
-            state = self.case.run_source(world, Chooser(world.inputs, attempt, most_spent), left)
-            source, chooser = state.observer.behaviour, state.chooser
-            self.steps += source.steps
-            most_spent = np.maximum(most_spent, chooser.spent)
-            if not attempt:
-                judged = source.judged
-                self.evidence.add(source)
-                self.coverage.add(source.paths, source.judged, source.abandoned)
-                self.is_over_budget |= source.paths.is_over_budget
-                if (source.abandoned | source.paths.cut_short).any():
-                    self.obstacle = self.obstacle or source.obstacle
-            comparison = self.case.run_output(world, source, left)
-            left = left & ~(comparison.judged | source.undefined)
-            unsure = unsure or comparison.unsure
-            left &= judged
-            if is_undef or not (left & chooser.has_more & (most_spent > 0)).any():
-                break
+        is_undef, live = world.inputs.kind is Draw.UNDEF, self.case.live(world)
+        self.tried += int(live.sum())
+        judged, left, unsure = self._explain(world, live, NARROW)
+        if not is_undef and (left & unsure.get(CHOICE, np.False_)).any():
+            _, left, _ = self._explain(world, left, BYTE)
         self.judged += int((judged & ~left).sum())
         # Of what undef allows we list only a part, so there a mismatch is to be expected.
         reasons = (why for why, inputs in unsure.items() if (inputs & left).any())
         reasons = (why for why in reasons if not (is_undef and why in (CHOICE, PLACEMENT)))
         self.doubt = self.doubt or next(reasons, None)
+
+    def _explain(self, world: World, left: Mask, narrow: int) -> tuple[Mask, Mask, dict[Why, Mask]]:
+        """Looks for choices of the source's that explain the output, until each input has some.
+
+        Gives the inputs that are judged, those of them that have none, and why that may be.
+        """
+        most_spent, unsure, judged = np.zeros(world.count, np.uint64), dict[Why, Mask](), left
+        for attempt in range(max(ATTEMPTS, 1 << narrow) + 1):
+            chooser = Chooser(world.inputs, attempt, most_spent, narrow)
+            state = self.case.run_source(world, chooser, left)
+            source, chooser = state.observer.behaviour, state.chooser
+            self.steps += source.steps
+            most_spent = np.maximum(most_spent, chooser.spent)
+            if not attempt and narrow == NARROW:
+                judged = source.judged
+                self._note(source)
+            comparison = self.case.run_output(world, source, left)
+            left = left & judged & ~(comparison.judged | source.undefined)
+            unsure = unsure or comparison.unsure
+            is_worth_more = left & chooser.has_more & (most_spent > 0)
+            if narrow == BYTE:
+                is_worth_more &= (most_spent <= BYTE) & (source.steps < _ENUMERATED_STEPS)
+            if world.inputs.kind is Draw.UNDEF or not is_worth_more.any():
+                break
+        return judged, left, unsure
+
+    def _note(self, source: Behaviour) -> None:
+        self.evidence.add(source)
+        self.coverage.add(source.paths, source.judged, source.abandoned)
+        self.is_over_budget |= source.paths.is_over_budget
+        if (source.abandoned | source.paths.cut_short).any():
+            self.obstacle = self.obstacle or source.obstacle

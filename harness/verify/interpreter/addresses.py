@@ -19,7 +19,6 @@ from harness.verify.model.places import ANYWHERE, NULL, Kind
 from harness.verify.verdicts import NotChecked
 
 TABLE = Table()
-TAIL_MARKERS = ("tail", "musttail")
 
 
 def space_of(type_: Type) -> int:
@@ -72,11 +71,7 @@ def accessed(
         permissions.require(
             state, pointer, allocation, right & ~(rights.READ * is_constant), inputs
         )
-        if (
-            allocation.kind is Kind.STACK
-            and state.frame.inst.call
-            and state.frame.inst.call.tail in TAIL_MARKERS
-        ):
+        if any(frame.is_barred(allocation) for frame in state.frame.stack):
             state.undefined_for(inputs, f"is a tail call, but uses {allocation.name}")
         if allocation.number == ANYWHERE:
             state.platform.before_access(state, space_of(operand.type), inputs, start)

@@ -196,7 +196,8 @@ def _calloc(state: State, inst: Inst) -> Scalars:
 @TABLE.means("realloc")
 def _realloc(state: State, inst: Inst) -> Scalars:
     old, size = (state.settle(operand) for operand in inst.operands)
-    state.doubt("cannot model whether realloc moves an object", old.bits != 0)
+    is_callers = (old.bits != 0) & ~state.world.places.is_local(old.bits)
+    state.doubt("cannot model whether realloc moves an object", is_callers)
     new = _heap(state, inst, size.bits, state.nobody)
     with state.only((new.bits != 0) | (size.bits == 0)):
         for allocation, inputs in _freed(state, inst):

@@ -6,9 +6,13 @@ import re
 from copy import copy
 from itertools import chain
 
+import numpy as np
+
+from harness.ir.symbols import mentioned
 from harness.ir.types import METADATA, PointerType
 from harness.ir.values import Inst, Local
 from harness.verify.interpreter import frames, intrinsics, library, promises, unknown
+from harness.verify.interpreter.constants import address_of
 from harness.verify.interpreter.floats import under_flags
 from harness.verify.interpreter.inline_asm import InlineAsm
 from harness.verify.interpreter.state import Meaning, Scalars, State, Table, operation
@@ -29,8 +33,13 @@ def _call(state: State, inst: Inst) -> Scalars:
     if inst.callee:
         return _call_of(state, inst, inst.callee)
     results = list(map(state.poison, scalars.scalar_types(inst.type)))
-    pointer, left, unwinding = state.settle(inst.operands[0]).bits, state.active, state.nobody
+    pointer, unwinding = state.settle(inst.operands[0]).bits, state.nobody
     state.undefined_for(pointer == 0, "calls null")
+    if "callees" in inst.attachments:
+        listed = mentioned(" ".join(state.module.node(inst.attachments["callees"])))
+        fits = [pointer == address_of(state, name).first for name in listed]
+        state.undefined_for(~np.any([state.nobody, *fits], 0), "calls none of its !callees")
+    left = state.active
     known = {name: each for name, each in state.world.globals.items() if each.kind is Kind.NONE}
     callees = [(name, pointer == each.low) for name, each in known.items()]
     for name, inputs in (*callees, ("", left)):

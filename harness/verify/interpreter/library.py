@@ -117,7 +117,7 @@ def meaning_of(state: State, site: Site) -> Meaning | None:
         is_inert = shape[0] == "v" and not site.rights.arguments & rights.WRITE
         is_unsized = name == "wcslen" and not state.module.flag("wchar_size")
         return None if is_inert or is_unsized else state.platform.meanings[name]
-    if name in ("printf", "puts", "putchar"):
+    if name in printing.PRINTERS:
         return printing.meaning_of(state, inst)
     if name in _OF_INTEGERS and shape == "ii":
         return _of_integer

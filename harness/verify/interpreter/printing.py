@@ -1,4 +1,4 @@
-"""What `printf`, `puts` and `putchar` print, if nobody uses their results."""
+"""What `printf`, `fputs` and their kin print, if nobody uses their results."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import re
 from harness.files import encode
 from harness.ir.tokens import unquote
 from harness.ir.types import IntType, PointerType, integer
-from harness.ir.values import Inst, Value, Verbatim
+from harness.ir.values import Const, Inst, Value, Verbatim
 from harness.verify.interpreter import strings
 from harness.verify.interpreter.state import Meaning, Scalars, State
 from harness.verify.langref import rights
@@ -15,50 +15,75 @@ from harness.verify.model import scalars
 from harness.verify.model.behaviour import Event
 from harness.verify.model.choices import Choices, Seen
 
-_FORMATS = {"puts": b"%s\n", "putchar": b"%c"}
+# Which operand is the stream, if one is, and what is printed, unless the next operand says that.
+PRINTERS: dict[str, tuple[int | None, bytes | None]] = {
+    "printf": (None, None),
+    "puts": (None, b"%s\n"),
+    "putchar": (None, b"%c"),
+    "fprintf": (0, None),
+    "fputs": (1, b"%s"),
+    "fputc": (1, b"%c"),
+    "fwrite": (3, None),
+}
 _TAKES = {b"%s": PointerType, b"%c": IntType}
 
 
 def meaning_of(state: State, inst: Inst) -> Meaning | None:
-    operands, format_ = list(inst.operands), _FORMATS.get(inst.callee)
-    if inst.callee == "printf" and operands:
-        format_ = _constant_string(state, operands.pop(0))
-    if format_ is None or inst.users:
+    (stream, format_), numbers = PRINTERS[inst.callee], list(range(len(inst.operands)))
+    if inst.users or inst.op != "call" or (stream or 0) not in numbers:
+        return None
+    numbers = [number for number in numbers if number != stream]
+    if inst.callee == "fwrite":
+        format_ = _written(state, *inst.operands[:3])
+    elif format_ is None and numbers:
+        text = _constant(state, inst.operands[numbers.pop(0)])
+        format_ = text.partition(b"\0")[0] if b"\0" in text else None
+    if format_ is None:
         return None
     parts = re.findall(rb"%.?|.", format_, re.DOTALL)
     wanted = [_TAKES.get(part) for part in parts if part[:1] == b"%" and part != b"%%"]
-    if wanted != [type(each.type) for each in operands[: len(wanted)]]:
+    if wanted != [type(inst.operands[n].type) for n in numbers[: len(wanted)]]:
         return None
 
     def meaning(state: State, inst: Inst) -> Scalars:
-        given = iter(inst.operands[inst.callee == "printf" :])
+        given = (inst.operands[number] for number in numbers)
+        where = [] if stream is None else state.seen("stream", inst.operands[stream])
         for part in parts:
             if part == b"%s":
                 for byte, inputs in strings.characters(state, next(given)):
                     with state.only(inputs):
-                        _print(state, Choices.exactly(byte))
+                        _print(state, Choices.exactly(byte), where)
+            elif part == b"%c":
+                _print(state, state.settle(next(given)), where)
             else:
-                _print(
-                    state, state.settle(next(given)) if part == b"%c" else state.constant(part[0])
-                )
+                _print(state, state.constant(part[0]), where)
         return [state.constant(0) for _ in scalars.scalar_types(inst.type)]
 
     return meaning
 
 
-def _constant_string(state: State, pointer: Value) -> bytes | None:
+def _written(state: State, pointer: Value, size: Value, count: Value) -> bytes | None:
+    """The format that prints what `fwrite` does, if that is a constant."""
+    if not (isinstance(size, Const) and isinstance(count, Const)):
+        return None
+    text, length = _constant(state, pointer), size.bits * count.bits
+    return text[:length].replace(b"%", b"%%") if length <= len(text) else None
+
+
+def _constant(state: State, pointer: Value) -> bytes:
+    """As much as we know of what it points to."""
     name = pointer.text[1:] if isinstance(pointer, Verbatim) else ""
     variable = state.module.variable(name)
     if not variable or variable.kind != "constant" or variable.is_replaceable:
-        return None
+        return b""
     text = variable.initializer.text if isinstance(variable.initializer, Verbatim) else ""
-    data = (
-        encode(unquote(text[1:])) if text.startswith('c"') else b"\0" * (text == "zeroinitializer")
-    )
-    return data.partition(b"\0")[0] if b"\0" in data else None
+    if text.startswith('c"'):
+        return encode(unquote(text[1:]))
+    return b"\0" * (text == "zeroinitializer")
 
 
-def _print(state: State, character: Choices) -> None:
+def _print(state: State, character: Choices, stream: list[Seen]) -> None:
     seen = Seen("character", integer(8), scalars.resized(character, 8).distinct())
     state.needs(rights.WRITE | rights.WRITE_HIDDEN, state.active)
-    state.record(Event("print", state.frame.inst.text, state.active, [seen]))
+    kind = "print to a stream" if stream else "print"
+    state.record(Event(kind, state.frame.inst.text, state.active, [seen, *stream]))

@@ -9,7 +9,7 @@ import numpy as np
 
 from harness.ir.types import VOID, PointerType
 from harness.verify.interpreter import permissions
-from harness.verify.interpreter.addresses import TAIL_MARKERS, located
+from harness.verify.interpreter.addresses import located
 from harness.verify.interpreter.state import Scalars, State
 from harness.verify.interpreter.visibility import open_to_writes
 from harness.verify.langref import rights
@@ -34,9 +34,9 @@ def rights_of(
     own_affair = rights.RETURN | rights.CALL_BACK | ACCESS << LOCALS
     own_affair |= UNWIND * (site.inst.op == "invoke")
     general = np.full(state.count, stated.general & (state.rights | own_affair))
-    is_tail, has_locals = site.call.tail in TAIL_MARKERS, state.nobody
+    has_locals = state.nobody
     for allocation, inputs in objects.escaped():
-        has_locals = has_locals | inputs & (not is_tail or allocation.kind is not Kind.STACK)
+        has_locals = has_locals | inputs & (not state.frame.is_barred(allocation))
     general &= ~0 if stated.general & WRITE else ~rights.FREE
     general &= ~0 if stated.general & rights.CALL_BACK else ~rights.RECURSE
     general = np.where(has_locals, general, general & ~(ACCESS << LOCALS))
@@ -75,7 +75,7 @@ def _usable(state: State, site: Site, allocation: Allocation) -> int:
             found &= ~rights.STORING
     if allocation.kind in (Kind.STACK, Kind.GLOBAL):
         found &= ~rights.FREE
-    if allocation.kind is Kind.STACK and site.call.tail in TAIL_MARKERS:
+    if state.frame.is_barred(allocation):
         found &= ~ACCESS
     return found
 

@@ -30,6 +30,7 @@ from harness.verify.model.chooser import Chooser
 from harness.verify.model.footprints import Footprint
 from harness.verify.model.memory import Memory
 from harness.verify.model.objects import Objects, Reach
+from harness.verify.model.places import Allocation, Kind
 from harness.verify.model.timeline import Timeline
 from harness.verify.model.world import World
 from harness.verify.verdicts import NotChecked, Reason, Why
@@ -159,6 +160,12 @@ class Frame:
         self.quotients: WeakKeyDictionary[Choices, tuple[Choices, Choices]] = WeakKeyDictionary()
         if caller:
             self.terms, self.quotients = caller.terms, caller.quotients
+
+    def is_barred(self, allocation: Allocation) -> bool:
+        """Whether the running instruction is a tail call, and this an alloca of its function."""
+        is_tail = bool(self.inst.call and self.inst.call.tail in ("tail", "musttail"))
+        is_own = allocation.kind is Kind.STACK and allocation.number >= self.first_allocation
+        return is_tail and is_own
 
     @property
     def depth(self) -> int:

@@ -6,6 +6,7 @@ source's, and then does the same.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,7 +15,7 @@ from harness.ir.types import I64, METADATA, PointerType, integer
 from harness.ir.values import Value, Verbatim
 from harness.verify.compare.refinement import fitting
 from harness.verify.interpreter import library, reaches
-from harness.verify.interpreter.addresses import accessed
+from harness.verify.interpreter.addresses import accessed, is_dereferenceable
 from harness.verify.interpreter.constants import address_of
 from harness.verify.interpreter.reaches import Given
 from harness.verify.interpreter.state import Scalars, State
@@ -24,16 +25,16 @@ from harness.verify.langref.rights import HALT, READ, UNWIND, WRITE
 from harness.verify.langref.sites import Site
 from harness.verify.langref.vocabulary import passing
 from harness.verify.model import scalars
-from harness.verify.model.arrays import WORD, Mask, Numbers, filled, scramble
+from harness.verify.model.arrays import WORD, Mask, Numbers, filled, scramble, unsigned
 from harness.verify.model.behaviour import Callee, Event, View
-from harness.verify.model.choices import Choices, Seen, either
+from harness.verify.model.choices import POISON, Choices, Seen, either
 from harness.verify.model.memory import Write
 from harness.verify.model.objects import HIDDEN_ADDRESS, OTHER_ADDRESS, PROBED
 from harness.verify.model.places import ANYWHERE, Kind
 from harness.verify.verdicts import NotChecked
 
 _ONLY_EFFECTS = ("llvm.trap", "llvm.debugtrap", "llvm.ubsantrap", "llvm.sideeffect")
-_UNMODELLED_METADATA = {"callees", "tbaa", "noalias", "alias.scope"}
+_UNMODELLED_METADATA = {"tbaa", "noalias", "alias.scope"}
 _MAX_COPY = 256  # bytes of a byval argument
 
 
@@ -92,7 +93,19 @@ def call(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
     callee.is_needed = callee.is_needed & is_new
     if is_new.any():
         _invent(state, site, callee, given, is_new)
-    return _take_effect(state, site, callee, arguments, given)
+    results = _take_effect(state, site, callee, arguments, given)
+    if site.has("allocsize") and not state.observer.comparison:
+        _holds_its_size(state, site, results[0], arguments)
+    return results
+
+
+def _holds_its_size(state: State, site: Site, result: Choices, arguments: list[Scalars]) -> None:
+    numbers = next(each["allocsize"] for each in site.function if "allocsize" in each).split(",")
+    size = math.prod(unsigned(arguments[int(number)][0].first, 64) for number in numbers)
+    if isinstance(site.inst.type, PointerType):
+        with state.only((result.first != 0) & ~result.has(POISON)):
+            is_short = ~is_dereferenceable(state, result, site.inst.type, size)
+            state.undefined_for(is_short, "returns less than its allocsize")
 
 
 def _kind(site: Site) -> str:

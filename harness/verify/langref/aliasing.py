@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from harness.ir.symbols import Symbols
 from harness.ir.values import Inst
-from harness.verify.verdicts import NotChecked
 
 
 class Tag(NamedTuple):
@@ -79,8 +78,7 @@ def _tag(module: Symbols, node: str) -> Tag | None:
     if len(operands := module.node(node)) < 3:
         return None
     base, access, offset, *rest = operands
-    if module.node(base)[0][1] != '"':
-        raise NotChecked("cannot model !tbaa whose types have sizes")
+    rest = rest[_has_sizes(module, base) :]
     scalars = tuple(name for name, _ in _path(module, access, 0))
     return Tag(_path(module, base, int(offset.split()[1])), scalars, rest == ["i64 1"])
 
@@ -90,9 +88,24 @@ def _path(module: Symbols, type_: str, offset: int) -> tuple[tuple[str, int], ..
     found: dict[str, int] = {}
     while type_ and type_ not in found:
         found[type_] = offset
-        _, *rest = module.node(type_) or [""]
-        starts = [int(word.split()[1]) for word in rest[1::2]] or [0]
-        inner = [(at, field) for at, field in zip(starts, rest[::2]) if at <= offset]
+        inner = [(at, field) for at, field in _members(module, type_) if at <= offset]
         at, type_ = inner[-1] if inner else (0, "")
         offset -= at
     return tuple((module.expanded(node), at) for node, at in found.items())
+
+
+def _has_sizes(module: Symbols, type_: str) -> bool:
+    """In the newer of the two formats, a type starts with its parent and not with its name."""
+    operands = module.node(type_)
+    return len(operands) >= 3 and operands[0][1:2].isdigit()
+
+
+def _members(module: Symbols, type_: str) -> list[tuple[int, str]]:
+    """Each with its offset. A scalar has its parent for one."""
+    first, *rest = module.node(type_) or [""]
+    if _has_sizes(module, type_):
+        return [(int(at.split()[1]), node) for node, at in zip(rest[2::3], rest[3::3])] or [
+            (0, first)
+        ]
+    starts = [int(word.split()[1]) for word in rest[1::2]] or [0]
+    return list(zip(starts, rest[::2]))

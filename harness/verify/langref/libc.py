@@ -42,7 +42,9 @@ _TABLE: list[tuple[Attributes, str]] = [
         _STREAM,
         """v?printf:r v?fprintf:cr v?sprintf:or snprintf:o-r vsnprintf:c-r puts:r putchar: getchar:
         fputs:rc f?putc:-c f?getc:c fgets:W-c fwrite:r--c fread:w--c fopen:rr perror:r
-        fflush|fclose|feof|fseek|ftell|rewind:c (__isoc99_)?sscanf:rr (__isoc99_)?scanf:r""",
+        fflush|fclose|feof|fseek|ftell|rewind:c (__isoc99_)?sscanf:rr (__isoc99_)?scanf:r
+        access|chmod|l?chown|mkdir|rmdir|remove|unlink|opendir|unsetenv:r rename:rr l?stat:rc
+        fstat:-c closedir|clearerr|ferror|fileno|pclose|setv?buf:c ungetc:-c fdopen:-r popen:rr""",
     ),
     ({"nofree": ""}, "qsort:---c exit: abort:"),
     (_STREAM | {"memory": "read"}, "getenv:c"),
@@ -64,7 +66,7 @@ _TABLE: list[tuple[Attributes, str]] = [
     (_HEAP | {"allockind": '"realloc"', "allocsize": "1"}, "realloc:f"),
     (_HEAP | {"allockind": '"free"'}, "free:f"),
 ]
-_RETURNS_FRESH = re.compile(r"[mc]alloc|realloc|strn?dup|fopen")
+_RETURNS_FRESH = re.compile(r"[mc]alloc|realloc|strn?dup|[fp]open|fdopen|opendir")
 _ALWAYS_DEFINED = {"noundef": ""}
 
 

@@ -46,7 +46,7 @@ UNPROVABLE = set(
     null_pointer_is_valid allockind allocsize allocalign allocptr builtin""".split()
 )
 UNPROVABLE_OF_CALLS = UNPROVABLE | {"initializes"}  # if we do not have the callee
-UNPROVABLE_METADATA = {"callees", "invariant.load", "invariant.group", "noalias.addrspace"}
+UNPROVABLE_METADATA = {"invariant.load", "invariant.group", "noalias.addrspace"}
 UNPROVABLE_METADATA |= {kind for kind in _METADATA if kind.startswith("amdgpu.")}
 
 # These change how a value is passed, so both sides of a call must agree on them.

@@ -17,14 +17,17 @@ from harness.verify.model.choices import PARTIAL, POISON, RISKY, UNDEF, Choices,
 from harness.verify.model.inputs import Inputs, look_up
 
 ATTEMPTS = 32
-_NARROW = 4  # bits; a choice among so few values is enumerated
+# A choice of so few bits is enumerated: from the start, and once all else has failed.
+NARROW, BYTE = 4, 8
 
 
 class Chooser:
-    def __init__(self, inputs: Inputs, attempt: int = 0, most_spent: Bits | None = None) -> None:
+    def __init__(
+        self, inputs: Inputs, attempt: int = 0, most_spent: Bits | None = None, narrow: int = NARROW
+    ) -> None:
         """`most_spent` is what the source spent on any earlier attempt. The output has none."""
         self._inputs = inputs
-        self.attempt = attempt
+        self.attempt, self._narrow = attempt, narrow
         self.spent = filled(inputs.count, 0)  # the bits that each input has chosen
         self._most_spent = most_spent
         self.hints: Callable[[Inst, int], list[Bits]] = lambda freeze, element: []
@@ -62,7 +65,7 @@ class Chooser:
                 value.first,
                 look_up(scalar, noise),
             )
-        elif width <= _NARROW:
+        elif width <= self._narrow:
             wish = self._enumerated(width)
         else:
             wish = self._hinted(scalar, noise, hints())
@@ -71,7 +74,7 @@ class Chooser:
         row = starts(value.sizes) + ((noise >> 8) % sizes).astype(int)
         row[value.owner[is_fit]] = np.flatnonzero(is_fit)
         bits = np.where(is_poison, wish, value.bits[row] | wish & value.loose[row])
-        self.spent = self.spent + is_open * WORD(width if width <= _NARROW else 64)
+        self.spent = self.spent + is_open * WORD(width if width <= self._narrow else 64)
         chosen = Choices.exactly(bits).marked(PARTIAL, self.has_more).based_on(value.origin)
         chosen = either(is_poison, chosen, chosen.marked(value.marks & ~WORD(UNDEF)))
         return either(is_open, chosen, value).unmarked(RISKY | UNDEF)

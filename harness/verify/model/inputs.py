@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.ir.tokens import Attributes
-from harness.ir.types import IntType, PointerType, Type
+from harness.ir.types import I32, IntType, PointerType, Type
 from harness.ir.values import Const, Function, Inst, lanes_of
 from harness.verify.langref import limits
 from harness.verify.model import samples, scalars
@@ -139,6 +139,9 @@ class Inputs:
         )
         if self.kind is Draw.TAME and not format_:
             bits = np.where(mixed & 3 == 0, unsigned(column % 5, width), bits)
+            if width == 64:  # as which C passes a small struct
+                pair = self._sample(I32) | unsigned(twist % 14, 64) << 32
+                bits = np.where(mixed & 7 == 1, pair, bits)
         if constants := self.constants(scalar):
             own = np.array(constants, bits.dtype)[column % len(constants)]
             bits = np.where((themes == _OWN_CONSTANTS) & (mixed & 48 != 0), own, bits)

@@ -95,6 +95,7 @@ class Places:
         self._rest_of_slot: dict[int, tuple[int, int]] = {}
         self._local_bits: set[int] = set()
         self._local_slots: dict[object, int] = {}
+        self._latest: dict[str, Allocation] = {}  # of each name
         self._is_odd = inputs.some(3)
         self.are_typed = not inputs.is_for_code  # assembly has only bytes
         self.has_valid_null = False  # in address space 0; in all others it is
@@ -235,6 +236,8 @@ class Places:
             is_same &= (twist != Twist.AT_ANOTHER) | (step & 8 != 0) | (not self.are_typed)
             new.low, new.high = np.where(is_same, [other.low, other.high], [new.low, new.high])
             new.is_elastic = np.where(is_same, other.is_elastic, new.is_elastic)
+        if self.are_typed and kind is Kind.OUTSIDE:
+            twist = self._as_in_a_structure(new, twist, step)
         if self.are_typed and (space or self.has_valid_null) and 0 in inputs.constants(type_):
             is_null = twist == Twist.NULL  # which the function may also reach by that name
             new.address, new.low = new.address * ~is_null, new.low * ~is_null
@@ -244,6 +247,18 @@ class Places:
         if kind is Kind.OUTSIDE:
             self.aliased.append(new)
         return Choices.exactly(new.address * (twist != Twist.NULL)).based_on(new.pointer.origin)
+
+    def _as_in_a_structure(self, new: Allocation, twist: Bits, step: Bits) -> Bits:
+        """Of the pointers that one instruction loads, some inputs have many null or the same."""
+        earlier, self._latest[new.name] = self._latest.get(new.name), new
+        if not earlier or earlier.space != new.space:
+            return twist
+        manner = self._inputs.noise("structure") % 4
+        is_chosen = ~self._is_odd & (step % 3 == 0)
+        for part in ("address", "low", "high", "is_elastic"):
+            own, same = getattr(new, part), getattr(earlier, part)
+            setattr(new, part, np.where(is_chosen & (manner == 0), same, own))
+        return np.where(is_chosen & (manner == 1), WORD(Twist.NULL), twist)
 
     def _shaped(self, shape: Shape, is_uniform: bool) -> Shape:
         """A machine may need some of its inputs alike."""

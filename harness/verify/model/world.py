@@ -68,8 +68,11 @@ class World:
         self, functions: Iterable[Function], side: int = 0, elsewhere: Container[str] = ()
     ) -> None:
         """Those that the arguments may point to."""
-        operands = (each for function in functions for inst in function for each in inst.operands)
+        instructions = [inst for function in functions for inst in function]
+        operands = (each for inst in instructions for each in inst.operands)
         text = " ".join(each.text for each in operands if isinstance(each, Verbatim))
+        nodes = (inst.attachments.get("callees", "") for inst in instructions if inst.metadata)
+        text += "".join(f" {word}" for node in nodes for word in self.modules[side].node(node))
         for name in dict.fromkeys(mentioned(text)):
             variable = self.modules[side].variable(name)
             if (not variable or variable.kind == "global") and name not in elsewhere:

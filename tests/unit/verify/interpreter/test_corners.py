@@ -6,7 +6,7 @@ import pytest
 from unsound_rules import LLC
 from verifying import AGREES, DIFFERS, NOT_CHECKED, refines, runs_as
 
-from harness.verify.targets import ir
+from harness.verify.targets.ir import case
 
 
 def test_a_signalling_nan_with_undef_bits_may_pass_through_conversions():
@@ -106,7 +106,7 @@ def test_what_helper_lanes_may_have_changed_is_no_miscompile(mode, verdict):
 
 
 def test_a_fault_of_the_judge_is_no_verdict(monkeypatch):
-    monkeypatch.setattr(ir, "interpret", lambda state: {}["missing"])
+    monkeypatch.setattr(case, "interpret", lambda state: {}["missing"])
     with pytest.raises(KeyError):
         refines(*["define void @f() { ret void }"] * 2)
 

@@ -169,7 +169,6 @@ UNSURE = {
     "unknown_attribute": "void @f() «|naked» {unreachable}",
     "unknown_library_function": "i32 @f() {«%r = call i32 @atoi(ptr @word)|»; ret i32 «%r|0»}",
     "new_noalias": "void @f(ptr «|noalias» %p) {call void @any(); ret void}",
-    "weaker_ordering": "i32 @f(ptr %p) {%r = load atomic i32, ptr %p «seq_cst|unordered», align 4; ret i32 %r}",
     "output_never_ends": "void @f(i1 noundef %c) {«|br label %l; l:; br i1 %c, label %l, label %x; x:»; ret void}",
     "address_of_an_alloca": "i64 @f() {%p = alloca i8; %r = ptrtoint ptr %p to i64; ret i64 «%r|8»}",
 }

@@ -113,14 +113,12 @@ def test_a_function_that_is_missing_from_the_output(harness, linkage, verdict):
     test, assembly = write(LLC + SUBTRACT + lost), write(ASSEMBLY.format("v0, v1"), "test.s")
     assert f"{verdict}: @lost" in harness("verify", test, "--asm", assembly).stdout
     opt = f"--opt-binary=cat {write(SUBTRACT, 'after.txt')}"
-    assert (
-        f"{verdict}: @lost"
-        in harness("verify", write(f"; RUN: opt < %s\n{SUBTRACT}{lost}"), opt).stdout
-    )
+    shown = harness("verify", write(f"; RUN: opt < %s\n{SUBTRACT}{lost}"), opt).stdout
+    assert ("1 agree, 0 differ, 0 not" if "internal" in linkage else "differs: @lost") in shown
 
 
 def test_an_internal_error_is_no_verdict(harness, monkeypatch):
-    monkeypatch.setattr("harness.verify.judge.judge", lambda *_: 1 / 0)
+    monkeypatch.setattr("harness.verify.judge.Judge.case", lambda *_: 1 / 0)
     result = harness("verify", write(LLC + SUBTRACT))
     assert (result.returncode, "internal error" in result.stderr) == (70, True)
 
