@@ -1,5 +1,6 @@
 """Shorthands for the tests of `harness verify`."""
 
+import re
 from types import SimpleNamespace
 
 from harness.ir import llvm
@@ -10,9 +11,10 @@ from harness.verify import judge as core
 from harness.verify import reports
 from harness.verify.langref.environment import Environment
 from harness.verify.parts import ENGINES, IR
+from harness.verify.suite.modules import Request, judgements
 from harness.verify.targets.amdgpu.listing import Listing
 from harness.verify.targets.amdgpu.target import Compiled
-from harness.verify.verdicts import Trials
+from harness.verify.verdicts import DEFAULT_COUNT, Trials
 
 AGREES, DIFFERS, NOT_CHECKED = "agrees", "differs", "not checked"
 
@@ -54,3 +56,15 @@ def with_body(assembly, name, body):
     listing = Listing(assembly)
     listing.bodies[name] = body
     return listing
+
+
+def side(case, number):
+    """A case is one text. `«old|new»` is where the output differs, and `;` ends a line."""
+    text = re.sub(r"«(.*?)\|(.*?)»", lambda found: found[number], case, flags=re.DOTALL)
+    return text.replace(";", "\n")
+
+
+def in_modules(source, output, *options, inputs=DEFAULT_COUNT):
+    """The judgement on each cell of a module. Without options, it is as under `--ir`."""
+    sides = Source("before.ll", source.encode()), Source("after.ll", output.encode())
+    return judgements(*sides, Command(("opt", *options)), Request(Trials(inputs)))

@@ -64,10 +64,10 @@ def _pointers(state: State, site: Site, arguments: list[Scalars]) -> Iterator[tu
 
 def _usable(state: State, site: Site, allocation: Allocation) -> int:
     """The rights that mean anything for this call and this object."""
-    if allocation.kind in (Kind.NONE, Kind.CONSTANT) or state.platform.is_constant(
-        allocation.space
-    ):
+    if allocation.kind is Kind.NONE or state.platform.is_constant(allocation.space):
         return 0
+    if allocation.kind is Kind.CONSTANT:
+        return READ
     found, (general, arguments) = rights.ANY_USE, site.rights
     if site.inst.type is VOID:
         found &= ~rights.RETURNING

@@ -103,7 +103,8 @@ def _holds_its_size(state: State, site: Site, result: Choices, arguments: list[S
     numbers = next(each["allocsize"] for each in site.function if "allocsize" in each).split(",")
     size = math.prod(unsigned(arguments[int(number)][0].first, 64) for number in numbers)
     if isinstance(site.inst.type, PointerType):
-        with state.only((result.first != 0) & ~result.has(POISON)):
+        state.undefined_for(result.has(POISON) | result.is_undef, "returns no pointer")
+        with state.only(result.first != 0):
             is_short = ~is_dereferenceable(state, result, site.inst.type, size)
             state.undefined_for(is_short, "returns less than its allocsize")
 

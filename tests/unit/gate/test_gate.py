@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 from faulty_tests import FAULTS, RUN, F
+from projects import tool
 from unsound_rules import fneg_into_any_fadd, registered
 
 from harness.backend import all_rules
@@ -266,6 +267,21 @@ def test_a_baseline_has_the_cells_that_are_not_checked(gate):
     assert gate("--baseline=known.txt").names == ["not-checked"]
     Path("harness.toml").write_text('baseline = "known.txt"\nstrict = false\n')
     assert gate().returncode == 0
+
+
+def test_a_mismatch_that_we_cannot_explain_is_a_finding(gate, harness):
+    def record(waiver):
+        run = "; RUN: opt -S < %s | FileCheck %s"
+        write("first.ll", f"{run}\n\n{waiver}\ndefine i8 @f(i8 %a) {{\n  ret i8 %a\n}}\n")
+        return harness("update", "tests/first.ll", opt)
+
+    opt = f"--opt-binary={tool('opt', 's/^define /define weak /')}"
+    assert "may change from plain to weak" in record("").stderr
+    assert gate(opt).names == ["unexplained"]
+    gate(opt, "--write-baseline=known.txt")
+    assert not gate(opt, "--baseline=known.txt").names
+    record("; verify-waive: the pass is meant to")
+    assert "0 not checked, 1 waived" in gate(opt, "--strict").stdout and not gate(opt).names
 
 
 def test_only_a_waiver_covers_a_miscompile(gate, harness):

@@ -11,7 +11,7 @@ from harness.runner.command import Command
 from harness.verify.judge import Judge
 from harness.verify.targets.ir import linkage, uses
 from harness.verify.targets.ir.case import Platforms, judged
-from harness.verify.targets.ir.histories import History
+from harness.verify.targets.ir.histories import History, drivers
 from harness.verify.targets.ir.pairing import Pairing
 from harness.verify.verdicts import Judgement, Reason, Verdict, not_checked
 
@@ -98,14 +98,19 @@ class Data:
         """By the variable that is at fault, or under "" if that is a constructor."""
         pairing, (before, after) = self._pairing, self._pairing.constructors
         judge = judge._replace(trials=replace(judge.trials, count=_INPUTS, is_capped=True))
-        constructed = [name for name in self._defined if name in self.constructed]
-        runs = {name: [name] for name in self._changed if name not in constructed}
-        if before != after or set(constructed) & set(self._changed):
+        constructed = [name for name in self._defined if name in self.constructed_at_start]
+        source = pairing.sides[0]  # constructors set up a thread_local for just one thread
+        early = (
+            n for n in self._changed if n not in constructed or "thread_local" in source.keywords(n)
+        )
+        runs = {name: [name] for name in early}
+        if before != after:
             runs[""] = [name for name in constructed if name not in pairing.own - pairing.changing]
         for name, compared in runs.items():
             reached = pairing.keys_from(compared) | self.constructed
             plan = pairing.plan(reached, pairing.own, {*compared, *constructed})
-            history = History(pairing, self._command, self._platform, plan, (), compared)
+            sides = drivers(pairing, self._command, (), is_constructed=not name)
+            history = History(sides, self._platform, plan, compared)
             judgement = judged(history, judge)
             if judgement.verdict is Verdict.DIFFERS and name in pairing.hidden:
                 cause = f"cannot tell whether @{name} may start with another value"

@@ -50,20 +50,14 @@ class History(IRCase):
 
     def __init__(
         self,
-        pairing: Pairing,
-        command: Command,
+        sides: Sequence[Environment],
         platform: Platforms,
         plan: Globals,
-        calls: Sequence[str],
         compared: Sequence[str] = (),
     ) -> None:
-        """The variables that are `compared` must end up with the same contents."""
-        sides = [
-            _driver(module, command, constructors, calls)
-            for module, constructors in zip(pairing.sides, pairing.constructors)
-        ]
+        """The sides are `drivers`. The `compared` variables must end up with the same contents."""
         super().__init__(sides[0], sides[1], platform, plan)
-        self._calls, self._compared = calls, compared
+        self._compared = compared
 
     def run_output(self, world: World, source: Behaviour, inputs: Mask) -> Comparison:
         comparison = super().run_output(world, source, inputs)
@@ -74,12 +68,21 @@ class History(IRCase):
             comparison.note(differences.of_variable(world.place(name), *memories, returned))
         return comparison
 
-    def in_context(self, judgement: Judgement) -> Judgement:
-        if not (isinstance(found := judgement.evidence, Counterexample) and self._calls):
-            return judgement
-        calls = ", ".join(f"@{name}" for name in self._calls)
-        note = f"from the start of the program, with these calls: {calls}"
-        return Judgement(replace(found, notes=(*found.notes, note)))
+
+def in_context(judgement: Judgement, calls: Sequence[str]) -> Judgement:
+    if not isinstance(found := judgement.evidence, Counterexample):
+        return judgement
+    note = f"from the start of the program, with these calls: @{', @'.join(calls)}"
+    return Judgement(replace(found, notes=(*found.notes, note)))
+
+
+def drivers(
+    pairing: Pairing, command: Command, calls: Sequence[str], is_constructed: bool = True
+) -> list[Environment]:
+    return [
+        _driver(module, command, constructors if is_constructed else (), calls)
+        for module, constructors in zip(pairing.sides, pairing.constructors)
+    ]
 
 
 def _driver(

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from harness.ir.symbols import Symbols, mentioned
 from harness.runner.command import Command
 from harness.verify.langref.modules import DISCARDABLE, relinks
-from harness.verify.targets.ir.pairing import CONSTRUCTORS, Pairing
+from harness.verify.targets.ir.pairing import CONSTRUCTORS, Pairing, constructors
 from harness.verify.verdicts import Judgement, Reason, differs, not_checked
 
 _LINKAGES = {*DISCARDABLE, "weak", "weak_odr", "common", "appending", "extern_weak"}
@@ -132,13 +132,18 @@ def _extent(module: Symbols, name: str) -> tuple[int, int]:
 
 
 def _of_special(pairing: Pairing, name: str) -> Judgement | None:
-    """Constructors are run instead."""
     source, output = pairing.sides
     if name in _KEPT_ALIVE:
         kept = {each for own in ("llvm.used", name) for each in mentioned(output.heading(own))}
         if lost := set(mentioned(source.heading(name))) - kept:
             return _unexplained(f"@{min(lost)} is no longer in @{name}")
-    elif name != CONSTRUCTORS and source.heading(name) != output.heading(name):
+    elif name == CONSTRUCTORS:
+        # We run them, but cannot show when they run among those of other modules.
+        before, after = ({each.function: each for each in constructors(m)} for m in pairing.sides)
+        is_moved = any(before.get(function, each) != each for function, each in after.items())
+        if is_moved or (after and source.keywords(name) != output.keywords(name)):
+            return _unexplained("cannot tell whether its constructors still run when they did")
+    elif source.heading(name) != output.heading(name):
         return _unexplained(f"cannot tell whether @{name} may change")
     return None
 

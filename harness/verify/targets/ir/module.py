@@ -160,8 +160,9 @@ class ModulePair:
                 [*calls, *pairing.constructors[0], *pairing.constructors[1]]
             )
             plan = pairing.plan(reached, pairing.own, self.data.constructed_at_start)
-            history = histories.History(pairing, self._command, self._platform, plan, calls)
-            yield history.in_context(judged(history, judge))
+            sides = histories.drivers(pairing, self._command, calls)
+            history = histories.History(sides, self._platform, plan)
+            yield histories.in_context(judged(history, judge), calls)
 
     def _call_back(self, name: str) -> str:
         """A call from which the module may be entered again."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Set
 from functools import cached_property
+from typing import NamedTuple
 
 from harness.ir.reader import NAME
 from harness.ir.symbols import Symbols, Variable, mentioned
@@ -13,7 +14,7 @@ from harness.verify.targets.ir import uses
 from harness.verify.targets.ir.uses import Use
 
 CONSTRUCTORS = "llvm.global_ctors"
-_ENTRY = re.compile(rf"\{{ i32 (-?\d+), ptr[^@,]* @({NAME})")
+_ENTRY = re.compile(rf"\{{ i32 (-?\d+), ptr[^@,]* @({NAME}), ([^}}]*)")
 
 
 class Pairing:
@@ -82,7 +83,7 @@ class Pairing:
     @cached_property
     def constructors(self) -> list[list[str]]:
         """Each side's, in the order in which they run."""
-        return [_constructors(side) for side in self.sides]
+        return [[each.function for each in constructors(side)] for side in self.sides]
 
     def plan(self, reached: Set[str], apart: Set[str], initial: Set[str] = frozenset()) -> Globals:
         """The variables that are `apart` start with their initializers, and are not compared."""
@@ -144,6 +145,13 @@ def _content(module: Symbols, name: str) -> str:
     return f"{space} {size} {variable.section} {variable.initializer!r}"
 
 
-def _constructors(module: Symbols) -> list[str]:
+class Constructor(NamedTuple):
+    priority: int
+    function: str
+    condition: str  # it runs only if the linker keeps this global
+
+
+def constructors(module: Symbols) -> list[Constructor]:
     entries = _ENTRY.findall(module.heading(CONSTRUCTORS))
-    return [name for _, name in sorted(entries, key=lambda entry: int(entry[0]))]
+    found = (Constructor(int(priority), *rest) for priority, *rest in entries)
+    return sorted(found, key=lambda each: each.priority)

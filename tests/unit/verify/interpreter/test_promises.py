@@ -6,6 +6,7 @@ A case is one text. `«old|new»` is where the output differs, and `;` ends a li
 import re
 
 import pytest
+import verifying
 from verifying import AGREES, DIFFERS, NOT_CHECKED, refines
 
 X86 = "-mtriple=x86_64-linux-gnu"
@@ -175,8 +176,7 @@ UNSURE = {
 
 
 def side(case, number):
-    text = re.sub(r"«(.*?)\|(.*?)»", lambda found: found[number], case, flags=re.DOTALL)
-    return "define " + text.replace(";", "\n") + PRELUDE
+    return f"define {verifying.side(case, number)}{PRELUDE}"
 
 
 def judged(case, options=X86):
