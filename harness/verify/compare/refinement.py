@@ -113,6 +113,7 @@ class Comparison:
         """The source's events that this one stands for."""
         if not actual.is_ordered:
             return self._match_anywhere(actual, may_be_new)
+        self._pass_repeats(actual)
         found, left = [], actual.active
         for expected, inputs in self.upcoming(actual.active):
             self.note(of_calls(expected, actual, inputs, self.places, self.settled))
@@ -121,6 +122,18 @@ class Comparison:
             left = left & ~inputs
         self.complain(left, f"'{actual.text}' happens, but not in the input")
         return [(event, inputs) for event, inputs in found if inputs.any()]
+
+    def _pass_repeats(self, actual: Event) -> None:
+        """The output may leave out a call that only does again what the last one did."""
+        waiting = actual.active
+        while waiting.any():
+            upcoming, waiting = self.upcoming(waiting), waiting & False
+            for event, inputs in upcoming:
+                if event.callee and (spare := inputs & ~event.callee.is_needed).any():
+                    for _, fits in fitting([(event, spare)], actual, self.places):
+                        spare = spare & ~fits
+                    self.advance(event, spare)
+                    waiting = waiting | spare
 
     def upcoming(self, inputs: Mask) -> Matches:
         """The source's next event, for those of the inputs that have one."""

@@ -59,7 +59,9 @@ def inspect(state: State, pointer: Choices, right: int, inputs: Mask) -> None:
         )
         behaviour.inspected[use] = behaviour.inspected.get(use, False) or bool(denied.any())
         if not comparison:
-            state.doubt(f"it looks at the address of {allocation.name}, which it must not", denied)
+            # The LangRef does not make that undefined, but a caller may rely on the promise.
+            why = f"a callee looks at the address of {allocation.name}, which it must not"
+            state.doubt(why, denied & bool(state.frame.depth))
         elif comparison.source.inspected.get(use) is False:
             state.give_up(denied, unproven("captures"))
 

@@ -83,6 +83,7 @@ def call(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
     else:
         earlier = [(e, e.active) for e in state.observer.behaviour.trace if e.kind == event.kind]
         earlier = [pair for pair in earlier if not (is_ordered or pair[0].is_ordered)]
+        earlier += _just_before(state, site) if is_ordered else []
         matches = list(fitting(earlier, event, state.world.places, both_ways=True))
     state.observer.behaviour.trace.append(event)
     is_new = state.active
@@ -94,9 +95,19 @@ def call(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
     if is_new.any():
         _invent(state, site, callee, given, is_new)
     results = _take_effect(state, site, callee, arguments, given)
+    callee.ended = state.heap.memory.time
     if site.has("allocsize") and not state.observer.comparison:
         _holds_its_size(state, site, results[0], arguments)
     return results
+
+
+def _just_before(state: State, site: Site) -> list[tuple[Event, Mask]]:
+    """The last call, if making it once more would change nothing."""
+    if state.world.inputs.is_for_code or site.rights.may_read_what_it_writes:
+        return []
+    time, must_stay = state.heap.memory.time, site.has("convergent") or "llvm." in site.callee
+    last = [] if must_stay else state.observer.behaviour.trace[-1:]
+    return [(e, e.active) for e in last if e.callee and e.callee.ended == time]
 
 
 def _holds_its_size(state: State, site: Site, result: Choices, arguments: list[Scalars]) -> None:

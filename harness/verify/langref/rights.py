@@ -64,6 +64,11 @@ class Rights(NamedTuple):
     def __and__(self, other: Rights) -> Rights:
         return Rights(self.general & other.general, self.arguments & other.arguments)
 
+    @property
+    def may_read_what_it_writes(self) -> bool:
+        visible, hidden = self.general | self.arguments, self.general >> HIDDEN
+        return ACCESS in (visible & ACCESS, hidden & ACCESS)
+
 
 def of_function(attributes: Attributes) -> Rights:
     parts = (part.rpartition(": ") for part in attributes.get("memory", "readwrite").split(", "))

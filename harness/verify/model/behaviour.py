@@ -58,6 +58,7 @@ class Callee:
     site: Site
     results: list[Choices] = field(default_factory=list)
     writes: list[tuple[Reach, Mask, int]] = field(default_factory=list)  # with a key for each
+    ended: int = -1  # in the time of the memory
     frees: list[tuple[Allocation, Mask]] = field(default_factory=list)
 
 

@@ -183,15 +183,15 @@ class Memory:
         self._constants: list[_Rule] = []  # copies share these
         self._initial: list[_Rule] = []  # and these
         self._log: list[Write] = []  # and this, up to their own time
-        self._time = 0
+        self.time = 0  # in writes
 
     @property
     def writes(self) -> Sequence[Write]:
-        return self._log[: self._time]
+        return self._log[: self.time]
 
     @property
     def has_writes(self) -> bool:
-        return self._time > 0
+        return self.time > 0
 
     def snapshot(self) -> Memory:
         """A copy, which may only be read."""
@@ -205,7 +205,7 @@ class Memory:
 
     def note(self, write: Write) -> None:
         self._log.append(write)
-        self._time += 1
+        self.time += 1
 
     def read(
         self, address: Bits, size: int, active: Mask, fresh: Callable[[], Choices] | None = None

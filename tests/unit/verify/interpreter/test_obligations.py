@@ -9,6 +9,7 @@ PRELUDE = """
 @ho = constant [3 x i8] c"ho\\00"
 declare void @any()
 declare void @other()
+declare void @sets(i32) memory(inaccessiblemem: write)
 declare void @takes(ptr)
 declare ptr @make(i64)
 declare ptr @sized(i64) allocsize(0)
@@ -74,6 +75,7 @@ RIGHT = {
     "memory_of_a_callee": "void @f(ptr %p) {call void @writes(ptr %p) «|memory(argmem: write)»; ret void}",
     "tail_call_with_a_callers_alloca": "void @f() {%p = alloca i32; call void @passes(ptr %p); ret void}; define void @passes(ptr %p) {«|tail» call void @takes(ptr %p); ret void}",
     "allocsize": "ptr @f() {%r = call «|dereferenceable_or_null(8)» ptr @sized(i64 8); ret ptr %r}",
+    "repeated_call": "void @f() {call void @sets(i32 1); «call void @sets(i32 1)|»; call void @any(); ret void}",
     "one_callee": "void @f(ptr %p) {call void «%p(), !callees !1|@any()»; ret void}",
     "stream": "void @f(ptr %p) {call «i32 (ptr, ptr, ...) @fprintf(ptr %p, ptr @hi)|i64 @fwrite(ptr @hi, i64 2, i64 1, ptr %p)»; ret void}",
     "tbaa_with_sizes": typed("!6"),
@@ -100,6 +102,9 @@ WRONG = {
     "tail_call_with_an_own_alloca": "void @f() {%p = alloca i32; «|tail» call void @writes(ptr %p); ret void}",
     "constant_is_read": "void @f() {call void @takes(ptr «|writeonly» @hi); ret void}",
     "result_is_not_new": "«|noalias» ptr @f(ptr %p) {ret ptr %p}",
+    "call_that_repeats_nothing": "void @f() {call void @sets(i32 1); «call void @sets(i32 2)|»; call void @any(); ret void}",
+    "call_that_reads_what_it_wrote": "void @f() {call void @any(); «call void @any()|»; ret void}",
+    "uncaptured_pointers_may_be_equal": "i1 @f(ptr captures(none) %p, ptr %q) {%r = icmp eq ptr %p, %q; ret i1 «%r|false»}",
     "one_of_two_callees": "void @f(ptr %p) {call void «%p(), !callees !0|@any()»; ret void}",
     "other_text": "void @f(ptr %p) {call i32 @fputs(ptr «@hi|@ho», ptr %p); ret void}",
     "other_stream": f"void {TWO} {{call i32 @fputs(ptr @hi, ptr «%p|%q»); ret void}}",
