@@ -19,7 +19,7 @@ from harness.ir.reader import (
 from harness.ir.source import Source
 from harness.ir.tokens import Attributes, Structs, Tokens, unquote
 from harness.ir.types import Type
-from harness.ir.values import Inst, Value
+from harness.ir.values import Inst, Value, Verbatim
 
 _LAYOUT = re.compile(r'^target datalayout = "(.*)"', re.M)
 _VARIABLE = re.compile(rf"^@({NAME}) = (.*)", re.M)
@@ -36,6 +36,13 @@ LOCAL_LINKAGE = {"internal", "private"}
 def mentioned(text: str) -> list[str]:
     """The globals that some IR names, outside its strings."""
     return [name for name in _MENTION_OR_STRING.findall(text) if name] if "@" in text else []
+
+
+def variable_at(pointer: Value) -> str:
+    """The global whose own address it plainly is, or else ""."""
+    if isinstance(pointer, Inst) and pointer.callee.startswith("llvm.threadlocal.address"):
+        pointer = pointer.operands[0]
+    return pointer.text[1:] if isinstance(pointer, Verbatim) and pointer.text[0] == "@" else ""
 
 
 @dataclass(frozen=True)

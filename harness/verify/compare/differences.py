@@ -179,6 +179,8 @@ def of_events(expected: Event, actual: Event, inputs: Mask, places: Places) -> D
                 verb = rights.verb(int(denied[denied != 0][0]))
                 what = f"'{actual.text}' must not {verb}, but in the source it may"
                 yield Difference(denied != 0, what)
+        if (is_late := inputs & (actual.callee.releases > expected.callee.releases)).any():
+            yield Difference(is_late, f"'{actual.text}' has crossed a release")
         if new := actual.callee.site.unprovable - expected.callee.site.unprovable:
             yield Difference(inputs, "it promises more", excuse=unproven(min(new)[1]))
 

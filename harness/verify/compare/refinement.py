@@ -178,6 +178,10 @@ class Comparison:
         self.complain(source.unwound & ~target.unwound, "it does not unwind")
         self.results(target.results, source.returned)
         self.memories(target.end)
+        for clause, inputs in source.caught.items():
+            kept = target.caught.get(clause, np.False_) | target.caught.get("catch ptr null", False)
+            is_lost = inputs & ~source.halted & ~kept
+            self.give_up(is_lost, unexplained(f"cannot tell whether '{clause}' may go"))
         self.give_up(target.is_open, PLACEMENT)
 
     def memories(self, actual: View) -> None:

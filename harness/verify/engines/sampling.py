@@ -47,7 +47,7 @@ class _Search:
     def __init__(self, case: Case, trials: Trials) -> None:
         self.case, self.trials = case, trials
         self.evidence, self.coverage = Evidence(), Coverage()
-        self.is_over_budget = False
+        self.is_over_budget = self.has_returned = self.is_undefined_later = False
         self.tried = self.judged = self.steps = 0
         self.doubt: Why | None = None  # for which the verdict cannot be "agrees"
         self.obstacle = ""  # for which we abandoned inputs in the source
@@ -70,6 +70,9 @@ class _Search:
         if gap := self._gap():
             cause = "cannot follow to its end any input that comes to '{}': " + self.obstacle
             raise NotChecked(cause, gap.text, Reason.NO_EVIDENCE)
+        if self.is_undefined_later and self.coverage.has_come_to_a_return and not self.has_returned:
+            cause = "there is no input on which the IR is defined until it returns"
+            raise NotChecked(cause, reason=Reason.NO_EVIDENCE)
         self.case.conclude(has_left_inputs=bool(self.obstacle))
         return Judgement(Agreement(Basis.SAMPLED, self.judged, self.tried))
 
@@ -141,6 +144,8 @@ class _Search:
     def _note(self, source: Behaviour) -> None:
         self.evidence.add(source)
         self.coverage.add(source.paths, source.judged, source.abandoned)
+        self.has_returned |= bool(source.returned.any())
+        self.is_undefined_later |= source.paths.is_undefined_later
         self.is_over_budget |= source.paths.is_over_budget
         if (source.abandoned | source.paths.cut_short).any():
             self.obstacle = self.obstacle or source.obstacle

@@ -12,7 +12,7 @@ from harness.ir.tokens import Attributes
 from harness.ir.types import I1, I32, ArrayType, PointerType, StructType, Type
 from harness.ir.values import Inst, Local, Undef, Value
 from harness.verify.compare.atomics import LOAD, STORE, UPDATE
-from harness.verify.interpreter import promises
+from harness.verify.interpreter import enumerations, promises
 from harness.verify.interpreter.addresses import accessed, space_of
 from harness.verify.interpreter.permissions import act_as_volatile
 from harness.verify.interpreter.state import Scalars, State, Table
@@ -170,19 +170,26 @@ def _load(state: State, inst: Inst) -> Scalars:
         _record(state, inst, "load", inst.type, None, values)
         return values
     size, is_volatile = state.layout.store_size(inst.type), "volatile" in inst.flags
+    if enumeration := enumerations.at(state, pointer):
+        size = 1
     address, is_stale = accessed(state, pointer, size, READ, inst.align, 0, is_volatile)
     atomic = Atomic(state, pointer, address, size)
-    is_device = is_volatile and not state.world.inputs.is_for_code
-    values = read(
-        state, address, inst.type, allowed, _news(state, address, size) if is_device else None
+    flips = (
+        _news(state, address, size) if is_volatile and not state.world.inputs.is_for_code else None
     )
+    if atomic.is_extra.any():  # another thread may have written in between
+        flips = (state.world.inputs.noise("extra") & 1) * atomic.is_extra
+    if enumeration:
+        values = [enumerations.load(state, enumeration, address, inst.type)]
+    else:
+        values = read(state, address, inst.type, allowed, flips)
     atomic.done(LOAD)
     if is_stale.any():
         values = [value.marked(POISON, is_stale) for value in values]
     _keep_group(state, inst, address, inst.type, values)
     is_immutable = state.module.node(inst.attachments.get("tbaa", ""))[3:] == ["i64 1"]
     if is_immutable or "!invariant.load" in inst.metadata:
-        state.heap.invariants.append((inst.text, address, size, state.active))
+        state.observer.behaviour.invariants.append((inst.text, address, size, state.active))
     # An optimiser must keep each one, but no machine can tell when its constants are read.
     if not (state.world.inputs.is_for_code and state.platform.is_constant(space_of(pointer.type))):
         _record(state, inst, "load", inst.type, address, values)
@@ -192,6 +199,8 @@ def _load(state: State, inst: Inst) -> Scalars:
 @TABLE.means("store", "atomicstore")
 def _store(state: State, inst: Inst) -> Scalars:
     (value, pointer), address = inst.operands, None
+    if enumeration := enumerations.at(state, pointer):
+        value = enumerations.number_of(state, enumeration, value)
     if not _has_no_address(inst, pointer):
         size, is_volatile = state.layout.store_size(value.type), "volatile" in inst.flags
         address, _ = accessed(state, pointer, size, WRITE, inst.align, 0, is_volatile)

@@ -68,15 +68,15 @@ def accessed(
     state.undefined_for(start % align != 0, "is misaligned")
     is_constant = state.platform.is_constant(space_of(operand.type))  # which anybody may read
     for allocation, inputs in objects.owners(pointer, state.active):
-        permissions.require(
-            state, pointer, allocation, right & ~(rights.READ * is_constant), inputs
-        )
+        is_device = is_volatile and allocation.number == NULL  # one may lie there
+        needed = right & ~(rights.READ * is_constant)
+        permissions.require(state, pointer, allocation, needed, inputs & (not is_device))
         if any(frame.is_barred(allocation) for frame in state.frame.stack):
             state.undefined_for(inputs, f"is a tail call, but uses {allocation.name}")
         if allocation.number == ANYWHERE:
             state.platform.before_access(state, space_of(operand.type), inputs, start)
         is_outside = inputs & ~objects.holds(allocation, start, start + size, inputs)
-        if not (is_volatile and allocation.number == NULL):  # a device may lie there
+        if not is_device:
             state.undefined_for(is_outside, f"lies outside the object of {allocation.name}")
         is_dead = inputs & objects.is_dead(allocation)
         if (
@@ -87,6 +87,8 @@ def accessed(
             is_stale = is_stale | is_dead
         else:
             state.undefined_for(is_dead, f"comes after the end of {allocation.name}")
+    if is_volatile:
+        permissions.inspect(state, pointer, rights.INSPECT, state.active)
     writes, is_variable = bool(right & rights.WRITE), getattr(operand, "op", "") == "alloca"
     is_stale = is_stale | permissions.check_access(state, pointer, size, writes, is_variable)
     if state.world.has_orderings:
@@ -179,6 +181,7 @@ def _to_integer(state: State, inst: Inst, pointer: Choices) -> Choices:
     result = scalars.resized(pointer, scalars.width(inst.type.scalar))
     if inst.operands[0].type.scalar.bits > 64:
         return result
+    exposes = inst.op == "ptrtoint"
     for allocation, inputs in state.heap.objects.owners(pointer, state.active):
         if allocation.is_local:  # the source may put it anywhere
             result = result.marked(PARTIAL, inputs)
@@ -186,8 +189,23 @@ def _to_integer(state: State, inst: Inst, pointer: Choices) -> Choices:
             state.heap.objects.exposed[allocation] = inputs | state.heap.objects.exposed.get(
                 allocation, False
             )
-    permissions.inspect(state, pointer, rights.INSPECT, state.active)
+            if exposes and _leaves_the_function(inst):
+                state.heap.objects.escape(allocation, inputs)
+    for right in (rights.INSPECT, rights.KEEP)[: 1 + exposes]:
+        permissions.inspect(state, pointer, right, state.active)
     return result.distinct()
+
+
+def _leaves_the_function(address: Inst) -> bool:
+    """Whether the integer is passed, returned or stored, rather than compared or subtracted."""
+    copies = [address]
+    for value in copies:
+        for user in value.users:
+            if user.op in ("add", "or", "xor", "zext", "phi", "select", "freeze", "insertvalue"):
+                copies += [] if user in copies else [user]
+            elif user.op in ("ret", "store", "atomicstore", "call", "invoke"):
+                return True
+    return False
 
 
 @TABLE.elementwise("inttoptr")

@@ -110,7 +110,8 @@ def _meaning_of(state: State, site: Site) -> Meaning | None:
     ):
         return None
     if name.startswith("asm "):
-        return _inline_asm
+        is_opaque = "~{memory}" in name and not state.world.inputs.is_for_code
+        return None if is_opaque else _inline_asm
     if own := state.platform.meaning_of(state, site):
         return own
     if name.startswith("llvm."):
@@ -157,12 +158,3 @@ def _inline_asm(state: State, inst: Inst) -> Scalars:
     if asm.has_side_effects:
         state.record(Event(asm.kind, inst.text, state.active, seen))
     return asm.results(state.world.inputs, seen)
-
-
-@TABLE.means("landingpad")
-def _landing_pad(state: State, inst: Inst) -> Scalars:
-    if "cleanup" not in inst.text or "catch" in inst.text or "filter" in inst.text:
-        state.doubt("cannot model which exceptions a landingpad catches")
-    return state.world.answer(
-        ("exception", inst.type.text), "the exception", inst.type, {"noundef": ""}
-    )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
 from harness.files import encode
@@ -42,7 +44,7 @@ def constant(state: State, value: Value) -> Scalars:
         return [_scalar(state, value.type, int(digits, 16))]
     if text.startswith("@"):
         return [address_of(state, text[1:])]
-    inst = state.module.expression(text)
+    inst = state.module.expression(re.sub(r"inrange\([-\d, ]*\) ", "", text))  # a promise
     if inst.op not in state.platform.meanings:
         raise NotChecked("cannot model the constant '{}'", text)
     # It is computed once, for those who come later as well.
@@ -83,12 +85,13 @@ def start_variables(state: State) -> None:
     world, objects, plan = state.world, state.heap.objects, state.world.plan
     side = world.modules.index(state.module)
     for key in sorted(plan.initial):
-        if state.module.variable(name := plan.name(side, key)):
+        for name in filter(state.module.variable, plan.names(side, key)):
             address_of(state, name)
     placed = world.globals.items()
     variables = {key: each for key, each in placed if each.kind is Kind.GLOBAL}
     objects.hidden = [each for key, each in variables.items() if key in plan.hidden]
     objects.unseen = [each for key, each in variables.items() if key in plan.unseen]
+    objects.shifting = [each for key, each in variables.items() if key in plan.shifting]
     objects.inert = {each for key, each in variables.items() if key in plan.inert}
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from harness.ir import cfg, ops
 from harness.ir.values import Block, Const, Inst, Value
+from harness.verify.interpreter import exceptions
 from harness.verify.interpreter.floats import under_flags
 from harness.verify.interpreter.state import Scalars, State
 from harness.verify.model import scalars
@@ -40,7 +41,7 @@ class Walk:
 
     def __init__(self, state: State) -> None:
         self.state = state
-        self.returned, self.results = state.nobody, list[Seen]()
+        self.returned, self.unwound, self.results = state.nobody, state.nobody, list[Seen]()
         self._order = cfg.reverse_postorder(state.frame.environment.function)
         self._numbers = {block: number for number, block in enumerate(self._order)}
         self._nests = cfg.loop_nests(self._order)
@@ -126,7 +127,7 @@ class Walk:
         elif inst.op == "unreachable":
             state.undefined_for(state.active, "is reached")
         elif inst.op == "resume":
-            state.unwinding = state.active
+            exceptions.resume(state, inst)
         elif inst.op != "phi":  # the branch has seen to that
             if inst.op not in state.platform.meanings:
                 raise NotChecked("cannot model '{}'", inst.text)
@@ -136,7 +137,7 @@ class Walk:
                 self._enter(inst, target, inputs)
             state.unwinding = state.nobody
         elif state.unwinding is not state.nobody:
-            state.observer.behaviour.unwound = state.observer.behaviour.unwound | state.unwinding
+            self.unwound = self.unwound | state.unwinding
             state.unwinding = state.nobody
 
     def _assign(self, inst: Inst, new: Scalars, inputs: Mask) -> None:

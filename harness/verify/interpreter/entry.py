@@ -11,12 +11,12 @@ from harness.verify.interpreter import frames, library
 from harness.verify.interpreter.constants import constant, start_variables
 from harness.verify.interpreter.control import Walk
 from harness.verify.interpreter.state import Scalars, State
-from harness.verify.interpreter.visibility import find_escapes
+from harness.verify.interpreter.visibility import find_escapes, stored_pointers
 from harness.verify.langref import rights, vocabulary
 from harness.verify.model.arrays import WORD, Mask, any_in_row
 from harness.verify.model.behaviour import Behaviour, Event, View
 from harness.verify.model.choices import POISON, Choices
-from harness.verify.model.places import NULL, Allocation
+from harness.verify.model.places import NULL, Allocation, Kind
 from harness.verify.verdicts import unproven
 
 
@@ -77,7 +77,7 @@ def _restrict(state: State, number: int, allocation: Allocation, pointer: Choice
 
 def _leave(state: State, walk: Walk) -> None:
     behaviour, objects = state.observer.behaviour, state.heap.objects
-    signature = state.frame.environment.signature
+    signature, behaviour.unwound = state.frame.environment.signature, walk.unwound
     for seen in walk.results:
         if isinstance(seen.type, PointerType) and seen.type.bits <= 64:
             if "noalias" in signature.keywords:
@@ -98,13 +98,11 @@ def _leave(state: State, walk: Walk) -> None:
 
 
 def _check_stored_pointers(state: State) -> None:
-    objects, everyone = state.heap.objects, np.arange(state.count)
+    objects = state.heap.objects
     if any(rights.STORING & ~allowed for allowed in objects.rights.values()):
         reach = objects.reach(state.active, state.active, is_caller=True)
         reach.spans += [(each.low, each.high, state.active) for each in objects.unseen]
-        for address, size, inputs in state.heap.pointers:
-            inputs = inputs & reach.covers(everyone, address)
-            stored = state.heap.memory.read(address, size, inputs)
+        for stored, inputs in stored_pointers(state, reach):
             _check_capture(state, stored, inputs, rights.KEEP, rights.STORING)
 
 
@@ -119,12 +117,23 @@ def _check_capture(state: State, pointer: Choices, inputs: Mask, least: int, who
 
 
 def _check_invariants(state: State) -> None:
-    for text, address, size, inputs in state.heap.invariants:
+    comparison = state.observer.comparison
+    for text, address, size, inputs in state.observer.behaviour.invariants:
+        if comparison:  # it also speaks of what happens before and after the function
+            is_new = inputs & ~state.world.places.is_local(address)
+            for _, at, length, own in comparison.source.invariants:
+                is_new &= ~(own & (address - at < length))
+            for each in state.world.globals.values():
+                is_new &= (each.kind is not Kind.CONSTANT) | (
+                    address - each.low >= each.high - each.low
+                )
         addresses = address[:, None] + np.arange(size, dtype=WORD)
         is_written = any_in_row(
             state.heap.memory.is_written(addresses, (inputs & state.active)[:, None])
         )
         state.undefined_for(is_written, f"leaves memory changed that '{text}' takes for invariant")
+        if comparison:
+            state.give_up(is_new, unproven("!invariant.load"))
 
 
 def _stop_in_last_call(source: Behaviour) -> None:
@@ -141,4 +150,5 @@ def _stop_in_last_call(source: Behaviour) -> None:
                 for other in later:
                     other.active = other.active & ~stops
         later.append(event)
+    source.paths.is_undefined_later = bool((source.undefined & ~left).any())
     source.undefined, source.abandoned = source.undefined & left, source.abandoned & left

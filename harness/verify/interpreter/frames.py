@@ -105,7 +105,7 @@ def run_callee(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
     """It is held to its own promises and to those of the call."""
     inst, outer, heap = site.inst, state.frame, state.heap
     callee = replace(outer.environment, function=state.module.functions[site.callee])
-    if inst.op == "invoke" or site.call.bundles or callee.signature.is_variadic:
+    if site.call.bundles or callee.signature.is_variadic:
         raise NotChecked("cannot model '{}'", inst.text)
     vocabulary.check_function(callee)
     if outer.depth >= MAX_DEPTH:
@@ -120,13 +120,22 @@ def run_callee(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
     state.frame.first_allocation = len(state.world.places.allocations)
     state.frame.rights &= site.rights.general | rights.SYNCHRONIZE * (not site.has("nosync"))
     _pass(state, site, arguments)
-    results = [seen.value for seen in run(state).results]
+    walk = run(state)
+    results, returned, state.active = (
+        [seen.value for seen in walk.results],
+        state.active,
+        walk.unwound,
+    )
+    if not state.frame.rights & rights.UNWIND and not state.world.inputs.is_for_code:
+        state.undefined_for(state.active, "unwinds from a function that is nounwind")
+    unwound, state.active = state.active, returned
     if results and "noalias" in site.returned:
         check_fresh(state, results[0])
     if loans := state.frame.parameters:
         _check_captures(state, results)
         results = [state.world.places.repaid(each, loans[0].origin) for each in results]
     state.frame, heap.stack_used = outer, stack_used
+    state.unwinding = unwound if unwound.any() else state.nobody
     return results or poison
 
 

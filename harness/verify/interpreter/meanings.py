@@ -6,6 +6,7 @@ from harness.verify.interpreter import (
     allocation,
     blocks,
     calls,
+    exceptions,
     floats,
     integers,
     intrinsics,
@@ -16,4 +17,4 @@ from harness.verify.interpreter import (
 from harness.verify.interpreter.state import Table
 
 _MODULES = (access, addresses, allocation, blocks, calls, floats, integers, intrinsics)
-LANGREF = Table.of(*(module.TABLE for module in (*_MODULES, strings, sums, vectors)))
+LANGREF = Table.of(*(module.TABLE for module in (*_MODULES, exceptions, strings, sums, vectors)))

@@ -57,7 +57,8 @@ def meaning_of(state: State, inst: Inst) -> Meaning | None:
                 _print(state, state.settle(next(given)), where)
             else:
                 _print(state, state.constant(part[0]), where)
-        return [state.constant(0) for _ in scalars.scalar_types(inst.type)]
+        result = Choices.exactly(state.world.inputs.noise("printed"))
+        return [scalars.resized(result, each.bits) for each in scalars.scalar_types(inst.type)]
 
     return meaning
 

@@ -18,7 +18,7 @@ from harness.verify.langref.sites import Site
 from harness.verify.model import scalars
 from harness.verify.model.arrays import Mask, Numbers, filled, ones
 from harness.verify.model.choices import POISON, Choices
-from harness.verify.model.objects import HIDDEN_ADDRESS, PROBED, Reach
+from harness.verify.model.objects import HIDDEN_ADDRESS, PROBED, Reach, Span
 from harness.verify.model.places import Allocation, Kind
 from harness.verify.verdicts import unproven
 
@@ -32,7 +32,7 @@ def rights_of(
     """By its own attributes, and by those of the functions that call it."""
     stated, objects = site.rights, state.heap.objects
     own_affair = rights.RETURN | rights.CALL_BACK | ACCESS << LOCALS
-    own_affair |= UNWIND * (site.inst.op == "invoke")
+    own_affair |= UNWIND * _may_unwind(state)
     general = np.full(state.count, stated.general & (state.rights | own_affair))
     has_locals = state.nobody
     for allocation, inputs in objects.escaped():
@@ -53,6 +53,28 @@ def rights_of(
             objects.show(allocation, found)
         pointers.append(own)
     return general, pointers, given
+
+
+def handed_over(state: State, site: Site, arguments: list[Scalars]) -> list[Span]:
+    """The objects that it can read through its arguments."""
+    return [
+        (allocation.low, allocation.high, inputs)
+        for number, pointer in _pointers(state, site, arguments)
+        if site.pointer_rights(number) & READ or "byval" in site.parameter(number)
+        for allocation, inputs in state.heap.objects.owners(
+            pointer, state.active & ~pointer.has(POISON)
+        )
+    ]
+
+
+def _may_unwind(state: State) -> bool:
+    """Whether an exception would be caught before it leaves a function that is nounwind."""
+    for frame in reversed(state.frame.stack):
+        if frame.inst.op == "invoke":
+            return True
+        if not frame.rights & UNWIND:
+            return False
+    return True
 
 
 def _pointers(state: State, site: Site, arguments: list[Scalars]) -> Iterator[tuple[int, Choices]]:
@@ -116,7 +138,7 @@ def of(state: State, general: Numbers, given: Given, right: int) -> Reach:
     for allocation, inputs, allowed in given:
         if allowed & right:
             reach.add(allocation, inputs & ~objects.is_dead(allocation))
-    return open_to_writes(state, reach) if right == WRITE else reach
+    return open_to_writes(state, reach, ~stays_away) if right == WRITE else reach
 
 
 def own_objects(state: State, reach: Reach) -> list[tuple[Allocation, Mask]]:

@@ -188,7 +188,6 @@ class Heap:
         )
         self.devices = Footprint(world.unknown.own_bases)  # where a volatile load found news
         self.pointers: list[tuple[Bits, int, Mask]] = []  # in memory: address, size and inputs
-        self.invariants: list[tuple[str, Bits, int, Mask]] = []  # loads of what never changes
         self.groups: dict[tuple[Value, Type], tuple[Bits, Scalars, Mask]] = {}  # their first access
         self.sites: dict[Inst, tuple[Hashable, int]] = {}  # the slot and alignment to allocate at
         self.slots_used: dict[Hashable, Bits] = {}
@@ -210,7 +209,15 @@ class Observer:
         nobody = np.zeros(heap.memory.count, bool)
         end = View(heap.memory, Reach(heap.objects.places, nobody), [])
         self.behaviour = Behaviour(
-            nobody, nobody, nobody, nobody, nobody, heap.objects, end, nobody, Timeline(len(nobody))
+            nobody,
+            nobody,
+            nobody,
+            nobody,
+            nobody,
+            heap.objects,
+            end,
+            nobody,
+            Timeline(heap.memory.unknown.own_bases),
         )
         self.comparison = comparison
         self.visits = Counter[Hashable]()  # of what gives a new answer each time

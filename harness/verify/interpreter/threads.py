@@ -13,7 +13,12 @@ from dataclasses import replace
 from harness.ir.values import Value
 from harness.verify.compare import atomics
 from harness.verify.interpreter.state import State
-from harness.verify.interpreter.visibility import find_escapes, is_shared, open_to_writes
+from harness.verify.interpreter.visibility import (
+    check_published,
+    find_escapes,
+    is_shared,
+    open_to_writes,
+)
 from harness.verify.langref import rights
 from harness.verify.langref.orderings import Ordering
 from harness.verify.model.arrays import Bits, Mask, filled, scramble
@@ -38,6 +43,7 @@ def plain_access(state: State, pointer: Choices, size: Bits | int, writes: bool)
     moved, torn = comparison.source.timeline.misplaced(access, timeline.acquired, timeline.released)
     if not writes:
         return moved | torn
+    torn |= ~moved & comparison.source.timeline.is_only_ordered(access)
     comparison.complain(moved, f"'{inst.text}' has crossed an acquire or a release that it may not")
     comparison.complain(torn, f"'{inst.text}' writes what the input writes in one atomic access")
     return state.nobody
@@ -51,6 +57,7 @@ class Atomic:
     ) -> None:
         self._state, self._address, self._size = state, address, size
         self._inputs, self._changes = state.nobody, list[Change]()
+        self.is_extra = state.nobody  # as a load of the output, it stands for none of the source's
         inst = state.frame.inst
         if state.world.inputs.is_for_code or not Ordering.of(inst.ordering).is_ordered:
             return
@@ -59,7 +66,9 @@ class Atomic:
         if pointer:
             self._inputs = is_shared(state, state[pointer][0], even_if_restricted=True)
         if comparison := state.observer.comparison:
+            self.is_extra = self._inputs
             for event, inputs in comparison.upcoming(self._inputs):
+                self.is_extra = self.is_extra & ~(inputs & (event.kind == atomics.LOAD))
                 for change in event.sync.before if event.sync else ():
                     _apply(state, change, inputs)
         elif pointer and address is not None:
@@ -67,6 +76,8 @@ class Atomic:
                 state.world.places, state.nobody, [(address, address + size, ~state.nobody)]
             )
             inputs = is_shared(state, state[pointer][0]) & (self._noise("races") % 2 == 0)
+            restricted = (each for each in state.heap.objects.private.items() if not each[0].is_new)
+            own.holes = [(each.low, each.high, is_private) for each, is_private in restricted]
             self._changes = self._by_others(own, inputs, "before")
 
     def done(
@@ -81,6 +92,8 @@ class Atomic:
         if self._address is None:
             state.needs(rights.ACCESS, inputs)
         shared = state.heap.objects.reach(inputs, inputs)
+        if ordering.releases:
+            check_published(state, shared, rights.KEEP)
         view = View(state.heap.memory.snapshot(), shared, [])
         sync = Sync(ordering, view, timeline.acquired, timeline.released, timeline.is_quiet)
         values = stored()
@@ -94,6 +107,8 @@ class Atomic:
                     _apply(state, change, own)
             state.active = state.active & comparison.judged
         else:
+            if self._address is not None and kind != atomics.LOAD:
+                timeline.add_ordered_write(self._address, self._size, inputs)
             if ordering.acquires:
                 event.sync.after = self._by_others(open_to_writes(state, shared), inputs, "after")
             timeline.pass_(ordering, inputs)
@@ -104,7 +119,7 @@ class Atomic:
         state = self._state
         if not (inputs := inputs & (state.world.inputs.noise("disturbed") % 2 == 0)).any():
             return []
-        reach = replace(reach, holes=state.observer.behaviour.timeline.in_use)
+        reach = replace(reach, holes=[*reach.holes, *state.observer.behaviour.timeline.in_use])
         key = scramble(filled(1, len(state.observer.behaviour.trace)), when)
         _apply(state, change := Change(reach, inputs, int(key[0])), inputs)
         return [change]

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,9 +20,9 @@ from harness.verify.interpreter.addresses import accessed, is_dereferenceable
 from harness.verify.interpreter.constants import address_of
 from harness.verify.interpreter.reaches import Given
 from harness.verify.interpreter.state import Scalars, State
-from harness.verify.interpreter.visibility import find_escapes
+from harness.verify.interpreter.visibility import check_published, find_escapes
 from harness.verify.langref import limits, rights
-from harness.verify.langref.rights import HALT, READ, UNWIND, WRITE
+from harness.verify.langref.rights import ACCESS, HALT, READ, UNWIND, WRITE
 from harness.verify.langref.sites import Site
 from harness.verify.langref.vocabulary import passing
 from harness.verify.model import scalars
@@ -35,6 +36,7 @@ from harness.verify.verdicts import NotChecked
 
 _ONLY_EFFECTS = ("llvm.trap", "llvm.debugtrap", "llvm.ubsantrap", "llvm.sideeffect")
 _UNMODELLED_METADATA = {"tbaa", "noalias", "alias.scope"}
+_WITHOUT_ADDRESS = ("llvm.", "asm ")
 _MAX_COPY = 256  # bytes of a byval argument
 
 
@@ -50,7 +52,8 @@ def call(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
         state.doubt("cannot model the bundles or the metadata of '{}'", instruction=inst.text)
     if site.has("allocsize") or site.has("allockind"):
         state.doubt(f"cannot model the allocator @{name}")
-    find_escapes(state)
+    handed_over = reaches.handed_over(state, site, arguments) if state.heap.pointers else []
+    find_escapes(state, handed_over)
     for allocation, inputs in state.heap.objects.exposed.items():
         state.doubt(f"cannot tell whether {allocation.name} escapes as an integer", inputs)
     seen = list(_observed(state, site, arguments))
@@ -59,8 +62,13 @@ def call(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
     stated = site.rights
     may_end = bool(stated.general & (HALT | UNWIND))
     is_ordered = bool(stated.general & rights.ANY_WRITE or (stated.arguments & WRITE and may_end))
-    is_ordered |= site.has("convergent")
+    is_ordered |= site.has("convergent") or name.startswith("asm sideeffect")
     before = View(state.heap.memory.snapshot(), reaches.of(state, general, given, READ), [])
+    if state.heap.pointers and not state.world.inputs.is_for_code:
+        uses = stated.general & ACCESS | rights.KEEP * bool(stated.general & rights.ANY_WRITE)
+        check_published(
+            state, replace(before.reach, spans=[*before.reach.spans, *handed_over]), uses
+        )
     objects = (
         state.heap.objects.live()
         if state.observer.comparison
@@ -75,6 +83,14 @@ def call(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
         state.nobody,
         site,
     )
+    if state.world.has_orderings:
+        reads_shared = before.reach.outside.copy()
+        for allocation, inputs, allowed in given:
+            is_private = state.heap.objects.private.get(allocation, state.nobody)
+            reads_shared |= (
+                inputs & ~is_private & bool(allowed & READ and allocation.kind is not Kind.CONSTANT)
+            )
+        callee.releases = state.observer.behaviour.timeline.released * reads_shared
     event = Event(_kind(site), inst.text, state.active, seen, callee)
     callee.results = list(map(state.poison, scalars.scalar_types(inst.type)))
     if state.observer.comparison:
@@ -105,7 +121,10 @@ def _just_before(state: State, site: Site) -> list[tuple[Event, Mask]]:
     """The last call, if making it once more would change nothing."""
     if state.world.inputs.is_for_code or site.rights.may_read_what_it_writes:
         return []
-    time, must_stay = state.heap.memory.time, site.has("convergent") or "llvm." in site.callee
+    time, must_stay = (
+        state.heap.memory.time,
+        site.has("convergent") or site.callee.startswith(_WITHOUT_ADDRESS),
+    )
     last = [] if must_stay else state.observer.behaviour.trace[-1:]
     return [(e, e.active) for e in last if e.callee and e.callee.ended == time]
 
@@ -127,12 +146,12 @@ def _kind(site: Site) -> str:
         is_text = operand.type is METADATA and isinstance(operand, Verbatim)
         shape = operand.text if is_text else scalars.scalar_types(operand.type)  # type: ignore[attr-defined]
         parts += [str(shape), passing(site.parameter(number))]
-    name = site.callee if site.callee.startswith("llvm.") else ""
+    name = site.callee if site.callee.startswith(_WITHOUT_ADDRESS) else ""
     return f"call {name}{parts}{site.call.bundles}"
 
 
 def _observed(state: State, site: Site, arguments: list[Scalars]) -> Iterator[Seen]:
-    if not site.callee.startswith("llvm."):
+    if not site.callee.startswith(_WITHOUT_ADDRESS):
         callee = state[site.pointer][0] if site.pointer else address_of(state, site.callee)
         yield Seen("callee", I64, callee.based_on(None))
     for number, (operand, values) in enumerate(zip(site.arguments, arguments)):
@@ -187,7 +206,9 @@ def _invent(state: State, site: Site, callee: Callee, given: Given, inputs: Mask
     must_end = general & rights.RETURN == 0
     if state.world.inputs.is_for_code:  # nothing unwinds, and no lane can stay behind alone
         general = np.where(must_end, general | HALT, general & ~HALT) & ~UNWIND
-    may_halt, may_unwind = general & HALT != 0, general & UNWIND != 0
+    # For half of the inputs every call returns if it can, so that they come to the end.
+    may_end = must_end | (state.world.inputs.noise("ends") % 2 == 0)
+    may_halt, may_unwind = (may_end & (general & right != 0) for right in (HALT, UNWIND))
     unwinds = may_unwind & (
         (noise % (4 if inst.op == "invoke" else 32) == 0) | must_end & ~may_halt
     )

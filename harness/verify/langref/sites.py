@@ -85,7 +85,8 @@ class Site:
     def unprovable(self) -> set[tuple[int, str, str]]:
         """Its promises that no run can bear out, each with its place."""
         places = [self.result, self.function, *self.parameters]
-        return {
+        about_aliases = self.inst.attachments.keys() & {"tbaa", "noalias", "alias.scope"}
+        return {(0, f"!{kind}", "") for kind in about_aliases} | {
             (number, name, each[name])
             for number, place in enumerate(places)
             for each in place

@@ -58,6 +58,7 @@ class Callee:
     site: Site
     results: list[Choices] = field(default_factory=list)
     writes: list[tuple[Reach, Mask, int]] = field(default_factory=list)  # with a key for each
+    releases: Numbers | int = 0  # that came before it, if it reads what other threads may write
     ended: int = -1  # in the time of the memory
     frees: list[tuple[Allocation, Mask]] = field(default_factory=list)
 
@@ -150,6 +151,8 @@ class Behaviour:
     tagged: list[tuple[Tag | None, Footprint]] = field(default_factory=list)  # by its `!tbaa`
     # What each call of a function that we model has promised, by the function's name.
     library: dict[str, dict[Inst, set[tuple[int, str, str]]]] = field(default_factory=dict)
+    invariants: list[tuple[str, Bits, int, Mask]] = field(default_factory=list)  # such loads
+    caught: dict[str, Mask] = field(default_factory=dict)  # the clauses of the landing pads it met
     steps: int = 0
     obstacle: str = ""  # why we abandoned some
     abstract: str = ""  # a call whose result we make up, so that only IR can match it

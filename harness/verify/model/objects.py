@@ -82,6 +82,7 @@ class Objects:
         self.made_by: dict[Allocation, Inst] = {}
         self.hidden: list[Allocation] = []  # variables that only this module's functions reach
         self.unseen: list[Allocation] = []  # and of those, the ones that each side has for itself
+        self.shifting: list[Allocation] = []  # of those, the ones that a call back may write
         self.inert: set[Allocation] = set()  # variables that are only read, or only written
         self.outside_rights = rights.ANY_USE
 

@@ -22,6 +22,7 @@ class Paths:
     is_counted: dict[Block, bool] = field(default_factory=dict)
     cut_short: Mask | bool = False  # abandoned, but judged as far as their last call
     is_over_budget: bool = False
+    is_undefined_later: bool = False  # some are judged only up to a call, for what follows it
 
     def take(self, edge: Edge, inputs: Mask) -> None:
         self.taken[edge] = self.taken[edge] | inputs if edge in self.taken else inputs
@@ -47,6 +48,10 @@ class Coverage:
 
     def has_followed(self, block: Block) -> bool:
         return any(target is block for _, target in self._followed)
+
+    @property
+    def has_come_to_a_return(self) -> bool:
+        return any(block.end.previous.op == "ret" for block in self._entered)
 
     def gaps(self) -> Iterator[Inst]:
         """Instructions that only abandoned inputs came to, or might have come to later."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from harness.verify.langref.orderings import Ordering
 from harness.verify.model.arrays import Bits, Mask, Numbers
+from harness.verify.model.footprints import Footprint
 from harness.verify.model.objects import Reach, Span
 
 
@@ -29,7 +30,8 @@ class Change(NamedTuple):
 
 
 class Timeline:
-    def __init__(self, count: int) -> None:
+    def __init__(self, bases: Bits) -> None:
+        count, self._ordered = len(bases), Footprint(bases)
         self.acquired = self.released = np.zeros(count, int)  # how often
         self.is_quiet = np.zeros(count, bool)  # there was no access since the last atomic or fence
         self.in_use: list[Span] = []  # what was accessed since the last release
@@ -39,6 +41,17 @@ class Timeline:
         self._log.append((access, self.acquired, self.released))
         self.in_use = [*self.in_use, (access.start, access.end, access.inputs)]
         self.is_quiet = self.is_quiet & ~access.inputs
+
+    def add_ordered_write(self, start: Bits, size: int, inputs: Mask) -> None:
+        self._ordered.add(start, size, inputs)
+
+    def is_only_ordered(self, new: Access) -> Mask:
+        """Whether the finished run writes those bytes with ordered atomics, and in no other way."""
+        found = new.inputs & self._ordered.overlaps(new.start, new.end - new.start)
+        if found.any() and self._log:
+            start, end, inputs, writes, *_ = self._columns
+            found &= ~(inputs & writes & (start < new.end) & (new.start < end)).any(0)
+        return found
 
     def pass_(self, ordering: Ordering, inputs: Mask) -> None:
         self.acquired = self.acquired + (inputs & ordering.acquires)

@@ -12,7 +12,7 @@ from harness.ir import types
 from harness.ir.symbols import mentioned
 from harness.ir.tokens import Attributes
 from harness.ir.types import PointerType, Type
-from harness.ir.values import Function, Verbatim
+from harness.ir.values import Function, Value, Verbatim
 from harness.verify.langref.environment import Environment
 from harness.verify.model import scalars
 from harness.verify.model.choices import Choices, Seen
@@ -32,14 +32,17 @@ class Globals:
     unseen: Set[str] = frozenset()  # nothing else reads or writes them, so each side has its own
     inert: Set[str] = frozenset()  # they are only read, or only written
     initial: Set[str] = frozenset()  # they start with their initializers, not with any value
+    shifting: Set[str] = frozenset()  # unseen, but others may enter the module and write them
+    # By side and name, the constants that a variable may hold. Those at one place correspond.
+    enumerations: Mapping[tuple[int, str], Sequence[Value]] = field(default_factory=dict)
 
     def key(self, side: int, name: str) -> str:
         return self.keys.get((side, name), name)
 
-    def name(self, side: int, key: str) -> str:
-        """One under which that side has it; "" if it has given that name to another."""
-        named = (name for (own, name), each in self.keys.items() if (own, each) == (side, key))
-        return next(named, "" if (side, key) in self.keys else key)
+    def names(self, side: int, key: str) -> list[str]:
+        """Those under which that side may have it."""
+        named = [name for (own, name), each in self.keys.items() if (own, each) == (side, key)]
+        return named if (side, key) in self.keys else [key, *named]
 
 
 class World:
@@ -132,8 +135,12 @@ class World:
         return self.places.variable(f"@{name}", Kind.NONE, pointer, 0, 4)
 
     def _variable(self, name: str, key: str) -> Allocation | None:
-        sides = enumerate(self.modules)
-        found = list(filter(None, (each.variable(self.plan.name(n, key)) for n, each in sides)))
+        found = [
+            variable
+            for side, module in enumerate(self.modules)
+            for variable in map(module.variable, self.plan.names(side, key))
+            if variable
+        ]
         if not found:
             return None
         first, layout = found[0], self.modules[0].layout

@@ -15,6 +15,7 @@ from harness.verify.targets.ir.histories import History, drivers
 from harness.verify.targets.ir.pairing import Pairing
 from harness.verify.verdicts import Judgement, Reason, Verdict, not_checked
 
+_MANIFOLD = {"thread_local", "weak", "linkonce", "common"}
 _INPUTS = 16  # for constructors, which have no arguments
 
 
@@ -44,8 +45,10 @@ class Data:
         source, pairing = self._pairing.sides[0], self._pairing
         reached = uses.reachable(source, [function])
         for name in reached:
-            is_declared = name not in source.functions and not source.variable(name)
-            if name == function or is_declared:
+            # Every other definition has its own cell, or is among the variables.
+            is_defined = all(name in side.functions for side in pairing.sides)
+            is_named = all(side.signature(name) for side in pairing.sides)
+            if name == function or (is_named and not is_defined):
                 yield from filter(None, [linkage.of_symbol(pairing, name, self._command)])
         yield from self._general_faults
         if self._at_start is None:
@@ -99,11 +102,9 @@ class Data:
         pairing, (before, after) = self._pairing, self._pairing.constructors
         judge = judge._replace(trials=replace(judge.trials, count=_INPUTS, is_capped=True))
         constructed = [name for name in self._defined if name in self.constructed_at_start]
-        source = pairing.sides[0]  # constructors set up a thread_local for just one thread
-        early = (
-            n for n in self._changed if n not in constructed or "thread_local" in source.keywords(n)
-        )
-        runs = {name: [name] for name in early}
+        # A constructor sets up only one thread's, and only the definition that the linker keeps.
+        settable = [n for n in constructed if not pairing.sides[0].keywords(n).keys() & _MANIFOLD]
+        runs = {name: [name] for name in self._changed if name not in settable}
         if before != after:
             runs[""] = [name for name in constructed if name not in pairing.own - pairing.changing]
         for name, compared in runs.items():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from harness.ir.symbols import Symbols, mentioned
 from harness.runner.command import Command
@@ -18,7 +18,8 @@ _OF_VARIABLES = {"constant", "alias", "ifunc", "addrspace", "externally_initiali
 # What may follow a function's parameters or a variable's initializer, each with its value.
 _TRAILING = re.compile(
     r"""(?:section|partition|code_model|gc) "[^"]*"|comdat(?: \( \$ (?:"[^"]*"|\S+) \)| \( \S+ \))?
-    |addrspace \( \d+ \)|(?:prefix|prologue) .*|![-\w.]+ !\d+|(?<!\S)(?:no_)?sanitize_\w+
+    |addrspace \( \d+ \)|(?:prefix|prologue) .*|personality ptr \S+
+    |![-\w.]+ !\d+|(?<!\S)(?:no_)?sanitize_\w+
     |(?<!\S)unnamed_addr|"[^"]*"(?: = "[^"]*")?""".replace("\n    ", "")
 )
 _FOR_TOOLS = ("!dbg", "!prof", "!section_prefix", "!guid", "!PGOFuncName", "!PGOName")
@@ -45,6 +46,8 @@ def of_symbol(pairing: Pairing, name: str, command: Command) -> Judgement | None
         return differs(f"other modules may use @{name}, which the output no longer exports")
     if not output.heading(name):
         return None
+    if source.is_local(name) and not output.defines(name):
+        return differs(f"the output refers to @{name}, which it no longer defines")
     before, after = _properties(source, name), _properties(output, name)
     if _is_thread_local(before) != _is_thread_local(after) and _has_state(pairing, name):
         was = "no longer" if _is_thread_local(before) else "now"
@@ -52,6 +55,8 @@ def of_symbol(pairing: Pairing, name: str, command: Command) -> Judgement | None
     if is_exported and "constant" in after - before:
         return differs(f"other modules may write @{name}, which is now constant")
     changed = before ^ after
+    if len(routines := {each for each in changed if each.startswith("personality")}) == 1:
+        changed -= routines  # it comes and goes with landing pads
     if source.is_local(name) and output.is_local(name):
         # Only the module itself can compare the address of what it has not let escape.
         changed -= {"internal", "private", "unnamed_addr"}
@@ -63,6 +68,21 @@ def of_symbol(pairing: Pairing, name: str, command: Command) -> Judgement | None
         was, now = (", ".join(sorted(each & changed)) or "plain" for each in (before, after))
         return _unexplained(f"cannot tell whether @{name} may change from {was} to {now}")
     return _of_extent(pairing, name)
+
+
+def of_new_variables(pairing: Pairing, keys: Set[str]) -> Judgement | None:
+    """Those of the output among them take the place of those of the source."""
+    before, after = (
+        {
+            "thread_local" in each.keywords
+            for n, each in m.variables.items()
+            if pairing.key(side, n) in keys
+        }
+        for side, m in enumerate(pairing.sides)
+    )
+    if before and after - before:
+        return differs("the internal variables that it uses have changed their thread-locality")
+    return None
 
 
 def _is_thread_local(properties: set[str]) -> bool:
@@ -161,6 +181,9 @@ def of_module(pairing: Pairing, command: Command) -> Iterator[Judgement]:
         yield _unexplained("cannot tell whether its module's asm may change")
     if lost := _named_metadata(source) - _named_metadata(output):
         yield _unexplained(f"cannot tell whether !{min(lost)[0]} may change")
+    for name in () if relinks(command) else sorted(set(output.names) - set(source.names)):
+        if output.defines(name) and not output.keywords(name).keys() & _LINKAGES:
+            yield _unexplained(f"its module now exports @{name}, which another may define")
     if output.heading("llvm.global_dtors") and not source.heading("llvm.global_dtors"):
         yield _unexplained("its module has new destructors")
 

@@ -19,10 +19,12 @@ from harness.verify.langref.environment import Environment
 from harness.verify.langref.modules import DISCARDABLE, missing
 from harness.verify.langref.sites import Site
 from harness.verify.langref.vocabulary import passing
-from harness.verify.targets.ir import histories, uses
+from harness.verify.model.world import Globals
+from harness.verify.targets.ir import histories, linkage, uses
 from harness.verify.targets.ir.case import IRCase, Platforms, judged
 from harness.verify.targets.ir.data import Data
 from harness.verify.targets.ir.pairing import Pairing
+from harness.verify.targets.ir.states import States
 from harness.verify.verdicts import Judgement, Reason, Verdict, Why, not_checked, worst
 
 # These passes know all the uses of what is internal to a module.
@@ -45,6 +47,10 @@ class ModulePair:
     @cached_property
     def data(self) -> Data:
         return Data(self.pairing, self._command, self._platform)
+
+    @cached_property
+    def _states(self) -> States:
+        return States(self.pairing)
 
     def verdict(self, name: str, judge: Judge) -> Judgement | None:
         """None if the function is judged through its callers."""
@@ -95,62 +101,64 @@ class ModulePair:
         source = Environment(self.source.functions[name], self._command, self.source)
         if self.output.variable(name):
             return not_checked(Reason.UNSEEN, "cannot find its code in the output")
+        if self.source.is_local(name) and self.output.heading(name):
+            return linkage.of_symbol(self.pairing, name, self._command)
         is_discarded = source.function.keywords & DISCARDABLE and self._entries
         return None if is_discarded else missing(source)
 
     def _of_function(self, name: str, judge: Judge) -> Judgement:
-        pairing = self.pairing
+        pairing, states = self.pairing, self._states
         reached = pairing.keys_from([name])
         own = pairing.own & reached
-        reshaped = own & pairing.unpaired
-        if reshaped & self.data.constructed:
+        if fault := linkage.of_new_variables(pairing, own & pairing.unpaired & pairing.changing):
+            return fault
+        if own & pairing.unpaired & self.data.constructed - states.enumerated:
             return self._from_the_start(name, judge)
-        first = self._in_any_state(name, judge, reached, apart=set())
-        if first.verdict is Verdict.AGREES:
-            if not reshaped & pairing.changing:
-                return first
-            return worst([first, self._from_the_start(name, judge)])
-        if not (first.is_mismatch and self._sees_whole_module):
-            return first
+        found = self._in_any_state(name, judge, states.plan(reached, is_narrowed=False))
+        if own & states.rearranged and found.reason is Reason.NO_EVIDENCE:
+            return self._from_the_start(name, judge)  # another function may have to come first
+        if own & states.rearranged and found.verdict is Verdict.AGREES:
+            return worst([found, self._from_the_start(name, judge)])
+        if not (found.is_mismatch and self._sees_whole_module) or name in pairing.hidden:
+            return found
         if cause := self._renaming(reached):
             return not_checked(Reason.UNEXPLAINED, cause)
-        if own <= reshaped or name in pairing.hidden:
-            return first
-        # The compiler may know which values a variable can have, if they are few.
-        if own & pairing.changing or own & self.data.constructed:
-            if (started := self._from_the_start(name, judge)).verdict is not Verdict.AGREES:
-                return started
-            if not (own - reshaped) & pairing.computed:
-                return started
-        second = self._in_any_state(name, judge, reached, apart=own - pairing.computed)
-        if second.verdict is Verdict.DIFFERS and own & pairing.changing:
+        if own - pairing.unpaired:
+            found = self._in_any_state(name, judge, states.plan(reached, is_narrowed=True))
+        if not (own & states.rearranged or (found.is_mismatch and own & pairing.changing)):
+            return found
+        started = self._from_the_start(name, judge)
+        if started.verdict is Verdict.DIFFERS or not found.is_mismatch:
+            return worst([started, found])
+        if found.verdict is Verdict.DIFFERS and own & pairing.changing - states.enumerated:
             cause = "it differs only for values of an internal variable that we cannot bring about"
             return not_checked(Reason.UNEXPLAINED, cause)
-        return second
+        return found
 
-    def _in_any_state(
-        self, name: str, judge: Judge, reached: Set[str], apart: Set[str]
-    ) -> Judgement:
+    def _in_any_state(self, name: str, judge: Judge, plan: Globals) -> Judgement:
         source, output = (
             Environment(side.functions[name], self._command, side) for side in self.pairing.sides
         )
-        plan = self.pairing.plan(reached, apart)
         return judged(IRCase(source, output, self._platform, plan), judge)
 
     def _from_the_start(self, name: str, judge: Judge) -> Judgement:
         pairing = self.pairing
         state = pairing.own & pairing.changing & pairing.keys_from([name])
         others = [n for n in self._entries if n != name and state & pairing.keys_from([n])]
-        found: list[Judgement] = []
+        found = []
         for judgement in self._histories([[name], *histories.sequences(name, others)], judge):
             if judgement.verdict is Verdict.DIFFERS:
                 return judgement
-            # Not every order of calls need be a lawful one.
-            if not found or judgement.reason is not Reason.NO_EVIDENCE:
-                found.append(judgement)
+            found.append(judgement)
+        # Not every order of calls need be a lawful one.
+        found = [each for each in found if each.reason is not Reason.NO_EVIDENCE] or found
         if state & pairing.unpaired and (call := self._call_back(name)):
             cause = "cannot tell what '{}' may do to the internal variables, which are rearranged"
             found.append(Judgement(Why(Reason.NO_EVIDENCE, cause, call)))
+        for each in self.source.variables.keys() & self.output.variables.keys():
+            if pairing.key(0, each) in state & self._states.rearranged:
+                cause = f"cannot tell whether @{each} keeps all its values in its new type"
+                found.append(not_checked(Reason.UNEXPLAINED, cause))
         return worst(found)
 
     def _histories(self, orders: Sequence[Sequence[str]], judge: Judge) -> Iterator[Judgement]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Set
 from functools import cached_property
 from typing import NamedTuple
@@ -76,17 +77,12 @@ class Pairing:
         return {key for key in read if self._use(key) & (Use.SET | Use.WRITTEN)}
 
     @cached_property
-    def computed(self) -> set[str]:
-        """Those of them that may come to hold more than a few constants."""
-        return {key for key in self.changing if Use.WRITTEN in self._use(key)}
-
-    @cached_property
     def constructors(self) -> list[list[str]]:
         """Each side's, in the order in which they run."""
         return [[each.function for each in constructors(side)] for side in self.sides]
 
     def plan(self, reached: Set[str], apart: Set[str], initial: Set[str] = frozenset()) -> Globals:
-        """The variables that are `apart` start with their initializers, and are not compared."""
+        """The variables that are `apart` or unpaired start anew, and are not compared."""
         hidden = self.hidden & reached
         unseen = (apart | self.unpaired) & self.own & reached
         fresh = self.unpaired & self._keys_of_kind("global") & reached
@@ -106,21 +102,26 @@ class Pairing:
 
     def _by_content(self) -> dict[tuple[int, str], str]:
         """A constant whose address means nothing may be merged with another, or renamed."""
-        contents = [
-            {name: _content(module, name) for name in own if self._may_merge(side, name)}
-            for side, (module, own) in enumerate(zip(self.sides, self._uses))
-        ]
-        common = (set(contents[0].values()) & set(contents[1].values())) - {""}
-        return {
-            (side, name): content
-            for side, own in enumerate(contents)
-            for name, content in own.items()
-            if content in common
-        }
+        groups = defaultdict[str, list[tuple[int, str]]](list)
+        for side, module in enumerate(self.sides):
+            for name in module.variables if self._uses[side] else ():
+                groups[_content(module, name)].append((side, name))
+        found: dict[tuple[int, str], str] = {}
+        for content, members in groups.items():
+            # One whose address matters may take the others in, but no second such one.
+            fixed = [member for member in members if not self._may_merge(*member)]
+            if len({side for side, _ in fixed}) < len(fixed):
+                members, fixed = [member for member in members if member not in fixed], []
+            exported = (name for side, name in fixed if not self.sides[side].is_local(name))
+            if content and len({side for side, _ in members}) == 2:
+                key = next(exported, content)
+                found |= {each: key for each in members if self.sides[each[0]].is_local(each[1])}
+        return found
 
     def _may_merge(self, side: int, name: str) -> bool:
         is_unnamed = "unnamed_addr" in self.sides[side].keywords(name)
-        return is_unnamed or Use.ESCAPES not in self._uses[side][name]
+        use = self._uses[side].get(name)
+        return use is not None and (is_unnamed or not use & (Use.ESCAPES | Use.COMPARED))
 
     def _has_changed(self, name: str) -> bool:
         """Whether the two sides mean different objects by this name."""
@@ -140,6 +141,8 @@ class Pairing:
 def _content(module: Symbols, name: str) -> str:
     variable = module.variable(name)
     if not variable or variable.kind != "constant" or mentioned(module.heading(name)):
+        return ""
+    if variable.is_replaceable or not variable.initializer:
         return ""
     space, size = variable.keywords.get("addrspace"), module.layout.allocation_size(variable.type)
     return f"{space} {size} {variable.section} {variable.initializer!r}"

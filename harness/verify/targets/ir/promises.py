@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from harness.ir import cfg
 from harness.ir.symbols import Symbols
 from harness.ir.values import Function
+from harness.verify.interpreter.exceptions import clauses
 from harness.verify.langref import rights
 from harness.verify.langref.environment import Environment
 from harness.verify.langref.sites import Site
@@ -56,6 +58,8 @@ def _made(module: Symbols, functions: Sequence[Function]) -> Iterator[tuple[str,
             yield from (("", f"!{kind}") for kind in inst.attachments.keys() & UNPROVABLE_METADATA)
             if inst.callee.startswith("llvm.invariant.start"):
                 yield "", "llvm.invariant.start"
+            yield from ((found, "inrange") for found in re.findall(r"inrange\(.*?\)", inst.text))
+            yield from (("", f"'{clause}'") for clause in clauses(inst))
             if inst.op == "ptrtoaddr":  # unlike ptrtoint, it does not expose the object
                 yield "", "ptrtoaddr"
             if inst.callee in module.functions:

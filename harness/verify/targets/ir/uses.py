@@ -23,6 +23,7 @@ class Use(Flag):
     SET = auto()  # to a constant
     WRITTEN = auto()  # with anything else
     LENT = auto()  # to a function elsewhere, which does not keep the address
+    COMPARED = auto()  # its address is
     ESCAPES = auto()
     ACCESSED = READ | WRITTEN
     ANY = ACCESSED | ESCAPES
@@ -61,6 +62,7 @@ def of_locals(module: Symbols) -> dict[str, Use]:
                     uses["".join(base)].append((inst, number))
     for name in found:
         is_taken = unaccounted[name] > 0 or (name in module.functions and name in uses)
+        is_taken |= "externally_initialized" in module.keywords(name)
         found[name] = Use.ANY if is_taken else _followed(module, uses[name])
     return found
 
@@ -88,7 +90,7 @@ def _of_operand(module: Symbols, inst: Inst, number: int) -> tuple[Use, list[Loc
         return Use.NONE, [inst]
     match inst.op, number:
         case "icmp", _:
-            return Use.NONE, []
+            return Use.COMPARED, []
         case "load" | "atomicload", _:
             return Use.READ | volatile, []
         case "store" | "atomicstore", 1:
