@@ -122,6 +122,7 @@ class _Search:
         Gives the inputs that are judged, those of them that have none, and why that may be.
         """
         most_spent, unsure, judged = np.zeros(world.count, np.uint64), dict[Why, Mask](), left
+        is_undecided = left & False  # an earlier choice may have been the one, for all we know
         for attempt in range(max(ATTEMPTS, 1 << narrow) + 1):
             chooser = Chooser(world.inputs, attempt, most_spent, narrow)
             state = self.case.run_source(world, chooser, left)
@@ -131,7 +132,11 @@ class _Search:
             if not attempt and narrow == NARROW:
                 judged = source.judged
                 self._note(source)
+            source.is_open = source.is_open | is_undecided
             comparison = self.case.run_output(world, source, left)
+            for why, inputs in comparison.unsure.items():
+                is_undecided = is_undecided | inputs & (why != CHOICE)
+            is_undecided = is_undecided | source.abandoned
             left = left & judged & ~(comparison.judged | source.undefined)
             unsure = unsure or comparison.unsure
             is_worth_more = left & chooser.has_more & (most_spent > 0)

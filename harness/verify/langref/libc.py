@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from harness.ir.tokens import Attributes
 
+VARIABLES = ("stdin", "stdout", "stderr", "errno")
 _PARAMETERS: dict[str, Attributes] = {
     "-": {},
     "c": {"captures": "none"},
@@ -46,7 +47,8 @@ _TABLE: list[tuple[Attributes, str]] = [
         access|chmod|l?chown|mkdir|rmdir|remove|unlink|opendir|unsetenv:r rename:rr l?stat:rc
         fstat:-c closedir|clearerr|ferror|fileno|pclose|setv?buf:c ungetc:-c fdopen:-r popen:rr""",
     ),
-    ({"nofree": ""}, "qsort:---c exit: abort:"),
+    ({"nofree": ""}, "qsort:---c exit: abort: _ZSt9terminatev: __cxa_atexit:"),
+    ({"nofree": "", "nounwind": ""}, "__cxa_guard_(abort|acquire|release):"),
     (_STREAM | {"memory": "read"}, "getenv:c"),
     (_LEAF, "strto(d|f|ld|u?ll?):Rc"),
     (_LEAF | {"memory": "read"}, "ato(f|i|ll?):c isdigit: strn?casecmp|strcoll:cc"),

@@ -38,7 +38,9 @@ def judged(case: IRCase, judge: Judge) -> Judgement:
     """Which of the output's allocations stands for which of the source's, only runs can show."""
     for _ in range(_PAIRINGS):
         case.has_paired_anew = False
-        if (judgement := judge.case(case)).evidence != MOVED or not case.has_paired_anew:
+        if (judgement := judge.case(case)).reason is not Reason.UNEXPLAINED:
+            break
+        if not case.has_paired_anew:
             break
     return judgement
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Set
 
 from harness.ir.symbols import Symbols, mentioned
 from harness.runner.command import Command
+from harness.verify.langref import libc
 from harness.verify.langref.modules import DISCARDABLE, relinks
 from harness.verify.targets.ir.pairing import CONSTRUCTORS, Pairing, constructors
 from harness.verify.verdicts import Judgement, Reason, differs, not_checked
@@ -181,11 +182,16 @@ def of_module(pairing: Pairing, command: Command) -> Iterator[Judgement]:
         yield _unexplained("cannot tell whether its module's asm may change")
     if lost := _named_metadata(source) - _named_metadata(output):
         yield _unexplained(f"cannot tell whether !{min(lost)[0]} may change")
-    for name in () if relinks(command) else sorted(set(output.names) - set(source.names)):
-        if output.defines(name) and not output.keywords(name).keys() & _LINKAGES:
-            yield _unexplained(f"its module now exports @{name}, which another may define")
+    for name in (*output.variables, *output.functions):
+        is_elsewhere = source.heading(name) or name in libc.VARIABLES or libc.guarantees(name)
+        if is_elsewhere and not source.defines(name) and _is_strong(output, name):
+            yield _unexplained(f"its module now exports @{name}, which another one defines")
     if output.heading("llvm.global_dtors") and not source.heading("llvm.global_dtors"):
         yield _unexplained("its module has new destructors")
+
+
+def _is_strong(module: Symbols, name: str) -> bool:
+    return module.defines(name) and not module.keywords(name).keys() & _LINKAGES
 
 
 def _named_metadata(module: Symbols) -> set[tuple[str, str]]:

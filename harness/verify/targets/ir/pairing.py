@@ -104,7 +104,7 @@ class Pairing:
         """A constant whose address means nothing may be merged with another, or renamed."""
         groups = defaultdict[str, list[tuple[int, str]]](list)
         for side, module in enumerate(self.sides):
-            for name in module.variables if self._uses[side] else ():
+            for name in module.variables if any(self._uses) else ():
                 groups[_content(module, name)].append((side, name))
         found: dict[tuple[int, str], str] = {}
         for content, members in groups.items():

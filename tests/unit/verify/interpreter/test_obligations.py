@@ -9,6 +9,10 @@ PRELUDE = """
 @ho = constant [3 x i8] c"ho\\00"
 declare void @any()
 declare void @other()
+declare i32 @handles(...)
+declare i32 @peeks(ptr) memory(argmem: read) nounwind willreturn nosync
+declare ptr @malloc(i64)
+declare i32 @putchar(i32)
 declare void @sets(i32) memory(inaccessiblemem: write)
 declare void @takes(ptr)
 declare ptr @make(i64)
@@ -58,7 +62,19 @@ def typed(second):
         %r = load i32, ptr %p, !tbaa !5; ret i32 «%r|1»}}"""
 
 
+def in_a_context(result):
+    return f"i32 @f() {{%x = alloca i32; %c = alloca ptr; store i32 4, ptr %x; store ptr %x, ptr %c; call void @takes(ptr %c); %r = load i32, ptr %x; ret i32 {result}}}"
+
+
+def trying(callee, pad):
+    return f"i32 @f() personality ptr @handles {{«invoke void @{callee}()|invoke void @any()» to label %x unwind label %u; x:; ret i32 0; u:; %e = landingpad {{ptr, i32}} {pad}}}; define void @calls() {{call void @any(); ret void}}"
+
+
 RIGHT = {
+    "pointer_in_a_context": in_a_context("%r"),
+    "volatile_argument": "void @f(ptr %p) «|memory(argmem: readwrite, inaccessiblemem: readwrite)» {store volatile i32 3, ptr %p; ret void}",
+    "noalias_across_an_acquire": f"i32 @f(ptr noalias %p, ptr %q) {{{LOAD}; {ACQUIRE}; %s = load i32, ptr %p; ret i32 «%s|%r»}}",
+    "invoke_of_a_definition": trying("calls", "catch ptr null; ret i32 1"),
     "stronger_load": ordering("load", "«monotonic|seq_cst»"),
     "wider_scope": ordering("store", '«syncscope("singlethread")|» release'),
     "load_sinks_below_acquire": moved(LOAD, ACQUIRE, "%r"),
@@ -81,6 +97,20 @@ RIGHT = {
     "tbaa_with_sizes": typed("!6"),
 }
 WRONG = {
+    "pointer_in_a_context": in_a_context("«%r|4»"),
+    "captured_in_a_context": "void @f(ptr «|captures(none)» %p) {%c = alloca ptr; store ptr %p, ptr %c; call void @takes(ptr %c); ret void}",
+    "captured_by_another_thread": f"void @f(ptr «|captures(none)» %p, ptr %q, ptr %s) {{store ptr %p, ptr %s; {RELEASE}; store ptr null, ptr %s; ret void}}",
+    "object_behind_an_integer": "i64 @f() {%p = call ptr @malloc(i64 1); store i8 «3|4», ptr %p; %r = ptrtoint ptr %p to i64; ret i64 %r}",
+    "asm_reads_memory": 'void @f() {«store i32 1, ptr @g|»; call void asm sideeffect "", "~{memory}"(); store i32 0, ptr @g; ret void}',
+    "after_many_calls": filling(150, "call void @any()").replace(
+        "x:;", "x:; store i32 «1|2», ptr @g;"
+    ),
+    "plain_store_beside_an_atomic_one": f"void {TWO} {{«|store i32 5, ptr %q»; store atomic i32 1, ptr %q monotonic, align 4; ret void}}",
+    "atomic_load_is_repeated": "i32 @f(ptr %p) {%a = load atomic i32, ptr %p monotonic, align 4; «|%b = load atomic i32, ptr %p monotonic, align 4»; %r = add i32 %a, «%a|%b»; ret i32 %r}",
+    "call_sinks_below_release": moved("%r = call i32 @peeks(ptr %p)", RELEASE, "%r"),
+    "other_exception": trying("any", "cleanup; resume {ptr, i32} «%e|zeroinitializer»"),
+    "handler_of_a_definition": trying("calls", "cleanup; ret i32 «1|2»"),
+    "result_of_printing": "void @f() {call «|noundef range(i32 0, 1)» i32 @putchar(i32 10); ret void}",
     "weaker_load": ordering("load", "«seq_cst|acquire»"),
     "unordered_load": ordering("load", "«seq_cst|unordered»"),
     "narrower_scope": ordering("store", '«|syncscope("singlethread")» release'),
@@ -112,6 +142,11 @@ WRONG = {
     "a_byte_that_freeze_cannot_choose": "i8 @f() {%a = freeze i8 poison; %r = and i8 %a, 127; ret i8 «%r|200»}",
 }
 UNSURE = {
+    "never_defined_to_the_end": "i32 @f() {call void @any(); call void @llvm.assume(i1 false); ret i32 «1|2»}",
+    "other_catch": trying("any", "catch ptr «@hi|@ho»; ret i32 1"),
+    "captured_by_a_volatile_load": "void @f(ptr «|captures(none)» %p) {load volatile i32, ptr %p; ret void}",
+    "tbaa_on_a_call": "void @f() {call void @any()«|, !tbaa !5»; ret void}",
+    "one_more_invariant_load": f"i32 {TWO} {{load i32, ptr %q, !invariant.load !{{}}; {LOAD}«|, !invariant.load !{{}}»; ret i32 %r}}",
     "endless_count": filling(1 << 40, "«call void @llvm.donothing()|»").replace("inbounds", ""),
     "path_for_inputs_that_we_leave": """void @f(i32 %n) {e:
         «|%big = icmp sgt i32 %n, 100000; br i1 %big, label %w, label %s; w:; store i32 1, ptr @g; br label %s»

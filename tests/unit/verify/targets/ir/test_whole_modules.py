@@ -50,8 +50,24 @@ def escaping(name):
         define void @f() {{«call void @shows()|%p = alloca i32; %q = alloca i32; store i32 1, ptr %p; store i32 2, ptr %q; call void @takes(ptr {name})»; ret void}}"""
 
 
+def around_a_call(result):
+    return f"""@g = internal global i8 0; declare void @any(); define void @set() {{store i8 2, ptr @g; ret void}}
+        define i8 @f() {{store i8 0, ptr @g; call void @any(); %v = load i8, ptr @g; ret i8 {result}}}"""
+
+
+def split(second):
+    return f"""«@g = internal global [2 x i32] [i32 1, i32 2]|@g.0 = internal global i32 1; @g.1 = internal global i32 2»
+        define void @set(i32 %x) {{store i32 %x, ptr «getelementptr (i8, ptr @g, i64 4)|{second}»; ret void}}
+        define i32 @f() {{%v = load i32, ptr «getelementptr (i8, ptr @g, i64 4)|@g.1»; ret i32 %v}}"""
+
+
 CASES = {
     AGREES: {
+        "range_of_its_constants": around_a_call("%v").replace(
+            "define i8", "define «|noundef range(i8 0, 3)» i8"
+        ),
+        "split": split("@g.1"),
+        "literal_merged_into_an_array": f"«@s = private unnamed_addr constant i8 1|»; @t = constant i8 1; {PASSES}",
         "same_bytes_in_another_type": f"@g = global «i32 1|[4 x i8] [i8 1, i8 0, i8 0, i8 0]», align 4; {READS}",
         "definition_aligned_further": f"@g = global i32 1, align «4|16»; {READS}",
         "string_renamed": strings("a", "a"),
@@ -67,6 +83,13 @@ CASES = {
         "no_argument_points_to_it": "@g = internal global i32 0; define i32 @f(ptr %p, i32 %x) {store i32 %x, ptr @g; store i32 2, ptr %p; %v = load i32, ptr @g; ret i32 «%v|%x»}",
     },
     DIFFERS: {
+        "set_by_a_call_back": around_a_call("«%v|0»"),
+        "split": split("@g.0"),
+        "shrunk_and_shared_among_threads": flag(5).replace("internal", "internal «thread_local|»"),
+        "externally_initialized": "@g = internal externally_initialized global i32 5; define i32 @f() {%v = load i32, ptr @g; ret i32 «%v|5»}",
+        "equal_constants_lie_apart": "@a = internal constant i8 0; @b = internal constant i8 0; define i1 @f() {%r = icmp ne ptr @a, @b; ret i1 «%r|false»}",
+        "body_is_lost": "«define internal void @h() {ret void}|declare void @h()»; define ptr @f() {ret ptr @h}",
+        "constructor_sets_one_threads": constructed(3).replace("= global", "= thread_local global"),
         "initial_value": f"@g = global i32 «5|6»; {READS}",
         "initial_value_that_nothing_reads": "@g = global i32 «5|6»; define void @f() {ret void}",
         "last_of_many_bytes": "@g = global {[999 x i8], i8} {[999 x i8] zeroinitializer, i8 «1|2»}; define void @f() {ret void}",
@@ -95,6 +118,8 @@ CASES = {
         "declaration_aligned_further": f"@g = external global i32, align «4|16»; {READS}",
         "no_longer_kept_alive": '@g = internal global i32 0; «@llvm.used = appending global [1 x ptr] [ptr @g], section "llvm.metadata"|»; define void @f() {ret void}',
         "constructor_runs_later": f"{ONE_CONSTRUCTOR.replace('i32 1', 'i32 «1|2»')}; define void @c() {{ret void}}; define void @f() {{ret void}}",
+        "exports_a_name_of_the_library": "«|@stderr = global i8 0»; define void @f() {ret void}",
+        "personality": "declare void @a(); declare void @b(); define void @f() personality ptr «@a|@b» {ret void}",
         "module_asm": '«module asm ".globl x"|»; define void @f() {ret void}',
         "module_flag": 'define void @f() {ret void}; !llvm.module.flags = !{!0}; !0 = !{i32 1, !"wchar_size", i32 «4|2»}',
         "wrong_after_many_calls": counter("call i32 @h(i32 %v)")
