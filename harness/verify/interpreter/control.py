@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from heapq import heappop, heappush
+from itertools import chain, takewhile
 
 import numpy as np
 
@@ -21,6 +22,7 @@ MAX_VISITS = 320  # of a loop's header, by one input
 MAX_COUNTED_VISITS, MAX_PATIENT_VISITS = 10_000, 1280
 MAX_STEPS = 30_000  # scalar operations, over all the paths that the inputs take
 OUTPUT_ALLOWANCE = 4  # times as many of each
+_DETERMINED = set("phi select icmp add sub mul and or xor shl lshr ashr zext sext trunc".split())
 _ACCESS_COST = 3
 _STRAGGLER = 16  # visits; once the steps run short, we wait for nobody who has made more
 
@@ -46,6 +48,7 @@ class Walk:
         self._numbers = {block: number for number, block in enumerate(self._order)}
         self._nests = cfg.loop_nests(self._order)
         self._visits: dict[Block, Numbers] = {}
+        self._turns: dict[Block, list[Scalars]] = {}  # the phis of each header, at its last visit
         self._waiting: dict[tuple[int, ...], tuple[Block, Mask]] = {}
         self._queue: list[tuple[int, ...]] = []
         self._paths = state.observer.behaviour.paths
@@ -86,9 +89,30 @@ class Walk:
         state = self.state
         visits = self._visits[header] = self._visits.get(header, 0) + state.active
         limit, most = self._most_visits(header), most_steps(state)
+        earlier, self._turns[header] = self._turns.get(header), self._phi_values(header)
+        if earlier is not None and (is_over := state.active & (visits > limit)).any():
+            state.spin(is_over & self._stands_still(header, earlier))
         state.run_out(visits > limit, f"it runs a loop more than {limit:,} times")
         if state.observer.behaviour.steps > most:
             state.run_out(state.active, f"it runs more than {most:,} steps")
+
+    def _phi_values(self, header: Block) -> list[Scalars]:
+        return [self.state[inst] for inst in takewhile(lambda inst: inst.op == "phi", header)]
+
+    def _stands_still(self, header: Block, earlier: list[Scalars]) -> Mask:
+        """Who will go round for ever, since each turn starts as the last did and learns nothing."""
+        body = [block for block in self._order if header in self._nests[block]]
+        learns = any(i.users and i.op not in _DETERMINED for block in body for i in block)
+        has_other_entry = any(
+            target in body and target is not header
+            for block in self._order
+            if block not in body
+            for target in cfg.successors(block)
+        )
+        found = ~self.state.nobody & (not learns and not has_other_entry)
+        for old, new in zip(chain(*earlier), chain(*self._phi_values(header))):
+            found &= old.is_settled & new.is_settled & (old.first == new.first)
+        return found
 
     def _most_visits(self, header: Block) -> int:
         state = self.state

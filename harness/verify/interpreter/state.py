@@ -315,6 +315,13 @@ class State:
             if self.observer.comparison:
                 self.observer.comparison.give_up(inputs, lost(why))
 
+    def spin(self, inputs: Mask) -> None:
+        """They never end, so there is no block that they might have come to later."""
+        paths = self.observer.behaviour.paths
+        left = set(paths.left)
+        self.abandon(inputs, "it never ends")
+        paths.left = left
+
     def run_out(self, inputs: Mask, why: str) -> None:
         """A larger budget might have done."""
         self.observer.behaviour.paths.is_over_budget |= bool((inputs & self.active).any())

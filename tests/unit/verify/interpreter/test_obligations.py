@@ -72,6 +72,7 @@ def trying(callee, pad):
 
 RIGHT = {
     "pointer_in_a_context": in_a_context("%r"),
+    "endless_loop_of_calls": "void @f() {e:; br label %l; l:; %c = phi i1 [true, %e], [%c, %l]; call void @any(); br i1 «%c|true», label %l, label %x; x:; ret void}",
     "volatile_argument": "void @f(ptr %p) «|memory(argmem: readwrite, inaccessiblemem: readwrite)» {store volatile i32 3, ptr %p; ret void}",
     "noalias_across_an_acquire": f"i32 @f(ptr noalias %p, ptr %q) {{{LOAD}; {ACQUIRE}; %s = load i32, ptr %p; ret i32 «%s|%r»}}",
     "invoke_of_a_definition": trying("calls", "catch ptr null; ret i32 1"),
