@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from harness.verify.model import arrays, ieee
-from harness.verify.model.arrays import Bits, Numbers, ones, unsigned
+from harness.verify.model.arrays import WORD, Bits, Numbers, ones, unsigned
 from harness.verify.model.ieee import HALF
 
 # A flat address within these 4 GB is one in the LDS, or in a lane's scratch memory.
@@ -48,9 +48,16 @@ def permute(high: Bits, low: Bits, selectors: Bits) -> Bits:
 
 
 def median(a: Numbers, b: Numbers, c: Numbers) -> Numbers:
-    lowest = ieee.minimum(ieee.minimum(a, b), c)
-    middle = ieee.maximum(ieee.minimum(a, b), ieee.minimum(ieee.maximum(a, b), c))
-    return np.where(np.isnan(a) | np.isnan(b) | np.isnan(c), lowest, middle)
+    """The greater of what is left without the first that equals the greatest, as -0.0 does 0.0."""
+    lowest, highest = (pick(pick(a, b), c) for pick in (ieee.minimum, ieee.maximum))
+    cases = [np.isnan(a) | np.isnan(b) | np.isnan(c), highest == a, highest == b]
+    return np.select(cases, [lowest, ieee.maximum(b, c), ieee.maximum(a, c)], ieee.maximum(a, b))
+
+
+def rough(doubles: Numbers) -> Numbers:
+    """An inverse or a root of a `double` is only good to 2²⁹ ULP, and a compiler must refine it."""
+    is_normal = np.isfinite(doubles) & (np.abs(doubles) >= np.finfo(np.float64).tiny)
+    return np.where(is_normal, (doubles.view(WORD) >> 27 << 27).view(np.float64), doubles)
 
 
 def legacy_product(a: Numbers, b: Numbers) -> Numbers:

@@ -16,7 +16,7 @@ import numpy as np
 
 from harness.verify.model import arrays, ieee
 from harness.verify.model.arrays import RELATIONS, Numbers, ones, unsigned
-from harness.verify.model.ieee import HALF, SINGLE, Format
+from harness.verify.model.ieee import DOUBLE, HALF, SINGLE, Format
 from harness.verify.targets.amdgpu import gcn
 from harness.verify.targets.amdgpu.gcn import bit_field, first_one, median, permute
 from harness.verify.targets.amdgpu.wave import FORMATS
@@ -31,6 +31,7 @@ class Operation:
     always_flushes: bool = False  # whatever the mode says about denormals
     takes_turns: bool = False  # a sine or cosine
     selects: bool = False  # min, max or median, which flush only from gfx9 on
+    reads_denormals: bool = False  # whatever the mode says
     moves_floats: bool = False  # as bits, but the mode flushes them on the way in
 
 
@@ -72,7 +73,10 @@ def _add_floats(f: str, format_: Format) -> None:
     _add(f"fract_{f}", unary, partial(ieee.fract, format_=format_))
     for name, curve in gcn.APPROXIMATIONS.items():
         name = name.removesuffix("2")
-        _add(f"{name}_{f} s_{name}_{f}", unary, curve, always_flushes=format_ is SINGLE)
+        if format_ is DOUBLE:
+            _add(f"{name}_{f}", unary, lambda a, curve=curve: gcn.rough(curve(a)))
+        else:
+            _add(f"{name}_{f} s_{name}_{f}", unary, curve, always_flushes=format_ is SINGLE)
     _add(f"frexp_mant_{f}", unary, ieee.mantissa)
     _add(
         f"frexp_exp_i{min(format_.width, 32)}_{f}", f"i{min(format_.width, 32)} {f}", ieee.exponent
@@ -162,7 +166,11 @@ def _add_words() -> None:
     for name, compute in gcn.CUBE.items():
         _add(f"{name}_f32", "f32 " * 4, compute)
     _add("rcp_iflag_f32", "f32 f32", np.reciprocal, always_flushes=True)
-    _add("cvt_rpi_i32_f32 cvt_nearest_i32_f32", "i32 f32", lambda a: _to_word(np.floor(a + 0.5)))
+    _add(
+        "cvt_rpi_i32_f32 cvt_nearest_i32_f32",
+        "i32 f32",
+        lambda a: _to_word(np.floor(SINGLE.rounded(a + 0.5))),
+    )
     _add("cvt_flr_i32_f32 cvt_floor_i32_f32", "i32 f32", lambda a: _to_word(np.floor(a)))
     _add(
         "cvt_pkrtz_f16_f32 cvt_pk_rtz_f16_f32",

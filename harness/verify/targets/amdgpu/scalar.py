@@ -179,7 +179,9 @@ def _result(
     if re.fullmatch("lshl[1-4]_add", name):
         return (total := (a << int(name[4])) + b), total >> 32 != 0
     if name in ("min", "max"):
-        is_first = a < b if name == "min" else a > b
+        # The manuals of RDNA3, RDNA4 and CDNA give a tie to the first, and older ones do not.
+        first_wins_tie = wave.generation >= 11 or wave.processor.aligns_vgprs
+        is_first = a < b if name == "min" else (a > b) | (a == b) & first_wins_tie
         return np.where(is_first, a, b), is_first
     if name in ("add", "sub", "addc", "subb"):
         carry = wave.word(SCC) if name in ("addc", "subb") else 0

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from harness.verify.model import arrays, ieee
-from harness.verify.model.arrays import WORD, Bits, Numbers, bit_count, ones, signed, unsigned
+from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, bit_count, ones, signed, unsigned
 from harness.verify.model.ieee import HALF, SINGLE, Format
 from harness.verify.targets.amdgpu import crossing, division, gcn
 from harness.verify.targets.amdgpu.dispatch import interpolants
@@ -182,7 +182,8 @@ def _compute(wave: Wave, inst: Instruction, operation: Operation, sources: list[
     for kind, bits in zip(operation.sources, sources):
         if kind[0] == "f":
             format_ = FORMATS[_width(kind)]
-            bits = wave.flush_operand(format_, bits) if obeys_mode else bits
+            if obeys_mode and not operation.reads_denormals:
+                bits = wave.flush_operand(format_, bits)
             bits = format_.decode(format_.flushed(bits) if operation.always_flushes else bits)
         elif operation.moves_floats:
             bits = wave.flush_operand(FORMATS[_width(kind)], bits)
@@ -204,11 +205,18 @@ def _compute(wave: Wave, inst: Instruction, operation: Operation, sources: list[
             )
         return unsigned(result, _width(operation.result))
     format_ = FORMATS[_width(operation.result)]
-    if wave.ieee and re.match(r"[vs]_(pk_)?(min|max)_f", inst.name):
-        result = np.where(np.logical_or(*map(format_.is_signalling, sources)), np.nan, result)
+    if wave.ieee and operation.selects and "legacy" not in inst.name:
+        result = _after_signals(result, arguments, [format_.is_signalling(s) for s in sources])
     bits = format_.encode(_output_modified(wave, inst, format_.rounded(result), format_))
     bits = wave.flush_result(format_, bits) if obeys_mode else bits
     return format_.flushed(bits) if operation.always_flushes else bits
+
+
+def _after_signals(result: Numbers, numbers: list[Numbers], signals: list[Mask]) -> Numbers:
+    """A signalling NaN makes a step's result a quiet one, which a second step then ignores."""
+    if len(numbers) == 2:
+        return np.where(signals[0] | signals[1], np.nan, result)
+    return np.select([signals[2], signals[0] | signals[1]], [np.nan, numbers[2]], result)
 
 
 def _output_modified(wave: Wave, inst: Instruction, numbers: Numbers, format_: Format) -> Numbers:
@@ -259,9 +267,12 @@ def _wide_multiply_add(wave: Wave, inst: Instruction) -> Writes:
     inst.allow()
     result, carry_out, *operands = inst.operands
     a, b, c = _sources(wave, inst, operands, ("u32", "u32", "u64"))
-    if inst.name.endswith("i32"):
+    if is_signed := inst.name.endswith("i32"):
         a, b = (unsigned(signed(factor, 32), 64) for factor in (a, b))
-    return [(result, a * b + c), (carry_out, wave.ballot(a * b + c < c))]
+    carry = a * b + c < c
+    if is_signed:  # the flag is the 65th bit of the sum, and so its sign
+        carry ^= (a * b ^ c) >> 63 == 1
+    return [(result, a * b + c), (carry_out, wave.ballot(carry))]
 
 
 def _packed(wave: Wave, inst: Instruction, operation: Operation) -> Writes:
@@ -336,7 +347,9 @@ def _divide(wave: Wave, inst: Instruction, step: str, kind: str) -> Writes:
         return _plain(wave, inst, Operation(kind, kinds, partial(division.fix_up, format_=format_)))
     if step == "fmas":
         last_step = partial(division.last_step, format_=format_)
-        return _plain(wave, inst, Operation(kind, (*kinds, "mask"), last_step))
+        return _plain(
+            wave, inst, Operation(kind, (*kinds, "mask"), last_step, reads_denormals=True)
+        )
     inst.allow()
     result, flag, *operands = inst.operands
     sources = (wave.flush_operand(format_, bits) for bits in _sources(wave, inst, operands, kinds))

@@ -17,7 +17,7 @@ from harness.verify.interpreter.state import Scalars, State, Table
 from harness.verify.model import arrays, ieee, scalars
 from harness.verify.model.arrays import WORD, Numbers, ones, scramble, signed, unsigned
 from harness.verify.model.choices import Choices, Seen, exact_combinations, union
-from harness.verify.model.ieee import SINGLE
+from harness.verify.model.ieee import DOUBLE, SINGLE
 from harness.verify.model.inputs import Draw
 from harness.verify.targets.amdgpu import gcn
 from harness.verify.targets.amdgpu.dispatch import interpolants
@@ -120,6 +120,8 @@ def _approximate(state: State, inst: Inst, a: Choices) -> Choices:
     compute, format_ = gcn.APPROXIMATIONS[_name(inst)], arithmetic.format
     if not state.observer.comparison:
         result = arithmetic.apply(compute, may_flush(a))
+        if format_ is DOUBLE and state.world.inputs.is_for_code:
+            result = union(result, arithmetic.apply(lambda x: gcn.rough(compute(x)), a))
         return may_flush(arithmetic.within(APPROXIMATION_ULPS, result))
 
     if state.world.inputs.kind is Draw.UNDEF:
