@@ -13,7 +13,7 @@ import numpy as np
 
 from harness.ir.source import Source
 from harness.ir.symbols import Symbols
-from harness.ir.values import Function, Inst
+from harness.ir.values import Function
 from harness.runner.command import Command
 from harness.verify.compare.refinement import Comparison
 from harness.verify.interpreter.state import State
@@ -39,7 +39,7 @@ class Case(Protocol):
 
     source: Environment
     functions: Sequence[Function]  # the source, and any other IR that lends its constants
-    draws: Sequence[Draw]  # the first for all inputs, and the others for a few more
+    draws: Sequence[Draw]  # the first for all inputs, the others for a few more or for a block
 
     def check_interface(self) -> None:
         """Raises `Differs` or `NotChecked` for what needs no run to be seen."""
@@ -58,8 +58,8 @@ class Case(Protocol):
     def explain(self, fault: Differs) -> Sequence[str]:
         """Where the last run went wrong."""
 
-    def gaps(self) -> Iterable[Inst]:
-        """The parts of the output that only abandoned inputs would have come to."""
+    def gaps(self) -> Iterable[str]:
+        """The instructions of the output that only abandoned inputs would have come to."""
 
     def conclude(self, has_left_inputs: bool) -> None:
         """After runs without a fault. Raises `NotChecked` for what they cannot have shown."""

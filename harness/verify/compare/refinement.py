@@ -196,6 +196,17 @@ class Comparison:
         yield from differences.of_views(expected, actual, inputs, "", {**self.settled})
 
 
+class Rehearsal(Comparison):
+    """Lets the output run on some inputs, just to see where it goes."""
+
+    def __init__(self, source: Behaviour, inputs: Mask) -> None:
+        super().__init__(source, inputs)
+        self.judged = inputs
+
+    def note(self, found: Iterable[Difference]) -> None:
+        """Nothing is a fault."""
+
+
 def lost(where: str) -> Why:
     """The source has ended on an input, and the output has not."""
     return unexplained(f"cannot follow the output where {where}")

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain
 
 import numpy as np
 
 from harness.ir import cfg
-from harness.ir.values import Inst
 from harness.verify.compare.differences import CHOICE
 from harness.verify.compare.explain import counterexample
 from harness.verify.compare.refinement import PLACEMENT, Evidence
@@ -69,15 +67,18 @@ class _Search:
         self.evidence.conclude()
         if gap := self._gap():
             cause = "cannot follow to its end any input that comes to '{}': " + self.obstacle
-            raise NotChecked(cause, gap.text, Reason.NO_EVIDENCE)
+            raise NotChecked(cause, gap, Reason.NO_EVIDENCE)
         if self.is_undefined_later and self.coverage.has_come_to_a_return and not self.has_returned:
             cause = "there is no input on which the IR is defined until it returns"
             raise NotChecked(cause, reason=Reason.NO_EVIDENCE)
         self.case.conclude(has_left_inputs=bool(self.obstacle))
         return Judgement(Agreement(Basis.SAMPLED, self.judged, self.tried))
 
-    def _gap(self) -> Inst | None:
-        return next(chain(self.coverage.gaps(), self.case.gaps()), None) if self.obstacle else None
+    def _gap(self) -> str:
+        if not self.obstacle:
+            return ""
+        own = (inst.text for inst in self.coverage.gaps())
+        return next(own, "") or next(iter(self.case.gaps()), "")
 
     def _worlds(self) -> Iterator[World]:
         functions, trials = self.case.functions, self.trials
@@ -99,7 +100,10 @@ class _Search:
             if self.judged < count / 2 and self.steps < _REDRAW_STEPS:
                 yield world(1 + number, count, Draw.TAME)
         for number, draw in enumerate(extras if first.drawn and self.judged else (), 1 + _REDRAWS):
-            yield world(number, max(count // _EXTRA_SHARE, min(count, 48)), draw)
+            if draw is not Draw.TAME:
+                yield world(number, max(count // _EXTRA_SHARE, min(count, 48)), draw)
+            elif not self.coverage.has_followed_all(functions[0].blocks):
+                yield world(number, count, draw)
         for number, draw in enumerate((Draw.TAME, usual), 1 + _REDRAWS + len(extras)):
             if self.is_over_budget and (not self.judged or self._gap()):
                 yield world(number, min(count, _PATIENT_INPUTS), draw, _PATIENCE)

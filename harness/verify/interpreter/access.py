@@ -130,7 +130,9 @@ def _has_no_address(inst: Inst, pointer: Value) -> bool:
 def _record(
     state: State, inst: Inst, kind: str, type_: Type, address: Bits | None, values: Scalars
 ) -> None:
-    if "volatile" in inst.flags:
+    # In machine code an atomic access is held to its scope, whether it is volatile or not.
+    is_atomic_code = inst.ordering and state.world.inputs.is_for_code and address is not None
+    if "volatile" in inst.flags and not is_atomic_code:
         record_volatile(state, inst, kind, type_, address, values)
 
 
@@ -242,7 +244,7 @@ def update(
     """An atomic operation. It gives what was there."""
     type_ = operand.type
     if state.world.inputs.is_for_code and name.startswith("f"):
-        state.doubt("cannot tell in which order lanes add, or which modes an atomic obeys")
+        state.doubt("cannot tell which modes an atomic operation on floats obeys")
 
     def step() -> Scalars:
         old = read(state, address, type_, {})

@@ -98,6 +98,7 @@ def accessed(
     ):
         # A compiler may give a plain load the value of a volatile one, or the value in memory.
         state.undefined_for(state.heap.devices.overlaps(start, size), "reads from a device")
+    state.platform.note_access(state, pointer, space_of(operand.type), size, right)
     return start, is_stale
 
 

@@ -18,7 +18,7 @@ from harness.verify.model.contents import POISON_BYTE, UNDEF_BYTE
 from harness.verify.model.places import NULL, Kind
 from harness.verify.verdicts import NotChecked
 
-_MAX_INITIALIZER = 1 << 22  # bytes
+MAX_INITIALIZER = 1 << 22  # bytes
 
 
 def constant(state: State, value: Value) -> Scalars:
@@ -74,9 +74,9 @@ def address_of(state: State, name: str) -> Choices:
         is_constant = variable.kind == "constant" and not variable.is_replaceable
         if is_constant or key in state.world.plan.initial:
             state.heap.initialized.add(key)
-            if state.layout.store_size(variable.type) > _MAX_INITIALIZER:
-                raise NotChecked(f"cannot model @{name}, which is over {_MAX_INITIALIZER >> 20} MB")
-            contents = _bytes(state, variable.initializer)
+            if state.layout.store_size(variable.type) > MAX_INITIALIZER:
+                raise NotChecked(f"cannot model @{name}, which is over {MAX_INITIALIZER >> 20} MB")
+            contents = bytes_in(state, variable.initializer)
             state.heap.memory.define(int(allocation.low[0]), contents, is_constant)
     return allocation.pointer
 
@@ -95,7 +95,7 @@ def start_variables(state: State) -> None:
     objects.inert = {each for key, each in variables.items() if key in plan.inert}
 
 
-def _bytes(state: State, value: Value) -> Numbers:
+def bytes_in(state: State, value: Value) -> Numbers:
     """References to them. They are the same for all inputs, as the addresses of globals are."""
     type_, layout = value.type, state.layout
     found = np.full(layout.store_size(type_), UNDEF_BYTE)
@@ -111,7 +111,7 @@ def _bytes(state: State, value: Value) -> Numbers:
             found[:] = [8 * byte for byte in data]
         case Aggregate(elements) if isinstance(type_, StructType | ArrayType):
             for index, element in enumerate(elements):
-                own, at = _bytes(state, element), layout.member_offset(type_, index)
+                own, at = bytes_in(state, element), layout.member_offset(type_, index)
                 found[at : at + len(own)] = own
         case _:
             values = scalars.recast(state[value], type_, scalars.stored_as(type_), layout)

@@ -124,8 +124,16 @@ class Platform:
     def before_access(self, state: State, space: int, inputs: Mask, start: Bits | None) -> None:
         """Of memory that only an integer names. Without a `start`, it only has to exist."""
 
+    def note_access(
+        self, state: State, pointer: Choices, space: int, size: Bits | int, right: int
+    ) -> None:
+        """One that the active inputs may make."""
+
     def after_read(self, state: State, address: Bits, value: Choices) -> None:
         pass
+
+    def before_call(self, state: State) -> None:
+        """Of a function that we do not run, and that the output must call in its turn."""
 
     def after_unknown_write(self, state: State) -> None:
         pass

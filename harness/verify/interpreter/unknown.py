@@ -102,6 +102,8 @@ def call(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
         earlier += _just_before(state, site) if is_ordered else []
         matches = list(fitting(earlier, event, state.world.places, both_ways=True))
     state.observer.behaviour.trace.append(event)
+    if is_ordered:
+        state.platform.before_call(state)
     is_new = state.active
     for other, inputs in matches:
         assert other.callee

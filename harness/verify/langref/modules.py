@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from harness.errors import Error
 from harness.ir import llvm
 from harness.ir.source import Source
-from harness.ir.symbols import Symbols
+from harness.ir.symbols import Symbols, mentioned
+from harness.ir.values import Function
 from harness.runner.command import Command
 from harness.verify.langref.environment import Environment
 from harness.verify.verdicts import InvalidOutput, Judgement, Reason, differs, not_checked
@@ -45,3 +47,19 @@ def missing(environment: Environment) -> Judgement:
     if environment.function.keywords & DISCARDABLE or relinks(environment.command):
         return not_checked(Reason.UNSEEN, "it is not in the output")
     return differs("it has external linkage, but is not in the output")
+
+
+def reachable(module: Symbols, names: Iterable[str]) -> list[str]:
+    """These globals, and all that their bodies and initializers lead to."""
+    found = list(seen := dict.fromkeys(name for name in names if module.heading(name)))
+    for name in found:
+        texts = [module.heading(name), *(inst.text for inst in module.functions.get(name, ()))]
+        for other in mentioned("\n".join(texts)):
+            if other not in seen:
+                seen[other] = None
+                found.append(other)
+    return found
+
+
+def functions_among(module: Symbols, names: Iterable[str]) -> list[Function]:
+    return [module.functions[name] for name in names if name in module.functions]

@@ -38,7 +38,8 @@ _METADATA = {*limits.METADATA} | set(
     """fpmath tbaa tbaa.struct alias.scope noalias invariant.load callees dbg prof unpredictable
     nontemporal annotation llvm.loop srcloc nosanitize DIAssignID heapallocsite make.implicit
     irr_loop amdgpu.uniform invariant.group amdgpu.noclobber amdgpu.no.fine.grained.memory
-    amdgpu.no.remote.memory amdgpu.ignore.denormal.mode noalias.addrspace""".split()
+    amdgpu.no.remote.memory amdgpu.ignore.denormal.mode amdgpu.last.use noalias.addrspace mmra
+    llvm.access.group""".split()
 )
 # No run can show that these hold, so the output may keep them but not add them.
 UNPROVABLE = set(
@@ -47,6 +48,7 @@ UNPROVABLE = set(
 )
 UNPROVABLE_OF_CALLS = UNPROVABLE | {"initializes"}  # if we do not have the callee
 UNPROVABLE_METADATA = {"invariant.load", "invariant.group", "noalias.addrspace"}
+UNPROVABLE_METADATA |= {"mmra", "llvm.access.group"}
 UNPROVABLE_METADATA |= {kind for kind in _METADATA if kind.startswith("amdgpu.")}
 
 # These change how a value is passed, so both sides of a call must agree on them.

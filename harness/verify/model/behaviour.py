@@ -82,6 +82,7 @@ class Request(NamedTuple):
     key: Bits  # to what it reads
     is_ordered: bool
     is_needed: bool
+    policy: int = 0  # for the caches
 
 
 class BufferAccess(NamedTuple):
@@ -115,6 +116,7 @@ class Event:
     # Of machine instructions, as numbers of steps:
     issued: int = 0
     awaited: Numbers | int = NEVER
+    lacks: str = ""  # the cache bits without which it cannot be a volatile access
 
     @property
     def is_ordered(self) -> bool:

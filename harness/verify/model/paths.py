@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from harness.ir import cfg
@@ -23,6 +23,13 @@ class Paths:
     cut_short: Mask | bool = False  # abandoned, but judged as far as their last call
     is_over_budget: bool = False
     is_undefined_later: bool = False  # some are judged only up to a call, for what follows it
+
+    def add_abandoned(self, earlier: Paths, inputs: Mask) -> None:
+        """Those of another run, which this one has gone without."""
+        self.left |= earlier.left
+        self.is_over_budget |= earlier.is_over_budget
+        for edge, own in earlier.taken.items():
+            self.take(edge, own & inputs)
 
     def take(self, edge: Edge, inputs: Mask) -> None:
         self.taken[edge] = self.taken[edge] | inputs if edge in self.taken else inputs
@@ -48,6 +55,10 @@ class Coverage:
 
     def has_followed(self, block: Block) -> bool:
         return any(target is block for _, target in self._followed)
+
+    def has_followed_all(self, blocks: Iterable[Block]) -> bool:
+        followed = {target for _, target in self._followed}
+        return all(each in followed or each.end.previous.op == "unreachable" for each in blocks)
 
     @property
     def has_come_to_a_return(self) -> bool:

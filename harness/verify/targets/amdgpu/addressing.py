@@ -8,17 +8,17 @@ import numpy as np
 
 from harness.verify.model.arrays import Bits, filled, ones
 from harness.verify.model.places import FLAT
-from harness.verify.targets.amdgpu import gcn, requests
+from harness.verify.targets.amdgpu import gcn, requests, scratch
 from harness.verify.targets.amdgpu.atomics import Atomic
+from harness.verify.targets.amdgpu.memory_model.coherence import has_bits
+from harness.verify.targets.amdgpu.scratch import SCRATCH_BASE, SCRATCH_WAVE_OFFSET
 from harness.verify.targets.amdgpu.syntax import M0, Instruction, Operand
 from harness.verify.targets.amdgpu.transfers import CACHE_POLICY, Data, Transfers, returns_old_value
 from harness.verify.targets.amdgpu.wave import Wave
+from harness.verify.verdicts import Reason, Why
 
 ACCESS = re.compile(r"(s|s_buffer|buffer|flat|global|scratch)_(load|store|atomic)_(?!format)(\w+)")
 LDS = re.compile(r"ds_(read|write|load|store)(2|_2addr)?(st64|_stride64)?_(\w+)")
-
-# What the stack's descriptor starts with. A wave adds its own offset.
-SCRATCH_BASE, SCRATCH_WAVE_OFFSET = 0x7A5C_0000_0000, 0x30_0000
 
 
 def access(transfers: Transfers, inst: Instruction) -> None:
@@ -55,7 +55,8 @@ def access(transfers: Transfers, inst: Instruction) -> None:
 
 def _may_be_lds(wave: Wave, address: Bits) -> bool:
     """Before gfx9, flat instructions also serve pointers that are known to be global."""
-    is_flat = (address >> 46 == FLAT >> 46) | (address >> 32 == gcn.SHARED_APERTURE >> 32)
+    is_given = (address >> 46 == FLAT >> 46) & (not wave.world.is_kernel)  # the host has no LDS
+    is_flat = is_given | (address >> 32 == gcn.SHARED_APERTURE >> 32)
     return bool((lanes := wave.active & wave.live).any() and is_flat[lanes].all())
 
 
@@ -77,6 +78,7 @@ def _address(
             address = requests.buffer_address(
                 requests.descriptor_key(wave.words(base)), None, inside
             )
+            _check_policy(wave, inst, address, size)
         else:
             # The IR is not run for helper lanes, so we cannot tell what they alone may touch.
             any_of = wave.waves.any
@@ -87,6 +89,7 @@ def _address(
         return _buffer_address(transfers, inst, operands, size)
     address = _sum(wave, operands, offset)
     if unit == "scratch":
+        scratch.must_be_set_up(wave, wave.active & wave.live & (not spaces.has_wild_accesses))
         return spaces.of_scratch(address)
     return (spaces.of_flat if unit == "flat" else spaces.of_global)(address, size)
 
@@ -125,9 +128,12 @@ def _buffer_address(
     inside = offset + scalar
     address = requests.buffer_address(key, index, inside)
     _check_swizzling(wave, address, size)
+    _check_policy(wave, inst, address, size)
     if is_stack.any():
         what = f"the descriptor of {wave.doing} is not that of the wave's own stack"
-        wave.complain(wave.active & is_stack & ~is_own_stack, what)
+        wave.complain(
+            wave.active & is_stack & ~scratch.is_own_descriptor(wave.processor, words), what
+        )
         # The lanes' stacks are interleaved, and the scalar offset counts the bytes of them all.
         address = np.where(
             is_stack, spaces.of_scratch(offset + scalar // wave.processor.lanes), address
@@ -147,12 +153,28 @@ def _buffer_address(
     return address
 
 
+def _check_policy(wave: Wave, inst: Instruction, address: Bits, size: int) -> None:
+    """It has the cache bits of one of the IR's accesses to those bytes."""
+    accesses = wave.comparison.source.buffer_accesses
+    needed = [wave.coherence.policy_bits(each.policy, "atomic" in inst.name) for each in accesses]
+    if lacking := [bits for bits in needed if not has_bits(inst, bits)]:
+        is_asked, is_met = np.zeros((2, wave.count), bool)
+        for each, bits in zip(accesses, needed):
+            overlaps = (
+                each.active & (address < each.address + each.size) & (each.address < address + size)
+            )
+            is_asked |= overlaps
+            is_met |= overlaps & has_bits(inst, bits)
+        what = f"{wave.doing} lacks the '{lacking[0]}' of the IR's cache policy"
+        wave.complain(wave.active & wave.live & is_asked & ~is_met, what)
+
+
 def _check_swizzling(wave: Wave, address: Bits, size: int) -> None:
     """In a swizzled buffer the next bytes lie elsewhere, so accesses cannot merge."""
     bit, accesses = 64 if wave.generation >= 12 else 8, wave.comparison.source.buffer_accesses
     if not any(each.policy & bit for each in accesses):
         return
-    is_swizzled, is_allowed = np.zeros((2, wave.count), bool)
+    is_swizzled, is_allowed, is_whole = np.zeros((3, wave.count), bool)
     for each in accesses:
         overlaps = (address < each.address + each.size) & (each.address < address + size)
         if not each.policy & bit:
@@ -163,8 +185,11 @@ def _check_swizzling(wave: Wave, address: Bits, size: int) -> None:
         has_instruction = each.size % 4 == 0 and wave.generation > 6
         room = each.size if has_instruction else 1 << (each.size - 1).bit_length()
         is_allowed |= (each.address <= address) & (address + size <= each.address + room)
+        is_whole |= (each.address == address) & (size >= each.size)
     what = f"{wave.doing} reaches beyond the IR's access to a swizzled buffer"
     wave.complain(wave.active & wave.live & is_swizzled & ~is_allowed, what)
+    cause = "cannot model an access to a swizzled buffer that is split"
+    wave.comparison.give_up(wave.active & is_swizzled & ~is_whole, Why(Reason.UNMODELLED, cause))
 
 
 def _lds_address(transfers: Transfers, base: Operand, offset: int) -> Bits:

@@ -15,7 +15,7 @@ import numpy as np
 from harness.verify.compare.differences import Difference, of_events
 from harness.verify.compare.refinement import Comparison
 from harness.verify.model import scalars
-from harness.verify.model.behaviour import NEVER, Event
+from harness.verify.model.behaviour import NEVER, Behaviour, Event
 from harness.verify.targets.amdgpu.spaces import Spaces, is_own
 from harness.verify.verdicts import NotChecked, Reason
 
@@ -23,9 +23,9 @@ _SPARE_STEPS, _MAX_WORK = 5000, 40_000
 
 
 class _Mismatch(Exception):
-    def __init__(self, difference: Difference, lacks_wait: bool = False) -> None:
+    def __init__(self, difference: Difference, is_telling: bool = False) -> None:
         self.difference = difference
-        self.is_telling = lacks_wait or difference.expected is not None
+        self.is_telling = is_telling or difference.expected is not None
 
 
 class _Search(NamedTuple):
@@ -34,6 +34,26 @@ class _Search(NamedTuple):
     parts: tuple[tuple[int, int], ...] = ()  # of the next one: an instruction and its offset
     free_from: int = 0  # the position by which the last volatile access has finished
     addressless: frozenset[int] = frozenset()  # the stores that stand for one through `undef`
+
+
+def expected_events(source: Behaviour) -> tuple[list[Event], dict[Event, Event]]:
+    """Those that we can only tell from other instructions once the run is over.
+
+    Calls and requests are matched during the run. Those that keep their turn have marks here.
+    """
+    in_turn = [
+        each
+        for each in source.trace
+        if each.is_ordered or (each.request and each.is_needed and "export" not in each.kind)
+    ]
+    if all(each.is_ordered and (each.callee or each.request) for each in in_turn):
+        return [], {}
+    marks = {
+        each: Event(f"turn {number}", each.text, each.active)
+        for number, each in enumerate(in_turn)
+        if each.callee or each.request
+    }
+    return [marks.get(each, each) for each in in_turn], marks
 
 
 def align_events(
@@ -164,7 +184,11 @@ class _Aligner:
         if expected.size and actual.issued < state.free_from:
             raise self._fault(
                 f"'{actual.text}' starts before a wait for the last volatile access",
-                lacks_wait=True,
+                is_telling=True,
+            )
+        if actual.lacks and expected.address is not None:
+            raise self._fault(
+                f"'{actual.text}' is volatile, and needs '{actual.lacks}'", is_telling=True
             )
         if expected.address is None and actual.kind == "store":
             state = state._replace(addressless=state.addressless | {part[0]})
@@ -194,7 +218,7 @@ class _Aligner:
             self._note(
                 state,
                 self._fault(
-                    "it returns before a wait for its last volatile access", lacks_wait=True
+                    "it returns before a wait for its last volatile access", is_telling=True
                 ),
             )
         elif found := next(self._memory_differences(state), None):
@@ -212,8 +236,8 @@ class _Aligner:
                 replace(self.comparison.source.end, memory=memory)
             )
 
-    def _fault(self, what: str, lacks_wait: bool = False) -> _Mismatch:
-        return _Mismatch(Difference(self.comparison.judged, what), lacks_wait)
+    def _fault(self, what: str, is_telling: bool = False) -> _Mismatch:
+        return _Mismatch(Difference(self.comparison.judged, what), is_telling)
 
     def _note(self, state: _Search, fault: _Mismatch) -> None:
         found = fault.difference

@@ -8,21 +8,27 @@ import numpy as np
 
 from harness.ir.layout import AMDGPU
 from harness.verify.interpreter.inline_asm import InlineAsm
+from harness.verify.langref.sites import Site
 from harness.verify.model import scalars
 from harness.verify.model.arrays import Bits, Mask
 from harness.verify.model.behaviour import Event, View
 from harness.verify.model.choices import Choices, Seen, either
-from harness.verify.targets.amdgpu import conventions
-from harness.verify.targets.amdgpu.conventions import Convention
+from harness.verify.targets.amdgpu import conventions, scratch
+from harness.verify.targets.amdgpu.conventions import GRAPHICS, Convention
+from harness.verify.targets.amdgpu.counters import Pending
 from harness.verify.targets.amdgpu.environment import GpuEnvironment
+from harness.verify.targets.amdgpu.gcn import PRIVATE_APERTURE, STACK_LIMIT
 from harness.verify.targets.amdgpu.launch import read_parts, stack_address, write_parts
+from harness.verify.targets.amdgpu.memory_model.actions import Kind
 from harness.verify.targets.amdgpu.spaces import Spaces
-from harness.verify.targets.amdgpu.syntax import NULL, TTMP, Instruction, operand
+from harness.verify.targets.amdgpu.syntax import M0, NULL, TTMP, Instruction, Operand, operand
 from harness.verify.targets.amdgpu.wave import SCC, Wave
 from harness.verify.verdicts import NotChecked
 
 
-def call_unknown(spaces: Spaces, environment: GpuEnvironment, address: Bits) -> Mask:
+def call_unknown(
+    spaces: Spaces, environment: GpuEnvironment, inst: Instruction, address: Bits
+) -> Mask:
     """It does what it did for the IR. Gives the waves that it returns to."""
     wave, comparison = spaces.wave, spaces.wave.comparison
     lanes = wave.active & comparison.judged
@@ -36,9 +42,17 @@ def call_unknown(spaces: Spaces, environment: GpuEnvironment, address: Bits) -> 
     site, values = model.callee.site, [Choices.exactly(address)]
     convention = Convention(wave.processor, environment.module, site.returned)
     parameters = [(each.type, site.parameter(n)) for n, each in enumerate(site.arguments)]
-    # The callee waits for what is still loading.
-    for counter in {name for access in wave.counters.pending for name in access.unfinished}:
-        wave.counters.wait(counter, 0, wave.running, wave.steps)
+    _check_implicit_inputs(spaces, environment, site, lanes)
+    # The callee waits for all but the stores that have a counter of their own, and leaves such.
+    stores = {"vscnt", "storecnt"}
+    for counter in {
+        name for access in wave.counters.pending for name in access.unfinished
+    } - stores:
+        wave.counters.wait(counter, 0, wave.running, wave.steps + 1)
+    if model.callee.is_ordered:
+        issue, left = wave.note(Kind.CALL, inst), Pending(wave.doing, in_order=False)
+        wave.start(left, ["storecnt"] * (wave.generation >= 10), [issue] * (wave.generation >= 10))
+    wave.steps += 1
     for (_, attributes), parts in zip(parameters, convention.arguments(parameters)):
         if "byval" in attributes:
             (start,), size = parts[0].places, AMDGPU.store_size(parts[0].type)
@@ -54,14 +68,15 @@ def call_unknown(spaces: Spaces, environment: GpuEnvironment, address: Bits) -> 
         model.kind, wave.doing.strip("'"), lanes, seen, replace(model.callee, before=view)
     )
     results, halts = model.callee.results, lanes & False
-    for found, inputs in comparison.match(event):
+    for found, inputs in wave.take_turns(comparison.match(event)):
         assert found.callee
         results = [either(inputs, *pair) for pair in zip(found.callee.results, results)]
         halts = halts | inputs & found.callee.halts
         for reach, active, key in found.callee.writes:
             spaces.memory.forget(reach, active & inputs, key)
+    spaces.clobber_stack(stack_address(spaces, 0), lanes)
     for register in list(wave.registers):
-        is_special = register[0] == "s" and register[1] >= TTMP
+        is_special = register[0] == "s" and register[1] >= TTMP and register[1] != M0
         if not (is_special or conventions.is_callee_saved(register, wave.processor, site.returned)):
             wave.poke(
                 register,
@@ -69,6 +84,39 @@ def call_unknown(spaces: Spaces, environment: GpuEnvironment, address: Bits) -> 
             )
     write_parts(spaces, convention.results(site.inst.type), results)
     return wave.running & ~wave.waves.any(halts)
+
+
+def _check_implicit_inputs(
+    spaces: Spaces, environment: GpuEnvironment, site: Site, lanes: Mask
+) -> None:
+    """The callee needs a stack, and each fact of the launch that neither side has waived."""
+    wave, launch = spaces.wave, spaces.wave.world.dispatch
+
+    def require(name: str, is_right: Mask) -> None:
+        wave.complain(lanes & ~is_right, f"{wave.doing} does not pass the callee its {name}")
+
+    def is_wanted(name: str) -> bool:
+        waiver = f"amdgpu-no-{name}"
+        return not (site.has(waiver) or waiver in environment.function.attributes)
+
+    start = stack_address(spaces, 0) - PRIVATE_APERTURE
+    require("stack pointer", (spaces.stack.start <= start) & (start < STACK_LIMIT))
+    if wave.processor.has_flat_stack:
+        scratch.must_be_set_up(wave, lanes)
+    else:
+        words = [wave.peek(("s", number)) for number in range(4)]
+        require("stack's descriptor", scratch.is_own_descriptor(wave.processor, words))
+    if environment.is_shader or GRAPHICS in (*site.returned, *environment.signature.keywords):
+        return
+    pairs = {f"{name}-ptr": launch.pointers[name] for name in ("dispatch", "queue", "implicitarg")}
+    for number, (name, bits) in enumerate([*pairs.items(), ("dispatch-id", launch.id)]):
+        if is_wanted(name):
+            require(name, wave.mask_of(Operand("", "s", 4 + 2 * number, 2)) == bits)
+    for number, axis in enumerate("xyz"):
+        if is_wanted(name := f"workgroup-id-{axis}") and not wave.processor.has_ids_in_ttmp:
+            require(name, wave.peek(("s", 12 + number)) == launch.workgroup[axis])
+        if is_wanted(name := f"workitem-id-{axis}"):
+            require(name, wave.peek(("v", 31)) >> 10 * number & 1023 == launch.workitem[axis])
 
 
 def inline_asm(wave: Wave, inst: Instruction, statements: list[InlineAsm]) -> None:

@@ -6,45 +6,56 @@ import re
 from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import partial
-from itertools import islice, permutations
 
-from harness.ir.layout import AMDGPU, align_up
-from harness.ir.reader import NAME
-from harness.ir.symbols import Variable
+import numpy as np
+
 from harness.ir.tokens import unquote
-from harness.ir.values import Function, Inst
-from harness.verify.compare.refinement import Comparison
+from harness.ir.values import Function
+from harness.verify.compare.refinement import Comparison, Rehearsal
 from harness.verify.interpreter.entry import interpret
 from harness.verify.interpreter.state import State
 from harness.verify.langref.environment import Environment
+from harness.verify.langref.modules import functions_among, reachable
 from harness.verify.model.arrays import Mask
-from harness.verify.model.behaviour import Behaviour, Differs, Event
+from harness.verify.model.behaviour import Behaviour, Differs
 from harness.verify.model.chooser import Chooser
 from harness.verify.model.inputs import Draw, Sample
 from harness.verify.model.world import World
-from harness.verify.targets.amdgpu import descriptor, gcn, launch
-from harness.verify.targets.amdgpu.alignment import align_events
+from harness.verify.targets.amdgpu import arguments, descriptor, gcn
+from harness.verify.targets.amdgpu.alignment import align_events, expected_events
 from harness.verify.targets.amdgpu.crossing import NEEDS_WHOLE_WAVES
+from harness.verify.targets.amdgpu.dispatch import KERNARG, RUNTIME_SPAN
 from harness.verify.targets.amdgpu.environment import GpuEnvironment
 from harness.verify.targets.amdgpu.intrinsics.lanes import CROSSING
+from harness.verify.targets.amdgpu.lds import DYNAMIC_SIZE, Layout, Lds, Rehearsed
 from harness.verify.targets.amdgpu.listing import Listing
+from harness.verify.targets.amdgpu.memory_model import ordering
+from harness.verify.targets.amdgpu.memory_model.actions import Action, Kind
+from harness.verify.targets.amdgpu.memory_model.races import racing
+from harness.verify.targets.amdgpu.memory_model.threads import Fault, Thread, representatives
+from harness.verify.targets.amdgpu.metadata import Metadata
 from harness.verify.targets.amdgpu.platform import WavePlatform
 from harness.verify.targets.amdgpu.processors import Processor
 from harness.verify.targets.amdgpu.promoted_halves import as_passed, as_returned
 from harness.verify.targets.amdgpu.run import Run
-from harness.verify.targets.amdgpu.spaces import Spaces
+from harness.verify.targets.amdgpu.spaces import LdsBounds, Spaces
 from harness.verify.targets.amdgpu.syntax import register_name
 from harness.verify.targets.amdgpu.wave import Wave
 from harness.verify.targets.amdgpu.waves import Shape
 from harness.verify.targets.amdgpu.world import GpuWorld, Lanes
 from harness.verify.verdicts import NotChecked, unexplained
 
-_MAX_LAYOUTS, _RERUNS = 6, 3
+_RERUNS = 4
+_REHEARSED_INPUTS, _REHEARSED_STEPS = 100, 4000
 _SEES_OTHER_LANES = re.compile(r"@llvm\.amdgcn\.(readfirstlane|ballot|[if]cmp)\b")
+_KNOWS_ITS_LANE = re.compile(
+    r"@llvm\.amdgcn\.(mbcnt|ps\.live|live\.mask|inverse)|atomic|volatile|asm "
+)
+_RACE = "its work-items race"
 
 
 class Assembly:
-    draws: Sequence[Draw] = (Draw.CONCRETE,)
+    draws: Sequence[Draw] = (Draw.CONCRETE, Draw.TAME, Draw.TAME)
 
     def __init__(
         self, listing: Listing, environment: GpuEnvironment, is_traced: bool = False
@@ -54,72 +65,85 @@ class Assembly:
         self.functions: Sequence[Function] = [environment.function]
         self.processor = Processor(environment)
         self.fields = descriptor.describe(listing, environment, self.processor)
-        functions = _reachable(environment)
+        module = environment.module
+        reached = reachable(module, [environment.function.name])
+        functions = functions_among(module, reached)
         ir = "\n".join(inst.text for function in functions for inst in function)
-        code = "".join(listing.bodies.get(unquote(function.name), "") for function in functions)
-        crosses = NEEDS_WHOLE_WAVES.search(code) or any(
+        self.code = "".join(listing.bodies.get(unquote(each.name), "") for each in functions)
+        self.shape = self._shape(ir)
+        # Then a lane that is undefined spoils the others of its wave.
+        self._is_coupled = bool(_SEES_OTHER_LANES.search(ir)) or (
+            self.shape.crosses_lanes or self.shape.shares_memory
+        )
+        self.has_helpers = bool("s_wqm" in self.code and _SEES_OTHER_LANES.search(ir))
+        self._synchronizes = self.shape.shares_memory or any(
+            inst.ordering for function in functions for inst in function
+        )
+        variables = ((name, module.variable(name)) for name in reached)
+        self.lds = Lds(
+            {n: v for n, v in variables if v and v.keywords.get("addrspace") == str(gcn.LDS_SPACE)}
+        )
+        self._has_lds_pointers = "addrspace(3)" in environment.function.header or bool(
+            re.search(r"load (volatile )?ptr|inttoptr|addrspace\(3\) null", ir)
+        )
+        self._metadata: Metadata | None = None
+        self._actions: list[Action] = []  # of the last run of the source
+        self._run: Run | None = None
+        self._vetted: set[str] = set()
+        self.use(self.lds.likely)
+
+    def _shape(self, ir: str) -> Shape:
+        environment, lanes = self.environment, self.processor.lanes
+        crosses = bool(NEEDS_WHOLE_WAVES.search(self.code)) or any(
             f"@llvm.amdgcn.{name}" in ir for name in CROSSING
         )
         is_sized = "amdgpu-flat-work-group-size" in environment.function.attributes
         is_one_wave = environment.is_shader and not (
             is_sized or "amdgpu_cs" in environment.function.keywords
         )
-        self.shape = Shape(
-            self.processor.lanes,
-            self.processor.lanes if is_one_wave else environment.workitem_limit,
-            crosses_lanes=bool(crosses),
+        has_barriers = "@llvm.amdgcn.s.barrier(" in ir
+        return Shape(
+            lanes,
+            [(lanes, 1, 1)] if is_one_wave else environment.group_sizes(are_whole=has_barriers),
+            crosses_lanes=crosses,
             has_atomics=bool(re.search(r"^(atomicrmw|cmpxchg)|buffer\.atomic", ir, re.MULTILINE)),
-            has_barriers="@llvm.amdgcn.s.barrier(" in ir,
-            uncalled=frozenset(re.findall(r"@(\w+)\(", ir)) - set(re.findall(r"\w+", code)),
+            has_barriers=has_barriers,
+            tells_lanes_apart=crosses or bool(_KNOWS_ITS_LANE.search(ir)),
+            uncalled=frozenset(re.findall(r"@(\w+)\(", ir)) - set(re.findall(r"\w+", self.code)),
         )
-        # Then a lane that is undefined spoils the others of its wave.
-        self.is_coupled = bool(crosses or _SEES_OTHER_LANES.search(ir) or self.shape.shares_memory)
-        self._has_helpers = bool("s_wqm" in code and _SEES_OTHER_LANES.search(ir))
-        variables = {
-            name: environment.module.variable(name) for name in re.findall(rf"@({NAME})", ir)
-        }
-        self._lds = {
-            name: variable
-            for name, variable in variables.items()
-            if variable and variable.keywords.get("addrspace") == str(gcn.LDS_SPACE)
-        }
-        self._has_lds_pointers = "addrspace(3)" in environment.function.header or bool(
-            re.search(r"load (volatile )?ptr|inttoptr|addrspace\(3\) null", ir)
-        )
-        self.layout: Sequence[str] = ()
-        self._run: Run | None = None
 
-    def layouts(self) -> Iterator[Sequence[str]]:
-        """The assembly does not say where it has the LDS variables, so we try the likely orders."""
+    def use(self, layout: Layout) -> None:
+        """Starts anew, with the LDS variables there."""
+        self._layout = layout
+        self._followed: set[tuple[str, int]] = set()  # instructions, by function and number
+        self._entered: set[tuple[str, int]] = set()  # on inputs that the source has abandoned
+        self._abandoned: list[
+            tuple[GpuWorld, Behaviour, Mask]
+        ] = []  # and the output not yet run on
 
-        def rank(name: str) -> tuple[bool, int, int, str]:
-            size = AMDGPU.allocation_size(self._lds[name].type)
-            return not size, -_lds_alignment(self._lds[name]), -size, name
-
-        return islice(permutations(sorted(self._lds, key=rank)), _MAX_LAYOUTS)
-
-    @property
-    def doubt(self) -> str:
-        """Why a difference may be no fault."""
-        if self._has_helpers:
-            return (
-                "its operations across lanes may see helper lanes, for which we do not run the IR"
-            )
-        is_known = len(self._lds) <= (1 if not self.environment.is_kernel else 3)
-        is_shared = any(f is not self.environment.function for f in _reachable(self.environment))
-        if self._lds and (is_shared or not is_known or self.environment.is_callable):
-            return "cannot tell where the output has its LDS variables"
-        return ""
+    def rehearsed(self, seed: int) -> Iterator[Rehearsed]:
+        for draw in (Draw.CONCRETE, Draw.TAME):
+            world = self.world(Sample(_REHEARSED_INPUTS, [seed], draw, most=0))
+            source = self.run_source(
+                world, Chooser(world.inputs), self.live(world)
+            ).observer.behaviour
+            run = self._start(world, Rehearsal(source, source.judged), is_logged=True)
+            run.finish()
+            yield Rehearsed(self._actions, run.wave.issues or [], source.judged)
 
     def check_interface(self) -> None:
         """The runs show whether it keeps to its convention."""
+        if self.environment.is_kernel and self.environment.is_hsa and self.listing.target:
+            self._metadata = Metadata(self.listing, self.environment)
+            self._metadata.check(self.fields, self.processor)
 
     def world(self, sample: Sample) -> GpuWorld:
         are_floats = self.processor.halves_are_floats
         passing_half = partial(as_passed, self.environment) if are_floats else None
         world = GpuWorld(Lanes(self.functions, sample, self.shape), self.environment, passing_half)
-        world.place_globals(self.functions, elsewhere=self.layout)
-        self._prepare(world)
+        world.place_globals(self.functions, elsewhere=self.lds.sizes)
+        self._place_lds(world)
+        arguments.publish(world, self.environment, self.processor, self.listing.version)
         return world
 
     def live(self, world: World) -> Mask:
@@ -129,47 +153,104 @@ class Assembly:
     def run_source(self, world: World, chooser: Chooser, inputs: Mask) -> State:
         """Lanes on which it is undefined are switched off, which may change what the others do."""
         assert isinstance(world, GpuWorld)
-        waves = world.inputs.waves
+        waves, runs = world.inputs.waves, list[Behaviour]()
         for _ in range(_RERUNS):
-            state = State(self.source, world, WavePlatform(self.source, world), copy(chooser))
-            state.active = inputs
-            source = interpret(state)
-            is_spoilt = waves.any(inputs & ~source.judged) & waves.is_whole
-            if not (self.is_coupled and (is_spoilt & source.judged).any()):
-                return state
+            platform = WavePlatform(self.source, world)
+            state = State(self.source, world, platform, copy(chooser))
+            state.active, self._actions = inputs, platform.log
+            if self.environment.is_callable:
+                platform.note(state, Kind.CALL)
+            runs.append(source := interpret(state))
+            if self.shape.shares_memory:
+                losers = racing(platform.log, waves, world.inputs.noise("races"))
+                source.obstacle = _RACE if (losers & source.judged).any() else source.obstacle
+                source.abandon(losers)
+            is_spoilt = waves.any_in_group(inputs & ~source.judged) & waves.is_whole
+            if not (self._is_coupled and (is_spoilt & source.judged).any()):
+                break
             inputs = inputs & source.judged
-        source.abandon(is_spoilt)
+        else:
+            source.obstacle = source.obstacle or "each lane that is undefined leaves another so"
+            source.abandon(is_spoilt)
+        for earlier in runs[:-1]:
+            source.paths.add_abandoned(earlier.paths, earlier.abandoned)
+            source.abandoned = source.abandoned | earlier.abandoned
+            source.obstacle = source.obstacle or earlier.obstacle
         return state
 
     def run_output(self, world: World, source: Behaviour, inputs: Mask) -> Comparison:
         assert isinstance(world, GpuWorld)
-        comparison = Comparison(source, inputs, left_out=set(_in_listing_order(source)))
+        left_out = {event for event in source.trace if not (event.callee or event.request)}
+        comparison = Comparison(source, inputs, left_out)
         if comparison.judged.any():
             self._compare(world, comparison)
+        if (left := inputs & source.abandoned).any():
+            self._abandoned.append((world, source, left))
         return comparison
 
-    def gaps(self) -> Sequence[Inst]:
-        return ()
+    def gaps(self) -> Iterator[str]:
+        """The output may have a path of its own for just those inputs, so it runs on them alone."""
+        name = unquote(self.environment.function.name)
+        code = self.listing.code(name).instructions
+        unfollowed = [n for n in range(len(code) - 1) if (name, n) not in self._followed]
+        while unfollowed and self._abandoned:
+            world, source, inputs = self._abandoned.pop()
+            run = self._start(world, Rehearsal(source, inputs), is_logged=False)
+            run.most_steps = min(run.most_steps, 3 * len(code) + _REHEARSED_STEPS)
+            run.finish()
+            self._entered.update(map(run.program.place, run.followed))
+        return (code[n].text for n in unfollowed if (name, n) in self._entered)
 
     def conclude(self, has_left_inputs: bool) -> None:
         """Assembly promises nothing."""
 
-    def _prepare(self, world: GpuWorld) -> None:
-        end = 0
-        for name in self.layout:
-            variable = self._lds[name]
-            start = align_up(end, _lds_alignment(variable))
-            size = AMDGPU.allocation_size(variable.type)
-            world.globals[name] = world.places.fixed(
-                f"@{name}", start, size or 1 << 15, gcn.LDS_SPACE
-            )
-            end = start + size
+    def _place_lds(self, world: GpuWorld) -> None:
+        lds, end = self.lds, self.lds.end(self._layout)
         asked = descriptor.lds_size(self.fields, self.processor)
-        is_dynamic = any(not AMDGPU.allocation_size(each.type) for each in self._lds.values())
-        self._own_lds = range(end, end if is_dynamic else asked or 0)
-        self._lds_limit = None if is_dynamic or self._has_lds_pointers else asked
-        world.places.lds_start = max(end + (is_dynamic << 15), asked or 0)
-        launch.publish_arguments(world, self.environment, self.processor)
+        is_exact = "group_segment_fixed_size" in self.fields  # rather than in blocks
+        dynamic_start = lds.dynamic_start(max(end, (asked or 0) * is_exact))
+        for name, start in (self._layout | dict.fromkeys(lds.dynamic, dynamic_start)).items():
+            size = lds.sizes[name] or DYNAMIC_SIZE
+            world.globals[name] = world.places.fixed(f"@{name}", start, size, gcn.LDS_SPACE)
+        has_more = bool(lds.dynamic) or self._has_lds_pointers
+        own = range(end, min(asked or 0, dynamic_start) if lds.dynamic else asked or 0)
+        missing = range(0) if asked is None else range(asked, end if has_more else 1 << 32)
+        self._lds_bounds = LdsBounds(own, missing)
+        world.places.lds_start = max(dynamic_start + DYNAMIC_SIZE * bool(lds.dynamic), asked or 0)
+
+    def _start(self, world: GpuWorld, comparison: Comparison, is_logged: bool) -> Run:
+        wave = Wave(self.processor, self.fields, world, comparison)
+        wave.log = [] if self._is_traced else None
+        wave.issues = [] if is_logged else None
+        run = Run(
+            Spaces(wave, self._lds_bounds),
+            self.listing,
+            self.environment,
+            self.fields,
+            self._vetted,
+        )
+        updates = (each for each in self._actions if each.kind is Kind.UPDATE)
+        run.transfers.has_narrow_atomics = any(np.all(each.size < 4) for each in updates)
+        return run
+
+    def _check_implicit_arguments(self, comparison: Comparison) -> None:
+        for action in self._actions if self._metadata else ():
+            if action.address is None or not isinstance(action.size, int):
+                continue
+            offsets = action.address - KERNARG
+            lanes = action.lanes & (offsets < RUNTIME_SPAN)
+            for offset in np.unique(offsets[lanes]).tolist():
+                if self._metadata and (name := self._metadata.lacks(offset, offset + action.size)):
+                    what = f"it reads {name}, which the kernel's metadata does not ask for"
+                    comparison.complain(lanes & (offsets == offset), what)
+
+    def _check_memory_model(self, wave: Wave) -> None:
+        issues, comparison = wave.issues or [], wave.comparison
+        for lane in representatives(self._actions, issues, wave.path, comparison.judged):
+            try:
+                ordering.check(Thread(self._actions, issues, wave.waves, lane), wave.coherence)
+            except Fault as fault:
+                comparison.complain(np.arange(wave.count) == lane, str(fault))
 
     def _compare(self, world: GpuWorld, comparison: Comparison) -> None:
         source, environment = comparison.source, self.environment
@@ -185,12 +266,12 @@ class Assembly:
             ):
                 why = unexplained("cannot find '{}', which has no address", event.text)
                 comparison.doubts[why] = event.active
-        wave = Wave(self.processor, self.fields, world, comparison)
-        wave.log = [] if self._is_traced else None
-        spaces = Spaces(wave, self._own_lds)
-        spaces.lds_limit = self._lds_limit
-        self._run = run = Run(spaces, self.listing, environment, self.fields)
+        self._check_implicit_arguments(comparison)
+        self._run = run = self._start(world, comparison, is_logged=self._synchronizes)
+        wave = run.wave
+        expected, wave.turns = expected_events(source)
         run.finish()
+        self._followed.update(map(run.program.place, run.followed))
         wave.doing = "the return"
         wave.run(run.returned)
         may_end = not environment.is_callable and not source.results
@@ -207,7 +288,9 @@ class Assembly:
                 run.launch.check_return()
             comparison.results(results, source.returned)
         comparison.all_happened()
-        align_events(comparison, _in_listing_order(source), spaces, environment.is_callable)
+        align_events(comparison, expected, run.spaces, environment.is_callable)
+        if self._synchronizes:
+            self._check_memory_model(wave)
 
     def explain(self, fault: Differs) -> Sequence[str]:
         """The lane, the instruction that made a wrong result, and the trace if asked for."""
@@ -233,27 +316,3 @@ class Assembly:
                 )
                 lines.append(f"  {step.text:56} {', '.join(values)}".rstrip())
         return lines
-
-
-def _in_listing_order(source: Behaviour) -> list[Event]:
-    """The events that we can only tell from other instructions once the run is over."""
-    return [event for event in source.trace if not (event.callee or event.request)]
-
-
-def _lds_alignment(variable: Variable) -> int:
-    """A compiler raises it, to use wider accesses."""
-    size = AMDGPU.allocation_size(variable.type)
-    raised = min(1 << max(size - 1, 0).bit_length(), 16)
-    return max(variable.align or AMDGPU.alignment(variable.type), raised)
-
-
-def _reachable(environment: GpuEnvironment) -> list[Function]:
-    found, functions = [environment.function], environment.module.functions
-    for function in found:
-        names = re.findall(rf"@({NAME})", " ".join(inst.text for inst in function))
-        found += [
-            functions[n]
-            for n in dict.fromkeys(names)
-            if n in functions and functions[n] not in found
-        ]
-    return found

@@ -15,7 +15,7 @@ from harness.verify.model.arrays import Bits, ones, signed, unsigned
 from harness.verify.model.choices import Choices
 from harness.verify.model.ieee import HALF, SINGLE, format_of
 from harness.verify.targets.amdgpu.processors import Processor
-from harness.verify.targets.amdgpu.syntax import Operand, Register
+from harness.verify.targets.amdgpu.syntax import FLAT_SCRATCH, Operand, Register
 from harness.verify.verdicts import NotChecked
 
 RETURN_ADDRESS = Operand("s[30:31]", "s", 30, 2)
@@ -72,6 +72,8 @@ def is_callee_saved(register: Register, processor: Processor, keywords: Collecti
         return index >= 40 and index // 8 % 2 == 1
     if bank != "s":
         return index >= 32 and processor.aligns_vgprs
+    if index in (FLAT_SCRATCH, FLAT_SCRATCH + 1):
+        return True
     if index < 4 or 30 <= index < 34:
         return index >= 4 or not processor.has_flat_stack  # the stack's descriptor
     if GRAPHICS in keywords:

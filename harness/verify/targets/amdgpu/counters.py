@@ -26,6 +26,8 @@ class Pending:
     # For each counter, the waves to which it has yet to show the access finished, and its place.
     unfinished: dict[str, Mask] = field(default_factory=dict)
     tickets: dict[str, Numbers] = field(default_factory=dict)
+    is_logged: bool = False  # then we keep the step at which each counter showed it finished
+    finished: dict[str, Numbers] = field(default_factory=dict)
 
     def holds(self, *counters: str) -> Mask:
         found = (mask for name, mask in self.unfinished.items() if name in counters or not counters)
@@ -41,7 +43,7 @@ class Counters:
         for counter in counters:
             self._issued[counter] = self._issued[counter] + (waves & access.in_order)
             access.unfinished[counter], access.tickets[counter] = waves, self._issued[counter]
-        if access.writes or access.reads or access.event:
+        if access.writes or access.reads or access.event or access.is_logged:
             self.pending.append(access)
         if "expcnt" in access.unfinished:
             self.wait("expcnt", _MOST_EXPORTS, waves, 0)
@@ -52,6 +54,10 @@ class Counters:
             if counter not in access.unfinished or (left and not access.in_order):
                 continue
             is_done = waves & (self._issued[counter] - access.tickets[counter] >= left)
+            if access.is_logged:
+                is_new = is_done & access.unfinished[counter]
+                earlier = access.finished.get(counter, NEVER)
+                access.finished[counter] = np.where(is_new, step, earlier)
             # A store that has finished has also read its data.
             for name in {counter, "expcnt"} & access.unfinished.keys():
                 access.unfinished[name] = access.unfinished[name] & ~is_done

@@ -121,6 +121,7 @@ def _from_attributes(environment: GpuEnvironment, processor: Processor) -> Field
             "queue_ptr": wants("queue-ptr"),
             "kernarg_segment_ptr": has_arguments,
             "dispatch_id": wants("dispatch-id"),
+            "flat_scratch_init": processor.has_flat_stack and not processor.sets_up_scratch,
         }
         fields |= {f"user_sgpr_{name}": is_on for name, is_on in inputs.items()}
         fields |= {

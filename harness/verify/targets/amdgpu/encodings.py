@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from importlib import resources
 
+from harness.verify.targets.amdgpu.forms import memory, scalar, vector
 from harness.verify.targets.amdgpu.listing import Code
 from harness.verify.targets.amdgpu.processors import FAMILIES, Processor
 from harness.verify.targets.amdgpu.syntax import NULL, VCC, Instruction, Operand, register_name
@@ -52,6 +53,46 @@ def faults(code: Code, processor: Processor, budgets: dict[str, int]) -> Iterato
                     raise NotChecked(f"cannot tell whether +{added[0]} brings {inst.name}")
                 yield f"{processor.name} has no {inst.name}"
             yield from (f"'{whole.text}' {fault}" for fault in _faults(inst, processor, budgets))
+            is_lone_half = whole.encoding == "dual" and not whole.partner
+            if is_lone_half or not _has_known_form(inst, processor):
+                raise NotChecked("cannot tell whether '{}' assembles", whole.text)
+
+
+def _encoding(inst: Instruction, processor: Processor) -> str:
+    """An assembler takes the short one if that holds the operands."""
+    if inst.encoding or not inst.name.startswith("v_"):
+        return inst.encoding
+    if _WITH_LITERAL.fullmatch(inst.name):
+        return "e32"
+    has_short = processor.family in availability().get(f"{inst.name}_e32", ())
+    is_short = (
+        has_short and (form := vector.form(inst, processor, "e32")) and form.fits(inst, processor)
+    )
+    return "e32" if is_short else "e64"
+
+
+def _has_known_form(inst: Instruction, processor: Processor) -> bool:
+    if not inst.name.startswith("v_"):
+        is_memory = not inst.name.startswith("s_") or "load" in inst.name.split("_")
+        form = (memory.form if is_memory else scalar.form)(inst, processor)
+        return (
+            not (inst.encoding or inst.partner) and form is not None and form.fits(inst, processor)
+        )
+    encoding = _encoding(inst, processor)
+    if encoding not in ("e64", "dual") and processor.family not in availability().get(
+        f"{inst.name}_{encoding}", ()
+    ):
+        return False
+    if encoding == "e64" and (
+        _WITH_LITERAL.fullmatch(inst.name) or ("dot" in inst.name and "c_" in inst.name)
+    ):
+        return False
+    if inst.partner and not (
+        encoding == "dual" and vector.may_pair(inst, inst.partner, processor.generation)
+    ):
+        return False
+    form = vector.form(inst, processor, encoding)
+    return form is not None and form.fits(inst, processor)
 
 
 def _faults(inst: Instruction, processor: Processor, budgets: dict[str, int]) -> Iterator[str]:
@@ -62,7 +103,7 @@ def _faults(inst: Instruction, processor: Processor, budgets: dict[str, int]) ->
     for operand in (part for each in inst.operands for part in each.parts or [each]):
         yield from _register_faults(operand, processor, budgets)
     if inst.name.startswith("v_") and "lane" not in inst.name:
-        yield from _source_faults(inst, generation)
+        yield from _source_faults(inst, generation, _encoding(inst, processor))
     elif re.match(
         r"s_(?!wait|load|buffer|[sg]etreg|clause|delay|cbranch|branch|prefetch)", inst.name
     ):
@@ -99,7 +140,7 @@ def _register_faults(
         yield f"uses {name}, but the hardware is asked for only {most}"
 
 
-def _source_faults(inst: Instruction, generation: int) -> Iterator[str]:
+def _source_faults(inst: Instruction, generation: int, encoding: str) -> Iterator[str]:
     has_no_result = inst.name.startswith("v_cmpx") and generation >= 10
     sources = inst.operands[0 if has_no_result else inst.result_count :]
     if inst.encoding in ("e32", "dual") and not inst.name.startswith(("v_interp", "v_accvgpr")):
@@ -114,17 +155,17 @@ def _source_faults(inst: Instruction, generation: int) -> Iterator[str]:
         ]
         if len(plain) > 1 and plain[1].bank != "v":
             yield "needs a vector register for its second source"
-        if any(each.neg or each.abs for each in sources) or inst.modifiers:
+        if any(each.bank and (each.neg or each.abs) for each in sources) or inst.modifiers:
             yield "has a modifier, which the short encoding cannot hold"
     literals = {each.text if each.is_symbol else each.number for each in sources if each.is_literal}
     scalars = {
         (each.index, each.count) for each in sources if each.bank == "s" and each.index != NULL
     }
-    is_long = inst.encoding in ("e64", "sdwa", "dpp") or (
-        not inst.encoding and not _may_be_short(inst, sources)
-    )
-    if literals and is_long and (generation < 10 or inst.encoding in ("sdwa", "dpp")):
+    is_long = encoding not in ("e32", "dual")
+    if literals and is_long and (generation < 10 or encoding in ("sdwa", "dpp", "e64_dpp")):
         yield "has a literal, which its encoding cannot hold"
+    if inst.name.startswith("v_div_fmas") and (generation < 10 or (VCC, 1) not in scalars):
+        scalars.add((VCC, 2))
     limit = 2 if generation >= 10 and not _SHIFTS_PAIRS.fullmatch(inst.name) else 1
     if len(literals) > 1 or len(literals) + len(scalars) > limit:
         yield "reads more scalars and literals than the constant bus carries"
@@ -134,14 +175,6 @@ def _source_faults(inst: Instruction, generation: int) -> Iterator[str]:
         and any(each.bank != "v" and each.text != "vcc" for each in sources)
     ):
         yield "needs vector registers for its sources"
-
-
-def _may_be_short(inst: Instruction, sources: Sequence[Operand]) -> bool:
-    """The short encodings have two sources and vcc, and only the first may be a literal."""
-    if _WITH_LITERAL.fullmatch(inst.name):
-        return True
-    reads_vcc = inst.has_carry or "cndmask" in inst.name
-    return (len(sources) <= 2 or reads_vcc) and not any(each.is_literal for each in sources[1:])
 
 
 def _offsets(name: str, modifier: str, generation: int) -> range:

@@ -7,7 +7,9 @@ import re
 from dataclasses import dataclass
 
 from harness.verify.langref.environment import Environment
+from harness.verify.langref.modules import reachable
 
+_SMALL_GROUPS = [(128, 1, 1), (8, 4, 4), (72, 1, 1), (16, 16, 1), (64, 1, 1), (32, 1, 1), (1, 1, 1)]
 _SHADERS = re.compile(r"amdgpu_(ps|vs|cs|gs|hs|es|ls)")
 
 
@@ -15,9 +17,12 @@ _SHADERS = re.compile(r"amdgpu_(ps|vs|cs|gs|hs|es|ls)")
 class GpuEnvironment(Environment):
     # Without 16-bit instructions a half travels as a float, except in LLVM's GlobalISel.
     passes_half_bits: bool = False
+    output_target: str = ""  # what the output says it is for, as in `gfx90a:xnack-`
 
     @staticmethod
     def of(plain: Environment) -> GpuEnvironment:
+        if isinstance(plain, GpuEnvironment):
+            return plain
         return GpuEnvironment(plain.function, plain.command, plain.module)
 
     @property
@@ -29,8 +34,17 @@ class GpuEnvironment(Environment):
         return any(map(_SHADERS.fullmatch, self.function.keywords))
 
     @property
+    def is_compute(self) -> bool:
+        return self.is_kernel or "amdgpu_cs" in self.function.keywords
+
+    @property
     def is_callable(self) -> bool:
         return not (self.is_kernel or self.is_shader)
+
+    @property
+    def has_calling_kernel(self) -> bool:
+        kernels = (n for n, f in self.module.functions.items() if "amdgpu_kernel" in f.keywords)
+        return self.function.name in reachable(self.module, kernels)
 
     def mode_bit(self, name: str, default: bool) -> bool:
         value = self.function.attributes.get(f"amdgpu-{name}")
@@ -42,7 +56,8 @@ class GpuEnvironment(Environment):
 
     @property
     def processor_name(self) -> str:
-        named = self.function.attributes.get("target-cpu") or self.command.option("mcpu")
+        own = self.function.attributes.get("target-cpu")
+        named = own or self.output_target.partition(":")[0] or self.command.option("mcpu")
         return named or ("generic-hsa" if self.is_hsa else "generic")
 
     @property
@@ -56,8 +71,39 @@ class GpuEnvironment(Environment):
         return tuple(int(each.split()[1]) for each in self.module.node(node[1])) if node else None
 
     @property
-    def workitem_limit(self) -> int:
+    def group_limits(self) -> tuple[int, int]:
+        """The fewest and the most work-items of a group."""
         if self.required_size:
-            return math.prod(self.required_size)
+            return math.prod(self.required_size), math.prod(self.required_size)
+        return self.stated_limits
+
+    @property
+    def stated_limits(self) -> tuple[int, int]:
         sizes = self.function.attributes.get("amdgpu-flat-work-group-size", "")
-        return int(match[1]) if (match := re.fullmatch(r"\d+, *([1-9]\d*)", sizes)) else 1024
+        found = re.fullmatch(r"(\d+), *([1-9]\d*)", sizes)
+        return (min(map(int, found.groups())), int(found[2])) if found else (1, 1024)
+
+    def group_sizes(self, are_whole: bool = False) -> list[tuple[int, ...]]:
+        """Some that it may be launched with. If all their lanes are run, most are small."""
+        if self.required_size:
+            return [self.required_size]
+        fewest, most = self.group_limits
+        flat = [(most // y // z, y, z) for y, z in ((2, 2), (8, 4), (most, 1), (1, most))]
+        full = [(most, 1, 1), *(size for size in flat if math.prod(size) == most)]
+        small = [size for size in _SMALL_GROUPS if fewest <= math.prod(size) < most]
+        if are_whole:
+            return [full[0], *small] if small else [*full[:3]]
+        return [*full, *full[:1] * 2, *small[:3]]
+
+    @property
+    def most_groups(self) -> list[int]:
+        """In each dimension. gfx12 has 16 bits for the number of a group in y and in z."""
+        stated = re.findall(r"\d+", self.function.attributes.get("amdgpu-max-num-workgroups", ""))
+        limits = [int(each) or 1 << 32 for each in stated] + [1 << 32] * 3
+        return [min(pair) for pair in zip(limits, (1 << 32, 1 << 16, 1 << 16))]
+
+    @property
+    def has_partial_groups(self) -> bool:
+        """Whether the last group of a row may be smaller than the others."""
+        is_uniform = self.function.attributes.get("uniform-work-group-size") in ("true", "")
+        return not (is_uniform or self.required_size)

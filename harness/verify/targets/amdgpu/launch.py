@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from harness.ir.layout import AMDGPU, align_up
-from harness.ir.types import Type
 from harness.verify.model import scalars
 from harness.verify.model.arrays import WORD, Bits, filled, ones
 from harness.verify.model.choices import POISON, Choices, Seen
-from harness.verify.targets.amdgpu import conventions, dispatch
-from harness.verify.targets.amdgpu.addressing import SCRATCH_BASE, SCRATCH_WAVE_OFFSET
+from harness.verify.targets.amdgpu import conventions, dispatch, scratch
 from harness.verify.targets.amdgpu.conventions import (
     RETURN_ADDRESS,
     STACK_POINTER,
@@ -25,11 +23,18 @@ from harness.verify.targets.amdgpu.counters import Pending
 from harness.verify.targets.amdgpu.descriptor import USER_SGPRS, Fields
 from harness.verify.targets.amdgpu.environment import GpuEnvironment
 from harness.verify.targets.amdgpu.gcn import STACK_LIMIT
-from harness.verify.targets.amdgpu.processors import Processor
+from harness.verify.targets.amdgpu.memory_model.actions import Kind
+from harness.verify.targets.amdgpu.scratch import SCRATCH_BASE, SCRATCH_WAVE_OFFSET
 from harness.verify.targets.amdgpu.spaces import Spaces
-from harness.verify.targets.amdgpu.syntax import TTMP, VCC, Register, register_name
+from harness.verify.targets.amdgpu.syntax import (
+    FLAT_SCRATCH,
+    TTMP,
+    VCC,
+    Instruction,
+    Register,
+    register_name,
+)
 from harness.verify.targets.amdgpu.transfers import Transfers
-from harness.verify.targets.amdgpu.world import GpuWorld
 from harness.verify.verdicts import NotChecked
 
 CALLER = 0x6000_0000_0100  # where a callable function returns to
@@ -37,44 +42,6 @@ _FRAME = 0x2_0000  # where its stack starts, in the bytes of one lane
 _MESA_TABLE = dispatch.PACKET + 0x1000
 _ID_BITS, _PS_INPUTS = 10, 16
 _CALLERS_LOADS = "the caller's loads"
-
-
-def publish_arguments(world: GpuWorld, environment: GpuEnvironment, processor: Processor) -> None:
-    """A kernel's lie in memory, and the implicit ones follow them."""
-    function, pointers = environment.function, world.dispatch.pointers
-    if environment.is_kernel:
-        start, offset = 0 if processor.os in ("amdhsa", "amdpal", "mesa3d") else 36, 0
-        for number, (type_, attributes) in enumerate(environment.signature.parameters):
-            if "byref" in attributes:
-                type_ = environment.module.type(attributes["byref"])
-                offset = align_up(offset, int(attributes.get("align", AMDGPU.alignment(type_))))
-                address = filled(world.count, dispatch.KERNARG + start + offset)
-                world.fix_argument(number, Choices.exactly(address))
-                offset += AMDGPU.allocation_size(type_)
-                continue
-            offset = align_up(offset, AMDGPU.alignment(type_))
-            for at, size, value in _in_memory(type_, world.argument(function, number)):
-                world.unknown.put(dispatch.KERNARG + start + offset + at, size, value)
-            offset += AMDGPU.allocation_size(type_)
-        implicit = start + align_up(offset, 8 if environment.is_hsa else 4)
-        pointers["implicitarg"] = dispatch.KERNARG + implicit
-        for number, extent in enumerate(world.dispatch.sizes if start else ()):
-            world.unknown.put(dispatch.KERNARG + 24 + 4 * number, 4, Choices.exactly(extent))
-    world.dispatch.publish(world.unknown, has_implicit_sizes=environment.is_hsa)
-
-
-def _in_memory(type_: Type, values: list[Choices]) -> Iterator[tuple[int, int, Choices]]:
-    stored: list[Choices] = []
-    for inner in scalars.members(type_):
-        if inner.lanes > 1 and inner.scalar.bits % 8 and inner.scalar.bits > 1:
-            raise NotChecked(f"cannot tell how a kernel is given a {inner}")
-        stored += scalars.recast(values[: inner.lanes], inner, scalars.stored_as(inner), AMDGPU)
-        values = values[inner.lanes :]
-    for (scalar, offset), value in zip(scalars.in_memory(type_, AMDGPU), stored):
-        size = scalars.size(scalar)
-        for at in range(0, size, 8):
-            length = min(size - at, 8)
-            yield offset + at, length, scalars.bit_field([value], 8 * size, 8 * at, 8 * length)
 
 
 def stack_address(spaces: Spaces, offset: int) -> Bits:
@@ -177,7 +144,8 @@ class Launch:
             _FRAME * (1 if wave.processor.has_flat_stack else wave.processor.lanes),
         )
         if not wave.processor.has_flat_stack:
-            self._set(0, 2, SCRATCH_BASE + SCRATCH_WAVE_OFFSET)
+            self._set(0, 4, scratch.descriptor(wave.processor, is_own=True))
+        self._set(FLAT_SCRATCH, 2, scratch.flat_scratch(wave.processor))
         self.spaces.stack = range(_FRAME, STACK_LIMIT)
         before = set(wave.registers)
         self._pass(range(len(self.environment.function.arguments)))
@@ -185,7 +153,11 @@ class Launch:
         for bank, counter in (("v", "loadcnt"), ("s", "kmcnt")):
             passed = [each for each in wave.registers.keys() - before if each[0] == bank]
             pending = Pending(_CALLERS_LOADS, passed)
-            wave.counters.issue(pending, [self.transfers.counter(counter)], wave.running)
+            wave.start(pending, [counter])
+        # Nor for its other accesses, which a release of the callee's takes in.
+        others = Pending(_CALLERS_LOADS, in_order=False)
+        issue = wave.note(Kind.CALL, Instruction("the caller's accesses", "entry"))
+        wave.start(others, ["storecnt", "loadcnt", "dscnt"], [issue])
         if conventions.GRAPHICS not in self.environment.signature.keywords:
             for number, name in enumerate(("dispatch", "queue", "implicitarg")):
                 self._set(4 + 2 * number, 2, runtime.pointers[name])
@@ -210,9 +182,17 @@ class Launch:
             off = [n for bit, n in enumerate(inputs[:_PS_INPUTS]) if not enabled >> bit & 1]
             numbers = [n for n in numbers if n not in off]
         self._pass(numbers, first_vgpr, self._pass_stack())
+        if "amdgpu_ps" in function.keywords:
+            self._add_helpers()
         # The offset of its stack comes in a scalar register that the hardware picks.
         taken = [index for bank, index in self.wave.registers if bank == "s" and index < VCC]
         self._set(max(taken, default=-1) + 1, 1, SCRATCH_WAVE_OFFSET)
+
+    def _add_helpers(self) -> None:
+        """Each is a copy of a live lane of its quad, so we know what it must have computed."""
+        wave = self.wave
+        hosts = np.where(wave.live, np.arange(wave.count), wave.waves.hosts(wave.live))
+        wave.registers |= {r: bits[hosts] for r, bits in wave.registers.items() if r[0] == "v"}
 
     def _pass_stack(self) -> int:
         """Gives how many scalar registers it takes to tell a shader where its stack is."""
@@ -223,7 +203,11 @@ class Launch:
             base = Choices.exactly(filled(self.wave.count, SCRATCH_BASE))
             self.wave.world.unknown.put(_MESA_TABLE, 8, base)
         needs_init = processor.has_flat_stack and not processor.sets_up_scratch
-        return 2 * (processor.os == "mesa3d") + 2 * (needs_init and processor.os != "amdpal")
+        taken = 2 * (processor.os == "mesa3d")
+        if not needs_init or processor.os == "amdpal":
+            return taken
+        self._set(taken, 2, scratch.flat_scratch_init(processor))
+        return taken + 2
 
     def _enter_kernel(self) -> None:
         wave, fields, runtime = self.wave, self.fields, self.wave.world.dispatch
@@ -235,14 +219,15 @@ class Launch:
         if fields.get("float_round_mode_32") or fields.get("float_round_mode_16_64"):
             raise NotChecked("cannot model rounding other than to nearest")
         values: dict[str, Bits | int] = {
-            "private_segment_buffer": SCRATCH_BASE,
+            "private_segment_buffer": scratch.descriptor(wave.processor, is_own=False),
+            "flat_scratch_init": scratch.flat_scratch_init(wave.processor),
             "dispatch_id": runtime.id,
         }
         values |= {f"{name.replace('.', '_')}_ptr": bits for name, bits in runtime.pointers.items()}
         position = 0
         for name, count in USER_SGPRS.items():
             if fields.get(f"user_sgpr_{name}"):
-                self._set(position, min(count, 2), values.get(name, 0))
+                self._set(position, count, values.get(name, 0))
                 position += count
         position = fields.get("user_sgpr_count", position)
         system: dict[str, Bits | int] = {

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import ast
+import hashlib
 import operator
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial, reduce
 from typing import Any, NamedTuple
 
+import yaml
+
 from harness.ir.layout import align_up
 from harness.ir.tokens import unquote
+from harness.verify.targets.amdgpu.directives import Datum, read_data
 from harness.verify.targets.amdgpu.syntax import Instruction, instruction
 from harness.verify.verdicts import NotChecked
 
@@ -22,6 +26,9 @@ _MAKES_CODE = re.compile(
     r"|asci[iz]|string|incbin|include|org|rept|irpc?|macro|if\w*)\b"
 )
 _KERNEL = re.compile(r"\.amdhsa_kernel ([^\n]*)\n(.*?)\.end_amdhsa_kernel", re.S)
+_TARGET = re.compile(r'\.amd(?:gcn_target|_amdgpu_isa) "[^"]*?-(gfx[^"]+)')
+_BINDING = re.compile(r'^\s*\.(globl|weak)\s+("[^\n]*"|[^\s;]+)', re.MULTILINE)
+_HAS_DATA = re.compile(r"@object|\.l?comm\b|\.(ro)?data\b(?!.*\n.*\n\s*\.amdhsa_kernel)")
 _SYMBOL = re.compile(r'"[^"\n]*"|(?<![\w.$])[A-Za-z_.$][\w.$]*(?![\w.$(])')
 _OPERATORS: dict[type, Callable[..., int]] = {
     ast.Add: operator.add,
@@ -80,7 +87,64 @@ class Listing:
         own = self.bodies[name], self.configs[name], self.kernels.get(name)
         text = "\n".join(filter(None, own))
         is_alone = "32@" not in text and self._definitions.keys().isdisjoint(_SYMBOL.findall(text))
-        return repr((own, self.pal_registers)) if is_alone else ""
+        shared = self.pal_registers, self.target, self.version, self._data_digest, self.is_whole
+        return repr((own, shared, self.metadata(name), self.binding(name))) if is_alone else ""
+
+    @cached_property
+    def target(self) -> str:
+        """The processor that it says it is for, with any features as in `gfx90a:xnack-`."""
+        return "".join(_TARGET.findall(self._text)[:1])
+
+    @cached_property
+    def version(self) -> int:
+        """Of HSA's code object."""
+        stated = re.findall(r"^\s*\.amdhsa_code_object_version (\d+)", self._text, re.MULTILINE)
+        return int(stated[0]) if stated else 6
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Rather than just the instructions of some functions."""
+        return bool(self.target or self._bindings)
+
+    @cached_property
+    def _bindings(self) -> dict[str, str]:
+        return {self.name_of(symbol): word for word, symbol in _BINDING.findall(self._text)}
+
+    def binding(self, name: str) -> str:
+        """The directive that lets other files see a symbol: "globl", "weak" or none."""
+        return self._bindings.get(name, "")
+
+    def name_of(self, symbol: str) -> str:
+        """As the IR has it, without quotes."""
+        symbol = symbol.removesuffix("$local")
+        return self.names.get(symbol) or unquote(symbol).removeprefix(".L")
+
+    def refers_to(self, name: str) -> bool:
+        return bool(
+            re.search(rf"(?<![\w$]){re.escape(name)}\"?(@|$|[-+])", self._text, re.MULTILINE)
+        )
+
+    @cached_property
+    def data(self) -> dict[str, Datum]:
+        """By symbol."""
+        return read_data(_NOT_CODE.sub("", self._text)) if _HAS_DATA.search(self._text) else {}
+
+    @cached_property
+    def _data_digest(self) -> str:
+        return hashlib.sha256(ascii(self.data).encode()).hexdigest()
+
+    def metadata(self, name: str) -> str:
+        """A kernel's entry in HSA's note, as YAML."""
+        return self._entries.get(name, "")
+
+    @cached_property
+    def _entries(self) -> dict[str, str]:
+        note = self._text.partition("\namdhsa.kernels:")[2]
+        entries = re.split(r"\n(?=  - )", re.split(r"\n(?=\S)", note)[0])
+        names = (
+            re.search(r"^[ -]{4}\.name: +(?:!str )?(.*)", each, re.MULTILINE) for each in entries
+        )
+        return {_plain(name[1]): entry for name, entry in zip(names, entries) if name}
 
     @cached_property
     def pal_registers(self) -> list[tuple[str, str]]:
@@ -112,6 +176,10 @@ class Listing:
             return _value(ast.parse(re.sub(r"\bor\(", "any(", text), mode="eval").body)
         except (KeyError, SyntaxError, ValueError, ZeroDivisionError):
             raise NotChecked("cannot evaluate '{}'", expression.strip()) from None
+
+
+def _plain(scalar: str) -> str:
+    return str(yaml.load(scalar, yaml.BaseLoader)) if scalar[:1] in "\"'" else scalar
 
 
 def _value(node: Any) -> int:

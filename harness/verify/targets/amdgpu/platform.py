@@ -12,19 +12,24 @@ from harness.ir.values import Inst
 from harness.verify.interpreter import floats, library
 from harness.verify.interpreter.meanings import LANGREF
 from harness.verify.interpreter.state import Meaning, Scalars, State, Table, operation
+from harness.verify.langref import rights
 from harness.verify.langref.environment import Environment
 from harness.verify.langref.sites import Site
 from harness.verify.model.arrays import Bits, Mask, ones
 from harness.verify.model.choices import Choices, either
+from harness.verify.model.places import Kind as Storage
 from harness.verify.model.world import World
 from harness.verify.targets.amdgpu import gcn
 from harness.verify.targets.amdgpu.intrinsics import amdgcn, lanes, requests, resources
-from harness.verify.targets.amdgpu.intrinsics.context import Context
+from harness.verify.targets.amdgpu.intrinsics.context import Context, gpu
+from harness.verify.targets.amdgpu.memory_model.actions import Kind
 from harness.verify.targets.amdgpu.world import GpuWorld
 from harness.verify.verdicts import NotChecked
 
 _OPENCL = re.compile(r"_Z\d+[a-z_]+.*|__(read|write)_pipe.*")
 _CONSTANT_SPACES = (4, 6)
+_KINDS = {rights.READ: Kind.LOAD, rights.WRITE: Kind.STORE, rights.ACCESS: Kind.UPDATE}
+_NEVER_WRITTEN = {"invariant.load", "amdgpu.noclobber"}
 _APERTURES = {gcn.LDS_SPACE: gcn.SHARED_APERTURE, gcn.PRIVATE_SPACE: gcn.PRIVATE_APERTURE}
 
 
@@ -65,8 +70,19 @@ class GpuPlatform(Context):
         return state.compute("llvm.amdgcn.rcp", type_, (type_, value), flags=inst.flags)
 
 
+def _fence(state: State, inst: Inst) -> Scalars:
+    node = state.module.node(inst.attachments.get("mmra", ""))
+    tags = [node, *map(state.module.node, node)]
+    spaces = {tag[1][2:-1] for tag in tags if tag[:1] == ['!"amdgpu-synchronize-as"']}
+    spaces &= {"local", "global"}
+    gpu(state).note(state, Kind.FENCE).only_space = spaces.pop() if len(spaces) == 1 else ""
+    return []
+
+
 class WavePlatform(GpuPlatform):
     """For IR that assembly is held to. The inputs are the lanes of waves."""
+
+    meanings = Table(GpuPlatform.meanings, fence=_fence)
 
     def __init__(self, source: Environment, world: GpuWorld) -> None:
         super().__init__(source, world)
@@ -85,6 +101,30 @@ class WavePlatform(GpuPlatform):
             state.abandon(inputs, "it has the stack by its address")
         elif start is not None and space in (0, gcn.PRIVATE_SPACE):
             state.abandon(inputs & (start < gcn.STACK_LIMIT), "it has the stack by its address")
+
+    def note_access(
+        self, state: State, pointer: Choices, space: int, size: Bits | int, right: int
+    ) -> None:
+        inst, start, places = state.frame.inst, pointer.bits, state.world.places
+        is_private = (space == gcn.PRIVATE_SPACE) | places.is_local(start)
+        is_private |= (space == 0) & (start >= gcn.STACK_LIMIT) & (start <= ones(32))
+        with state.only(~is_private & (size != 0)):
+            action = self.note(state, _KINDS[right], start, size)
+        if inst.op in ("store", "atomicstore"):
+            action.stored = state[inst.operands[0]]
+        if not inst.ordering:
+            unshared = (each for each in state.heap.objects.private if not each.is_new)
+            constants = (
+                each for each in state.world.globals.values() if each.kind is Storage.CONSTANT
+            )
+            numbers = [each.number for each in (*unshared, *constants)]
+            is_fixed = self.is_constant(space) or bool(inst.attachments.keys() & _NEVER_WRITTEN)
+            action.is_movable = is_fixed or (
+                bool(numbers) and np.isin(places.root(pointer), numbers)
+            )
+
+    def before_call(self, state: State) -> None:
+        self.note(state, Kind.CALL)
 
     def after_read(self, state: State, address: Bits, value: Choices) -> None:
         """Lanes that read one address must find one value there, or they have raced to write it."""

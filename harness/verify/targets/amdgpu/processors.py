@@ -27,8 +27,9 @@ _FAMILIES = """
     gfx1150 gfx1151 gfx1152 gfx1153
     gfx1200 gfx1201 gfx12-generic
 """
+_GFX8_WITH_XNACK = ("gfx801", "carrizo", "gfx810", "stoney")
 FAMILIES = [line.split() for line in _FAMILIES.strip().splitlines()]
-_FAMILY_OF = {name: names[0] for names in FAMILIES for name in names}
+FAMILY_OF = {name: names[0] for names in FAMILIES for name in names}
 
 
 class Processor:
@@ -36,12 +37,15 @@ class Processor:
         attributes, command = environment.function.attributes, environment.command
         _, _, self.os, *_ = f"{environment.module.triple}--".split("-")
         self.name = environment.processor_name
-        if self.name not in _FAMILY_OF:
+        if self.name not in FAMILY_OF:
             raise NotChecked(f"cannot emulate the processor {self.name}")
-        self.family = _FAMILY_OF[self.name]
+        self.family = FAMILY_OF[self.name]
         self.generation = int(self.family[3:5] if self.family[3] == "1" else self.family[3])
         asked = ",".join([attributes.get("target-features", ""), *command.values("mattr")])
-        self.features = {word[1:]: word[0] == "+" for word in asked.split(",") if word}
+        self.features = {
+            word[:-1]: word[-1] == "+" for word in environment.output_target.split(":")[1:]
+        }
+        self.features |= {word[1:]: word[0] == "+" for word in asked.split(",") if word}
         is_narrow = self.generation >= 10 and not self.features.get("wavefrontsize64")
         self.lanes = 32 if is_narrow else 64
         self.has_half = self.generation >= 8
@@ -49,7 +53,7 @@ class Processor:
             self.has_half or environment.passes_half_bits or environment.is_kernel
         )
         self.has_unpacked_d16 = self.family == "gfx801"
-        is_cdna3 = self.family in ("gfx942", "gfx950")
+        self.is_cdna3 = is_cdna3 = self.family in ("gfx942", "gfx950")
         self.aligns_vgprs = is_cdna3 or self.family == "gfx90a"
         self.packs_workitem_ids = self.aligns_vgprs or self.generation >= 11
         self.sets_up_scratch = is_cdna3 or self.generation >= 11  # so the code need not
@@ -62,3 +66,5 @@ class Processor:
         # With error correction, a load of half a register clears the other half.
         has_sram_ecc = self.aligns_vgprs or self.family in ("gfx906", "gfx908")
         self.d16_clears = has_sram_ecc and self.features.get("sramecc", True)
+        can_replay = self.name in _GFX8_WITH_XNACK or self.family.startswith(("gfx9", "gfx101"))
+        self.may_replay = can_replay and self.features.get("xnack", True)  # an access that faults

@@ -8,14 +8,15 @@ from harness.ir.tokens import unquote
 from harness.verify.model.arrays import filled, ones
 from harness.verify.model.choices import Choices
 from harness.verify.targets.amdgpu import dispatch
-from harness.verify.targets.amdgpu.addressing import SCRATCH_BASE
 from harness.verify.targets.amdgpu.environment import GpuEnvironment
 from harness.verify.targets.amdgpu.listing import Listing
+from harness.verify.targets.amdgpu.scratch import SCRATCH_BASE
 from harness.verify.targets.amdgpu.syntax import Instruction, Operand
 from harness.verify.targets.amdgpu.world import GpuWorld
 from harness.verify.verdicts import NotChecked
 
 _CODE, _STEP = 0x5000_0000_0000, 16  # any address will do for an instruction
+_LARGEST_TABLE = 4096
 _RELOCATION = re.compile(r'\(?("[^"]*"|[^@]+)@(abs32|rel32|gotpcrel32)@(lo|hi)\)?([-+]\d+)?')
 
 
@@ -28,6 +29,7 @@ class Program:
         self.labels: dict[str, int] = {}
         self.starts: dict[str, int] = {}
         self._table: dict[int, int] = {}  # where the global offset table has each address
+        self._own_data: dict[str, int] = {}
 
     def load(self, name: str) -> int:
         if name not in self.starts:
@@ -36,6 +38,13 @@ class Program:
             self.labels |= {label: start + number for label, number in code.labels.items()}
             self.instructions += code.instructions
         return self.starts[name]
+
+    def place(self, position: int) -> tuple[str, int]:
+        """The function, and the number of the instruction in it."""
+        name = max(
+            (n for n in self.starts if self.starts[n] <= position), key=self.starts.__getitem__
+        )
+        return name, position - self.starts[name]
 
     @staticmethod
     def address(position: int) -> int:
@@ -68,11 +77,21 @@ class Program:
         return address >> 32 * (found[3] == "hi") & ones(32)
 
     def _symbol(self, symbol: str) -> int:
-        symbol = symbol.removesuffix("$local")
-        wanted = self.listing.names.get(symbol) or unquote(symbol).removeprefix(".L")
-        if name := self._module.spelling(wanted):
+        if name := self._module.spelling(self.listing.name_of(symbol)):
             return int(self._world.place(name).low[0])
-        raise NotChecked(f"cannot find the symbol {symbol} in the IR")
+        if symbol not in self._own_data:
+            self._own_data[symbol] = self._lay_down(symbol)
+        return self._own_data[symbol]
+
+    def _lay_down(self, symbol: str) -> int:
+        """A table that the compiler has made for itself."""
+        datum = self.listing.data.get(symbol)
+        start = dispatch.TABLES + _LARGEST_TABLE * len(self._own_data)
+        if not datum or datum.pointers or len(datum.contents) > _LARGEST_TABLE:
+            raise NotChecked(f"cannot find the symbol {symbol} in the IR")
+        for at, byte in enumerate(datum.contents):
+            self._world.unknown.put(start + at, 1, Choices.exactly(filled(self._world.count, byte)))
+        return start
 
     def _entry_for(self, address: int) -> int:
         if address not in self._table:

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
-from harness.verify.model.arrays import Bits, filled, ones
+from harness.verify.model.arrays import Bits, Mask, filled, ones
 from harness.verify.model.behaviour import Event, Request
 from harness.verify.model.choices import Choices, Seen
 from harness.verify.model.ieee import HALF, SINGLE
 from harness.verify.targets.amdgpu import requests
 from harness.verify.targets.amdgpu.addressing import buffer_operands
+from harness.verify.targets.amdgpu.memory_model.actions import Kind
+from harness.verify.targets.amdgpu.memory_model.coherence import has_bits
 from harness.verify.targets.amdgpu.syntax import Instruction, Operand
 from harness.verify.targets.amdgpu.transfers import CACHE_POLICY, Transfers, returns_old_value
+from harness.verify.verdicts import Reason, Why
 
 FORMATTED = re.compile(r"(t?buffer)_(load|store)_(?:d16_)?format_(?:d16_)?(x|xy|xyz|xyzw)")
 IMAGE = re.compile(
@@ -66,7 +69,8 @@ def _format(text: str, generation: int) -> int:
 
 
 class Resources:
-    def __init__(self, transfers: Transfers) -> None:
+    def __init__(self, transfers: Transfers, is_pixel_shader: bool) -> None:
+        self._is_pixel_shader = is_pixel_shader
         self.transfers, self.wave = transfers, transfers.wave
         self._requests = [each for each in self.wave.comparison.source.trace if each.request]
         self._stores = filled(self.wave.count, 0)
@@ -115,9 +119,9 @@ class Resources:
         if found[2] == "store":
             models = [m for m in self._models(kind) if self._fits(m, len(found[3]), is_d16)]
             self._write(inst, kind, [(model, given()) for model in models])
-            self.transfers.send(inst, data.registers, ["storecnt"])
+            self._send(inst, data)
         else:
-            key = self._read(inst, [(model, given()) for model in self._models(kind)])
+            key = self._read(inst, [(model, given()) for model in self._models(kind)], {})
             self._deliver(inst, data, key, range(len(found[3])), is_d16, "loadcnt")
 
     def image(self, inst: Instruction) -> None:
@@ -129,7 +133,7 @@ class Resources:
         rest = _ATOMICS.get(found[2][1:]) or found[2][1:].removesuffix("_uint").replace("_", ".")
         name = f"image {verb}.{rest}" if rest else f"image {verb}"
         dmask, is_d16 = inst.number("dmask"), "d16" in inst.modifiers
-        writes, candidates = verb in ("store", "atomic"), []
+        writes, candidates, addresses = verb in ("store", "atomic"), [], {}
         if verb == "atomic" and dmask != ones(data.count):
             wave.complain(wave.running, f"the dmask of {wave.doing} does not cover its data")
         for model in self._models(name + " "):
@@ -144,9 +148,12 @@ class Resources:
                     "data": self._unpacked(data, is_d16),
                 }
                 candidates.append((model, given))
-        key = self._write(inst, name, candidates) if writes else self._read(inst, candidates)
+                addresses[model] = fields
+        has_derivatives = bool(sampler) and not {"l", "lz", "d", "cd"} & set(rest.split("."))
+        quads = addresses if has_derivatives and self._is_pixel_shader else {}
+        key = self._write(inst, name, candidates) if writes else self._read(inst, candidates, quads)
         if verb == "store" or (writes and not returns_old_value(inst)):
-            self.transfers.send(inst, data.registers, ["storecnt"])
+            self._send(inst, data)
         elif writes:
             self._deliver(inst, data.slice(0, 1), key, [0], False, "loadcnt")
         else:
@@ -157,6 +164,27 @@ class Resources:
             self._deliver(
                 inst, data, key, channels, is_d16, "samplecnt" if is_sampled else "loadcnt"
             )
+
+    def _send(self, inst: Instruction, data: Operand) -> None:
+        issue = self.wave.note(Kind.STORE, inst)
+        self.transfers.send(inst, data.registers, ["storecnt"], issues=[issue])
+
+    def _check_helpers(self, request: Event, inputs: Mask, fields: list[Bits]) -> None:
+        """Derivatives come from the other lanes of the quad, of which each helper is a copy."""
+        wave = self.wave
+        hosts = wave.waves.hosts(wave.live)
+        is_helper = ~wave.live & inputs[hosts] & (wave.waves.lane[hosts] ^ wave.waves.lane < 4)
+        addresses = (seen for seen in request.values if seen.name.startswith("address"))
+        for seen, bits in zip(addresses, fields) if is_helper.any() else ():
+            is_other = is_helper & ((bits ^ bits[hosts]) & ones(seen.type.bits) != 0)
+            blamed = (np.bincount(hosts, is_other, wave.count) > 0) & seen.value.is_settled
+            if wave.waves.shape.tells_lanes_apart:
+                cause = "cannot model the derivatives of a sample whose lanes differ"
+                wave.comparison.give_up(blamed, Why(Reason.UNMODELLED, cause))
+            else:
+                wave.complain(
+                    blamed, f"the helper lanes have not computed the address of {wave.doing}"
+                )
 
     def _address(
         self, inst: Instruction, model: Event, words: list[Bits], is_g16: bool
@@ -235,18 +263,38 @@ class Resources:
         event = Event(
             model.kind, inst.text, lanes, list(map(actual, model.values)), request=request
         )
-        return wave.comparison.match(event, may_be_new) if lanes.any() else []
+        matches = wave.take_turns(wave.comparison.match(event, may_be_new)) if lanes.any() else []
+        for found, inputs in matches:
+            self._check_policy(inst, found, inputs)
+        return matches
 
-    def _read(self, inst: Instruction, candidates: list[tuple[Event, Operands]]) -> Bits:
-        """One that the IR does not make reads garbage."""
+    def _check_policy(self, inst: Instruction, found: Event, inputs: Mask) -> None:
+        """It has the cache bits of this request, or of another that reads the same."""
+        wave, is_atomic = self.wave, "atomic" in inst.name
+        assert found.request
+        if not has_bits(inst, bits := wave.coherence.policy_bits(found.request.policy, is_atomic)):
+            for other in filter(None, (each.request for each in self._requests)):
+                if has_bits(inst, wave.coherence.policy_bits(other.policy, is_atomic)):
+                    inputs = inputs & (other.key != found.request.key)
+            wave.complain(inputs, f"{wave.doing} lacks the '{bits}' of the IR's cache policy")
+
+    def _read(
+        self,
+        inst: Instruction,
+        candidates: list[tuple[Event, Operands]],
+        quads: Mapping[Event, list[Bits]],
+    ) -> Bits:
+        """One that the IR does not make reads garbage. Helpers need the addresses in `quads`."""
         wave = self.wave
         key, left = wave.garbage("v", inst.text), wave.active & wave.comparison.judged
         for model, given in candidates:
             for event, inputs in self._match(inst, model, given, True, left):
                 assert event.request
                 key, left = np.where(inputs, event.request.key, key), left & ~inputs
+                if model in quads:
+                    self._check_helpers(event, inputs, quads[model])
         # The IR is not run for helper lanes, so they get what a lane that it is run for does.
-        return np.where(wave.live, key, key[wave.waves.first_of(wave.active & wave.live)])
+        return np.where(wave.live, key, key[wave.waves.hosts(wave.active & wave.live)])
 
     def _write(
         self, inst: Instruction, kind: str, candidates: list[tuple[Event, Operands]]
@@ -285,4 +333,6 @@ class Resources:
             words.append(requests.texel(key, requests.STATUS))
         what = f"{self.wave.doing} writes {len(words)} registers, but names {data.count}"
         self.wave.complain(self.wave.running & (len(words) > data.count), what)
-        self.transfers.deliver(inst, data.registers[: len(words)], words[: data.count], [counter])
+        issues = [self.wave.note(Kind.STORE, inst)] if "atomic" in inst.name else []
+        registers = data.registers[: len(words)]
+        self.transfers.deliver(inst, registers, words[: data.count], [counter], issues=issues)

@@ -5,28 +5,32 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from harness.ir.tokens import unquote
 from harness.verify.compare.refinement import lost
 from harness.verify.interpreter.inline_asm import InlineAsm
-from harness.verify.model.arrays import Mask, filled
+from harness.verify.model.arrays import Mask, filled, scramble
 from harness.verify.model.behaviour import Differs, Event
 from harness.verify.targets.amdgpu import (
     addressing,
     calls,
     crossing,
     encodings,
-    hazards,
     scalar,
     vector,
 )
+from harness.verify.targets.amdgpu.barriers import Barriers
 from harness.verify.targets.amdgpu.conventions import RETURN_ADDRESS
+from harness.verify.targets.amdgpu.counters import Pending
 from harness.verify.targets.amdgpu.descriptor import Fields, register_budgets
 from harness.verify.targets.amdgpu.environment import GpuEnvironment
+from harness.verify.targets.amdgpu.hazards import search as hazards
 from harness.verify.targets.amdgpu.launch import CALLER, Launch
 from harness.verify.targets.amdgpu.listing import Listing
+from harness.verify.targets.amdgpu.memory_model.actions import Kind
 from harness.verify.targets.amdgpu.program import Program
 from harness.verify.targets.amdgpu.resources import FORMATTED, IMAGE, Resources
 from harness.verify.targets.amdgpu.spaces import Spaces
@@ -38,23 +42,32 @@ from harness.verify.verdicts import NotChecked, unexplained
 MAX_STEPS = 60_000
 
 Jumps = list[tuple[int, Mask]]
-_FLOW = re.compile(r"s_(c?branch\w*|(set|swap|get)pc_b64|endpgm|barrier(_wait)?|trap)|end")
+_FLOW = re.compile(r"s_(c?branch\w*|(set|swap|get)pc_b64|endpgm|barrier(_wait|_signal)?|trap)|end")
 _CONDITIONS = re.compile(r"s_cbranch_(scc|vcc|exec)(0|1|z|nz)")
-# These keep caches, clauses and the pipeline in order, none of which we have.
+# These keep clauses and the pipeline in order. `hazards` says where they are needed.
 _NO_EFFECT = re.compile(
     r"[sv]_nop|s_(clause|delay_alu|waitcnt_depctr|wait_alu|inst_prefetch|set_inst_prefetch_distance)"
-    r"|s_(barrier_signal|sleep|setprio|dcache_\w+|prefetch_inst_pc_rel)"
-    r"|buffer_(wbinvl1\w*|gl[01]_inv|wbl2|invl2|inv)|global_(inv|wb|wbinv)"
+    r"|s_(sleep|setprio|dcache_\w+|prefetch_inst_pc_rel)"
 )
+_ON_CACHES = re.compile(r"buffer_(wbinvl1\w*|gl[01]_inv|wbl2|invl2|inv)|global_(inv|wb|wbinv)")
+_LEARNS_NOTHING = re.compile(r"v_|s_(?!load|buffer|barrier|swappc|endpgm|trap)")
+_LONGEST_CIRCLE = 200  # instructions, of a loop that we can tell never ends
 
 
 class Run:
     def __init__(
-        self, spaces: Spaces, listing: Listing, environment: GpuEnvironment, fields: Fields
+        self,
+        spaces: Spaces,
+        listing: Listing,
+        environment: GpuEnvironment,
+        fields: Fields,
+        vetted: set[str],
     ) -> None:
+        """The functions that are `vetted` have no fault that shows in their text."""
+        self._vetted = vetted
         self.spaces, self.wave, self.environment = spaces, spaces.wave, environment
         self.transfers = Transfers(self.wave, spaces)
-        self.resources = Resources(self.transfers)
+        self.resources = Resources(self.transfers, "amdgpu_ps" in environment.function.keywords)
         self.program = Program(listing, environment, self.wave.world)
         self.wave.resolve = lambda operand: self.program.resolve(operand, self._position)
         self._budgets = register_budgets(fields, self.wave.processor)
@@ -64,7 +77,13 @@ class Run:
         self._position = self._load(unquote(environment.function.name))
         self.launch = Launch(self.transfers, environment, fields)
         nobody = np.zeros(self.wave.count, bool)
-        self.returned = self.ended = self._at_barrier = nobody  # the waves that have
+        self.returned = self.ended = nobody  # the waves that have
+        self.barriers = Barriers(self.wave)
+        self.followed: set[int] = set()  # the instructions that a live lane came to
+        self.most_steps = min(  # enough for an instruction to become a loop over the lanes
+            3 * len(self.program.instructions) + 100 * (30 + self.wave.comparison.source.steps),
+            MAX_STEPS,
+        )
 
     def finish(self) -> None:
         wave = self.wave
@@ -73,12 +92,16 @@ class Run:
             # Taking the earliest first lets waves meet again before they go on.
             self._position = min(waiting)
             wave.run(waiting.pop(self._position) & wave.waves.any(wave.comparison.judged))
-            if wave.steps > (most := self._most_steps):
-                reason = lost(f"it runs more than {most:,} instructions")
-                wave.comparison.give_up(wave.running, reason)
+            if wave.steps > self.most_steps:
+                waves = wave.running
+                wave.complain(self._going_in_circles(), "it never ends")
+                reason = lost(f"it runs more than {self.most_steps:,} instructions")
+                wave.comparison.give_up(waves, reason)
                 continue
             jumps = None if wave.running.any() else Jumps()
             while jumps is None:
+                if self._position not in self.followed and (wave.active & wave.live).any():
+                    self.followed.add(self._position)
                 jumps = self._step(self.program.instructions[self._position])
                 self._position += 1
                 if jumps is None and self._position in waiting:
@@ -87,25 +110,39 @@ class Run:
                 if waves.any():
                     waiting[position] = waves | waiting.get(position, False)
         wave.comparison.give_up(
-            self._at_barrier, unexplained("cannot follow waves that wait at a barrier for ever")
+            self.barriers.waiting,
+            unexplained("cannot follow waves that wait at a barrier for ever"),
         )
 
-    @property
-    def _most_steps(self) -> int:
-        """Enough for an instruction to become a loop over the lanes."""
-        return min(
-            3 * len(self.program.instructions) + 100 * (30 + self.wave.comparison.source.steps),
-            MAX_STEPS,
-        )
+    def _going_in_circles(self) -> Mask:
+        """The running waves that come back here with the registers that they have now."""
+        wave, start, before = self.wave, self._position, dict(self.wave.registers)
+        for _ in range(_LONGEST_CIRCLE if wave.running.any() else 0):
+            if not _LEARNS_NOTHING.match((inst := self.program.instructions[self._position]).name):
+                break
+            if (jumps := self._step(inst)) is None:
+                self._position += 1
+            elif jumps := [jump for jump in jumps if jump[1].any()]:
+                self._position, waves = jumps[0]
+                wave.run(waves)
+            else:
+                break
+            if self._position == start:
+                changes = [bits != before.get(r, bits) for r, bits in wave.registers.items()]
+                return wave.running & ~wave.waves.any(np.any(changes, axis=0))
+        return wave.running & False
 
     def _load(self, name: str) -> int:
         if name not in self.program.starts:
-            code, processor = self.program.listing.code(name), self.wave.processor
-            for fault in (
-                *encodings.faults(code, processor, self._budgets),
-                *hazards.faults(code, processor),
-            ):
-                raise Differs(fault)
+            if name not in self._vetted:
+                code, processor = self.program.listing.code(name), self.wave.processor
+                is_callable = bool(self.program.starts) or self.environment.is_callable
+                for fault in chain(
+                    encodings.faults(code, processor, self._budgets),
+                    hazards.faults(code, processor, is_callable, self.environment.is_compute),
+                ):
+                    raise Differs(fault)
+                self._vetted.add(name)
             function = self.environment.module.functions[self.environment.module.spelling(name)]
             self._statements += (InlineAsm.of(i) for i in function if i.callee.startswith("asm "))
         return self.program.load(name)
@@ -130,6 +167,7 @@ class Run:
         units: list[tuple[re.Pattern[str] | str, Callable[[Instruction], Jumps | None]]] = [
             (_FLOW, self._flow),
             (_NO_EFFECT, lambda inst: None),
+            (_ON_CACHES, self._on_caches),
             ("asm", partial(calls.inline_asm, wave, statements=self._statements)),
             (addressing.ACCESS, partial(addressing.access, transfers)),
             (FORMATTED, self.resources.formatted),
@@ -146,6 +184,15 @@ class Run:
             return scalar_unit  # which rejects it
         return next((handler for names, handler in units if re.fullmatch(names, name)), scalar_unit)
 
+    def _on_caches(self, inst: Instruction) -> None:
+        """A write-back counts as a store, and gfx12's invalidation as a load."""
+        inst.allow("sc0", "sc1", "scope")
+        counters = ["storecnt"] if inst.name in ("buffer_wbl2", "global_wb", "global_wbinv") else []
+        counters += ["loadcnt"] * (inst.name == "global_inv")
+        issue = self.wave.note(Kind.CACHE, inst)
+        if counters:
+            self.wave.start(Pending(f"'{inst.text}'"), counters, [issue])
+
     def _flow(self, inst: Instruction) -> Jumps | None:
         wave, running, following = self.wave, self.wave.running, self._position + 1
         if inst.name == "s_branch":
@@ -153,6 +200,8 @@ class Run:
         if found := _CONDITIONS.fullmatch(inst.name):
             bits = wave.word(SCC) if found[1] == "scc" else wave.read(getattr(wave, found[1]))
             is_taken = (bits == 0) == (found[2] in ("0", "z"))
+            if wave.issues is not None:
+                wave.path = np.where(running & is_taken, scramble(wave.path, following), wave.path)
             return [
                 (self.program.labels[inst.operands[0].text], running & is_taken),
                 (following, running & ~is_taken),
@@ -169,30 +218,17 @@ class Run:
         if inst.name in ("s_setpc_b64", "s_swappc_b64"):
             return list(self._jump(inst))
         if inst.name.startswith("s_barrier"):
-            return self._barrier()
+            return self.barriers.meet(inst, following, gone=self.ended | self.returned)
         if inst.name == "s_endpgm":
             self.ended = self.ended | running
-        elif inst.name == "end" and self.environment.is_shader:
+            return self.barriers.released(gone=self.ended | self.returned)
+        if inst.name == "end" and self.environment.is_shader:
             self.returned = self.returned | running
         elif inst.name in ("end", "s_trap"):
             wave.complain(running, "it runs past its end" if inst.name == "end" else "it traps")
         else:
             raise inst.unsupported()
         return []
-
-    def _barrier(self) -> Jumps:
-        """A wave waits until the others of its group have come too."""
-        wave, waves = self.wave, self.wave.waves
-        here = wave.running
-        is_behind = waves.any(wave.comparison.judged) & ~(
-            here | self._at_barrier | self.ended | self.returned
-        )
-        must_wait = (np.bincount(waves.group, is_behind) > 0)[waves.group]
-        going, self._at_barrier = (
-            (here | self._at_barrier) & ~must_wait,
-            (here | self._at_barrier) & must_wait,
-        )
-        return [(self._position + 1, going)]
 
     def _jump(self, inst: Instruction) -> Iterator[tuple[int, Mask]]:
         wave, everyone = self.wave, self.wave.running
@@ -207,10 +243,13 @@ class Run:
                 wave.run(left & (targets == address))
                 if address == CALLER:
                     self.returned = self.returned | wave.running
+                    yield from self.barriers.released(gone=self.ended | self.returned)
                 elif (position := self.program.position(address)) is not None:
                     yield position, wave.running
                 elif name := self.program.function_at(address):
                     yield self._load(name), wave.running
                 else:  # and it returns to where s[30:31] says
                     back = wave.read(RETURN_ADDRESS)
-                    work.append((back, calls.call_unknown(self.spaces, self.environment, targets)))
+                    work.append(
+                        (back, calls.call_unknown(self.spaces, self.environment, inst, targets))
+                    )

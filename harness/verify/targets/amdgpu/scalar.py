@@ -13,7 +13,7 @@ from harness.verify.model import arrays
 from harness.verify.model.arrays import Bits, filled, ones, signed, unsigned
 from harness.verify.targets.amdgpu import vector
 from harness.verify.targets.amdgpu.gcn import bit_field, first_one
-from harness.verify.targets.amdgpu.syntax import M0, Instruction
+from harness.verify.targets.amdgpu.syntax import FLAT_SCRATCH, M0, Instruction
 from harness.verify.targets.amdgpu.wave import SCC, Wave
 
 _NAME = re.compile(r"s_(\w+?)(?:_co|_nc)?(?:_i32)?_([biu])(8|16|32|64)")
@@ -103,8 +103,9 @@ def _wait(wave: Wave, inst: Instruction) -> None:
 
 
 def _mode(wave: Wave, inst: Instruction) -> None:
-    if "HW_REG_FLAT_SCR" in inst.text and "setreg" in inst.name:
-        return  # we take the stack to be where it should
+    if (half := re.search(r"\(HW_REG_FLAT_SCR_(LO|HI)\)", inst.text)) and "setreg" in inst.name:
+        wave.poke(("s", FLAT_SCRATCH + (half[1] == "HI")), wave.read(inst.operands[-1]))
+        return
     field = _MODE_FIELD.search(inst.text)
     if not (field or inst.name == "s_denorm_mode"):
         raise inst.unsupported()

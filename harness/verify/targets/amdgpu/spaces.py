@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,22 +17,27 @@ from harness.verify.model.arrays import WORD, Bits, Mask, ones
 from harness.verify.model.behaviour import Event
 from harness.verify.model.choices import Choices, Seen
 from harness.verify.model.memory import Memory
-from harness.verify.targets.amdgpu import dispatch
+from harness.verify.model.objects import Reach
+from harness.verify.targets.amdgpu import dispatch, scratch
 from harness.verify.targets.amdgpu.gcn import PRIVATE_APERTURE, SHARED_APERTURE, STACK_LIMIT
 from harness.verify.targets.amdgpu.wave import Wave
 
 _PAGE_BITS, _MAX_PAGES = 12, 64
 
 
+class LdsBounds(NamedTuple):
+    own: range  # what the compiler has beyond the IR's variables
+    missing: range  # what the kernel has not asked for, and is not given at its launch either
+
+
 class Spaces:
-    def __init__(self, wave: Wave, own_lds: range) -> None:
+    def __init__(self, wave: Wave, lds: LdsBounds) -> None:
         self.wave = wave
         self._source = wave.comparison.source
         self.memory = self._source.end.memory.blank()
         self._own = Memory(wave.world.unknown)
         self._own.is_shared = False
-        self._own_lds = own_lds
-        self.lds_limit: int | None = None
+        self._lds = lds
         self.stack = range(STACK_LIMIT)  # what the function may write
         self.has_wild_accesses = any(e.size and e.address is None for e in self._source.trace)
 
@@ -41,10 +47,12 @@ class Spaces:
 
     def of_lds(self, offset: Bits) -> Bits:
         offset, wave = offset & ones(32), self.wave
-        if self.lds_limit is not None and not self.has_wild_accesses:
-            what = f"{wave.doing} lies beyond the {self.lds_limit} bytes of LDS that it asks for"
-            wave.complain(wave.active & wave.live & (offset >= self.lds_limit), what)
-        is_own = (self._own_lds.start <= offset) & (offset < self._own_lds.stop)
+        own, missing = self._lds
+        if missing and not self.has_wild_accesses:
+            what = f"{wave.doing} lies beyond the {missing.start} bytes of LDS that it asks for"
+            is_beyond = (missing.start <= offset) & (offset < missing.stop)
+            wave.complain(wave.active & wave.live & is_beyond, what)
+        is_own = (own.start <= offset) & (offset < own.stop)
         return np.where(is_own, offset | SHARED_APERTURE, offset)
 
     def of_flat(self, address: Bits, size: int) -> Bits:
@@ -53,6 +61,7 @@ class Spaces:
         self.must_exist(address, size, wave.active & ~is_shared & ~is_private)
         if (is_shared & wave.active).any():
             address = np.where(is_shared, self.of_lds(address * is_shared), address)
+        scratch.must_be_set_up(wave, is_private & wave.active & wave.live)
         return np.where(is_private, self.of_scratch(address), address)
 
     def of_global(self, address: Bits, size: int) -> Bits:
@@ -62,7 +71,7 @@ class Spaces:
     def must_exist(self, address: Bits, size: int, lanes: Mask) -> None:
         """A page is there if the IR touches it, or says that it may."""
         wave = self.wave
-        lanes = lanes & wave.live & (address - dispatch.PACKET > 5 * dispatch.RUNTIME_SPAN)
+        lanes = lanes & wave.live & ((address < dispatch.PACKET) | (address > dispatch.RUNTIME_END))
         if self.has_wild_accesses or not lanes.any():
             return
         for end in (address, address + size - 1):
@@ -95,7 +104,7 @@ class Spaces:
             found = np.where(inputs, memory.read(address, size, inputs).first, found)
         waves, live = self.wave.waves, lanes & self.wave.live
         if (lanes & ~live).any():  # helper lanes have no memory of their own
-            host = waves.first_of(live)
+            host = waves.hosts(live)
             is_guest = lanes & ~live & live[host] & (address == address[host]) & ~is_own(address)
             found = np.where(is_guest, found[host], found)
         return found
@@ -110,6 +119,13 @@ class Spaces:
         seen = Seen("value", integer(8 * size), Choices.exactly(bits & ones(8 * size)))
         for memory, inputs in self._owners(address, lanes):
             memory.write(wave.doing.strip("'"), address, seen, inputs)
+
+    def clobber_stack(self, start: Bits, lanes: Mask) -> None:
+        """From there on, as a callee may."""
+        span = start, np.full_like(start, PRIVATE_APERTURE + STACK_LIMIT), lanes
+        self._own.forget(
+            Reach(self.wave.world.places, lanes & False, [span]), lanes, self.wave.steps << 32
+        )
 
     def replayed(self, stores: list[Event]) -> Memory:
         """What memory would be after just these."""

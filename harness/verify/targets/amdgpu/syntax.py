@@ -102,9 +102,12 @@ def instruction(text: str) -> Instruction:
     mnemonic, _, rest = first.partition(" ")
     operands, modifiers = [], {}
     for word in _FIELD.findall(rest):
-        if found := _MODIFIER.fullmatch(word):
+        is_register = word == "a16" and not mnemonic.startswith("image_")
+        if (found := _MODIFIER.fullmatch(word)) and not is_register:
             key, *value = filter(None, found.groups())
-            modifiers[key] = "".join(value)
+            modifiers[f"{key} again" if key in modifiers else key] = "".join(value)
+        elif modifiers and "format" not in modifiers:
+            modifiers[f"{word} too late"] = ""
         else:
             operands.append(operand(word))
     found = _ENCODING.fullmatch(mnemonic)

@@ -14,6 +14,8 @@ from harness.verify.model.behaviour import NEVER, Event, bytes_of
 from harness.verify.model.choices import Choices, Seen
 from harness.verify.targets.amdgpu.atomics import Atomic
 from harness.verify.targets.amdgpu.counters import Pending
+from harness.verify.targets.amdgpu.memory_model.actions import Issue, Kind
+from harness.verify.targets.amdgpu.memory_model.coherence import has_bits
 from harness.verify.targets.amdgpu.spaces import Spaces
 from harness.verify.targets.amdgpu.syntax import Instruction, Operand, Register
 from harness.verify.targets.amdgpu.wave import Wave
@@ -29,8 +31,6 @@ _SIZES |= dict.fromkeys(("byte", "ubyte", "sbyte", "u8", "i8"), 1)
 _SIZES |= dict.fromkeys(("short", "ushort", "sshort", "u16", "i16"), 2)
 _SIGNED = ("sbyte", "sshort", "i8", "i16")
 _SIXTEEN_BITS = re.compile(r"d16(?:_hi)?_|_d16(?:_hi)?")
-# Before gfx12, several units share a counter.
-_OLD_COUNTERS = {"loadcnt": "vmcnt", "samplecnt": "vmcnt", "kmcnt": "lgkmcnt", "dscnt": "lgkmcnt"}
 
 
 class Data(NamedTuple):
@@ -57,15 +57,8 @@ class Transfers:
         # A load through `undef` has no address to go by, only its place among the volatile loads.
         loads = [event for event in volatile if event.kind == "load"]
         is_needed = any(load.address is None for load in loads)
+        self.has_narrow_atomics = False
         self._unread = {load: load.active * load.size for load in loads if is_needed}  # bytes
-
-    def counter(self, name: str) -> str:
-        """The processor's name for one of gfx12's counters."""
-        if self.wave.generation >= 12:
-            return name
-        if name == "storecnt":
-            return "vscnt" if self.wave.generation >= 10 else "vmcnt"
-        return _OLD_COUNTERS.get(name, name)
 
     def load(
         self,
@@ -77,6 +70,7 @@ class Transfers:
         """Each of the places is a register and an address."""
         wave, words, event = self.wave, list[Bits](), None
         lanes, is_scalar = wave.active, inst.name.startswith("s_")
+        issues = [wave.note(Kind.LOAD, inst, address, data.size) for _, address in places]
         if is_scalar:
             first = wave.waves.first_of(wave.live)
             lanes = wave.running & (first == np.arange(wave.count))
@@ -93,7 +87,7 @@ class Transfers:
             shift = 16 * (data.half == "h")
             kept = 0 if wave.processor.d16_clears else 0xFFFF << 16 - shift
             words = [wave.peek(registers[0]) & kept | (words[0] & 0xFFFF) << shift]
-        self.deliver(inst, registers, words, counters, data.half, event)
+        self.deliver(inst, registers, words, counters, data.half, event, issues)
 
     def deliver(
         self,
@@ -103,9 +97,10 @@ class Transfers:
         counters: Sequence[str],
         half: str = "",
         event: Event | None = None,
+        issues: Sequence[Issue] = (),
     ) -> None:
         """The registers get their values at once, but nobody may use them before a wait."""
-        wave, names = self.wave, list(map(self.counter, counters))
+        wave, names = self.wave, list(map(self.wave.counter, counters))
         pending = Pending(
             f"'{inst.text}'", registers, half, in_order="kmcnt" not in counters, event=event
         )
@@ -119,7 +114,7 @@ class Transfers:
             ]
             wave.may_overwrite(register, may_overtake)
             wave.poke(register, word)
-        wave.counters.issue(pending, names, wave.running)
+        wave.start(pending, counters, issues)
 
     def store(
         self,
@@ -128,7 +123,7 @@ class Transfers:
         places: Sequence[tuple[Operand, Bits]],
         counters: Sequence[str],
     ) -> None:
-        wave, event = self.wave, None
+        wave, event, issues = self.wave, None, []
         for operand, address in places:
             if operand.count != -(-data.size // 4):
                 raise inst.unsupported()
@@ -141,7 +136,10 @@ class Transfers:
                 bits = low | high[0] << 32 if high else low
                 self.spaces.write(address + at, min(data.size - at, 8), bits, wave.active)
             event = self._watch(inst, "store", address, data.size, words)
-        self.send(inst, [r for operand, _ in places for r in operand.registers], counters, event)
+            issues.append(wave.note(Kind.STORE, inst, address, data.size))
+            issues[-1].stored = words
+        registers = [register for operand, _ in places for register in operand.registers]
+        self.send(inst, registers, counters, event, issues)
 
     def send(
         self,
@@ -149,12 +147,13 @@ class Transfers:
         data: Sequence[Register],
         counters: Sequence[str],
         event: Event | None = None,
+        issues: Sequence[Issue] = (),
     ) -> None:
-        names = list(map(self.counter, counters))
+        names = list(counters)
         if self.wave.generation == 6 and "storecnt" in counters:
             names.append("expcnt")
         pending = Pending(f"'{inst.text}'", reads=data if "expcnt" in names else (), event=event)
-        self.wave.counters.issue(pending, names, self.wave.running)
+        self.wave.start(pending, names, issues)
 
     def update(
         self,
@@ -168,12 +167,25 @@ class Transfers:
         wave, old = self.wave, np.zeros_like(address)
         for lanes in wave.waves.turns(address, wave.active):
             found = self.spaces.read(address, atomic.size, lanes)
-            self.spaces.write(address, atomic.size, atomic.apply(wave, found, *operands), lanes)
+            self._replace(address, atomic.size, found, atomic.apply(wave, found, *operands), lanes)
             old = np.where(lanes, found, old)
+        issue = wave.note(Kind.UPDATE, inst, address, atomic.size)
+        issue.succeeds = atomic.name != "cmpswap" or old == operands[1]
         if result:
-            self.deliver(inst, result.registers, [old, old >> 32][: result.count], counters)
+            words = [old, old >> 32][: result.count]
+            self.deliver(inst, result.registers, words, counters, issues=[issue])
         else:
-            self.send(inst, (), [name.replace("loadcnt", "storecnt") for name in counters])
+            names = [name.replace("loadcnt", "storecnt") for name in counters]
+            self.send(inst, (), names, issues=[issue])
+
+    def _replace(self, address: Bits, size: int, old: Bits, new: Bits, lanes: Mask) -> None:
+        """A narrow atomic must rewrite its word, and nobody can tell from the bytes that stay."""
+        if not self.has_narrow_atomics:
+            self.spaces.write(address, size, new, lanes)
+            return
+        for at in range(size):
+            is_changed = lanes & ((old ^ new) >> 8 * at & 0xFF != 0)
+            self.spaces.write(address + at, 1, new >> 8 * at, is_changed)
 
     def _words(self, address: Bits, size: int, lanes: Mask) -> list[Bits]:
         pairs = (
@@ -194,6 +206,8 @@ class Transfers:
         event.issued = wave.steps
         if inst.name.startswith(("ds_", "s_")):
             event.issued, event.awaited = ALWAYS_IN_TURN, 0
+        elif not has_bits(inst, bits := wave.coherence.volatile_bits(is_load=kind == "load")):
+            event.lacks = bits
         wave.events.append(event)
         return event
 

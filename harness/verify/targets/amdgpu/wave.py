@@ -10,21 +10,33 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.verify.compare.refinement import Comparison
+from harness.verify.compare.refinement import Comparison, Matches
 from harness.verify.model.arrays import Bits, Mask, filled, ones
 from harness.verify.model.behaviour import Event
 from harness.verify.model.ieee import DOUBLE, HALF, SINGLE, Format
 from harness.verify.targets.amdgpu import gcn
 from harness.verify.targets.amdgpu.counters import Counters, Pending
 from harness.verify.targets.amdgpu.descriptor import Fields
+from harness.verify.targets.amdgpu.memory_model.actions import Issue, Kind
+from harness.verify.targets.amdgpu.memory_model.coherence import Coherence
 from harness.verify.targets.amdgpu.processors import Processor
-from harness.verify.targets.amdgpu.syntax import EXEC, NULL, VCC, Operand, Register, register_name
+from harness.verify.targets.amdgpu.syntax import (
+    EXEC,
+    NULL,
+    VCC,
+    Instruction,
+    Operand,
+    Register,
+    register_name,
+)
 from harness.verify.targets.amdgpu.world import GpuWorld
 from harness.verify.verdicts import NotChecked
 
 SCC: Register = ("scc", 0)
 FORMATS = {16: HALF, 32: SINGLE, 64: DOUBLE}
 _APERTURES = {"src_shared_base": gcn.SHARED_APERTURE, "src_private_base": gcn.PRIVATE_APERTURE}
+# Before gfx12, several units share a counter.
+_OLD_COUNTERS = {"loadcnt": "vmcnt", "samplecnt": "vmcnt", "kmcnt": "lgkmcnt", "dscnt": "lgkmcnt"}
 
 
 class Step(NamedTuple):
@@ -46,6 +58,10 @@ class Wave:
         self.comparison = comparison
         self.counters = Counters(self.count)
         self.events: list[Event] = []  # what may stand for a volatile access, and the like
+        self.turns: dict[Event, Event] = {}  # the marks for calls and requests among those
+        self.issues: list[Issue] | None = None  # if somebody will ask what it did to memory
+        self.coherence = Coherence(processor, fields, self.waves.shape.has_several_waves)
+        self.path = filled(self.count, 0)  # a hash of the branches that each has taken
         self.steps = 0
         self.doing = "the entry"  # the current instruction, for reports
         self.log: list[Step] | None = None
@@ -90,9 +106,43 @@ class Wave:
             others = inputs & ~self.comparison.source.judged
             self.comparison.complain(self.waves.any(others), what)
 
+    def note(
+        self, kind: Kind, inst: Instruction, address: Bits | None = None, size: int = 0
+    ) -> Issue:
+        is_scalar = inst.name.startswith("s_") and kind is Kind.LOAD
+        lanes = (self.running if is_scalar else self.active) & self.live
+        issue = Issue(kind, inst, self.running, lanes, self.steps, address, size)
+        if self.issues is not None:
+            self.issues.append(issue)
+        return issue
+
+    def start(self, access: Pending, counters: Iterable[str], issues: Iterable[Issue] = ()) -> None:
+        """The counters have gfx12's names."""
+        for issue in issues if self.issues is not None else ():
+            issue.pending, access.is_logged = access, True
+        self.counters.issue(access, map(self.counter, counters), self.running)
+
+    def counter(self, name: str) -> str:
+        """The processor's name for one of gfx12's counters."""
+        if self.generation >= 12:
+            return name
+        if name == "storecnt":
+            return "vscnt" if self.generation >= 10 else "vmcnt"
+        return _OLD_COUNTERS.get(name, name)
+
+    def take_turns(self, matches: Matches) -> Matches:
+        """Marks where calls and requests stand among the volatile accesses."""
+        for event, inputs in matches:
+            if mark := self.turns.get(event):
+                self.events.append(Event(mark.kind, self.doing.strip("'"), inputs))
+        return matches
+
     def garbage(self, bank: str, *key: str | int) -> Bits:
         bits = self.inputs.noise(f"garbage {bank} {key}") >> 32
-        return bits if bank in ("v", "a") else self.waves.uniform(bits)
+        if bank in ("v", "a"):
+            return bits
+        # Some are small, or a size or a limit that nobody has set would always be enough.
+        return self.waves.uniform(np.where(bits % 8 == 0, bits >> 31, bits))
 
     def peek(self, register: Register) -> Bits:
         if register not in self.registers:

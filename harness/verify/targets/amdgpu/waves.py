@@ -6,6 +6,8 @@ input, which stands for all the lanes of its wave.
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,17 +15,23 @@ import numpy as np
 from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, ones
 from harness.verify.verdicts import NotChecked
 
-_WHOLE_WAVES = 4
+_WHOLE_WAVES, _FEWEST_GROUPS, _LANES_FOR_AN_INPUT = 4, 8, 6
 _ATOMIC_LANES = 5  # each takes its turn, so there are few
 
 
 class Shape(NamedTuple):
     lanes: int
-    group_size: int  # the most work-items that there may be
+    group_sizes: Sequence[Sequence[int]]  # to choose from, in three dimensions
     crosses_lanes: bool  # so one lane cannot stand for a wave
     has_atomics: bool
     has_barriers: bool
+    tells_lanes_apart: bool = False  # by more than their arguments
     uncalled: frozenset[str] = frozenset()  # what the IR calls, and the assembly never names
+
+    @property
+    def has_several_waves(self) -> bool:
+        """Whether a group may have."""
+        return max(map(math.prod, self.group_sizes)) > self.lanes
 
     @property
     def shares_memory(self) -> bool:
@@ -36,6 +44,14 @@ class Waves:
         self.shape, lanes = shape, shape.lanes
         is_whole = shape.crosses_lanes or shape.has_barriers
         single, whole = (0, max(count // 32, 8) * 2) if is_whole else (count, _WHOLE_WAVES)
+        sizes = np.array(shape.group_sizes, WORD)
+        if shape.has_barriers:  # then all the waves of a group are run
+            sizes = _whole_groups(sizes, count)
+            lengths = -(-sizes.prod(1).astype(int) // lanes)
+            whole = int(lengths.sum())
+        else:
+            sizes = sizes[random.integers(0, len(sizes), single + whole)]
+            lengths = np.ones(single + whole, int)
         self.count = single + whole * lanes
         self.starts = np.concatenate([np.arange(single), np.arange(single, self.count, lanes)])
         self.is_whole = np.arange(self.count) >= single
@@ -44,11 +60,13 @@ class Waves:
         )
         self.first = self.starts[self.number]
         self.lane = (np.arange(self.count) - self.first).astype(WORD)
-        self.lane[:single] = random.integers(0, min(lanes, shape.group_size), single)
-        # With a barrier, a group is two waves.
-        self.per_group = 2 if shape.has_barriers and shape.group_size > lanes else 1
-        self.group = self.number // self.per_group
-        self._leader = self.starts[self.group * self.per_group]
+        self.lane[:single] = random.integers(
+            0, np.minimum(sizes[:single].prod(1), lanes).astype(int)
+        )
+        self.group = np.repeat(np.arange(len(lengths)), lengths)[self.number]
+        self.sizes: list[Bits] = list(sizes[self.group].T)  # of each input's group
+        self._leader = self.starts[(np.cumsum(lengths) - lengths)[self.group]]
+        self.place_in_group = (self.number - self.number[self._leader]).astype(WORD)
         self.own_bit = np.where(self.is_whole, WORD(1) << self.lane, WORD(ones(lanes)))
         share = (
             _ATOMIC_LANES / lanes
@@ -63,6 +81,17 @@ class Waves:
 
     def any(self, lanes: Mask) -> Mask:
         return np.logical_or.reduceat(lanes, self.starts)[self.number]
+
+    def any_in_group(self, lanes: Mask) -> Mask:
+        return (np.bincount(self.group, lanes) > 0)[self.group]
+
+    def hosts(self, live: Mask) -> Numbers:
+        """For each input, the first live lane of its quad, or else of its wave."""
+        found, quad = self.first_of(live), self.first + (self.lane & ~WORD(3)).astype(int)
+        for place in (3, 2, 1, 0):
+            mate = np.where(self.is_whole, quad + place, self.first)
+            found = np.where(live[mate], mate, found)
+        return found
 
     def ballot(self, lanes: Mask) -> Bits:
         return np.bitwise_or.reduceat(self.own_bit * lanes, self.starts)[self.number]
@@ -85,6 +114,13 @@ class Waves:
         places, rank = np.arange(len(inputs)), np.full(self.count, -1)
         rank[inputs] = places - np.maximum.accumulate(places * is_new)
         return [rank == turn for turn in range(rank.max() + 1)]
+
+
+def _whole_groups(sizes: Bits, count: int) -> Bits:
+    """Each size in turn, for about as much work as so many inputs are."""
+    repeated = np.resize(sizes, (max(count // 16, _FEWEST_GROUPS), 3))
+    is_affordable = np.cumsum(repeated.prod(1)) <= count * _LANES_FOR_AN_INPUT
+    return repeated[: max(int(is_affordable.sum()), _FEWEST_GROUPS)]
 
 
 ROW = 16

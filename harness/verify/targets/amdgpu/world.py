@@ -69,6 +69,7 @@ class GpuWorld(World):
         """`passing_half` is what the calling convention does to a half argument."""
         super().__init__(inputs, GpuPlaces(inputs), [source])
         self._source, self._passing_half = source, passing_half
+        self.is_kernel = source.is_kernel
 
     @cached_property
     def dispatch(self) -> Dispatch:

@@ -16,6 +16,7 @@ from harness.verify.interpreter.entry import interpret
 from harness.verify.interpreter.state import Platform, State
 from harness.verify.judge import Judge
 from harness.verify.langref.environment import Environment
+from harness.verify.langref.modules import functions_among, reachable
 from harness.verify.langref.vocabulary import passing
 from harness.verify.model import scalars
 from harness.verify.model.arrays import Bits, Mask
@@ -25,7 +26,7 @@ from harness.verify.model.inputs import Draw, Inputs, Sample
 from harness.verify.model.paths import Coverage
 from harness.verify.model.places import Places
 from harness.verify.model.world import Globals, World
-from harness.verify.targets.ir import promises, uses
+from harness.verify.targets.ir import promises
 from harness.verify.verdicts import Judgement, NotChecked, Reason
 
 Platforms = Callable[[Environment, World], Platform]
@@ -53,7 +54,7 @@ class IRCase:
     ) -> None:
         self.source, self._output, self._platform, self._plan = source, output, platform, plan
         self._reached = [
-            uses.functions_among(side.module, uses.reachable(side.module, [side.function.name]))
+            functions_among(side.module, reachable(side.module, [side.function.name]))
             for side in (source, output)
         ]
         self.functions: Sequence[Function] = [*self._reached[0], *self._reached[1]]
@@ -120,7 +121,7 @@ class IRCase:
     def explain(self, fault: Differs) -> Sequence[str]:
         return first_poison(self._last_run.frame.values, fault) if self._last_run else ()
 
-    def gaps(self) -> Iterator[Inst]:
+    def gaps(self) -> Iterator[str]:
         """The output may have a path of its own for just those inputs, so it runs on them alone."""
         blocks = [block for function in self._reached[1] for block in function.blocks]
         unfollowed = [block for block in blocks if not self._coverage.has_followed(block)]
@@ -129,7 +130,7 @@ class IRCase:
             state = self._state(self._output, world, Chooser(world.inputs))
             state.active = inputs
             self._entered |= {block for _, block in interpret(state).paths.taken}
-        return (block.end.next for block in unfollowed if block in self._entered)
+        return (block.end.next.text for block in unfollowed if block in self._entered)
 
     def conclude(self, has_left_inputs: bool) -> None:
         promises.check(self.source, self._output, self._reached, has_left_inputs)

@@ -9,7 +9,8 @@ from functools import cached_property
 from harness.ir.symbols import mentioned
 from harness.runner.command import Command
 from harness.verify.judge import Judge
-from harness.verify.targets.ir import linkage, uses
+from harness.verify.langref.modules import reachable
+from harness.verify.targets.ir import linkage
 from harness.verify.targets.ir.case import Platforms, judged
 from harness.verify.targets.ir.histories import History, drivers
 from harness.verify.targets.ir.pairing import Pairing
@@ -43,7 +44,7 @@ class Data:
     def faults_for(self, function: str, judge: Judge) -> Iterator[Judgement]:
         """Those of all that it refers to. What no function refers to counts against each."""
         source, pairing = self._pairing.sides[0], self._pairing
-        reached = uses.reachable(source, [function])
+        reached = reachable(source, [function])
         for name in reached:
             # Every other definition has its own cell, or is among the variables.
             is_defined = all(name in side.functions for side in pairing.sides)
@@ -61,7 +62,7 @@ class Data:
     def _referred_to(self) -> set[str]:
         source, output = self._pairing.sides
         kept = (n for n in source.functions if n in output.functions and not source.is_local(n))
-        return set(uses.reachable(source, kept))
+        return set(reachable(source, kept))
 
     @cached_property
     def _general_faults(self) -> list[Judgement]:

@@ -16,11 +16,11 @@ from harness.runner.command import Command
 from harness.verify.judge import Judge
 from harness.verify.langref import libc, rights
 from harness.verify.langref.environment import Environment
-from harness.verify.langref.modules import DISCARDABLE, missing
+from harness.verify.langref.modules import DISCARDABLE, functions_among, missing, reachable
 from harness.verify.langref.sites import Site
 from harness.verify.langref.vocabulary import passing
 from harness.verify.model.world import Globals
-from harness.verify.targets.ir import histories, linkage, uses
+from harness.verify.targets.ir import histories, linkage
 from harness.verify.targets.ir.case import IRCase, Platforms, judged
 from harness.verify.targets.ir.data import Data
 from harness.verify.targets.ir.pairing import Pairing
@@ -95,7 +95,7 @@ class ModulePair:
     @cached_property
     def _called(self) -> set[str]:
         starts = [*self._entries, *self.pairing.constructors[0]]
-        return set(uses.reachable(self.source, starts))
+        return set(reachable(self.source, starts))
 
     def _of_missing(self, name: str) -> Judgement | None:
         source = Environment(self.source.functions[name], self._command, self.source)
@@ -174,7 +174,7 @@ class ModulePair:
 
     def _call_back(self, name: str) -> str:
         """A call from which the module may be entered again."""
-        functions = uses.functions_among(self.output, uses.reachable(self.output, [name]))
+        functions = functions_among(self.output, reachable(self.output, [name]))
         for inst in (inst for function in functions for inst in function if inst.call):
             general = Site(inst, inst.callee, self.output).rights.general
             is_elsewhere = inst.callee not in self.output.functions

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from harness.ir.reader import NAME
 from harness.ir.symbols import Symbols, Variable, mentioned
+from harness.verify.langref.modules import reachable
 from harness.verify.model.world import Globals
 from harness.verify.targets.ir import uses
 from harness.verify.targets.ir.uses import Use
@@ -43,7 +44,7 @@ class Pairing:
         return {
             self.key(side, name)
             for side, module in enumerate(self.sides)
-            for name in uses.reachable(module, names)
+            for name in reachable(module, names)
         }
 
     @cached_property

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from enum import Flag, auto
 
 from harness.ir.symbols import Symbols, mentioned
-from harness.ir.values import Constant, Function, Inst, Local, Verbatim
+from harness.ir.values import Constant, Inst, Local, Verbatim
 from harness.verify.langref import libc, rights
 from harness.verify.langref.sites import Site
 
@@ -27,22 +27,6 @@ class Use(Flag):
     ESCAPES = auto()
     ACCESSED = READ | WRITTEN
     ANY = ACCESSED | ESCAPES
-
-
-def reachable(module: Symbols, names: Iterable[str]) -> list[str]:
-    """These globals, and all that their bodies and initializers lead to."""
-    found = list(seen := dict.fromkeys(name for name in names if module.heading(name)))
-    for name in found:
-        texts = [module.heading(name), *(inst.text for inst in module.functions.get(name, ()))]
-        for other in mentioned("\n".join(texts)):
-            if other not in seen:
-                seen[other] = None
-                found.append(other)
-    return found
-
-
-def functions_among(module: Symbols, names: Iterable[str]) -> list[Function]:
-    return [module.functions[name] for name in names if name in module.functions]
 
 
 def of_locals(module: Symbols) -> dict[str, Use]:

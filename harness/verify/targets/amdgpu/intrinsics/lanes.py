@@ -15,6 +15,7 @@ from harness.verify.model.choices import UNKNOWN, Choices, either, exact_combina
 from harness.verify.targets.amdgpu import gcn, waves
 from harness.verify.targets.amdgpu.environment import GpuEnvironment
 from harness.verify.targets.amdgpu.intrinsics.context import gpu
+from harness.verify.targets.amdgpu.memory_model.actions import Kind
 from harness.verify.targets.amdgpu.waves import Waves
 from harness.verify.verdicts import NotChecked, unexplained
 
@@ -48,7 +49,9 @@ def immediate(inst: Inst, position: int) -> int:
 def must_be_given(state: State, name: str) -> None:
     """What the hardware or the caller sets up."""
     environment = GpuEnvironment.of(state.frame.environment)
-    if f"amdgpu-no-{name}" in environment.function.attributes:
+    # A kernel always has its ids in x, so clang says that it does without them.
+    is_always = environment.is_kernel and name in ("workitem-id-x", "workgroup-id-x")
+    if f"amdgpu-no-{name}" in environment.function.attributes and not is_always:
         state.undefined_for(state.active, f"needs the {name}, which it says it does not")
     if gpu(state).waves and (
         environment.is_shader or "amdgpu_gfx" in environment.function.keywords
@@ -257,7 +260,9 @@ def _dispatch_id(state: State, inst: Inst) -> Scalars:
 @in_waves(*PACING)
 def _pace(state: State, inst: Inst) -> Scalars:
     name = operation(inst).removeprefix("llvm.amdgcn.")
-    if name != "s.barrier" or _waves(state).per_group > 1:
+    if name == "s.barrier":
+        gpu(state).note(state, Kind.BARRIER)
+    if name != "s.barrier" or _waves(state).shape.has_several_waves:
         state.record(Event(name.replace(".", "_"), inst.text, state.active))
     return []
 

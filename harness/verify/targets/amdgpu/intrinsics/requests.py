@@ -19,7 +19,8 @@ from harness.verify.model.ieee import HALF, SINGLE
 from harness.verify.targets.amdgpu import requests
 from harness.verify.targets.amdgpu.intrinsics.context import gpu
 from harness.verify.targets.amdgpu.intrinsics.lanes import immediate
-from harness.verify.targets.amdgpu.intrinsics.resources import IMAGE, VOLATILE
+from harness.verify.targets.amdgpu.intrinsics.resources import IMAGE, SWIZZLED, VOLATILE
+from harness.verify.targets.amdgpu.memory_model.actions import Kind
 from harness.verify.verdicts import NotChecked
 
 _BUFFER = re.compile(
@@ -59,9 +60,11 @@ def _seen(state: State, name: str, operands: Iterable[Value]) -> list[Seen]:
 
 
 def _is_volatile(inst: Inst) -> bool:
-    """The bit means nothing to a query, or to a scalar load."""
-    is_access = not re.search(r"\.(image\.get|s\.buffer)", inst.callee)
-    return is_access and bool(immediate(inst, -1) & VOLATILE)
+    """The bit means nothing to a query."""
+    is_volatile = ".image.get" not in inst.callee and bool(immediate(inst, -1) & VOLATILE)
+    if is_volatile and ".s.buffer" in inst.callee:
+        raise NotChecked("cannot model a volatile scalar load")
+    return is_volatile
 
 
 def _request(
@@ -77,7 +80,10 @@ def _request(
         state.world.inputs.uniform(state.world.inputs.noise(kind)),
         *(seen.value.first for seen in values),
     )
-    request = Request(key, is_ordered=writes, is_needed=writes or is_needed)
+    policy = 0 if re.match("export|image get", kind) else immediate(inst, -1)
+    request = Request(key, is_ordered=writes, is_needed=writes or is_needed, policy=policy)
+    if writes:
+        gpu(state).note(state, Kind.STORE)
     state.observer.behaviour.trace.append(
         Event(kind, inst.text, state.active, values, request=request)
     )
@@ -172,7 +178,7 @@ def _address(state: State, inst: Inst, size: int) -> Bits:
     )
     key = requests.descriptor_key([each.first for each in parts[:4]])
     address = requests.buffer_address(key, parts[5].first if index else None, parts[4].first)
-    policy = 0 if ".s.buffer" in inst.callee else immediate(inst, -1)
+    policy = immediate(inst, -1) & (~SWIZZLED if ".s.buffer" in inst.callee else ~0)
     state.observer.behaviour.buffer_accesses.append(
         BufferAccess(key, address, size, policy, state.active)
     )
@@ -190,6 +196,8 @@ def _plain(state: State, inst: Inst) -> Scalars:
     state.abandon(is_odd, "a buffer's offset is misaligned or negative")
     if inst.type.depth:
         raise NotChecked("cannot model '{}'", inst.text)
+    logged = Kind.UPDATE if "atomic" in name else Kind.STORE if data else Kind.LOAD
+    gpu(state).note(state, logged, address, size).is_movable = ".s.buffer" in name
     if "cmpswap" in name:
         return access.exchange(state, address, data[1], data[0])[:1]
     if "atomic" in name:

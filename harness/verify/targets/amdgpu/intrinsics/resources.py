@@ -35,7 +35,7 @@ IMAGE = re.compile(
 BUFFER_LOAD = re.compile(
     r"llvm\.amdgcn\.(s|raw|struct)(?:\.ptr)?\.(buffer\.load|buffer\.load\.format|tbuffer\.load)"
 )
-VOLATILE, _SWIZZLED = 1 << 31, 1 << 3 | 1 << 6  # bits of the cache policy
+VOLATILE, SWIZZLED = 1 << 31, 1 << 3 | 1 << 6  # bits of the cache policy
 _CHANNELS = 4
 
 
@@ -119,7 +119,7 @@ def buffer_load(state: State, inst: Inst) -> Scalars:
         )
     # In a swizzled buffer, the bytes of one load need not be those at the following offsets.
     position = 2 if found[1] == "struct" else 1
-    is_linear = not policy & _SWIZZLED and not isinstance(operands[position], Undef)
+    is_linear = not policy & SWIZZLED and not isinstance(operands[position], Undef)
     start = state[operands.pop(position)][0] if is_linear else state.constant(0)
     key, start = exact_combinations(
         key_of(state, exact_values(state, operands), name, gpu(state).epoch), start

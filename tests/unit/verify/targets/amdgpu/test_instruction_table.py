@@ -13,7 +13,9 @@ from itertools import groupby
 
 from harness.verify.targets.amdgpu.encodings import availability
 from harness.verify.targets.amdgpu.processors import FAMILIES
+from harness.verify.targets.amdgpu.syntax import instruction
 
+ENCODINGS = ("e32", "sdwa", "dpp", "e64_dpp")  # all have the long one
 HEADING = (
     "# The families of processors that have each instruction, in the order of processors.py.\n"
 )
@@ -23,7 +25,8 @@ def accepted(assembler, processor, names):
     """Given no operands, it says of one that it knows that it wants some."""
     command = [assembler, "-triple=amdgcn", f"-mcpu={processor}"]
     errors = subprocess.run(command, input="\n".join(names), capture_output=True, text=True).stderr
-    refused = re.findall(r":(\d+):\d+: error: (?:invalid instruction|instruction not supp)", errors)
+    lacks = r"invalid instruction|instruction not supp|\w+ variant of this"
+    refused = re.findall(rf":(\d+):\d+: error: (?:{lacks})", errors)
     return set(names) - {names[int(line) - 1] for line in refused}
 
 
@@ -50,4 +53,6 @@ def test_the_assembler_knows_the_same(llvm):
 
 
 if __name__ == "__main__":
-    print(table(sys.argv[1], sorted(availability())), end="")
+    plain = {instruction(name).name for name in availability()}
+    encoded = {f"{name}_{each}" for name in plain if name.startswith("v_") for each in ENCODINGS}
+    print(table(sys.argv[1], sorted(plain | encoded)), end="")

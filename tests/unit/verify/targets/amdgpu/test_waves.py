@@ -247,7 +247,7 @@ def test_fault_is_found(code, right, wrong, report):
 
 @pytest.mark.parametrize(("policy", "verdict"), [(0, AGREES), (8, AGREES), (64, DIFFERS)])
 def test_gfx12_has_another_bit_for_swizzled(policy, verdict):
-    merged = "buffer_load_b64 v[0:1], off, s[0:3], null / s_wait_loadcnt 0"
+    merged = "buffer_load_b64 v[0:1], off, s[0:3], null scope:SCOPE_SE / s_wait_loadcnt 0"
     assert runs_as(*two_loads(policy, "gfx1200", merged)).verdict.value == verdict
 
 

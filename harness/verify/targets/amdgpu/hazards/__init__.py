@@ -1,0 +1,1 @@
+"""The instructions that the hardware does not keep apart by itself."""

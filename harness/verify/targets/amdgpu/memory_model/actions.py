@@ -1,0 +1,55 @@
+"""The logs of what the IR and the output did to shared memory, in the order in which they ran."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from harness.ir.values import Inst
+from harness.verify.langref.orderings import Ordering
+from harness.verify.model.arrays import Bits, Mask, Numbers
+from harness.verify.model.choices import Choices
+from harness.verify.targets.amdgpu.counters import Pending
+from harness.verify.targets.amdgpu.syntax import Instruction
+
+
+class Kind(Enum):
+    LOAD = auto()
+    STORE = auto()
+    UPDATE = auto()  # reads and writes in one step
+    FENCE = auto()
+    BARRIER = auto()
+    CALL = auto()  # of code that we do not run; the caller counts as one before the entry
+    CACHE = auto()  # an invalidation or a write-back
+
+
+@dataclass(eq=False)
+class Action:
+    """Of the IR."""
+
+    kind: Kind
+    inst: Inst
+    lanes: Mask
+    ordering: Ordering
+    address: Bits | None = None  # a texel has none
+    size: Bits | int = 0
+    stored: list[Choices] = field(default_factory=list)
+    is_movable: Mask | bool = False  # the IR promises that nobody else writes there
+    only_space: str = ""  # "local" or "global", if a fence's `!mmra` names just one
+
+
+@dataclass(eq=False)
+class Issue:
+    """Of the output."""
+
+    kind: Kind
+    inst: Instruction
+    waves: Mask
+    lanes: Mask
+    step: int
+    address: Bits | None = None
+    size: int = 0
+    stored: list[Bits] = field(default_factory=list)  # words
+    pending: Pending | None = None  # knows when it finished
+    succeeds: Mask | bool = True  # a cmpswap may not
+    passed: Numbers | int = 0  # the step at which the waves left a barrier
