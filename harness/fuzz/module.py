@@ -17,7 +17,6 @@ from harness.ir.writer import write_function
 _REFERENCE = re.compile(rf"[@%$]{NAME}|[#!]\d+")
 _DEFINED = re.compile(rf"(?:attributes |declare [^@]*)?({_REFERENCE.pattern})")
 _OPERATION = re.compile(r"(?<= = )[a-z]+|(?<=@llvm)(?:\.(?!v?\d*[fip]\d)\w+)+")
-_MEETS = re.compile(r"\.barrier|atomicrmw|cmpxchg|\.atomic\.")
 _NOT_KEPT = (";", "source_filename", "!llvm.dbg", "!llvm.ident")
 # These tie a function to its place in the module.
 _TIES = re.compile(
@@ -63,9 +62,6 @@ class Parts:
     def kind(self, name: str) -> str:
         """Its opcodes and callees, whatever their types."""
         return " ".join(sorted(set(_OPERATION.findall(self.definition(name).partition("\n")[2]))))
-
-    def has_lanes_that_meet(self, name: str) -> bool:
-        return bool(_MEETS.search(self.definition(name)))
 
     def function(self, name: str) -> str:
         """On its own feet: every local has a name, and its attributes stand in its first line."""

@@ -88,8 +88,7 @@ def source_of(subject: Subject, timeout: float, cache: Cache) -> Source:
 
 def _worth_varying(parts: Parts) -> Iterator[tuple[str, Outline]]:
     for name in parts.names:
-        # A neighbour of code whose lanes meet would have races, which the judge does not know.
-        if 1 < (size := parts.size(name)) <= _LARGEST and not parts.has_lanes_that_meet(name):
+        if 1 < (size := parts.size(name)) <= _LARGEST:
             whole = digest(parts.types, parts.around([parts.definition(name)]))
             yield name, Outline(size, parts.kind(name), whole)
 

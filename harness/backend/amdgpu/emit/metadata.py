@@ -93,6 +93,7 @@ def _kernel(function: MFunction, version: int) -> dict[str, Any]:
         ".max_flat_workgroup_size": unit.group_size,
         ".name": name,
         ".private_segment_fixed_size": 0,
+        **({".reqd_workgroup_size": unit.required_size} if unit.required_size else {}),
         ".sgpr_count": descriptors.sgpr_total(function),
         ".symbol": f"{name}.kd",
         ".vgpr_count": descriptors.register_count(function, "v"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -28,6 +29,16 @@ _PREFERENCES = {
 }
 _WAVE_SIZES = {"wavefrontsize32": 32, "wavefrontsize64": 64}
 _KNOWN = [*_HARDWARE, *_PREFERENCES, *_WAVE_SIZES, "enable-flat-scratch", *TUNING_FEATURES]
+# clang lists all that a processor has. We count on these from the generation that has them.
+_SINCE = {"ci-insts": 7, "16-bit-insts": 8, "gfx8-insts": 8, "gfx9-insts": 9, "dl-insts": 9}
+_SINCE |= {"gfx90a-insts": 9, "gfx940-insts": 9, "gfx950-insts": 9, "gfx10-insts": 10}
+_SINCE |= {"gfx10-3-insts": 10, "gfx11-insts": 11, "gfx12-insts": 12}
+# And these name instructions that we never select.
+_UNUSED = re.compile(
+    r"(dot\d+|cube|sad|qsad|mai|xf32|bitop3|ashr-pk|cvt-pknorm-vop2|fp8(-conversion)?)-insts"
+    r"|(lerp|prng|s-memtime)-inst|dpp|gws|s-memrealtime|permlane(16|32)-swap"
+    r"|vmem-to-lds-load-insts|atomic-[-\w]+|[-\w]+-cvt-(scale|sr)-insts"
+)
 
 
 @cache
@@ -42,8 +53,11 @@ def subtarget(cpu: str, features: tuple[str, ...], *, hsa: bool = False) -> Subt
     changes: dict[str, Any] = {"name": own_name, "flat_for_global": hsa or row.flat_for_global}
     switches = {feature.lstrip("+-"): not feature.startswith("-") for feature in features}
     for name, is_on in switches.items():
-        if name not in _KNOWN:
-            raise unknown_name("feature", name, _KNOWN)
+        if name in _SINCE and is_on != (row.generation >= _SINCE[name]):
+            verb = "does not have" if is_on else "cannot do without"
+            raise Error(f"processor '{cpu}' {verb} the feature '{name}'")
+        if not (name in _KNOWN or name in _SINCE or _UNUSED.fullmatch(name)):
+            raise unknown_name("feature", name, [*_KNOWN, *_SINCE])
         field = "can_run_32_lanes" if name == "wavefrontsize32" else _HARDWARE.get(name)
         if is_on and field and not getattr(row, field):
             raise Error(f"processor '{cpu}' does not have the feature '{name}'")

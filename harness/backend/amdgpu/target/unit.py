@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from enum import Enum
 
@@ -98,6 +99,12 @@ class Unit:
         if stated.isdecimal() and 0 < int(stated) <= _LARGEST_GROUP:
             return int(stated)
         return _LARGEST_GROUP if self.stage == "cs" else self.subtarget.wave_size
+
+    @property
+    def required_size(self) -> list[int]:
+        """That of its workgroup in each dimension, if it has just one."""
+        node = re.search(r"!reqd_work_group_size (!\d+)", self.function.header)
+        return [int(each.split()[1]) for each in self.module.node(node[1])] if node else []
 
     @property
     def reuse_distance(self) -> int:

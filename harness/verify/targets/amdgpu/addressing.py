@@ -11,7 +11,7 @@ from harness.verify.model.places import FLAT
 from harness.verify.targets.amdgpu import gcn, requests, scratch
 from harness.verify.targets.amdgpu.atomics import Atomic
 from harness.verify.targets.amdgpu.memory_model.coherence import has_bits
-from harness.verify.targets.amdgpu.scratch import SCRATCH_BASE, SCRATCH_WAVE_OFFSET
+from harness.verify.targets.amdgpu.scratch import SCRATCH_BASE
 from harness.verify.targets.amdgpu.syntax import M0, Instruction, Operand
 from harness.verify.targets.amdgpu.transfers import CACHE_POLICY, Data, Transfers, returns_old_value
 from harness.verify.targets.amdgpu.wave import Wave
@@ -119,7 +119,7 @@ def _buffer_address(
     is_resource = np.zeros(wave.count, bool)
     for known in wave.comparison.source.buffer_accesses:
         is_resource |= key == known.descriptor
-    is_own_stack = base == SCRATCH_BASE + SCRATCH_WAVE_OFFSET
+    is_own_stack = scratch.is_own_descriptor(wave.processor, words)
     # For an access through `undef`, a compiler may take whatever the registers hold.
     is_like_stack = is_own_stack if spaces.has_wild_accesses else base >> 32 == SCRATCH_BASE >> 32
     is_stack = ~is_resource & is_like_stack
@@ -131,9 +131,7 @@ def _buffer_address(
     _check_policy(wave, inst, address, size)
     if is_stack.any():
         what = f"the descriptor of {wave.doing} is not that of the wave's own stack"
-        wave.complain(
-            wave.active & is_stack & ~scratch.is_own_descriptor(wave.processor, words), what
-        )
+        wave.complain(wave.active & is_stack & ~is_own_stack, what)
         # The lanes' stacks are interleaved, and the scalar offset counts the bytes of them all.
         address = np.where(
             is_stack, spaces.of_scratch(offset + scalar // wave.processor.lanes), address

@@ -28,6 +28,7 @@ def _by_axis(name: str, offset: int, size: int) -> Fields:
 
 
 _PACKET = {"grid_dims": (2, 2), **_by_axis("group_size", 4, 2), **_by_axis("grid_size", 12, 4)}
+_PACKET["reserved"] = 10, 2
 _QUEUE = {"shared_base": (64, 4), "private_base": (68, 4)}
 _APERTURES = {"private_base": (192, 4), "shared_base": (196, 4)}
 # Where there is no runtime to speak of, these come before a kernel's arguments.
@@ -118,6 +119,7 @@ class Dispatch:
             "private_base": filled(count, gcn.PRIVATE_APERTURE >> 32),
             "shared_base": filled(count, gcn.SHARED_APERTURE >> 32),
             "queue_ptr": filled(count, QUEUE),
+            "reserved": filled(count, 0),
         }
         implicit = implicit_arguments(version) if version else _APERTURES
         places = [(PACKET, _PACKET), (QUEUE, _QUEUE), (self.pointers["implicitarg"], implicit)]

@@ -57,7 +57,10 @@ def median(a: Numbers, b: Numbers, c: Numbers) -> Numbers:
 def rough(doubles: Numbers) -> Numbers:
     """An inverse or a root of a `double` is only good to 2²⁹ ULP, and a compiler must refine it."""
     is_normal = np.isfinite(doubles) & (np.abs(doubles) >= np.finfo(np.float64).tiny)
-    return np.where(is_normal, (doubles.view(WORD) >> 27 << 27).view(np.float64), doubles)
+    # No number of Newton steps corrects an estimate of these, so the hardware must have them right.
+    is_nearly_short = doubles.view(WORD) + 256 & ones(27) < 512
+    cut = (doubles.view(WORD) >> 27 << 27).view(np.float64)
+    return np.where(is_normal & ~is_nearly_short, cut, doubles)
 
 
 def legacy_product(a: Numbers, b: Numbers) -> Numbers:

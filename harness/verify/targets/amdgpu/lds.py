@@ -116,17 +116,17 @@ def _keys(run: int, kind: Kind, lanes: Mask, addresses: Bits) -> Bits:
 
 
 def _bytes_of_ir(runs: Sequence[Rehearsed], start: int, size: int) -> tuple[Bits, Bits]:
-    """The first of each access to a variable, as an offset in it, and the value that it gets."""
+    """The first and the last of each access to a variable, as offsets, and what the first gets."""
     keys, values = [np.zeros(0, WORD)], [np.zeros(0, WORD)]
     for number, (actions, _, inputs) in enumerate(runs):
         for action in actions:
-            if (
-                action.address is not None
-                and (lanes := action.lanes & inputs & (action.address - start < size)).any()
-            ):
-                keys.append(_keys(number, action.kind, lanes, action.address - start))
-                stored = action.stored[0].first[lanes] & 0xFF if action.stored else keys[-1] * 0
-                values.append(stored.astype(WORD))
+            if action.address is None:
+                continue
+            offsets = action.address - start
+            lanes = action.lanes & inputs & (offsets < size)
+            keys += (_keys(number, action.kind, lanes, offsets + n) for n in (0, action.size - 1))
+            stored = action.stored[0].first & 0xFF if action.stored else offsets * 0
+            values += [stored[lanes].astype(WORD), offsets[lanes] * 0]
     return np.concatenate(keys), np.concatenate(values)
 
 
