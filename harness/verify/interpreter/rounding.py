@@ -87,9 +87,9 @@ class Arithmetic:
 
     @property
     def must_flush(self) -> bool:
-        """Its operands. Machine code is not yet held to that."""
+        """Its operands. Machine code runs under one mode, which we do not know if it is dynamic."""
         mode = self.environment.denormals(self.format.width)[1]
-        return mode != "ieee" and not self.inputs.is_for_code
+        return mode != "ieee" and not (self.inputs.is_for_code and mode != "preserve-sign")
 
     def read(self, *operands: Choices) -> list[Choices]:
         """Every combination of the ways in which the operands may be read."""

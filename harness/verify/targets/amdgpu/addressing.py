@@ -39,7 +39,7 @@ def access(transfers: Transfers, inst: Instruction) -> None:
     counters = [
         "kmcnt" if inst.name.startswith("s_") else "storecnt" if verb == "store" else "loadcnt"
     ]
-    if unit == "flat" and _may_be_lds(wave, wave.read(operands[0])):
+    if unit == "flat" and wave.coherence.has_lds and _may_be_lds(wave, wave.read(operands[0])):
         counters.append("dscnt")
     if isinstance(kind, Atomic):
         count = kind.size // 4

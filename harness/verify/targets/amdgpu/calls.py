@@ -15,7 +15,7 @@ from harness.verify.model.behaviour import Event, View
 from harness.verify.model.choices import Choices, Seen, either
 from harness.verify.targets.amdgpu import conventions, scratch
 from harness.verify.targets.amdgpu.conventions import GRAPHICS, Convention
-from harness.verify.targets.amdgpu.counters import Pending
+from harness.verify.targets.amdgpu.counters import STORE_COUNTERS, Pending
 from harness.verify.targets.amdgpu.environment import GpuEnvironment
 from harness.verify.targets.amdgpu.gcn import PRIVATE_APERTURE, STACK_LIMIT
 from harness.verify.targets.amdgpu.launch import read_parts, stack_address, write_parts
@@ -44,10 +44,8 @@ def call_unknown(
     parameters = [(each.type, site.parameter(n)) for n, each in enumerate(site.arguments)]
     _check_implicit_inputs(spaces, environment, site, lanes)
     # The callee waits for all but the stores that have a counter of their own, and leaves such.
-    stores = {"vscnt", "storecnt"}
-    for counter in {
-        name for access in wave.counters.pending for name in access.unfinished
-    } - stores:
+    names = {name for access in wave.counters.pending for name in access.unfinished}
+    for counter in names.union(wave.counters.busy).difference(STORE_COUNTERS):
         wave.counters.wait(counter, 0, wave.running, wave.steps + 1)
     if model.callee.is_ordered:
         issue, left = wave.note(Kind.CALL, inst), Pending(wave.doing, in_order=False)

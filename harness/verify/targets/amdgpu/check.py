@@ -31,6 +31,7 @@ from harness.verify.targets.amdgpu.lds import DYNAMIC_SIZE, Layout, Lds, Rehears
 from harness.verify.targets.amdgpu.listing import Listing
 from harness.verify.targets.amdgpu.memory_model import ordering
 from harness.verify.targets.amdgpu.memory_model.actions import Action, Kind
+from harness.verify.targets.amdgpu.memory_model.contention import Contention
 from harness.verify.targets.amdgpu.memory_model.races import racing
 from harness.verify.targets.amdgpu.memory_model.threads import Fault, Thread, representatives
 from harness.verify.targets.amdgpu.metadata import Metadata
@@ -40,6 +41,7 @@ from harness.verify.targets.amdgpu.promoted_halves import as_passed, as_returned
 from harness.verify.targets.amdgpu.run import Run
 from harness.verify.targets.amdgpu.spaces import LdsBounds, Spaces
 from harness.verify.targets.amdgpu.syntax import register_name
+from harness.verify.targets.amdgpu.transfers import Transfers
 from harness.verify.targets.amdgpu.wave import Wave
 from harness.verify.targets.amdgpu.waves import Shape
 from harness.verify.targets.amdgpu.world import GpuWorld, Lanes
@@ -88,6 +90,7 @@ class Assembly:
         )
         self._metadata: Metadata | None = None
         self._actions: list[Action] = []  # of the last run of the source
+        self._racers: Mask  # and the lanes that it left out for their races
         self._run: Run | None = None
         self._vetted: set[str] = set()
         self.use(self.lds.likely)
@@ -153,7 +156,7 @@ class Assembly:
     def run_source(self, world: World, chooser: Chooser, inputs: Mask) -> State:
         """Lanes on which it is undefined are switched off, which may change what the others do."""
         assert isinstance(world, GpuWorld)
-        waves, runs = world.inputs.waves, list[Behaviour]()
+        waves, runs, self._racers = world.inputs.waves, list[Behaviour](), inputs & False
         for _ in range(_RERUNS):
             platform = WavePlatform(self.source, world)
             state = State(self.source, world, platform, copy(chooser))
@@ -165,6 +168,7 @@ class Assembly:
                 losers = racing(platform.log, waves, world.inputs.noise("races"))
                 source.obstacle = _RACE if (losers & source.judged).any() else source.obstacle
                 source.abandon(losers)
+                self._racers = self._racers | losers
             is_spoilt = waves.any_in_group(inputs & ~source.judged) & waves.is_whole
             if not (self._is_coupled and (is_spoilt & source.judged).any()):
                 break
@@ -184,7 +188,7 @@ class Assembly:
         comparison = Comparison(source, inputs, left_out)
         if comparison.judged.any():
             self._compare(world, comparison)
-        if (left := inputs & source.abandoned).any():
+        if (left := inputs & source.abandoned & ~self._racers).any():
             self._abandoned.append((world, source, left))
         return comparison
 
@@ -222,16 +226,9 @@ class Assembly:
         wave = Wave(self.processor, self.fields, world, comparison)
         wave.log = [] if self._is_traced else None
         wave.issues = [] if is_logged else None
-        run = Run(
-            Spaces(wave, self._lds_bounds),
-            self.listing,
-            self.environment,
-            self.fields,
-            self._vetted,
-        )
-        updates = (each for each in self._actions if each.kind is Kind.UPDATE)
-        run.transfers.has_narrow_atomics = any(np.all(each.size < 4) for each in updates)
-        return run
+        contention = Contention(self._actions, world)
+        transfers = Transfers(wave, Spaces(wave, self._lds_bounds), contention)
+        return Run(transfers, self.listing, self.environment, self.fields, self._vetted)
 
     def _check_implicit_arguments(self, comparison: Comparison) -> None:
         for action in self._actions if self._metadata else ():

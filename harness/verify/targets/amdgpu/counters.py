@@ -13,6 +13,7 @@ from harness.verify.model.behaviour import NEVER, Event
 from harness.verify.targets.amdgpu.syntax import Register
 
 _MOST_EXPORTS = 7  # expcnt has three bits, and the wave stalls rather than overflow it
+STORE_COUNTERS = ("vscnt", "storecnt")  # which alone need not be zero after a call
 
 
 @dataclass(eq=False)
@@ -23,6 +24,7 @@ class Pending:
     reads: Collection[Register] = ()  # the data of an export or, on gfx6, of a store
     in_order: bool = True  # it finishes before later accesses of the same counter
     event: Event | None = None
+    is_access: bool = True  # rather than an operation on a cache
     # For each counter, the waves to which it has yet to show the access finished, and its place.
     unfinished: dict[str, Mask] = field(default_factory=dict)
     tickets: dict[str, Numbers] = field(default_factory=dict)
@@ -38,10 +40,14 @@ class Counters:
     def __init__(self, count: int) -> None:
         self.pending: list[Pending] = []
         self._issued: dict[str, Numbers] = defaultdict(lambda: np.zeros(count, int))
+        # For each counter, the waves that have not seen it at zero since an access, and the last.
+        self.busy: dict[str, tuple[Mask, str]] = {}
 
     def issue(self, access: Pending, counters: Iterable[str], waves: Mask) -> None:
         for counter in counters:
             self._issued[counter] = self._issued[counter] + (waves & access.in_order)
+            if access.is_access:
+                self.busy[counter] = waves | self.busy.get(counter, (False,))[0], access.text
             access.unfinished[counter], access.tickets[counter] = waves, self._issued[counter]
         if access.writes or access.reads or access.event or access.is_logged:
             self.pending.append(access)
@@ -50,6 +56,8 @@ class Counters:
 
     def wait(self, counter: str, left: int, waves: Mask, step: int) -> None:
         """Go on when at most `left` of the counter's accesses are unfinished."""
+        if not left and counter in self.busy:
+            self.busy[counter] = self.busy[counter][0] & ~waves, self.busy[counter][1]
         for access in self.pending:
             if counter not in access.unfinished or (left and not access.in_order):
                 continue

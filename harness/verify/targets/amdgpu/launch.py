@@ -19,7 +19,7 @@ from harness.verify.targets.amdgpu.conventions import (
     Part,
     Place,
 )
-from harness.verify.targets.amdgpu.counters import Pending
+from harness.verify.targets.amdgpu.counters import STORE_COUNTERS, Pending
 from harness.verify.targets.amdgpu.descriptor import USER_SGPRS, Fields
 from harness.verify.targets.amdgpu.environment import GpuEnvironment
 from harness.verify.targets.amdgpu.gcn import STACK_LIMIT
@@ -150,14 +150,16 @@ class Launch:
         before = set(wave.registers)
         self._pass(range(len(self.environment.function.arguments)))
         # The caller does not wait for the loads of what it passes.
-        for bank, counter in (("v", "loadcnt"), ("s", "kmcnt")):
+        for bank, counters in (("v", ["loadcnt", "samplecnt", "dscnt"]), ("s", ["kmcnt"])):
             passed = [each for each in wave.registers.keys() - before if each[0] == bank]
-            pending = Pending(_CALLERS_LOADS, passed)
-            wave.start(pending, [counter])
+            wave.start(Pending(_CALLERS_LOADS, passed), counters)
+        others = ["expcnt", *["bvhcnt"] * (wave.generation >= 12)]
+        wave.start(Pending(_CALLERS_LOADS), others)
         # Nor for its other accesses, which a release of the callee's takes in.
-        others = Pending(_CALLERS_LOADS, in_order=False)
         issue = wave.note(Kind.CALL, Instruction("the caller's accesses", "entry"))
-        wave.start(others, ["storecnt", "loadcnt", "dscnt"], [issue])
+        wave.start(
+            Pending(_CALLERS_LOADS, in_order=False), ["storecnt", "loadcnt", "dscnt"], [issue]
+        )
         if conventions.GRAPHICS not in self.environment.signature.keywords:
             for number, name in enumerate(("dispatch", "queue", "implicitarg")):
                 self._set(4 + 2 * number, 2, runtime.pointers[name])
@@ -265,10 +267,14 @@ class Launch:
     def check_return(self) -> None:
         wave = self.wave
         for access in wave.counters.pending:
-            if access.text != _CALLERS_LOADS and (access.writes or access.reads):
-                wave.complain(
-                    access.holds() & wave.running, f"it returns before a wait for {access.text}"
-                )
+            if access.writes or access.reads:
+                what = f"it returns before a wait for {access.text}"
+                wave.complain(access.holds() & wave.running, what)
+        # The caller takes the counters for zero, and so leaves out waits of its own.
+        for counter, (waves, last) in wave.counters.busy.items():
+            is_for_data = counter == "expcnt" and last != _CALLERS_LOADS  # as above
+            if counter not in STORE_COUNTERS and not is_for_data:
+                wave.complain(waves & wave.running, f"it returns before a wait for {last}")
         keywords = self.environment.signature.keywords
         for register in wave.writers:
             is_changed = wave.running & (wave.registers[register] != self._before(register))

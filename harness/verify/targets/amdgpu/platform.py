@@ -110,6 +110,8 @@ class WavePlatform(GpuPlatform):
         is_private |= (space == 0) & (start >= gcn.STACK_LIMIT) & (start <= ones(32))
         with state.only(~is_private & (size != 0)):
             action = self.note(state, _KINDS[right], start, size)
+        if "volatile" in inst.flags:  # it need not lie in any object
+            state.heap.objects.touched.append((start, start + size, state.active))
         if inst.op in ("store", "atomicstore"):
             action.stored = state[inst.operands[0]]
         if not inst.ordering:

@@ -33,7 +33,6 @@ from harness.verify.targets.amdgpu.listing import Listing
 from harness.verify.targets.amdgpu.memory_model.actions import Kind
 from harness.verify.targets.amdgpu.program import Program
 from harness.verify.targets.amdgpu.resources import FORMATTED, IMAGE, Resources
-from harness.verify.targets.amdgpu.spaces import Spaces
 from harness.verify.targets.amdgpu.syntax import Instruction
 from harness.verify.targets.amdgpu.transfers import Transfers
 from harness.verify.targets.amdgpu.wave import SCC, Step
@@ -57,7 +56,7 @@ _LONGEST_CIRCLE = 200  # instructions, of a loop that we can tell never ends
 class Run:
     def __init__(
         self,
-        spaces: Spaces,
+        transfers: Transfers,
         listing: Listing,
         environment: GpuEnvironment,
         fields: Fields,
@@ -65,8 +64,8 @@ class Run:
     ) -> None:
         """The functions that are `vetted` have no fault that shows in their text."""
         self._vetted = vetted
-        self.spaces, self.wave, self.environment = spaces, spaces.wave, environment
-        self.transfers = Transfers(self.wave, spaces)
+        self.transfers, self.spaces, self.wave = transfers, transfers.spaces, transfers.wave
+        self.environment = environment
         self.resources = Resources(self.transfers, "amdgpu_ps" in environment.function.keywords)
         self.program = Program(listing, environment, self.wave.world)
         self.wave.resolve = lambda operand: self.program.resolve(operand, self._position)
@@ -185,13 +184,13 @@ class Run:
         return next((handler for names, handler in units if re.fullmatch(names, name)), scalar_unit)
 
     def _on_caches(self, inst: Instruction) -> None:
-        """A write-back counts as a store, and gfx12's invalidation as a load."""
+        """A write-back counts as a store, and an invalidation with a scope as a load."""
         inst.allow("sc0", "sc1", "scope")
         counters = ["storecnt"] if inst.name in ("buffer_wbl2", "global_wb", "global_wbinv") else []
-        counters += ["loadcnt"] * (inst.name == "global_inv")
+        counters += ["loadcnt"] * (inst.name in ("global_inv", "buffer_inv"))
         issue = self.wave.note(Kind.CACHE, inst)
         if counters:
-            self.wave.start(Pending(f"'{inst.text}'"), counters, [issue])
+            self.wave.start(Pending(f"'{inst.text}'", is_access=False), counters, [issue])
 
     def _flow(self, inst: Instruction) -> Jumps | None:
         wave, running, following = self.wave, self.wave.running, self._position + 1

@@ -84,13 +84,7 @@ class Spaces:
     @cached_property
     def _pages(self) -> Bits:
         bases, found = self.wave.world.unknown.bases, [np.zeros(1, WORD)]
-        # A volatile access need not lie in any object.
-        volatile = [
-            (each.address, each.address + each.size, each.active)
-            for each in self._source.trace
-            if each.size and each.address is not None
-        ]
-        for start, end, inputs in (*self._source.objects.touched, *volatile):
+        for start, end, inputs in self._source.objects.touched:
             first, last = (
                 each[inputs] >> _PAGE_BITS for each in (start, np.maximum(end - 1, start))
             )

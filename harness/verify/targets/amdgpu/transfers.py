@@ -16,6 +16,7 @@ from harness.verify.targets.amdgpu.atomics import Atomic
 from harness.verify.targets.amdgpu.counters import Pending
 from harness.verify.targets.amdgpu.memory_model.actions import Issue, Kind
 from harness.verify.targets.amdgpu.memory_model.coherence import has_bits
+from harness.verify.targets.amdgpu.memory_model.contention import Contention
 from harness.verify.targets.amdgpu.spaces import Spaces
 from harness.verify.targets.amdgpu.syntax import Instruction, Operand, Register
 from harness.verify.targets.amdgpu.wave import Wave
@@ -50,14 +51,13 @@ def returns_old_value(inst: Instruction) -> bool:
 
 
 class Transfers:
-    def __init__(self, wave: Wave, spaces: Spaces) -> None:
-        self.wave, self.spaces = wave, spaces
+    def __init__(self, wave: Wave, spaces: Spaces, contention: Contention) -> None:
+        self.wave, self.spaces, self._contention = wave, spaces, contention
         volatile = [event for event in wave.comparison.source.trace if event.size]
         self._is_watched = bool(volatile)
         # A load through `undef` has no address to go by, only its place among the volatile loads.
         loads = [event for event in volatile if event.kind == "load"]
         is_needed = any(load.address is None for load in loads)
-        self.has_narrow_atomics = False
         self._unread = {load: load.active * load.size for load in loads if is_needed}  # bytes
 
     def load(
@@ -79,6 +79,7 @@ class Transfers:
                 raise inst.unsupported()
             event = self._watch(inst, "load", address, data.size, [])
             own = self._with_wild_words(inst, data.size, self._words(address, data.size, lanes))
+            own = self._contention.as_glimpsed(address, data.size, own)
             words += [word[first] for word in own] if is_scalar else own
         registers = [register for operand, _ in places for register in operand.registers]
         if data.is_signed:
@@ -180,7 +181,7 @@ class Transfers:
 
     def _replace(self, address: Bits, size: int, old: Bits, new: Bits, lanes: Mask) -> None:
         """A narrow atomic must rewrite its word, and nobody can tell from the bytes that stay."""
-        if not self.has_narrow_atomics:
+        if not self._contention.has_narrow_updates:
             self.spaces.write(address, size, new, lanes)
             return
         for at in range(size):

@@ -120,7 +120,7 @@ class Wave:
         """The counters have gfx12's names."""
         for issue in issues if self.issues is not None else ():
             issue.pending, access.is_logged = access, True
-        self.counters.issue(access, map(self.counter, counters), self.running)
+        self.counters.issue(access, dict.fromkeys(map(self.counter, counters)), self.running)
 
     def counter(self, name: str) -> str:
         """The processor's name for one of gfx12's counters."""

@@ -207,10 +207,10 @@ def _of_gfx1010() -> Iterator[Rule]:
     # Across a branch, an access to the LDS and one to memory may overtake each other.
     remedy = "s_waitcnt_vscnt null, 0x0"
     is_remedy: Test = lambda inst: inst.text == remedy  # noqa: E731
-    is_addressed = _named("t?buffer_|image_|global_|scratch_")
+    is_addressed, is_flat = _named("t?buffer_|image_|global_|scratch_"), _named("flat_")
     for one, other in ((is_lds, is_addressed), (is_addressed, is_lds)):
-        earlier = Rule(_if(other), _if(one), [_until(one, is_remedy)])
-        ends = _until(one, other, is_remedy)
+        earlier = Rule(_if(other), _if(one), [_until(one, is_flat, is_remedy)])
+        ends = _until(one, other, is_flat, is_remedy)
         yield Rule(_if(_named("s_c?branch")), _if(one), [ends], remedy, earlier)
     is_scattered = _if(
         lambda i: i.name.startswith("image") and any(len(o.parts) > 5 for o in i.operands)

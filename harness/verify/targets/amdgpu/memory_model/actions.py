@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from harness.ir.values import Inst
+from harness.ir.values import Const, Inst
 from harness.verify.langref.orderings import Ordering
-from harness.verify.model.arrays import Bits, Mask, Numbers
+from harness.verify.model.arrays import Bits, Mask, Numbers, ones
 from harness.verify.model.choices import Choices
 from harness.verify.targets.amdgpu.counters import Pending
 from harness.verify.targets.amdgpu.syntax import Instruction
@@ -36,6 +36,17 @@ class Action:
     stored: list[Choices] = field(default_factory=list)
     is_movable: Mask | bool = False  # the IR promises that nobody else writes there
     only_space: str = ""  # "local" or "global", if a fence's `!mmra` names just one
+
+    @property
+    def only_reads(self) -> bool:
+        """Whether it is an update that changes nothing, for which an atomic load will do."""
+        inst = self.inst
+        if inst.op != "atomicrmw" or self.ordering.releases:
+            return False
+        neutral = dict.fromkeys(("add", "sub", "or", "xor", "umax"), 0)
+        neutral |= dict.fromkeys(("and", "umin"), ones(inst.type.bits))
+        operand = inst.operands[1]
+        return isinstance(operand, Const) and neutral.get(inst.predicate) == operand.bits
 
 
 @dataclass(eq=False)

@@ -62,12 +62,13 @@ class Coherence:
         else:
             asked = fields.get("tg_split", processor.features.get("tgsplit", False))
             self._is_spread = processor.aligns_vgprs and bool(asked)
+        self.has_lds = processor.generation >= 10 or not self._is_spread
 
     def scope(self, name: str, is_lds: bool = False) -> Scope:
         """No other group sees the LDS, and a group of one wave is that wave."""
         if (found := _SCOPES.get(re.sub("-?one-as$", "", name))) is None:
             raise NotChecked(f"cannot model the scope {name}")
-        found = min(found, Scope.GROUP) if is_lds else found
+        found = min(found, Scope.GROUP if self.has_lds else Scope.WAVE) if is_lds else found
         return Scope.WAVE if found is Scope.GROUP and not self._has_several_waves else found
 
     def spans_caches(self, scope: Scope) -> bool:

@@ -69,7 +69,7 @@ class _Checker:
         name, only = sync.action.ordering.scope, sync.action.only_space
         is_lds, is_one_space = bool(sync.anchor and sync.anchor.is_lds), name.endswith("one-as")
         has_global = only != "local" and not (is_one_space and is_lds)
-        has_lds = only != "global" and not is_one_space
+        has_lds = only != "global" and not is_one_space and self._coherence.has_lds
         return _Reach(self._coherence.scope(name, is_lds), has_global, has_lds)
 
     def atomic(self, wanted: Wanted, done: Done) -> None:

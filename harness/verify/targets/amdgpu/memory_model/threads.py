@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from harness.ir.values import Const
-from harness.verify.model.arrays import Bits, Mask, ones, scramble
+from harness.verify.model.arrays import Bits, Mask, scramble
 from harness.verify.model.behaviour import NEVER
 from harness.verify.targets.amdgpu.memory_model.actions import Action, Issue, Kind
 from harness.verify.targets.amdgpu.syntax import Instruction
@@ -112,10 +111,10 @@ class Thread:
 
     def _anchor(self) -> None:
         free, start = list(self.done), 0  # where to look first
-        plain_loads: list[Wanted] = []  # since the last anchor
+        plain: list[Wanted] = []  # since the last anchor
         for wanted in self.wanted:
             if wanted.is_plain or wanted.kind is Kind.FENCE:
-                plain_loads += [wanted] if wanted.kind is Kind.LOAD else []
+                plain.append(wanted)
                 continue
             order = (*range(start, len(free)), *range(start))
             fitting = (n for n in order if _stands_for(free[n], wanted))
@@ -123,18 +122,16 @@ class Thread:
                 if wanted.address is None:  # its absence is somebody else's to notice
                     continue
                 raise Fault(f"{wanted} is not done by one atomic instruction")
-            if wanted.kind is Kind.LOAD:
-                place = self._past_plain_loads(wanted, plain_loads, [place, *fitting], free)
-            wanted.anchor, start, plain_loads = free.pop(place), place, []
+            if alike := [each for each in plain if each.kind is wanted.kind]:
+                place = self._past(alike, wanted, [place, *fitting])
+            wanted.anchor, start, plain = free.pop(place), place, []
 
-    def _past_plain_loads(
-        self, load: Wanted, plain: list[Wanted], places: list[int], free: list[Done]
-    ) -> int:
-        """Its instruction may look just like that of a plain load of the same bytes before it."""
-        later = self.wanted[self.wanted.index(load) :]
+    def _past(self, plain: list[Wanted], atomic: Wanted, places: list[int]) -> int:
+        """Its instruction may look just like that of a plain access to the same bytes before it."""
+        later = self.wanted[self.wanted.index(atomic) :]
         places = [n for n in places if n >= places[0]]
-        needed = sum(each.kind is Kind.LOAD and each.address == load.address for each in later)
-        earlier = sum(free[places[0]].covers(each.address, 1) for each in plain)
+        needed = sum(each.kind is atomic.kind and each.address == atomic.address for each in later)
+        earlier = sum(_overlap(each, atomic) for each in plain)
         return places[max(min(earlier, len(places) - needed), 0)]
 
     def _assign(self, kind: Kind) -> None:
@@ -159,6 +156,11 @@ def _ends(access: Wanted) -> tuple[int, int]:
     )
 
 
+def _overlap(one: Wanted, other: Wanted) -> bool:
+    (start, end), (other_start, other_end) = _ends(one), _ends(other)
+    return start <= other_end and other_start <= end
+
+
 def _covering(accesses: Sequence[Wanted | Done], ends: list[int]) -> dict[int, list[int]]:
     found = defaultdict(list)
     for number, each in enumerate(accesses):
@@ -177,17 +179,7 @@ def _stands_for(done: Done, wanted: Wanted) -> bool:
     if done.kind is Kind.UPDATE:  # a loop of cmpswaps does it when one succeeds
         is_exchange = inst.op == "cmpxchg" or "cmpswap" in inst.callee
         return (done.succeeds or is_exchange) and (done.is_own or wanted.kind is Kind.UPDATE)
-    return done.kind is wanted.kind or (done.kind is Kind.LOAD and _only_reads(wanted.action))
-
-
-def _only_reads(update: Action) -> bool:
-    inst = update.inst
-    if inst.op != "atomicrmw" or update.ordering.releases:
-        return False
-    neutral = dict.fromkeys(("add", "sub", "or", "xor", "umax"), 0)
-    neutral |= dict.fromkeys(("and", "umin"), ones(inst.type.bits))
-    operand = inst.operands[1]
-    return isinstance(operand, Const) and neutral.get(inst.predicate) == operand.bits
+    return done.kind is wanted.kind or (done.kind is Kind.LOAD and wanted.action.only_reads)
 
 
 def _at(values: Bits | int | bool, lane: int) -> int:

@@ -1,0 +1,34 @@
+"""What other threads do to the words that the IR updates atomically."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from harness.verify.model.arrays import Bits
+from harness.verify.model.footprints import Footprint
+from harness.verify.model.world import World
+from harness.verify.targets.amdgpu.memory_model.actions import Action, Kind
+
+
+class Contention:
+    def __init__(self, actions: Sequence[Action], world: World) -> None:
+        updates = [each for each in actions if each.kind is Kind.UPDATE and not each.only_reads]
+        self.has_narrow_updates = any(np.all(each.size < 4) for each in updates)
+        self._updated, self._loaded = (Footprint(world.unknown.own_bases) for _ in range(2))
+        self._is_disturbed = None
+        for action in actions if updates else ():
+            if action.address is not None and action.kind is not Kind.STORE:
+                is_update = action.kind is Kind.UPDATE and not action.only_reads
+                footprint = self._updated if is_update else self._loaded
+                footprint.add(action.address, action.size, action.lanes)
+        if updates:
+            self._is_disturbed = world.inputs.uniform(world.inputs.noise("contention")) & 1 == 1
+
+    def as_glimpsed(self, address: Bits, size: int, words: list[Bits]) -> list[Bits]:
+        """A mere load may find any passing value there, so a loop of cmpswaps must go round."""
+        if self._is_disturbed is None:
+            return words
+        is_stale = self._updated.overlaps(address, size) & ~self._loaded.overlaps(address, size)
+        return [np.where(is_stale & self._is_disturbed, word ^ 0x0101_0101, word) for word in words]
