@@ -69,6 +69,10 @@ def _sgpr_sources(inst: MInst) -> list[Word]:
     return [word for word in inst.reads() if word[0] is SGPRS and word[1] < M0.offset]
 
 
+def _sgpr_pairs(inst: MInst) -> list[Word]:
+    return [(SGPRS, index ^ other) for _, index in _sgpr_sources(inst) for other in (0, 1)]
+
+
 def _mask_sources(inst: MInst) -> list[Word]:
     masks = [s.value for s, t in zip(inst.sources, inst.opcode.sources) if t is MASK]
     return [w for ref in (*masks, *inst.opcode.reads) if isinstance(ref, Ref) for w in ref.words]
@@ -173,10 +177,10 @@ _HAZARDS = {
             remedy=("s_setprio 0", "s_waitcnt_expcnt null, 0x0", "s_nop 1", "s_setprio 2"),
         )
     ],
-    # Once the vector unit has read an SGPR, it may keep a stale copy of it.
+    # Once the vector unit has read an SGPR, it may keep a stale copy of its whole pair.
     Erratum.SGPR_CACHE: [
         Hazard(
-            _by(VECTOR_ALU, _sgpr_sources),
+            _by(VECTOR_ALU, _sgpr_pairs),
             _by(writers, _sgpr_results),
             aged=lambda inst: 0,
             remedy=(f"s_wait_alu {counters:#x}",),

@@ -145,7 +145,11 @@ def _buffer_address(
             inside = inside + wave.read(operands[0])
         else:
             what = f"{wave.doing} lies beyond the size in its descriptor"
-            wave.complain(is_pointer & ((inside >= records) | (index is not None)), what)
+            wave.complain(is_pointer & ((inside + size > records) | (index is not None)), what)
+            if operands[1].registers[2] not in wave.writers:
+                wave.complain(
+                    is_pointer, f"nothing has set the size in the descriptor of {wave.doing}"
+                )
         address = np.where(has_address, base + inside & ones(48), address)
         spaces.must_exist(address, size, is_pointer)
     return address

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -21,11 +22,12 @@ from harness.verify.model.behaviour import Behaviour, Differs
 from harness.verify.model.chooser import Chooser
 from harness.verify.model.inputs import Draw, Sample
 from harness.verify.model.world import World
-from harness.verify.targets.amdgpu import arguments, descriptor, gcn
+from harness.verify.targets.amdgpu import arguments, descriptor, encodings, gcn
 from harness.verify.targets.amdgpu.alignment import align_events, expected_events
 from harness.verify.targets.amdgpu.crossing import NEEDS_WHOLE_WAVES
 from harness.verify.targets.amdgpu.dispatch import KERNARG, RUNTIME_SPAN
 from harness.verify.targets.amdgpu.environment import GpuEnvironment
+from harness.verify.targets.amdgpu.hazards import search as hazards
 from harness.verify.targets.amdgpu.intrinsics.lanes import CROSSING
 from harness.verify.targets.amdgpu.lds import DYNAMIC_SIZE, Layout, Lds, Rehearsed
 from harness.verify.targets.amdgpu.listing import Listing
@@ -40,7 +42,7 @@ from harness.verify.targets.amdgpu.processors import Processor
 from harness.verify.targets.amdgpu.promoted_halves import as_passed, as_returned
 from harness.verify.targets.amdgpu.run import Run
 from harness.verify.targets.amdgpu.spaces import LdsBounds, Spaces
-from harness.verify.targets.amdgpu.syntax import register_name
+from harness.verify.targets.amdgpu.syntax import Instruction, register_name
 from harness.verify.targets.amdgpu.transfers import Transfers
 from harness.verify.targets.amdgpu.wave import Wave
 from harness.verify.targets.amdgpu.waves import Shape
@@ -93,6 +95,7 @@ class Assembly:
         self._racers: Mask  # and the lanes that it left out for their races
         self._run: Run | None = None
         self._vetted: set[str] = set()
+        self._unknown_form: Instruction | None = None
         self.use(self.lds.likely)
 
     def _shape(self, ir: str) -> Shape:
@@ -206,7 +209,8 @@ class Assembly:
         return (code[n].text for n in unfollowed if (name, n) in self._entered)
 
     def conclude(self, has_left_inputs: bool) -> None:
-        """Assembly promises nothing."""
+        if self._unknown_form:
+            raise NotChecked("cannot tell whether '{}' assembles", self._unknown_form.text)
 
     def _place_lds(self, world: GpuWorld) -> None:
         lds, end = self.lds, self.lds.end(self._layout)
@@ -228,7 +232,23 @@ class Assembly:
         wave.issues = [] if is_logged else None
         contention = Contention(self._actions, world)
         transfers = Transfers(wave, Spaces(wave, self._lds_bounds), contention)
-        return Run(transfers, self.listing, self.environment, self.fields, self._vetted)
+        vet = (lambda name: None) if isinstance(comparison, Rehearsal) else self._vet
+        return Run(transfers, self.listing, self.environment, self.fields, vet)
+
+    def _vet(self, name: str) -> None:
+        """Raises `Differs` for a fault that shows in the text of a function."""
+        if name in self._vetted:
+            return
+        code, own = self.listing.code(name), self.environment
+        is_callable = own.is_callable or name != unquote(own.function.name)
+        budgets = descriptor.register_budgets(self.fields, self.processor)
+        for fault in chain(
+            encodings.faults(code, self.processor, budgets),
+            hazards.faults(code, self.processor, is_callable, own.is_compute),
+        ):
+            raise Differs(fault)
+        self._vetted.add(name)
+        self._unknown_form = self._unknown_form or encodings.unknown_form(code, self.processor)
 
     def _check_implicit_arguments(self, comparison: Comparison) -> None:
         for action in self._actions if self._metadata else ():

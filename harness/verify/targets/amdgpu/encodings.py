@@ -53,9 +53,16 @@ def faults(code: Code, processor: Processor, budgets: dict[str, int]) -> Iterato
                     raise NotChecked(f"cannot tell whether +{added[0]} brings {inst.name}")
                 yield f"{processor.name} has no {inst.name}"
             yield from (f"'{whole.text}' {fault}" for fault in _faults(inst, processor, budgets))
-            is_lone_half = whole.encoding == "dual" and not whole.partner
-            if is_lone_half or not _has_known_form(inst, processor):
-                raise NotChecked("cannot tell whether '{}' assembles", whole.text)
+
+
+def unknown_form(code: Code, processor: Processor) -> Instruction | None:
+    """The first of which we cannot tell whether an assembler takes it."""
+    for inst in (each for each in code.instructions if each.name not in ("end", "asm")):
+        halves = list(filter(None, (inst, inst.partner)))
+        is_whole = len(halves) == 1 + (inst.encoding == "dual")
+        if not (is_whole and all(_has_known_form(each, processor) for each in halves)):
+            return inst
+    return None
 
 
 def _encoding(inst: Instruction, processor: Processor) -> str:

@@ -201,7 +201,7 @@ def _statements(body: str) -> Iterator[Instruction | str]:
             yield Instruction(part.strip(), "asm")
             continue
         for line in part.splitlines():
-            text = " ".join(re.split(";|//", line)[0].split())
+            text = " ".join(re.split(";|//", re.sub(r"/\*.*?\*/", "", line))[0].split())
             if _MAKES_CODE.match(text):
                 yield Instruction(text, "data")
             elif text.endswith(":"):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
 
 import numpy as np
 
@@ -13,21 +12,19 @@ from harness.ir.tokens import unquote
 from harness.verify.compare.refinement import lost
 from harness.verify.interpreter.inline_asm import InlineAsm
 from harness.verify.model.arrays import Mask, filled, scramble
-from harness.verify.model.behaviour import Differs, Event
+from harness.verify.model.behaviour import Event
 from harness.verify.targets.amdgpu import (
     addressing,
     calls,
     crossing,
-    encodings,
     scalar,
     vector,
 )
 from harness.verify.targets.amdgpu.barriers import Barriers
 from harness.verify.targets.amdgpu.conventions import RETURN_ADDRESS
 from harness.verify.targets.amdgpu.counters import Pending
-from harness.verify.targets.amdgpu.descriptor import Fields, register_budgets
+from harness.verify.targets.amdgpu.descriptor import Fields
 from harness.verify.targets.amdgpu.environment import GpuEnvironment
-from harness.verify.targets.amdgpu.hazards import search as hazards
 from harness.verify.targets.amdgpu.launch import CALLER, Launch
 from harness.verify.targets.amdgpu.listing import Listing
 from harness.verify.targets.amdgpu.memory_model.actions import Kind
@@ -60,16 +57,15 @@ class Run:
         listing: Listing,
         environment: GpuEnvironment,
         fields: Fields,
-        vetted: set[str],
+        vet: Callable[[str], None],
     ) -> None:
-        """The functions that are `vetted` have no fault that shows in their text."""
-        self._vetted = vetted
+        """`vet` is shown each function that the waves come to."""
+        self._vet = vet
         self.transfers, self.spaces, self.wave = transfers, transfers.spaces, transfers.wave
         self.environment = environment
         self.resources = Resources(self.transfers, "amdgpu_ps" in environment.function.keywords)
         self.program = Program(listing, environment, self.wave.world)
         self.wave.resolve = lambda operand: self.program.resolve(operand, self._position)
-        self._budgets = register_budgets(fields, self.wave.processor)
         self._paced = {event.kind for event in self.wave.comparison.source.trace}
         self._statements: list[InlineAsm] = []
         self._handlers: dict[str, Callable[[Instruction], Jumps | None]] = {}
@@ -133,15 +129,7 @@ class Run:
 
     def _load(self, name: str) -> int:
         if name not in self.program.starts:
-            if name not in self._vetted:
-                code, processor = self.program.listing.code(name), self.wave.processor
-                is_callable = bool(self.program.starts) or self.environment.is_callable
-                for fault in chain(
-                    encodings.faults(code, processor, self._budgets),
-                    hazards.faults(code, processor, is_callable, self.environment.is_compute),
-                ):
-                    raise Differs(fault)
-                self._vetted.add(name)
+            self._vet(name)
             function = self.environment.module.functions[self.environment.module.spelling(name)]
             self._statements += (InlineAsm.of(i) for i in function if i.callee.startswith("asm "))
         return self.program.load(name)

@@ -20,6 +20,7 @@ from harness.verify.targets.amdgpu.environment import GpuEnvironment
 from harness.verify.targets.amdgpu.listing import Listing
 from harness.verify.targets.amdgpu.processors import FAMILY_OF
 from harness.verify.verdicts import (
+    Counterexample,
     Judgement,
     NotChecked,
     Reason,
@@ -95,6 +96,8 @@ def _in_its_layout(assembly: Assembly, judge: Judge) -> Judgement:
         if "lds.offset.table" in assembly.code:
             raise NotChecked("its LDS variables lie where the calling kernel says")
     found = [judge.case(assembly)]
+    if isinstance(found[0].evidence, Counterexample) and not found[0].evidence.notes:
+        return found[0]  # it needed no run
     if found[0].is_mismatch and lds.likely:
         layouts = lds.worked_out(list(assembly.rehearsed(judge.trials.seed)))
         for layout in (each for each in layouts if each != lds.likely):

@@ -8,7 +8,7 @@ from harness.verify.targets.amdgpu.forms.slots import Form, Matching, Numbers, S
 from harness.verify.targets.amdgpu.processors import Processor
 from harness.verify.targets.amdgpu.syntax import Instruction
 
-_SHORT, _LABEL = Numbers(-(1 << 15), 1 << 16), Matching(r"[.A-Za-z_$][\w.$]{3,}")
+_SHORT, _LABEL = Numbers(-(1 << 15), 1 << 16), Matching(r"(\.L|BB)[\w.$]+")
 _FIELD = Matching(r"hwreg\(\w+(, ([12]?\d|3[01]), ([1-9]|[12]\d|3[0-2]))?\)")
 _COUNTERS = Matching(
     r"depctr_((hold_cnt|sa_sdst|va_vcc|va_ssrc)\([01]\)|(vm_vsrc|va_sdst)\([0-7]\)|va_vdst\((1[0-5]|\d)\))"

@@ -106,7 +106,7 @@ def _wide_store_data(inst: Instruction) -> list[Register]:
     if not re.match(r"(t?buffer|flat|global|scratch)_(store|atomic)", inst.name):
         return []
     data = [each for each in inst.operands[: 1 if is_buffer else 3] if each.bank == "v"][-1:]
-    has_scalar_offset = is_buffer and inst.operands[-1].bank
+    has_scalar_offset = is_buffer and any(each.bank for each in inst.operands[-1:])
     return data[0].registers if data and data[0].count > 2 and not has_scalar_offset else []
 
 
@@ -243,7 +243,9 @@ def _lane_masks(inst: Instruction) -> list[Register]:
     if reads_vcc_unnamed(inst) and is_vector_alu(inst):
         return [("s", VCC), ("s", VCC + 1)]
     has_mask = "cndmask" in inst.name or (inst.has_carry and len(inst.operands) > 4)
-    return [r for r in inst.operands[-1].registers if r[1] < M0] if has_mask else []
+    return (
+        [r for each in inst.operands[-1:] for r in each.registers if r[1] < M0] if has_mask else []
+    )
 
 
 def _scalars(registers: Iterable[Register]) -> list[Register]:

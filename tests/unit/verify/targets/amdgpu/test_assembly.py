@@ -88,8 +88,48 @@ FLUSHING = '"denormal-fp-math-f32"="preserve-sign"'
 CANONICALIZE = f"""define float @f(float %a) {FLUSHING} {{
   %r = call float @llvm.canonicalize(float %a)
   ret float %r }}"""
+AT_LEAST = """define i32 @f(i32 inreg %a, i32 inreg %b) {{
+  %c = icmp {} i32 %a, %b
+  %r = zext i1 %c to i32
+  ret i32 %r }}"""
+MAXIMUM_FLAG = "s_max_i32 s0, s0, s1 / s_cselect_b32 s0, 1, 0 / v_mov_b32 v0, s0"
+LEAST = """define float @f(float %a, float %b, float %c) {
+  %m = call float @llvm.minimumnum(float %a, float %b)
+  %r = call float @llvm.minimumnum(float %m, float %c)
+  ret float %r }"""
+QUIETED = " / ".join(f"v_max_f32 v{n}, v{n}, v{n}" for n in range(3))
+INVERSE = "define double @f(double %a) {{ %r = {}\n ret double %r }}"
+ROUGH = "v_rcp_f64 v[0:1], v[0:1]"
+IS_ZERO = f"""define i32 @f(float %a) {FLUSHING} {{
+  %c = fcmp une float %a, 0.0
+  %r = zext i1 %c to i32
+  ret i32 %r }}"""
 
 CASES = {
+    "tie_goes_to_the_first": (AGREES, "gfx1100", AT_LEAST.format("sge"), MAXIMUM_FLAG),
+    "tie_is_not_greater": (DIFFERS, "gfx1100", AT_LEAST.format("sgt"), MAXIMUM_FLAG),
+    "second_step_hides_a_signal": (DIFFERS, "gfx900", LEAST, "v_min3_f32 v0, v0, v1, v2"),
+    "signals_quieted": (AGREES, "gfx900", LEAST, f"{QUIETED} / v_min3_f32 v0, v0, v1, v2"),
+    "rough_inverse": (DIFFERS, "gfx900", INVERSE.format("fdiv double 1.0, %a"), ROUGH),
+    "rough_intrinsic": (
+        AGREES,
+        "gfx900",
+        INVERSE.format("call double @llvm.amdgcn.rcp(double %a)"),
+        ROUGH,
+    ),
+    "denormal_not_flushed": (
+        DIFFERS,
+        "gfx900",
+        IS_ZERO,
+        "v_and_b32 v0, 0x7fffffff, v0 / v_min_u32 v0, 1, v0",
+    ),
+    "endless": (DIFFERS, "gfx900", SUBTRACT, ".L1: / v_mov_b32 v0, 0 / s_branch .L1"),
+    "operand_of_the_wrong_width": (
+        NOT_CHECKED,
+        "gfx900",
+        SUBTRACT,
+        "v_sub_f32 v0, v0, v1 / s_mov_b32 s[4:5], 0",
+    ),
     "plain": (AGREES, "gfx900", SUBTRACT, "v_sub_f32_e32 v0, v0, v1"),
     "negated_source": (AGREES, "gfx900", SUBTRACT, "v_add_f32_e64 v0, v0, -v1"),
     "swapped": (DIFFERS, "gfx900", SUBTRACT, "v_sub_f32_e32 v0, v1, v0"),
@@ -189,8 +229,20 @@ CASES = {
     "store_missing": (DIFFERS, "gfx900", KEPT_ALIVE, "global_store_dword v[0:1], v0, off"),
     "loads_from_poison": (AGREES, "gfx900", FROM_NOWHERE, WILD_LOADS.format("v2, v3")),
     "loads_from_poison_swapped": (DIFFERS, "gfx900", FROM_NOWHERE, WILD_LOADS.format("v3, v2")),
-    "byte_store": (AGREES, "gfx900", STORE_BYTE, "global_store_byte v[0:1], v2, off"),
-    "store_too_wide": (DIFFERS, "gfx900", STORE_BYTE, "global_store_short v[0:1], v2, off"),
+    "byte_store": (AGREES, "gfx900", STORE_BYTE, "global_store_byte v[0:1], v2, off / s_waitcnt 0"),
+    "store_outlives_the_call": (DIFFERS, "gfx900", STORE_BYTE, "global_store_byte v[0:1], v2, off"),
+    "store_has_its_own_counter": (
+        AGREES,
+        "gfx1030",
+        STORE_BYTE,
+        "global_store_byte v[0:1], v2, off",
+    ),
+    "store_too_wide": (
+        DIFFERS,
+        "gfx900",
+        STORE_BYTE,
+        "global_store_short v[0:1], v2, off / s_waitcnt 0",
+    ),
     "asm_operand": (AGREES, "gfx900", OBSERVED, USE.format("v1")),
     "wrong_asm_operand": (DIFFERS, "gfx900", OBSERVED, USE.format("v0")),
     "asm_missing": (DIFFERS, "gfx900", OBSERVED, ""),

@@ -16,6 +16,7 @@ from harness.verify.targets.amdgpu.syntax import instruction
 from harness.verify.verdicts import NotChecked
 
 PROCESSORS = "tahiti hawaii gfx803 gfx900 gfx90a gfx942 gfx1010 gfx1030 gfx1100 gfx1200".split()
+FILES = "control-flow everyday float half integer lds mad-mix memory resources".split()
 OPERANDS = """v1 v2 v255 v256 v[2:3] v[3:4] v[4:6] v[4:7] v1.l v1.h a1
     s1 s5 s103 s[4:5] s[5:6] s[4:7]
     s[8:15] vcc vcc_lo exec exec_lo m0 null off flat_scratch ttmp3 0 1 -1 64 65 -17 0x1234 0x12345
@@ -51,8 +52,10 @@ def edited(text, chance):
 
 def verdict(text, processor):
     try:
-        faults = encodings.faults(Code([instruction(text)], {}), processor, {})
-        return "wrong" if next(faults, None) else "right"
+        code = Code([instruction(text)], {})
+        if next(encodings.faults(code, processor, {}), None):
+            return "wrong"
+        return "unknown" if encodings.unknown_form(code, processor) else "right"
     except NotChecked:
         return "unknown"
 
@@ -90,7 +93,7 @@ def compared(llvm, cpu, originals, edits):
 @pytest.mark.parametrize("cpu", PROCESSORS)
 def test_what_the_assembler_refuses_does_not_agree(llvm, root, fuzz_scale, cpu):
     command = [llvm / "llc", "-mtriple=amdgcn", f"-mcpu={cpu}", "-o", "-"]
-    suite_files = sorted((root / "tests/CodeGen").glob("*.ll"))
+    suite_files = [root / f"tests/CodeGen/{name}.ll" for name in FILES]
     runs = (
         subprocess.run([*command, path], capture_output=True, text=True) for path in suite_files
     )

@@ -5,8 +5,10 @@ import re
 import subprocess
 from itertools import product
 
-from verifying import environments
+import pytest
+from verifying import AGREES, DIFFERS, environments, judge, with_body
 
+from harness.verify.targets.amdgpu.listing import Listing
 from harness.verify.verdicts import Trials
 
 TARGETS = """hawaii fiji gfx900 gfx90a gfx90a+tgsplit gfx942 gfx942+tgsplit gfx1010 gfx1030
@@ -58,12 +60,13 @@ FUNCTION = """define {convention} void @{name}(ptr addrspace(1) %global, ptr add
 }}
 """
 WAITS = re.compile(r"s_wait|s_nop|s_barrier|buffer_(wb|gl|inv)|global_(wb|inv)")
+ACCESSES = re.compile(r"ds_|flat_|global_|buffer_|s_barrier|s_endpgm")
 TRIALS = Trials(32)
 
 
-def functions(count, seed):
+def functions(count, seed, spaces="130", conventions=("", "amdgpu_kernel")):
     found = {}
-    for kind, scope, space, convention in product(OPERATIONS, SCOPES, "130", ["", "amdgpu_kernel"]):
+    for kind, scope, space, convention in product(OPERATIONS, SCOPES, spaces, conventions):
         if kind.startswith("barrier") and space != "1":
             continue
         name = re.sub(r"\W", "_", f"{kind}.{scope}.{space}.{convention}")
@@ -75,10 +78,9 @@ def functions(count, seed):
     return "".join(random.Random(seed).sample(list(found.values()), min(count, len(found))))
 
 
-def compiled(llvm, target, count):
+def compiled(llvm, target, ir):
     cpu, _, feature = target.partition("+")
     options = f"-mtriple=amdgcn-amd-amdhsa -mcpu={cpu}" + f" -mattr=+{feature}" * bool(feature)
-    ir = functions(count, target)
     run = subprocess.run([llvm / "llc", *options.split()], input=ir, capture_output=True, text=True)
     assert not run.returncode, run.stderr
     return environments(ir, options), run.stdout
@@ -97,3 +99,58 @@ def weakened(body):
         ]
         for edit in edits + [""] * bool(WAITS.match(line.strip())):
             yield number, edit, "\n".join([*lines[:number], edit, *lines[number + 1 :]])
+
+
+def lacks_a_wait_for_its_write_back(judgement):
+    """A fault of LLVM 22's, which docs/llvm-faults.md has."""
+    return "comes before a wait for 'buffer_wbl2" in judgement.detail
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_no_false_alarms(llvm, fuzz_scale, target):
+    sources, assembly = compiled(llvm, target, functions(40 * fuzz_scale, target))
+    listing = Listing(assembly)
+    found = {name: judge(source, listing, TRIALS) for name, source in sources.items()}
+    wrong = {name: each for name, each in found.items() if each.verdict.value != AGREES}
+    assert {n: e.detail for n, e in wrong.items() if not lacks_a_wait_for_its_write_back(e)} == {}
+    assert len(wrong) < len(found) / 8
+
+
+def is_needless(name, target, lost, lines):
+    """By AMDGPUUsage. `lines` are the waits and the accesses that follow the edit."""
+    is_gfx6_to_9 = not target.startswith("gfx1")
+    if "tgsplit" in target and "vmcnt" not in lost and "lgkmcnt" in lost:
+        return True  # there is no LDS
+    if "cumode" in target and "workgroup" in name and lines[0].startswith(("ds_", "global_load")):
+        return "lgkmcnt" not in lost and "dscnt" not in lost  # one cache serves the group in order
+    is_local = "_local" in name or (is_gfx6_to_9 and "workgroup" in name)
+    if lines[0].startswith("s_barrier") and is_gfx6_to_9 and "tgsplit" not in target:
+        # All counters are drained there, whatever the fence orders.
+        is_unordered = "wavefront" in name or "one_as" in name or "_global" in name
+        return ("vmcnt" not in lost or is_local or "wavefront" in name) and (
+            "lgkmcnt" not in lost or is_unordered
+        )
+    # A loop of cmpswaps waits for its first load, and so for all before it.
+    return "fences" in name and lines[0].startswith(("flat_load", "global_load"))
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_each_wait_and_cache_operation_is_needed(llvm, fuzz_scale, target):
+    """For kernels whose atomics are in global memory, where the tables ask for the most."""
+    ir = functions(8 * fuzz_scale, target, spaces="1", conventions=["amdgpu_kernel"])
+    sources, assembly = compiled(llvm, target, ir)
+    listing, caught, survivors = Listing(assembly), 0, []
+    for name, source in sources.items():
+        if judge(source, listing, TRIALS).verdict.value != AGREES:
+            continue
+        lines = [line.strip() for line in listing.bodies[name].split("\n")]
+        for number, edit, body in weakened(listing.bodies[name]):
+            if judge(source, with_body(assembly, name, body), TRIALS).verdict.value == DIFFERS:
+                caught += 1
+                continue
+            lost = " ".join(set(lines[number].split()) - set(edit.split()))
+            later = [line for line in lines[number + 1 :] if ACCESSES.match(line)]
+            if not is_needless(name, target, lost, later):
+                survivors.append((name, lines[number], lost, later[0]))
+    assert survivors == []
+    assert caught > 20

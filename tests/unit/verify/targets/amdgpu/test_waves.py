@@ -87,7 +87,8 @@ ATOMIC = function(
 )
 COUNTERS = (
     "define i32 @f(ptr addrspace(1) %p) { %r = load i32, ptr addrspace(1) %p\n ret i32 %r }",
-    """s_wait_loadcnt_dscnt 0x0 / s_wait_kmcnt 0x0 / global_load_b32 v0, v[0:1], off
+    """s_wait_loadcnt_dscnt 0x0 / s_wait_expcnt 0x0 / s_wait_samplecnt 0x0 / s_wait_bvhcnt 0x0
+    s_wait_kmcnt 0x0 / global_load_b32 v0, v[0:1], off
     s_wait_loadcnt 0x0 / s_setpc_b64 s[30:31]""",
     "-mcpu=gfx1200",
 )
