@@ -39,7 +39,7 @@ class Case(Protocol):
 
     source: Environment
     functions: Sequence[Function]  # the source, and any other IR that lends its constants
-    draws: Sequence[Draw]  # the first for all inputs, the others for a few more or for a block
+    draws: Sequence[Draw]  # the first for all inputs, the others for a few more or a branch
 
     def check_interface(self) -> None:
         """Raises `Differs` or `NotChecked` for what needs no run to be seen."""

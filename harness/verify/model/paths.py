@@ -57,8 +57,9 @@ class Coverage:
         return any(target is block for _, target in self._followed)
 
     def has_followed_all(self, blocks: Iterable[Block]) -> bool:
-        followed = {target for _, target in self._followed}
-        return all(each in followed or each.end.previous.op == "unreachable" for each in blocks)
+        """Whether some input was followed along each branch that leads anywhere."""
+        edges = ((block, target) for block in blocks for target in _successors(block))
+        return all(e in self._followed or e[1].end.previous.op == "unreachable" for e in edges)
 
     @property
     def has_come_to_a_return(self) -> bool:

@@ -106,15 +106,13 @@ def _check_implicit_inputs(
         require("stack's descriptor", scratch.is_own_descriptor(wave.processor, words))
     if environment.is_shader or GRAPHICS in (*site.returned, *environment.signature.keywords):
         return
-    pairs = {f"{name}-ptr": launch.pointers[name] for name in ("dispatch", "queue", "implicitarg")}
-    for number, (name, bits) in enumerate([*pairs.items(), ("dispatch-id", launch.id)]):
-        if is_wanted(name):
-            require(name, wave.mask_of(Operand("", "s", 4 + 2 * number, 2)) == bits)
+    for name, (first, count, bits) in conventions.implicit_inputs(launch).items():
+        if is_wanted(name) and not (wave.processor.has_ids_in_ttmp and "workgroup" in name):
+            require(name, wave.mask_of(Operand("", "s", first, count)) == bits)
     for number, axis in enumerate("xyz"):
-        if is_wanted(name := f"workgroup-id-{axis}") and not wave.processor.has_ids_in_ttmp:
-            require(name, wave.peek(("s", 12 + number)) == launch.workgroup[axis])
         if is_wanted(name := f"workitem-id-{axis}"):
-            require(name, wave.peek(("v", 31)) >> 10 * number & 1023 == launch.workitem[axis])
+            own = wave.peek(conventions.WORKITEM_IDS) >> 10 * number & 1023
+            require(name, own == launch.workitem[axis])
 
 
 def inline_asm(wave: Wave, inst: Instruction, statements: list[InlineAsm]) -> None:

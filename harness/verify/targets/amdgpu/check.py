@@ -59,8 +59,6 @@ _RACE = "its work-items race"
 
 
 class Assembly:
-    draws: Sequence[Draw] = (Draw.CONCRETE, Draw.TAME, Draw.TAME)
-
     def __init__(
         self, listing: Listing, environment: GpuEnvironment, is_traced: bool = False
     ) -> None:
@@ -75,6 +73,11 @@ class Assembly:
         ir = "\n".join(inst.text for function in functions for inst in function)
         self.code = "".join(listing.bodies.get(unquote(each.name), "") for each in functions)
         self.shape = self._shape(ir)
+        # Whole groups are few, and so are the values that all their lanes share.
+        self.draws: Sequence[Draw] = [
+            Draw.CONCRETE,
+            *[Draw.TAME] * (2 + 2 * self.shape.has_barriers),
+        ]
         # Then a lane that is undefined spoils the others of its wave.
         self._is_coupled = bool(_SEES_OTHER_LANES.search(ir)) or (
             self.shape.crosses_lanes or self.shape.shares_memory

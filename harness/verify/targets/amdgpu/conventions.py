@@ -14,12 +14,14 @@ from harness.verify.model import scalars
 from harness.verify.model.arrays import Bits, ones, signed, unsigned
 from harness.verify.model.choices import Choices
 from harness.verify.model.ieee import HALF, SINGLE, format_of
+from harness.verify.targets.amdgpu.dispatch import Dispatch
 from harness.verify.targets.amdgpu.processors import Processor
 from harness.verify.targets.amdgpu.syntax import FLAT_SCRATCH, Operand, Register
 from harness.verify.verdicts import NotChecked
 
 RETURN_ADDRESS = Operand("s[30:31]", "s", 30, 2)
 STACK_POINTER: Register = ("s", 32)
+WORKITEM_IDS: Register = ("v", 31)
 GRAPHICS = "amdgpu_gfx"
 
 Place = Register | int  # or an offset from the stack pointer
@@ -64,6 +66,17 @@ def unpack(type_: Type, words: Sequence[Bits]) -> list[Choices]:
 
 def registers(bank: str, *ranges: range) -> Iterator[Register]:
     return ((bank, index) for index in chain(*ranges))
+
+
+def implicit_inputs(launch: Dispatch) -> dict[str, tuple[int, int, Bits | int]]:
+    """What a callee is told of its launch: the first scalar register, how many, and the value."""
+    names = ("dispatch", "queue", "implicitarg")
+    found: dict[str, tuple[int, int, Bits | int]] = {
+        f"{name}-ptr": (4 + 2 * n, 2, launch.pointers[name]) for n, name in enumerate(names)
+    }
+    found["dispatch-id"] = 10, 2, launch.id
+    ids = enumerate(launch.workgroup.items())
+    return found | {f"workgroup-id-{axis}": (12 + n, 1, bits) for n, (axis, bits) in ids}
 
 
 def is_callee_saved(register: Register, processor: Processor, keywords: Collection[str]) -> bool:

@@ -14,10 +14,11 @@ from harness.verify.targets.amdgpu.environment import GpuEnvironment
 from harness.verify.targets.amdgpu.waves import Waves
 from harness.verify.verdicts import NotChecked
 
-# Far from all objects. Each of these has `RUNTIME_SPAN` bytes.
+# Far from all objects, and with many bits, so that a stale register shows.
+# Each of these has `RUNTIME_SPAN` bytes.
 RUNTIME_SPAN = 1 << 20
 PACKET, QUEUE, KERNARG, IMPLICIT, GOT, TABLES, RUNTIME_END = (
-    (1 << 39) + n * RUNTIME_SPAN for n in range(7)
+    0x7B_D6A5_3000 + n * RUNTIME_SPAN for n in range(7)
 )
 
 Fields = dict[str, tuple[int, int]]  # the offset and the size of each

@@ -136,7 +136,7 @@ class Launch:
             self._set(TTMP + 7, 1, y | z << 16)
 
     def _enter_callable(self) -> None:
-        wave, runtime = self.wave, self.wave.world.dispatch
+        wave = self.wave
         self._set(RETURN_ADDRESS.index, 2, CALLER)
         self._set(
             STACK_POINTER[1],
@@ -161,12 +161,20 @@ class Launch:
             Pending(_CALLERS_LOADS, in_order=False), ["storecnt", "loadcnt", "dscnt"], [issue]
         )
         if conventions.GRAPHICS not in self.environment.signature.keywords:
-            for number, name in enumerate(("dispatch", "queue", "implicitarg")):
-                self._set(4 + 2 * number, 2, runtime.pointers[name])
-            self._set(10, 2, runtime.id)
-            for number, bits in enumerate(runtime.workgroup.values()):
-                self._set(12 + number, 1, bits)
-            self._pass_workitem(31, 3, is_packed=True)
+            self._pass_implicit_inputs()
+
+    def _pass_implicit_inputs(self) -> None:
+        """Those that the function has not waived. The others are garbage."""
+        wave, runtime = self.wave, self.wave.world.dispatch
+        attributes = self.environment.function.attributes
+        for name, (first, count, bits) in conventions.implicit_inputs(runtime).items():
+            if f"amdgpu-no-{name}" not in attributes:
+                self._set(first, count, bits)
+        self._pass_workitem(conventions.WORKITEM_IDS[1], 3, is_packed=True)
+        for number, axis in enumerate("xyz"):
+            if f"amdgpu-no-workitem-id-{axis}" in attributes:
+                waived = wave.garbage("v", "ids") & ones(_ID_BITS) << _ID_BITS * number
+                wave.registers[conventions.WORKITEM_IDS] ^= waived
 
     def _enter_shader(self) -> None:
         function, first_vgpr = self.environment.function, 0

@@ -236,7 +236,7 @@ OBLIGATIONS = {
     "volatile_texels": (
         TWO_VOLATILE_TEXELS,
         PLAIN + "gfx900",
-        r"(?s)(image_load v0[^\n]*)(.*)(image_load v1[^\n]*)",
+        r"(?s)(image_load [^\n]*)(.*)(image_load [^\n]*)",
         r"\3\2\1",
         "in place of",
     ),
