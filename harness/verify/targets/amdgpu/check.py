@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from copy import copy
 from functools import partial
-from itertools import chain
 
 import numpy as np
 
 from harness.ir.tokens import unquote
 from harness.ir.values import Function
 from harness.verify.compare.refinement import Comparison, Rehearsal
-from harness.verify.interpreter.entry import interpret
 from harness.verify.interpreter.state import State
 from harness.verify.langref.environment import Environment
 from harness.verify.langref.modules import functions_among, reachable
@@ -22,40 +19,29 @@ from harness.verify.model.behaviour import Behaviour, Differs
 from harness.verify.model.chooser import Chooser
 from harness.verify.model.inputs import Draw, Sample
 from harness.verify.model.world import World
-from harness.verify.targets.amdgpu import arguments, descriptor, encodings, gcn
+from harness.verify.targets.amdgpu import arguments, descriptor, gcn
 from harness.verify.targets.amdgpu.alignment import align_events, expected_events
-from harness.verify.targets.amdgpu.crossing import NEEDS_WHOLE_WAVES
 from harness.verify.targets.amdgpu.dispatch import KERNARG, RUNTIME_SPAN
 from harness.verify.targets.amdgpu.environment import GpuEnvironment
-from harness.verify.targets.amdgpu.hazards import search as hazards
-from harness.verify.targets.amdgpu.intrinsics.lanes import CROSSING
 from harness.verify.targets.amdgpu.lds import DYNAMIC_SIZE, Layout, Lds, Rehearsed
 from harness.verify.targets.amdgpu.listing import Listing
 from harness.verify.targets.amdgpu.memory_model import ordering
-from harness.verify.targets.amdgpu.memory_model.actions import Action, Kind
 from harness.verify.targets.amdgpu.memory_model.contention import Contention
-from harness.verify.targets.amdgpu.memory_model.races import racing
 from harness.verify.targets.amdgpu.memory_model.threads import Fault, Thread, representatives
 from harness.verify.targets.amdgpu.metadata import Metadata
-from harness.verify.targets.amdgpu.platform import WavePlatform
 from harness.verify.targets.amdgpu.processors import Processor
 from harness.verify.targets.amdgpu.promoted_halves import as_passed, as_returned
+from harness.verify.targets.amdgpu.reference import SEES_OTHER_LANES, Reference, shape_of
 from harness.verify.targets.amdgpu.run import Run
 from harness.verify.targets.amdgpu.spaces import LdsBounds, Spaces
-from harness.verify.targets.amdgpu.syntax import Instruction, register_name
+from harness.verify.targets.amdgpu.syntax import register_name
 from harness.verify.targets.amdgpu.transfers import Transfers
+from harness.verify.targets.amdgpu.vetting import Vetting
 from harness.verify.targets.amdgpu.wave import Wave
-from harness.verify.targets.amdgpu.waves import Shape
 from harness.verify.targets.amdgpu.world import GpuWorld, Lanes
 from harness.verify.verdicts import NotChecked, unexplained
 
-_RERUNS = 4
 _REHEARSED_INPUTS, _REHEARSED_STEPS = 100, 4000
-_SEES_OTHER_LANES = re.compile(r"@llvm\.amdgcn\.(readfirstlane|ballot|[if]cmp)\b")
-_KNOWS_ITS_LANE = re.compile(
-    r"@llvm\.amdgcn\.(mbcnt|ps\.live|live\.mask|inverse)|atomic|volatile|asm "
-)
-_RACE = "its work-items race"
 
 
 class Assembly:
@@ -72,17 +58,14 @@ class Assembly:
         functions = functions_among(module, reached)
         ir = "\n".join(inst.text for function in functions for inst in function)
         self.code = "".join(listing.bodies.get(unquote(each.name), "") for each in functions)
-        self.shape = self._shape(ir)
+        self.shape = shape_of(environment, self.processor.lanes, ir, self.code)
         # Whole groups are few, and so are the values that all their lanes share.
         self.draws: Sequence[Draw] = [
             Draw.CONCRETE,
             *[Draw.TAME] * (2 + 2 * self.shape.has_barriers),
         ]
-        # Then a lane that is undefined spoils the others of its wave.
-        self._is_coupled = bool(_SEES_OTHER_LANES.search(ir)) or (
-            self.shape.crosses_lanes or self.shape.shares_memory
-        )
-        self.has_helpers = bool("s_wqm" in self.code and _SEES_OTHER_LANES.search(ir))
+        self._reference = Reference(self.shape, ir, environment.is_callable)
+        self.has_helpers = bool("s_wqm" in self.code and SEES_OTHER_LANES.search(ir))
         self._synchronizes = self.shape.shares_memory or any(
             inst.ordering for function in functions for inst in function
         )
@@ -94,41 +77,17 @@ class Assembly:
             re.search(r"load (volatile )?ptr|inttoptr|addrspace\(3\) null", ir)
         )
         self._metadata: Metadata | None = None
-        self._actions: list[Action] = []  # of the last run of the source
-        self._racers: Mask  # and the lanes that it left out for their races
         self._run: Run | None = None
-        self._vetted: set[str] = set()
-        self._unknown_form: Instruction | None = None
+        self._vetting = Vetting(listing, environment, self.processor, self.fields)
         self.use(self.lds.likely)
-
-    def _shape(self, ir: str) -> Shape:
-        environment, lanes = self.environment, self.processor.lanes
-        crosses = bool(NEEDS_WHOLE_WAVES.search(self.code)) or any(
-            f"@llvm.amdgcn.{name}" in ir for name in CROSSING
-        )
-        is_sized = "amdgpu-flat-work-group-size" in environment.function.attributes
-        is_one_wave = environment.is_shader and not (
-            is_sized or "amdgpu_cs" in environment.function.keywords
-        )
-        has_barriers = "@llvm.amdgcn.s.barrier(" in ir
-        return Shape(
-            lanes,
-            [(lanes, 1, 1)] if is_one_wave else environment.group_sizes(are_whole=has_barriers),
-            crosses_lanes=crosses,
-            has_atomics=bool(re.search(r"^(atomicrmw|cmpxchg)|buffer\.atomic", ir, re.MULTILINE)),
-            has_barriers=has_barriers,
-            tells_lanes_apart=crosses or bool(_KNOWS_ITS_LANE.search(ir)),
-            uncalled=frozenset(re.findall(r"@(\w+)\(", ir)) - set(re.findall(r"\w+", self.code)),
-        )
 
     def use(self, layout: Layout) -> None:
         """Starts anew, with the LDS variables there."""
         self._layout = layout
         self._followed: set[tuple[str, int]] = set()  # instructions, by function and number
         self._entered: set[tuple[str, int]] = set()  # on inputs that the source has abandoned
-        self._abandoned: list[
-            tuple[GpuWorld, Behaviour, Mask]
-        ] = []  # and the output not yet run on
+        # Those inputs, until the output has run on them.
+        self._abandoned: list[tuple[GpuWorld, Behaviour, Mask]] = []
 
     def rehearsed(self, seed: int) -> Iterator[Rehearsed]:
         for draw in (Draw.CONCRETE, Draw.TAME):
@@ -138,7 +97,7 @@ class Assembly:
             ).observer.behaviour
             run = self._start(world, Rehearsal(source, source.judged), is_logged=True)
             run.finish()
-            yield Rehearsed(self._actions, run.wave.issues or [], source.judged)
+            yield Rehearsed(self._reference.actions, run.wave.issues or [], source.judged)
 
     def check_interface(self) -> None:
         """The runs show whether it keeps to its convention."""
@@ -160,33 +119,8 @@ class Assembly:
         return world.inputs.waves.is_live & world.dispatch.exists
 
     def run_source(self, world: World, chooser: Chooser, inputs: Mask) -> State:
-        """Lanes on which it is undefined are switched off, which may change what the others do."""
         assert isinstance(world, GpuWorld)
-        waves, runs, self._racers = world.inputs.waves, list[Behaviour](), inputs & False
-        for _ in range(_RERUNS):
-            platform = WavePlatform(self.source, world)
-            state = State(self.source, world, platform, copy(chooser))
-            state.active, self._actions = inputs, platform.log
-            if self.environment.is_callable:
-                platform.note(state, Kind.CALL)
-            runs.append(source := interpret(state))
-            if self.shape.shares_memory:
-                losers = racing(platform.log, waves, world.inputs.noise("races"))
-                source.obstacle = _RACE if (losers & source.judged).any() else source.obstacle
-                source.abandon(losers)
-                self._racers = self._racers | losers
-            is_spoilt = waves.any_in_group(inputs & ~source.judged) & waves.is_whole
-            if not (self._is_coupled and (is_spoilt & source.judged).any()):
-                break
-            inputs = inputs & source.judged
-        else:
-            source.obstacle = source.obstacle or "each lane that is undefined leaves another so"
-            source.abandon(is_spoilt)
-        for earlier in runs[:-1]:
-            source.paths.add_abandoned(earlier.paths, earlier.abandoned)
-            source.abandoned = source.abandoned | earlier.abandoned
-            source.obstacle = source.obstacle or earlier.obstacle
-        return state
+        return self._reference.run(self.source, world, chooser, inputs)
 
     def run_output(self, world: World, source: Behaviour, inputs: Mask) -> Comparison:
         assert isinstance(world, GpuWorld)
@@ -194,7 +128,7 @@ class Assembly:
         comparison = Comparison(source, inputs, left_out)
         if comparison.judged.any():
             self._compare(world, comparison)
-        if (left := inputs & source.abandoned & ~self._racers).any():
+        if (left := inputs & source.abandoned & ~self._reference.racers).any():
             self._abandoned.append((world, source, left))
         return comparison
 
@@ -212,8 +146,8 @@ class Assembly:
         return (code[n].text for n in unfollowed if (name, n) in self._entered)
 
     def conclude(self, has_left_inputs: bool) -> None:
-        if self._unknown_form:
-            raise NotChecked("cannot tell whether '{}' assembles", self._unknown_form.text)
+        if unknown := self._vetting.unknown_form:
+            raise NotChecked("cannot tell whether '{}' assembles", unknown.text)
 
     def _place_lds(self, world: GpuWorld) -> None:
         lds, end = self.lds, self.lds.end(self._layout)
@@ -233,28 +167,13 @@ class Assembly:
         wave = Wave(self.processor, self.fields, world, comparison)
         wave.log = [] if self._is_traced else None
         wave.issues = [] if is_logged else None
-        contention = Contention(self._actions, world)
+        contention = Contention(self._reference.actions, world)
         transfers = Transfers(wave, Spaces(wave, self._lds_bounds), contention)
-        vet = (lambda name: None) if isinstance(comparison, Rehearsal) else self._vet
+        vet = (lambda name: None) if isinstance(comparison, Rehearsal) else self._vetting.vet
         return Run(transfers, self.listing, self.environment, self.fields, vet)
 
-    def _vet(self, name: str) -> None:
-        """Raises `Differs` for a fault that shows in the text of a function."""
-        if name in self._vetted:
-            return
-        code, own = self.listing.code(name), self.environment
-        is_callable = own.is_callable or name != unquote(own.function.name)
-        budgets = descriptor.register_budgets(self.fields, self.processor)
-        for fault in chain(
-            encodings.faults(code, self.processor, budgets),
-            hazards.faults(code, self.processor, is_callable, own.is_compute),
-        ):
-            raise Differs(fault)
-        self._vetted.add(name)
-        self._unknown_form = self._unknown_form or encodings.unknown_form(code, self.processor)
-
     def _check_implicit_arguments(self, comparison: Comparison) -> None:
-        for action in self._actions if self._metadata else ():
+        for action in self._reference.actions if self._metadata else ():
             if action.address is None or not isinstance(action.size, int):
                 continue
             offsets = action.address - KERNARG
@@ -266,9 +185,10 @@ class Assembly:
 
     def _check_memory_model(self, wave: Wave) -> None:
         issues, comparison = wave.issues or [], wave.comparison
-        for lane in representatives(self._actions, issues, wave.path, comparison.judged):
+        actions = self._reference.actions
+        for lane in representatives(actions, issues, wave.path, comparison.judged):
             try:
-                ordering.check(Thread(self._actions, issues, wave.waves, lane), wave.coherence)
+                ordering.check(Thread(actions, issues, wave.waves, lane), wave.coherence)
             except Fault as fault:
                 comparison.complain(np.arange(wave.count) == lane, str(fault))
 
