@@ -208,8 +208,10 @@ class Places:
         twist = np.where(self._is_odd, twist % int(Twist.NONE), int(Twist.NONE))
         twist, step, length = self._shaped(Shape(twist, step, length), is_uniform)
         address = start + room // 2 + (step % max(room >> 14, 1) << 12)
-        if room >> 32:  # some lie just below a carry into the high word
-            address = np.where(length & 1, address | 0xFFFF_FF80, address)
+        if room >> 32:  # some lie just below a carry into the high word, or at it
+            gaps = np.array([128] if self.are_typed else [128, 128, 16, 0], WORD)
+            carry = (address | ones(32)) + 1
+            address = np.where(length & 1, carry - gaps[(length >> 20) % len(gaps)], address)
         address += (twist == Twist.MISALIGNED) * (WORD(1) << step % min(12, room.bit_length() - 3))
         address += (twist == Twist.NEARBY) * (step % 16 << length % 3)
         address, (start, room) = self._placed(address, (start, room), space, step, is_uniform)

@@ -121,7 +121,7 @@ def _buffer_address(
         is_resource |= key == known.descriptor
     is_own_stack = scratch.is_own_descriptor(wave.processor, words)
     # For an access through `undef`, a compiler may take whatever the registers hold.
-    is_like_stack = is_own_stack if spaces.has_wild_accesses else base >> 32 == SCRATCH_BASE >> 32
+    is_like_stack = is_own_stack if spaces.has_wild_accesses else base >> 33 == SCRATCH_BASE >> 33
     is_stack = ~is_resource & is_like_stack
     has_address = wave.active & ~is_resource & ~is_stack
     is_pointer = has_address & wave.live
@@ -138,8 +138,8 @@ def _buffer_address(
         )
     if is_pointer.any():
         wave.complain(
-            is_pointer & (format_ >> 12 & 0x7F == 0),
-            f"the descriptor of {wave.doing} has no format",
+            is_pointer & ((format_ >> 12 & 0x7F == 0) | (format_ >> 30 != 0)),
+            f"the descriptor of {wave.doing} has no format that a buffer can have",
         )
         if "addr64" in inst.modifiers:
             inside = inside + wave.read(operands[0])

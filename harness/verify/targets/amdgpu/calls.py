@@ -14,7 +14,7 @@ from harness.verify.model.arrays import Bits, Mask
 from harness.verify.model.behaviour import Event, View
 from harness.verify.model.choices import Choices, Seen, either
 from harness.verify.targets.amdgpu import conventions, scratch
-from harness.verify.targets.amdgpu.conventions import GRAPHICS, Convention
+from harness.verify.targets.amdgpu.conventions import GRAPHICS, STACK_POINTER, Convention
 from harness.verify.targets.amdgpu.counters import STORE_COUNTERS, Pending
 from harness.verify.targets.amdgpu.environment import GpuEnvironment
 from harness.verify.targets.amdgpu.gcn import PRIVATE_APERTURE, STACK_LIMIT
@@ -98,10 +98,12 @@ def _check_implicit_inputs(
         return not (site.has(waiver) or waiver in environment.function.attributes)
 
     start = stack_address(spaces, 0) - PRIVATE_APERTURE
-    require("stack pointer", (spaces.stack.start <= start) & (start < STACK_LIMIT))
-    if wave.processor.has_flat_stack:
+    is_set = environment.is_callable or STACK_POINTER in wave.writers
+    require("stack pointer", is_set & (spaces.stack.start <= start) & (start < STACK_LIMIT))
+    has_flat_pointers = environment.is_hsa and wave.generation > 6
+    if wave.processor.has_flat_stack or (has_flat_pointers and is_wanted("flat-scratch-init")):
         scratch.must_be_set_up(wave, lanes)
-    else:
+    if not wave.processor.has_flat_stack:
         words = [wave.peek(("s", number)) for number in range(4)]
         require("stack's descriptor", scratch.is_own_descriptor(wave.processor, words))
     if environment.is_shader or GRAPHICS in (*site.returned, *environment.signature.keywords):

@@ -74,6 +74,7 @@ class Resources:
         self.transfers, self.wave = transfers, transfers.wave
         self._requests = [each for each in self.wave.comparison.source.trace if each.request]
         self._stores = filled(self.wave.count, 0)
+        self.has_exported_last = np.zeros(self.wave.count, bool)  # the waves that have said "done"
         for request in self._requests if self.wave.generation >= 11 else ():  # it has no such flag
             request.values[:] = [seen for seen in request.values if seen.name != "vm flag"]
 
@@ -94,6 +95,7 @@ class Resources:
         for model in [] if is_token else self._models(kind)[:1] or [Event(kind, "", wave.live)]:
             flags = {flag: self._flag(inst, flag) for flag in ("done", "vm")}
             self._match(inst, model, {"source": iter(words), **flags}, may_be_new=False)
+        self.has_exported_last |= wave.running & ("done" in inst.modifiers)
         registers = [register for each in sources for register in each.registers]
         self.transfers.send(inst, registers, ["expcnt"])
 
@@ -330,7 +332,9 @@ class Resources:
             pairs = zip(words[::2], [*words[1::2], self.wave.garbage("v", "d16")])
             words = [low | high << 16 for low, high in pairs]
         if inst.modifiers.keys() & {"tfe", "lwe"}:
-            words.append(requests.texel(key, requests.STATUS))
+            # Only a fetch that fails writes it, so it must have been cleared.
+            before = map(self.wave.peek, data.registers[len(words) :][:1])
+            words.append(requests.texel(key, requests.STATUS) | next(before, 0))
         what = f"{self.wave.doing} writes {len(words)} registers, but names {data.count}"
         self.wave.complain(self.wave.running & (len(words) > data.count), what)
         issues = [self.wave.note(Kind.STORE, inst)] if "atomic" in inst.name else []

@@ -207,6 +207,7 @@ class Run:
         if inst.name.startswith("s_barrier"):
             return self.barriers.meet(inst, following, gone=self.ended | self.returned)
         if inst.name == "s_endpgm":
+            self._check_last_export()
             self.ended = self.ended | running
             return self.barriers.released(gone=self.ended | self.returned)
         if inst.name == "end" and self.environment.is_shader:
@@ -216,6 +217,17 @@ class Run:
         else:
             raise inst.unsupported()
         return []
+
+    def _check_last_export(self) -> None:
+        """The hardware waits for a pixel shader's, also from a wave whose lanes are all killed."""
+        wave = self.wave
+        if "amdgpu_ps" in self.environment.function.keywords and any(
+            each.name in ("exp", "export") and "done" in each.modifiers
+            for each in self.program.instructions
+        ):
+            is_killed = ~wave.waves.any(wave.live & ~wave.comparison.source.unwound)
+            is_silent = wave.running & is_killed & ~self.resources.has_exported_last
+            wave.complain(is_silent, "a wave whose lanes are killed ends without its last export")
 
     def _jump(self, inst: Instruction) -> Iterator[tuple[int, Mask]]:
         wave, everyone = self.wave, self.wave.running

@@ -7,8 +7,8 @@ from harness.verify.targets.amdgpu.processors import Processor
 from harness.verify.targets.amdgpu.syntax import FLAT_SCRATCH
 from harness.verify.targets.amdgpu.wave import Wave
 
-# What the stack's descriptor starts with. A wave adds its own offset.
-SCRATCH_BASE, SCRATCH_WAVE_OFFSET = 0x7A5C_1200_0000, 0x30_0000
+# What the stack's descriptor starts with. A wave adds its own offset, with a carry.
+SCRATCH_BASE, SCRATCH_WAVE_OFFSET = 0x7A5C_FFF0_0000, 0x30_0000
 _LANE_SIZE = 0x4_0000  # in bytes, which gfx7 and gfx8 are told
 _INTERLEAVING = 21  # the first of the descriptor's bits that say how the lanes' stacks lie
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from harness.ir.tokens import Attributes
 from harness.ir.types import F16, Type
-from harness.ir.values import Function
+from harness.ir.values import Function, Inst
 from harness.verify.model.arrays import WORD, Bits
 from harness.verify.model.choices import Choices
 from harness.verify.model.inputs import Inputs, Sample
@@ -19,6 +19,13 @@ from harness.verify.targets.amdgpu import gcn, waves
 from harness.verify.targets.amdgpu.dispatch import Dispatch
 from harness.verify.targets.amdgpu.environment import GpuEnvironment
 from harness.verify.targets.amdgpu.waves import Waves
+
+_UNIFORM_OPERANDS = {
+    "readlane": [1],
+    "writelane": [0, 1],
+    "permlane16": [2, 3],
+    "permlanex16": [2, 3],
+}
 
 
 class Lanes(Inputs):
@@ -70,6 +77,7 @@ class GpuWorld(World):
         super().__init__(inputs, GpuPlaces(inputs), [source])
         self._source, self._passing_half = source, passing_half
         self.is_kernel = source.is_kernel
+        self._lane_numbers = _lane_numbers(source.function)
 
     @cached_property
     def dispatch(self) -> Dispatch:
@@ -79,8 +87,28 @@ class GpuWorld(World):
         self._answers["argument", number] = [value]
 
     def _new_argument(self, name: str, scalar: Type, allowed: Attributes, is_used: bool) -> Choices:
-        uniform = {"inreg": ""} if self._source.is_kernel else {}
+        is_uniform = self._source.is_kernel or name in self._lane_numbers
+        uniform = {"inreg": ""} if is_uniform else {}
         value = super()._new_argument(name, scalar, {**allowed, **uniform}, is_used)
         if self._passing_half and scalar is F16:
             value.bits[:] = self._passing_half(value.bits)
         return value
+
+
+def _lane_numbers(function: Function) -> set[str]:
+    """The arguments that go into operands which mean nothing unless all lanes agree on them."""
+    work = [
+        inst.operands[position]
+        for inst in function
+        for name, positions in _UNIFORM_OPERANDS.items()
+        if inst.callee.startswith(f"llvm.amdgcn.{name}")
+        for position in positions
+    ]
+    for value in work:
+        if isinstance(value, Inst) and not value.callee:
+            work += (operand for operand in value.operands if operand not in work)
+    return {
+        f"%{argument.name or number}"
+        for number, argument in enumerate(function.arguments)
+        if argument in work
+    }
