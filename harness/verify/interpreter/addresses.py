@@ -71,7 +71,8 @@ def accessed(
         is_device = is_volatile and allocation.number == NULL  # one may lie there
         needed = right & ~(rights.READ * is_constant)
         permissions.require(state, pointer, allocation, needed, inputs & (not is_device))
-        if any(frame.is_barred(allocation) for frame in state.frame.stack):
+        makers = [each for each in state.frame.stack if each.first_allocation <= allocation.number]
+        if makers and makers[-1].is_barred(allocation):
             state.undefined_for(inputs, f"is a tail call, but uses {allocation.name}")
         if allocation.number == ANYWHERE:
             state.platform.before_access(state, space_of(operand.type), inputs, start)

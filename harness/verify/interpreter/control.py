@@ -167,7 +167,7 @@ class Walk:
     def _assign(self, inst: Inst, new: Scalars, inputs: Mask) -> None:
         old = self.state.frame.values.get(inst, new)
         self.state.frame.values[inst] = [
-            a if a is b else either(inputs, a, b) for a, b in zip(new, old)
+            a if a is b else self.state.frame.merged(inputs, a, b) for a, b in zip(new, old)
         ]
 
     def _return(self, results: list[Seen]) -> None:

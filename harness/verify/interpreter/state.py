@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from operator import and_
 from weakref import WeakKeyDictionary
 
@@ -25,7 +25,7 @@ from harness.verify.langref.sites import Site
 from harness.verify.model import scalars
 from harness.verify.model.arrays import WORD, Bits, Mask, filled
 from harness.verify.model.behaviour import Behaviour, Event, View
-from harness.verify.model.choices import BETWEEN, PARTIAL, POISON, UNKNOWN, Choices, Seen
+from harness.verify.model.choices import BETWEEN, PARTIAL, POISON, UNKNOWN, Choices, Seen, either
 from harness.verify.model.chooser import Chooser
 from harness.verify.model.footprints import Footprint
 from harness.verify.model.memory import Memory
@@ -168,6 +168,19 @@ class Frame:
         self.quotients: WeakKeyDictionary[Choices, tuple[Choices, Choices]] = WeakKeyDictionary()
         if caller:
             self.terms, self.quotients = caller.terms, caller.quotients
+
+    def merged(self, inputs: Mask, new: Choices, old: Choices) -> Choices:
+        """Either value, which may still be taken apart if both may."""
+        pick = partial(either, inputs)
+        if (value := pick(new, old)) is new or value is old:
+            return value
+        if new in self.quotients and old in self.quotients:
+            (a, b), (c, d) = self.quotients[new], self.quotients[old]
+            self.quotients[value] = pick(a, c), pick(b, d)
+        ours, theirs = self.terms.get(new, ()), self.terms.get(old, ())
+        if ours and len(ours) == len(theirs):
+            self.terms[value] = tuple(one.or_else(inputs, two) for one, two in zip(ours, theirs))
+        return value
 
     def is_barred(self, allocation: Allocation) -> bool:
         """Whether the running instruction is a tail call, and this an alloca of its function."""
@@ -405,3 +418,11 @@ class Term:
     def __init__(self, value: Choices, factors: tuple[Choices, Choices] | None = None) -> None:
         self.value = value
         self.factors = factors
+
+    def or_else(self, inputs: Mask, other: Term) -> Term:
+        """This one for those inputs."""
+        merged = Term(either(inputs, self.value, other.value))
+        if self.factors and other.factors:
+            (a, b), (c, d) = self.factors, other.factors
+            merged.factors = either(inputs, a, c), either(inputs, b, d)
+        return merged

@@ -24,6 +24,7 @@ from harness.verify.verdicts import NotChecked, Reason
 
 MAX_LOOKUPS = 400_000  # in one layer, over all the runs on the same inputs
 _SHORT = 64  # bytes; a longer copy or fill is kept as a rule, not byte by byte
+_MOST_SHARED = 1 << 24  # bytes, over all inputs
 
 
 class Probe(NamedTuple):
@@ -307,7 +308,12 @@ class Memory:
     def _span(self, write: Write, find: Finder, is_lazy: bool = False) -> None:
         """A lazy one is not read until its type is known, so that it can be a telling input."""
         address, length = write.address, write.length * write.active
-        if length.max() <= _SHORT and not is_lazy:
+        # A rule shows only to the input that wrote.
+        is_for_others = self.is_shared and length[~self.unknown.places.is_local(address)].any()
+        if is_for_others and int(length.max()) * self.count > _MOST_SHARED:
+            cause = f"it copies more than our budget of {_MOST_SHARED:,} bytes between work-items"
+            raise NotChecked(cause, reason=Reason.TOO_LARGE)
+        if is_for_others or (length.max() <= _SHORT and not is_lazy):
             inputs, offsets = np.nonzero(np.arange(length.max()) < length[:, None])
             addresses = address[inputs] + offsets.astype(WORD)
             self._put(inputs, addresses, find(Probe(inputs, addresses, offsets, None)))

@@ -100,6 +100,7 @@ def _check_implicit_inputs(
     start = stack_address(spaces, 0) - PRIVATE_APERTURE
     is_set = environment.is_callable or STACK_POINTER in wave.writers
     require("stack pointer", is_set & (spaces.stack.start <= start) & (start < STACK_LIMIT))
+    wave.complain(lanes & (start >= spaces.stack.stop), f"{wave.doing} leaves the callee no stack")
     has_flat_pointers = environment.is_hsa and wave.generation > 6
     if wave.processor.has_flat_stack or (has_flat_pointers and is_wanted("flat-scratch-init")):
         scratch.must_be_set_up(wave, lanes)

@@ -83,8 +83,12 @@ class Data:
         if datum.unreadable:
             raise NotChecked("cannot tell the bytes of '{}'", datum.unreadable)
         size = AMDGPU.store_size(variable.type)
-        if datum.size < size:
-            return differs(f"@{name} has {datum.size} bytes, and needs {size}")
+        if (given := min(datum.size, datum.stated_size or datum.size)) < size:
+            return differs(f"@{name} has {given} bytes, and needs {size}")
+        if not datum.is_loaded and "section" not in variable.keywords:
+            return differs(f"@{name} lies in a section that is not loaded")
+        if datum.holds_only_zeros and (datum.pointers or any(datum.contents)):
+            return differs(f"@{name} lies in a section that can hold only zeros")
         if datum.align < (align := variable.align or AMDGPU.alignment(variable.type)):
             return differs(f"@{name} is aligned to {datum.align} bytes, and needs {align}")
         if variable.kind == "global" and not datum.is_writable:

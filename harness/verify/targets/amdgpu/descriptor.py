@@ -94,6 +94,8 @@ def lds_size(fields: Fields, processor: Processor) -> int | None:
 def register_budgets(fields: Fields, processor: Processor) -> dict[str, int]:
     """From gfx10 on, a wave has all the scalar registers."""
     found = {"v": align_up(fields.get("next_free_vgpr", 256), vgpr_granule(processor))}
+    if split := fields.get("accum_offset"):  # the two kinds share one file
+        found = {"v": min(split, found["v"]), "a": found["v"] - split}
     if processor.generation < 10 and "next_free_sgpr" in fields:
         found["s"] = align_up(max(fields["next_free_sgpr"], 1), 8)
     return found

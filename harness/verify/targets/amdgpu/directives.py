@@ -17,6 +17,7 @@ _WITHOUT_BYTES = re.compile(
     r"size|type|globl|weak|local|hidden|protected|internal|set|ident|addrsig\w*|file|loc|cfi_\w+"
     r"|amd\w+|no_dead_strip"
 )
+_NO_BITS = "0"  # among the flags of a section
 _LARGEST = 1 << 22  # bytes that we keep of one
 
 
@@ -27,6 +28,9 @@ class Datum:
     size: int = 0
     contents: bytearray = field(default_factory=bytearray)
     pointers: dict[int, tuple[str, int, int]] = field(default_factory=dict)  # symbol, addend, size
+    is_loaded: bool = True
+    holds_only_zeros: bool = False  # as its section can
+    stated_size: int | None = None  # for the linker, which may copy so many bytes
     unreadable: str = ""  # the first statement of which we cannot tell the bytes
 
     def add(self, piece: bytes, times: int = 1) -> None:
@@ -45,6 +49,7 @@ def read_data(text: str) -> dict[str, Datum]:
                 # Without an alignment of its own, it lies where the last one has ended.
                 align = _common_alignment(datum) if datum else align
                 found[label[1]] = datum = Datum(align, "w" in flags)
+                datum.is_loaded, datum.holds_only_zeros = "a" in flags, _NO_BITS in flags
             continue
         if not statement.startswith("."):
             continue
@@ -56,6 +61,9 @@ def read_data(text: str) -> dict[str, Datum]:
         ):
             found[parts[1]] = Datum(int(parts[3] or 1), is_writable=True)
             found[parts[1]].add(b"\0", int(parts[2]))
+        elif word == "size" and (parts := re.fullmatch(rf"({_NAME}), *(\d+)", rest)):
+            if parts[1] in found:
+                found[parts[1]].stated_size = int(parts[2])
         elif word == "p2align" and (power := re.match(r"\d+", rest)):
             align, datum = 1 << int(power[0]), None
         elif datum and not _WITHOUT_BYTES.fullmatch(word):
@@ -72,8 +80,11 @@ def _common_alignment(before: Datum) -> int:
 
 
 def _flags(section: str) -> str:
+    no_bits = _NO_BITS * ("@nobits" in section or section == ".bss")
     if stated := re.search(r',\s*"(\w*)"', section):
-        return stated[1]
+        return stated[1] + no_bits
+    if no_bits:
+        return "aw" + no_bits
     return "ax" if section.startswith(".text") else "a" if section.startswith(".rodata") else "aw"
 
 

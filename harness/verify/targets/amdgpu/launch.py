@@ -256,6 +256,8 @@ class Launch:
         )
         if "private_segment_fixed_size" in fields and not fields.get("uses_dynamic_stack"):
             self.spaces.stack = range(align_up(fields["private_segment_fixed_size"], 4))
+        if fields.get("enable_private_segment") == 0:
+            self.spaces.stack = range(0)
 
     def results(self) -> list[Seen]:
         """The waves that are running are those that have come to its end."""

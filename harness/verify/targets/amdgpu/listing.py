@@ -67,6 +67,7 @@ class Listing:
         self.names: dict[str, str] = {}  # by symbol
         self.kernels: dict[str, str] = {}  # the descriptor of each
         self._code: dict[str, Code] = {}
+        self._preambles: dict[str, str] = {}
         labels = [each for each in _LABEL.finditer(text) if not each[1].startswith((".", "BB"))]
         labels = [each for each in labels if not each[1].endswith("$local")]
         done = 0
@@ -74,6 +75,7 @@ class Listing:
             name = unquote((found[2] or found[1]).strip())
             self.bodies[name] = _END.split(text[found.end() : end])[0]
             preamble, self.names[found[1]] = text[done : found.start()], name
+            self._preambles[name] = preamble
             self.configs[name] = preamble.partition(".AMDGPU.config")[2].partition(".text")[0]
             done = found.end() + len(self.bodies[name])
         for symbol, descriptor in reversed(_KERNEL.findall(text)):
@@ -88,7 +90,8 @@ class Listing:
         text = "\n".join(filter(None, own))
         is_alone = "32@" not in text and self._definitions.keys().isdisjoint(_SYMBOL.findall(text))
         shared = self.pal_registers, self.target, self.version, self._data_digest, self.is_whole
-        return repr((own, shared, self.metadata(name), self.binding(name))) if is_alone else ""
+        symbol = self.binding(name), self.is_hidden(name), self.alignment(name)
+        return repr((own, shared, self.metadata(name), symbol)) if is_alone else ""
 
     @cached_property
     def target(self) -> str:
@@ -113,6 +116,14 @@ class Listing:
     def binding(self, name: str) -> str:
         """The directive that lets other files see a symbol: "globl", "weak" or none."""
         return self._bindings.get(name, "")
+
+    def is_hidden(self, name: str) -> bool:
+        hidden = re.findall(r'\.hidden\s+("[^\n]*"|[^\s;]+)', self._preambles[name])
+        return name in map(self.name_of, hidden)
+
+    def alignment(self, name: str) -> int:
+        """Of a function's first instruction."""
+        return 1 << int(["0", *re.findall(r"\.p2align\s+(\d+)", self._preambles[name])][-1])
 
     def name_of(self, symbol: str) -> str:
         """As the IR has it, without quotes."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import yaml
@@ -17,9 +19,14 @@ from harness.verify.targets.amdgpu.listing import Listing
 from harness.verify.targets.amdgpu.processors import Processor
 from harness.verify.verdicts import NotChecked
 
+_ENTRY_ALIGNMENT = 256
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 # OpenCL's objects, which the IR passes as pointers.
 _HANDLES = ("image", "sampler", "pipe", "queue")
+_WAIVERS = {"hostcall_buffer": "hostcall-ptr", "multigrid_sync_arg": "multigrid-sync-arg"}
+_WAIVERS |= {"heap_v1": "heap-ptr", "default_queue": "default-queue"}
+_WAIVERS |= {"completion_action": "completion-action"}
+_CAST_TO_FLAT = re.compile(r"addrspacecast .*addrspace\([35]\).* to |\.is\.(shared|private)")
 
 
 class Metadata:
@@ -28,6 +35,10 @@ class Metadata:
         self._name = unquote(environment.function.name)
         if self._name not in listing.kernels:
             raise Differs("the kernel has no descriptor")
+        if listing.alignment(self._name) < _ENTRY_ALIGNMENT:
+            raise Differs(f"the kernel's code is not aligned to {_ENTRY_ALIGNMENT} bytes")
+        if listing.is_hidden(self._name) and "hidden" not in environment.function.keywords:
+            raise Differs("the kernel is hidden, so the runtime cannot find it")
         if not (text := listing.metadata(self._name)):
             raise Differs("the kernel is not in the metadata, so the runtime cannot launch it")
         try:
@@ -41,7 +52,8 @@ class Metadata:
         self._explicit, self._implicit_start = arguments.laid_out(environment)
 
     def check(self, fields: Fields, processor: Processor) -> None:
-        for fault in (*self._of_arguments(), *self._of_sizes(fields, processor)):
+        faults = self._of_arguments(), self._of_sizes(fields, processor), self._of_needs(processor)
+        for fault in chain(*faults):
             raise Differs(f"the kernel's metadata {fault}")
 
     def lacks(self, start: int, end: int) -> str:
@@ -49,14 +61,15 @@ class Metadata:
         listed = {offset for kind, offset, _ in self._arguments if kind != "hidden_none"}
         for name, (offset, size) in dispatch.implicit_arguments(self._version).items():
             at = self._implicit_start + offset
-            if (
-                start < at + size
-                and at < end
-                and at not in listed
-                and dispatch.is_of_the_grid(name)
-            ):
+            if start < at + size and at < end and at not in listed and self._is_promised(name):
                 return f"hidden_{name}"
         return ""
+
+    def _is_promised(self, name: str) -> bool:
+        """Whether the IR may count on that implicit argument."""
+        if name in _WAIVERS:
+            return f"amdgpu-no-{_WAIVERS[name]}" not in self._environment.function.attributes
+        return dispatch.is_of_the_grid(name)
 
     def _number(self, key: str) -> int:
         try:
@@ -83,6 +96,26 @@ class Metadata:
                     right = f"{right_size} at {right_offset}"
                     yield f"gives {kind} {size} bytes at {offset}, and it has {right}"
 
+    def _of_needs(self, processor: Processor) -> Iterator[str]:
+        environment, function = self._environment, self._environment.function
+        for key in (".sgpr_count", ".vgpr_count"):  # an assembler insists on them
+            self._number(key)
+        is_uniform = function.attributes.get("uniform-work-group-size", "false") != "false"
+        if self._entry.get(".uniform_work_group_size", "0") != "0" and not is_uniform:
+            yield "refuses the partial groups that the IR allows"
+        pairs = zip(self._entry.get(".args", []), environment.signature.parameters)
+        for number, (listed, (_, attributes)) in enumerate(pairs, 1):
+            is_shared = listed[".value_kind"] == "dynamic_shared_pointer"
+            align = int(attributes.get("align", 1))
+            if is_shared and int(listed.get(".pointee_align", "1"), 0) < align:
+                yield f"aligns the LDS of argument {number} to less than {align} bytes"
+        # Before gfx9, no register says where the LDS and the stack lie among the flat addresses.
+        hidden = {kind for kind, _, _ in self._arguments if kind.startswith("hidden_")}
+        if hidden and self._version >= 5 and processor.generation < 9:
+            missing = {"hidden_shared_base", "hidden_private_base"} - hidden
+            if missing and any(_CAST_TO_FLAT.search(inst.text) for inst in function):
+                yield f"does not ask for {min(missing)}, which a cast needs"
+
     def _of_sizes(self, fields: Fields, processor: Processor) -> Iterator[str]:
         environment, number = self._environment, self._number
         end = max((offset + size for _, offset, size in self._arguments), default=0)
@@ -96,6 +129,9 @@ class Metadata:
         for name in ("group_segment_fixed_size", "private_segment_fixed_size"):
             if number(f".{name}") < fields[name]:
                 yield f"has a {name} of {number(f'.{name}')}, and the descriptor {fields[name]}"
+        most_lds = 160 << 10 if processor.family == "gfx950" else 64 << 10
+        if (lds := number(".group_segment_fixed_size")) > most_lds:
+            yield f"asks for {lds} bytes of LDS, and a group can have {most_lds}"
         if fields.get("uses_dynamic_stack") and self._entry.get(".uses_dynamic_stack") != "true":
             yield "does not say that the stack is dynamic, which the descriptor does"
         if number(".wavefront_size") != processor.lanes:

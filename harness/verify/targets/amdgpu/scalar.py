@@ -84,7 +84,10 @@ def execute(wave: Wave, inst: Instruction) -> None:
         _index(wave, inst)
     elif _ON_FLOATS.fullmatch(inst.name) or inst.name.startswith("s_cvt"):
         vector.execute_on_scalars(wave, inst)
-    elif not (inst.name == "s_sendmsg" and "MSG_DEALLOC_VGPRS" in inst.text):
+    elif inst.name == "s_sendmsg" and "MSG_DEALLOC_VGPRS" in inst.text:
+        for register in [each for each in wave.registers if each[0] == "v"]:
+            wave.poke(register, wave.garbage(*register, wave.steps), wave.running)
+    else:
         _compute(wave, inst)
 
 

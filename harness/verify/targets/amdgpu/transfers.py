@@ -79,6 +79,8 @@ class Transfers:
                 raise inst.unsupported()
             event = self._watch(inst, "load", address, data.size, [])
             own = self._with_wild_words(inst, data.size, self._words(address, data.size, lanes))
+            if is_scalar and self.spaces.memory.has_writes:
+                own = self._as_cached(address, data.size, lanes, own)
             own = self._contention.as_glimpsed(address, data.size, own)
             words += [word[first] for word in own] if is_scalar else own
         registers = [register for operand, _ in places for register in operand.registers]
@@ -193,6 +195,15 @@ class Transfers:
             self.spaces.read(address + at, min(size - at, 8), lanes) for at in range(0, size, 8)
         )
         return [word for pair in pairs for word in (pair & ones(32), pair >> 32)][: -(-size // 4)]
+
+    def _as_cached(self, address: Bits, size: int, lanes: Mask, words: list[Bits]) -> list[Bits]:
+        """No store reaches the scalar cache, which may have held the bytes since the launch."""
+        is_stale = lanes & self._contention.changeable.overlaps(address, size)
+        if not is_stale.any():
+            return words
+        before = self.spaces.memory.blank()
+        old = (before.read(address + at, min(size, 4), is_stale).first for at in range(0, size, 4))
+        return [np.where(is_stale, *pair) for pair in zip(old, words)]
 
     def _watch(
         self, inst: Instruction, kind: str, address: Bits, size: int, words: list[Bits]

@@ -159,7 +159,7 @@ class _Checker:
             return
         paired = [sync.anchor] if sync.anchor else self._paired_with_fence(number, reach)
         end = len(self.wanted) if until is None else until + 1
-        later = list(self._later(number, end, reach))
+        later = list(self._later(number, end, reach, is_paired=bool(paired)))
         firsts = [
             min((done for done in later if done.is_lds == is_lds), key=_step, default=_END)
             for is_lds in (False, True)
@@ -192,7 +192,7 @@ class _Checker:
                 break
         return found
 
-    def _later(self, number: int, end: int, reach: _Reach) -> Iterator[Done]:
+    def _later(self, number: int, end: int, reach: _Reach, is_paired: bool) -> Iterator[Done]:
         sync = self.wanted[number]
         for each in self.wanted[number + 1 : end]:
             if each.is_movable:
@@ -200,7 +200,7 @@ class _Checker:
             if each.is_plain and each.kind is Kind.LOAD and not any(each.candidates):
                 self._may_be_forwarded(each, number, reach)
             for done in self._instructions(each, -1):
-                if done.is_scalar and reach.has_global and reach.scope > Scope.GROUP:
+                if done.is_scalar and is_paired and reach.has_global and reach.scope > Scope.GROUP:
                     cause = f"goes through the scalar cache, which {sync} does not invalidate"
                     raise Fault(f"{_said(done)} {cause}")
                 if not done.is_scalar and (reach.includes(done) or not done.size):

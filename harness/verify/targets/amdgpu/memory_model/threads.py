@@ -16,6 +16,7 @@ from harness.verify.targets.amdgpu.syntax import Instruction
 from harness.verify.targets.amdgpu.waves import Waves
 
 _MOST_THREADS, _MOST_ACTIONS = 64, 40_000  # beyond those that it takes to meet each instruction
+_WRITES = (Kind.STORE, Kind.UPDATE)
 _LDS_COUNTERS = ("lgkmcnt", "dscnt")
 
 
@@ -108,6 +109,19 @@ class Thread:
         self._anchor()
         for kind in (Kind.LOAD, Kind.STORE):
             self._assign(kind)
+        self._refuse_extra_writes()
+
+    def _refuse_extra_writes(self) -> None:
+        """Others may look at an atomic variable at any time, so they see each value that it has."""
+        writes = [w for w in self.wanted if w.kind in _WRITES and w.address is not None]
+        plain = [each for each in writes if each.is_plain]
+        atomics = {each.address: each for each in writes if each.anchor}
+        anchors = {each.anchor for each in self.wanted}
+        for done in self.done:
+            if done.kind in _WRITES and done.succeeds and done.is_own and done not in anchors:
+                atomic = atomics.get(done.address)
+                if atomic and not any(_overlap(each, atomic) for each in plain):
+                    raise Fault(f"'{done.inst.text}' writes once more than {atomic}")
 
     def _anchor(self) -> None:
         free, start = list(self.done), 0  # where to look first
@@ -138,7 +152,7 @@ class Thread:
         """If both sides touch a byte equally often, the n-th instruction is the n-th access."""
         plain = [each for each in self.wanted if each.is_plain and each.kind is kind]
         anchors = {each.anchor for each in self.wanted}
-        done = [each for each in self.done if each.kind is kind and each not in anchors]
+        done = [d for d in self.done if d.kind is kind and d.is_own and d not in anchors]
         ends = sorted({end for each in plain for end in _ends(each)})
         by_ir, by_output = _covering(plain, ends), _covering(done, ends)
         for end in ends:
@@ -179,7 +193,8 @@ def _stands_for(done: Done, wanted: Wanted) -> bool:
     if done.kind is Kind.UPDATE:  # a loop of cmpswaps does it when one succeeds
         is_exchange = inst.op == "cmpxchg" or "cmpswap" in inst.callee
         return (done.succeeds or is_exchange) and (done.is_own or wanted.kind is Kind.UPDATE)
-    return done.kind is wanted.kind or (done.kind is Kind.LOAD and wanted.action.only_reads)
+    is_alike = done.kind is wanted.kind and done.is_own
+    return is_alike or (done.kind is Kind.LOAD and wanted.action.only_reads)
 
 
 def _at(values: Bits | int | bool, lane: int) -> int:
@@ -199,7 +214,7 @@ def _done(issues: Sequence[Issue], waves: Waves, lane: int) -> Iterator[Done]:
             continue
         actor = lane
         if issue.kind in (Kind.LOAD, Kind.STORE, Kind.UPDATE) and not issue.lanes[lane]:
-            if issue.kind is not Kind.UPDATE or issue.lanes[mates].sum() != 1:
+            if issue.kind is Kind.STORE or issue.lanes[mates].sum() != 1:
                 continue
             actor = first + int(issue.lanes[mates].argmax())
         done = Done(issue.kind, issue.inst, issue.step, size=issue.size, is_own=actor == lane)
