@@ -76,6 +76,7 @@ RIGHT = {
     "volatile_argument": "void @f(ptr %p) «|memory(argmem: readwrite, inaccessiblemem: readwrite)» {store volatile i32 3, ptr %p; ret void}",
     "noalias_across_an_acquire": f"i32 @f(ptr noalias %p, ptr %q) {{{LOAD}; {ACQUIRE}; %s = load i32, ptr %p; ret i32 «%s|%r»}}",
     "invoke_of_a_definition": trying("calls", "catch ptr null; ret i32 1"),
+    "tail_callee_has_an_alloca": "i32 @f() {%r = «tail call i32 @own()|add i32 2, 3»; ret i32 %r}; define i32 @own() {%p = alloca i32; store i32 5, ptr %p; %r = load i32, ptr %p; ret i32 %r}",
     "stronger_load": ordering("load", "«monotonic|seq_cst»"),
     "wider_scope": ordering("store", '«syncscope("singlethread")|» release'),
     "load_sinks_below_acquire": moved(LOAD, ACQUIRE, "%r"),

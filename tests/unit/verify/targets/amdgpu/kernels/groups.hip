@@ -73,3 +73,34 @@ KERNEL void dynamic_pairs(int *data) {
   meet();
   data[place(x)] += spare[item(x) ^ 1];
 }
+
+struct Point { float x, y, z; };
+KERNEL BOUNDS(64) void neighbours_height(float *out, const Point *in) {
+  SHARED Point points[64];
+  points[item(x)] = in[item(x)];
+  meet();
+  out[item(x)] = points[item(x) ^ 1].y;
+}
+
+KERNEL void weigh(float *out, const float *values, const float *weights, unsigned n) {
+  float sum = 0;
+  for (unsigned i = 0; i < n % 4; i++) sum += values[i] * weights[i];
+  out[place(x)] = sum;
+}
+
+DEVICE __attribute__((noinline)) int through_the_stack(int index) {
+  volatile int cells[32];
+  cells[index & 31] = index;
+  return cells[index & 31];
+}
+KERNEL void ends_in_a_call(int *out, int index) { out[place(x)] = through_the_stack(index); }
+
+KERNEL BOUNDS(128) void tell_all(int *box, int *out, int value) {
+  if (!item(x)) *box = value;
+  meet();
+  out[item(x)] = *box;
+}
+
+KERNEL void look_at(unsigned *flag, unsigned *out) { out[place(x)] = atomic(fetch_or, ACQUIRE, DEVICE, flag, 0u); }
+
+KERNEL void clear_both(unsigned *cells, unsigned mask) { atomic(fetch_nand, RELAXED, DEVICE, cells + place(x), mask); }
