@@ -147,6 +147,7 @@ define amdgpu_kernel void @reduce(ptr addrspace(1) %data) #0 !reqd_work_group_si
 ; GFX12-NEXT:    v_cmp_gt_u32_e32 vcc_lo, s2, v0
 ; GFX12-NEXT:    s_delay_alu instid0(VALU_DEP_1)
 ; GFX12-NEXT:    s_and_saveexec_b32 s3, vcc_lo
+; GFX12-NEXT:    s_wait_alu 0xfffe
 ; GFX12-NEXT:    s_cbranch_execz .LBB0_3
 ; GFX12-NEXT:  ; %bb.2: ; %add
 ; GFX12-NEXT:    s_lshl_b32 s4, s2, 2
@@ -161,7 +162,7 @@ define amdgpu_kernel void @reduce(ptr addrspace(1) %data) #0 !reqd_work_group_si
 ; GFX12-NEXT:  .LBB0_3: ; %next
 ; GFX12-NEXT:    s_or_b32 exec_lo, exec_lo, s3
 ; GFX12-NEXT:    s_lshr_b32 s3, s2, 1
-; GFX12-NEXT:    s_delay_alu instid0(SALU_CYCLE_1)
+; GFX12-NEXT:    s_wait_alu 0xfffe
 ; GFX12-NEXT:    s_mov_b32 s2, s3
 ; GFX12-NEXT:    s_wait_alu 0xfffe
 ; GFX12-NEXT:    s_cmp_lg_u32 s3, 0
