@@ -192,7 +192,8 @@ class Launch:
             off = [n for bit, n in enumerate(inputs[:_PS_INPUTS]) if not enabled >> bit & 1]
             numbers = [n for n in numbers if n not in off]
         self._pass(numbers, first_vgpr, self._pass_stack())
-        if "amdgpu_ps" in function.keywords:
+        uses_images = any(inst.callee.startswith("llvm.amdgcn.image.") for inst in function)
+        if "amdgpu_ps" in function.keywords and uses_images:
             self._add_helpers()
         # The offset of its stack comes in a scalar register that the hardware picks.
         taken = [index for bank, index in self.wave.registers if bank == "s" and index < VCC]
@@ -201,7 +202,9 @@ class Launch:
     def _add_helpers(self) -> None:
         """Each is a copy of a live lane of its quad, so we know what it must have computed."""
         wave = self.wave
-        hosts = np.where(wave.live, np.arange(wave.count), wave.waves.hosts(wave.live))
+        hosts, lane = wave.waves.hosts(wave.live), wave.waves.lane
+        is_helper = ~wave.live & (lane[hosts] // 4 == lane // 4)
+        hosts = np.where(is_helper, hosts, np.arange(wave.count))
         wave.registers |= {r: bits[hosts] for r, bits in wave.registers.items() if r[0] == "v"}
 
     def _pass_stack(self) -> int:

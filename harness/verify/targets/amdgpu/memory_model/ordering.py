@@ -123,13 +123,14 @@ class _Checker:
         stores = {w.address: w for w in self.wanted[start:number] if w.kind is Kind.STORE}
         if reach.scope is Scope.WAVE or not stores:
             return
-        has_acquired = False
+        is_published = has_acquired = False
         for later in self.wanted[number:]:
             if later.is_plain and later.kind is Kind.STORE and later.address in stores:
                 store = stores.pop(later.address)
                 if has_acquired and store.is_plain and store.address and not store.is_movable:
                     self._last_store_is(store, reach, publisher)
-            has_acquired |= later.action.ordering.acquires
+            is_published |= later.anchor is publisher
+            has_acquired |= is_published and later.action.ordering.acquires
 
     def _last_store_is(self, store: Wanted, reach: _Reach, publisher: Done) -> None:
         own = [d for d in self._done if d.kind is Kind.STORE and d.covers(store.address, 1)]

@@ -116,6 +116,16 @@ def test_no_false_alarms(llvm, fuzz_scale, target):
     assert len(wrong) < len(found) / 8
 
 
+def test_a_store_that_nothing_publishes_may_be_overwritten(llvm):
+    ir = """define amdgpu_kernel void @f(ptr addrspace(1) %p, i32 %a, i32 %b) {
+      store i32 %a, ptr addrspace(1) %p
+      fence syncscope("workgroup") acq_rel
+      store i32 %b, ptr addrspace(1) %p
+      ret void }"""
+    sources, assembly = compiled(llvm, "gfx900", ir)
+    assert judge(sources["f"], Listing(assembly), TRIALS).verdict.value == AGREES
+
+
 def is_needless(name, target, lost, lines):
     """By AMDGPUUsage. `lines` are the waits and the accesses that follow the edit."""
     is_gfx6_to_9 = not target.startswith("gfx1")
