@@ -16,6 +16,7 @@ from harness.runner.discovery import Found
 
 FORMAT_VERSION = 2
 _STALE, _WHOLE_FILE = "update/stale", "*"  # format 1 did not say which functions were stale
+_ANY_TEST = "*"
 _HEADER = "# harness baseline, format "
 _LEGEND = "# Between tabs: the file, the stage and kind, what it is about, and how often."
 _ROW = re.compile(r"([^\t]+)\t([a-z]+/[-a-z]+)\t([^\t]*)\t([0-9]+)")
@@ -52,6 +53,13 @@ class Baseline:
         self._met.update(entries)
         return self.is_rewritten or all(self._met[e] <= self._recorded[e] for e in entries)
 
+    def accepts_reason(self, suite: Path, kind: str, reason: str) -> bool:
+        """Such an entry covers any number of functions, in any test of the suite."""
+        entry = Entry(self._name(suite / _ANY_TEST), kind, " ".join(reason.split()))
+        if self.is_rewritten or entry in self._recorded:
+            self._met[entry] = 1
+        return entry in self._met
+
     def conclude(self, found: Found, was_judged: Callable[[Path, str], bool]) -> list[str]:
         """Writes the file or, if it was only read, gives the entries that are no longer needed.
 
@@ -64,6 +72,10 @@ class Baseline:
             if entry.path in tests:
                 return was_judged(tests[entry.path], entry.kind)
             path = Path(os.path.normpath(self._folder / entry.path))
+            if path.name == _ANY_TEST and path.parent.exists():
+                own = (each for each in tests.values() if path.parent in each.resolve().parents)
+                is_whole = any(map(path.parent.is_relative_to, folders))
+                return is_whole and all(was_judged(each, entry.kind) for each in own)
             return not path.exists() or any(map(path.is_relative_to, folders))
 
         unmet = self._recorded - self._met
@@ -78,6 +90,10 @@ class Baseline:
     def _name(self, path: Path) -> str:
         real = path.absolute().parent.resolve() / path.name
         return Path(os.path.relpath(real, self._folder)).as_posix()
+
+
+def is_baseline(text: str) -> bool:
+    return text.removeprefix("\ufeff").startswith(_HEADER)
 
 
 def _escaped(path: str) -> str:

@@ -6,12 +6,20 @@ backend, rule coverage and fuzzing.
 Exits with 0 to merge, 1 for findings, and 2 if it could not run.
 """
 
+import sys
 from itertools import pairwise
 from pathlib import Path
 
 from harness.audit import Policy
 from harness.commands.reports import remove_earlier, report_files
-from harness.commands.selection import SELECTION, baseline_from, common_files, selected
+from harness.commands.selection import (
+    FAILED,
+    SELECTION,
+    baseline_from,
+    common_files,
+    only_failed,
+    selected,
+)
 from harness.commands.suite_options import (
     BINARIES,
     BUILD,
@@ -37,7 +45,9 @@ from harness.gate.stages import Demands
 from harness.messages import is_on_github, show
 from harness.options import Arguments, Option
 from harness.runner.command import Command
+from harness.runner.discovery import Found
 from harness.runner.launcher import DEFAULT_TIMEOUT
+from harness.runner.lit_adapter import LastRun, remember
 from harness.runner.tools import Tools
 
 ERROR_STATUS = 2
@@ -48,6 +58,7 @@ _FOR_A_RUN = [
         "timeout", f"Seconds after which a test has failed (the suite's, or {DEFAULT_TIMEOUT})", "N"
     ),
     *SELECTION,
+    FAILED,
     PARAMETER,
     BUILD,
     *BINARIES,
@@ -102,6 +113,8 @@ def _run(arguments: Arguments) -> Report:
     lit = lit_from(arguments, Tools(overrides=programs_from(arguments)), settings)
     baseline = baseline_from(arguments, settings)
     found = selected(arguments, settings, lit, for_verdict=True)
+    if arguments.flag("failed"):
+        found = _failed(found, arguments)
     rules = rule_stages(lit, found, _our_rules)
     # A baseline has the cells that are not checked today, so another is a new problem.
     strict = bool(baseline) if settings.strict is None else settings.strict
@@ -115,17 +128,40 @@ def _run(arguments: Arguments) -> Report:
         options = [*lit.options, f"--strict={strict}", f"--shard=K/{shard[1]}"]
         options += (
             f"--{name}"
-            for name in ("changed", "touched", "write-baseline")
+            for name in ("changed", "touched", "failed", "write-baseline")
             if arguments.given[name]
         )
         identity = identity_of(found.tests, common_files(arguments, settings), options)
     report = run_gate(
         found, demands, baseline, rules, shard, cache_from(arguments), jobs_from(arguments)
     )
-    report.identity = identity
+    report.identity, report.only_failed = identity, arguments.flag("failed")
+    _remember(found, report)
     if baseline and baseline.is_rewritten:
         show(f"Wrote {baseline.file}.\n")
     return report
+
+
+def _failed(found: Found, arguments: Arguments) -> Found:
+    if other := next((n for n in ("changed", "touched", "shard") if arguments.given[n]), ""):
+        raise Error(f"--failed and --{other} cannot go together")
+    failed = only_failed(found.tests)
+    names = {test.name for test in failed}
+    others = [test for test in found.tests if test.name not in names]
+    return Found(failed, found.uncollected, [], others)
+
+
+def _remember(found: Found, report: Report) -> None:
+    tests, runs = {(test.name, str(test.path)): test for test in found.tests}, []
+    for each in report.tests:
+        has_failed = any(problem.stage == "lit" for problem in each.problems)
+        run = LastRun(each.seconds["lit"], has_failed, bool(each.problems))
+        runs.append((tests[each.name, each.path], run))
+    try:
+        remember(runs)
+    except OSError as error:
+        note = f"{error.filename}: note: {error.strerror}, so --failed will not know of this run"
+        show(f"{note}\n", sys.stderr)
 
 
 def _our_rules() -> list[str]:

@@ -14,11 +14,18 @@ from harness.commands.settings import Settings
 from harness.commands.suite_options import default_paths
 from harness.errors import Error
 from harness.git import changed_since
-from harness.messages import show
+from harness.messages import counted, show
 from harness.options import Arguments, Option
 from harness.runner.command import COMPILERS
 from harness.runner.discovery import Found, discover, suites_in
-from harness.runner.lit_adapter import Lit, LitTest, config_file, first_run_line, read_script
+from harness.runner.lit_adapter import (
+    Lit,
+    LitTest,
+    config_file,
+    failed_last,
+    first_run_line,
+    read_script,
+)
 from harness.runner.tools import is_ours
 from harness.runner.touched import touched
 
@@ -28,6 +35,14 @@ SELECTION = [
     Option("changed", "Look only at the tests that this branch has touched since REV", "REV"),
     Option("touched", "Look only at the tests that a change to the named files touches"),
 ]
+FAILED = Option("failed", "Take only the tests that failed when the gate or lit last ran them")
+
+
+def only_failed(tests: Sequence[LitTest]) -> list[LitTest]:
+    """None is an error, as a run of no test must not pass for a green one."""
+    if failed := failed_last(tests):
+        return failed
+    raise Error(f"of {counted(len(tests), 'test')}, none failed when the gate or lit last ran it")
 
 
 def tests_to_run(lit: Lit, paths: Sequence[str]) -> list[LitTest]:

@@ -10,11 +10,12 @@ from collections import Counter
 from functools import partial
 
 from harness.cache import Cache
-from harness.commands.selection import tests_to_run
+from harness.commands.selection import FAILED, only_failed, tests_to_run
 from harness.commands.suite_options import (
     NO_CACHE,
     TOOL_OPTIONS,
     cache_from,
+    default_paths,
     jobs_from,
     lit_from,
     read_arguments,
@@ -27,7 +28,7 @@ from harness.messages import show
 from harness.options import Arguments, Option
 from harness.runner.parallel import in_parallel
 from harness.update import header
-from harness.update.updater import Request, State, propose, propose_settled, write
+from harness.update.updater import Outcome, Request, State, propose, propose_settled, write
 
 OPTIONS = [
     Option("check", "Write nothing; print a diff for each stale file"),
@@ -35,6 +36,8 @@ OPTIONS = [
     Option("no-verify", "Record the output even if it does not compute what the IR says"),
     Option("fix-prefixes", "Add prefixes to RUN lines that need them"),
     Option("function", "Update only this function", "NAME"),
+    FAILED,
+    Option("verbose", "List the cells that could not be checked", alias="v"),
     *header.RECORDED,
     NO_CACHE,
     *TOOL_OPTIONS,
@@ -49,7 +52,8 @@ def main(words: list[str]) -> int:
     ]
     arguments = read_arguments(__doc__, OPTIONS, words)
     settings, only_checks = settings_from(arguments), arguments.flag("check")
-    if not (paths := arguments.positional or settings.paths):
+    paths = arguments.positional or settings.paths
+    if not (paths or arguments.flag("failed")):
         raise Error("name the files or folders to update")
     lit = lit_from(arguments, tools_from(arguments), settings)
     verifies = not (only_checks or arguments.flag("no-verify"))
@@ -62,7 +66,8 @@ def main(words: list[str]) -> int:
         cache=cache_from(arguments) if verifies else Cache(),
         options=lit.options,
     )
-    tests = tests_to_run(lit, paths)
+    tests = tests_to_run(lit, paths or default_paths())
+    tests = only_failed(tests) if arguments.flag("failed") else tests
     work = partial(propose if only_checks else propose_settled, request=request)
     proposed = in_parallel(work, tests, "Updating", jobs_from(arguments))
     # Only this process writes, so that nothing can once it has ended.
@@ -75,12 +80,24 @@ def main(words: list[str]) -> int:
             show(f"{outcome.path}: left alone: {outcome.detail}\n", sys.stderr)
         elif outcome.state is not State.CURRENT:
             show(outcome.detail or f"{outcome.path}: updated\n")
+    show(_unchecked(outcomes, arguments.flag("verbose")), sys.stderr)
     counts = Counter(outcome.state for outcome in outcomes)
     show(
         ", ".join(f"{counts[state]} {state.value}" for state in State if counts[state]) + "\n",
         sys.stderr,
     )
     return int(bool(counts[State.FAILED] or counts[State.STALE]))
+
+
+def _unchecked(outcomes: list[Outcome], is_verbose: bool) -> str:
+    if not (cells := [cell for outcome in outcomes for cell in outcome.unchecked]):
+        return ""
+    from harness.verify.reports import commonest
+    from harness.verify.suite.cells import reasons
+
+    if is_verbose:
+        return "".join(cell.report() for cell in cells)
+    return "".join(f"{line}\n" for line in (*commonest(reasons(cells)), "--verbose lists them"))
 
 
 def _format(arguments: Arguments) -> Format:

@@ -99,5 +99,6 @@ def merged(named: Sequence[tuple[str, Report]], strict: bool) -> Report:
         left_out={stage: why for shard in shards for stage, why in shard.left_out.items()},
         untouched=first.untouched,
         whole_files=sorted({path for shard in shards for path in shard.whole_files}),
+        only_failed=first.only_failed,
         identity=first.identity,
     )

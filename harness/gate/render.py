@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 
 from harness.gate.report import Problem, Report
 from harness.git import from_root, root_or_here
+from harness.markup import GITHUB_LIMIT, code_block, fence, printable
 from harness.messages import counted, inert, listed
 from harness.verify.reports import commonest
 
@@ -17,44 +18,74 @@ _SHOWN_PROBLEMS, _SHOWN_LINES = 20, 30
 _SHOWN_CHARACTERS = 300  # of a line
 _LEFT_OUT = "left out by the settings"
 _DIFFS = ("mismatch", "stale")
-_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def terminal(report: Report) -> str:
-    problems, lines = _grouped(report.problems), []
-    for problem in problems[:_SHOWN_PROBLEMS]:
+    problems, lines = _grouped(report.problems), _overview(report)
+    lines += [""] if lines else []
+    for problem in _detailed(problems):
         lines.append(f"{problem.place}: error: {problem.message} [{problem.name}]")
         lines += (f"  | {line}" for line in _excerpt(problem))
         lines += [*(f"  {line}" for line in _command(problem)), ""]
-    lines += (f"{line}\n" for line in _omitted(problems))
+    lines += (f"{line}\n" for line in _omitted(len(problems) - _SHOWN_PROBLEMS))
     for stage, outcome, time in _stages(report):
         lines.append(f"{stage:9}{outcome}  ({time})" if time else f"{stage:9}{outcome}")
         if stage == "verify":
             lines += (f"{'':11}{reason}" for reason in commonest(report.reasons))
-    return _printable(
-        "\n".join([*lines, *_tests_left_out(report), *_excused(report), _verdict(report), ""])
-    )
+    ending = [*_tests_left_out(report), *_excused(report), *_next_step(report), _verdict(report)]
+    return printable("\n".join([*lines, *ending, ""]))
 
 
 def markdown(report: Report) -> str:
     problems = _grouped(report.problems)
     lines = [f"## {_verdict(report)}", "", "| Stage | Result | Time |", "|---|---|---|"]
     lines += (f"| {' | '.join(row)} |" for row in _stages(report))
-    if reasons := "\n".join(
-        [*commonest(report.reasons), *_tests_left_out(report), *_excused(report)]
-    ):
-        lines += ["", _fence(reasons), reasons, _fence(reasons)]
-    for problem in problems[:_SHOWN_PROBLEMS]:
-        body = "\n".join([problem.message, *_excerpt(problem), *_command(problem)])
-        place = " ".join(problem.place.splitlines())
-        ticks, language = _fence(body + place), "diff" if problem.name in _DIFFS else ""
-        lines += ["", f"### {ticks} {place} {ticks}: {problem.name}", ticks + language, body, ticks]
-    lines += (f"\n{line}" for line in _omitted(problems))
-    return _printable("\n".join([*lines, ""]))
+    notes = [*commonest(report.reasons), *_tests_left_out(report), *_excused(report)]
+    for block in filter(None, (_overview(report), notes)):
+        lines += ["", code_block("\n".join(block))]
+    text, shown = printable("\n".join([*lines, ""])), 0
+    for section in map(printable, map(_section, _detailed(problems))):
+        if len((text + section).encode()) < GITHUB_LIMIT:
+            text, shown = text + section, shown + 1
+    return text + "".join(f"\n{line}\n" for line in _omitted(len(problems) - shown))
 
 
-def _fence(text: str) -> str:
-    return "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
+def _section(problem: Problem) -> str:
+    body = "\n".join([problem.message, *_excerpt(problem), *_command(problem)])
+    place = " ".join(problem.place.splitlines())
+    block = code_block(body, "diff" if problem.name in _DIFFS else "")
+    return f"\n### {fence(place)} {place} {fence(place)}: {problem.name}\n{block}\n"
+
+
+def _overview(report: Report) -> list[str]:
+    """A line for each test that has a problem, however many there are."""
+    kinds = {test.path: Counter[str]() for test in report.tests if test.problems}
+    for test in report.tests:
+        kinds.get(test.path, Counter()).update(problem.name for problem in test.problems)
+    for problem in report.suite_problems:
+        kinds.setdefault(problem.path, Counter())[problem.name] += 1
+    if not kinds:
+        return []
+    lines = [f"Problems in {counted(len(kinds), 'test')}:"]
+    for path in sorted(kinds, key=lambda path: "differs" not in kinds[path]):
+        named = (name if count == 1 else f"{name} ({count})" for name, count in kinds[path].items())
+        lines.append(f"  {' '.join(path.splitlines())}: {', '.join(named)}")
+    return lines
+
+
+def _detailed(problems: list[Problem]) -> list[Problem]:
+    """If not all fit: miscompiles, and then each file's first problem before any file's second."""
+    seen, ranks = Counter[str](), {}
+    for index, problem in enumerate(problems):
+        seen[problem.path] += 1
+        ranks[index] = problem.name != "differs", seen[problem.path]
+    return [problems[n] for n in sorted(sorted(ranks, key=ranks.__getitem__)[:_SHOWN_PROBLEMS])]
+
+
+def _next_step(report: Report) -> list[str]:
+    if any(problem.command.startswith("harness update") for problem in report.problems):
+        return ["`harness review --failed` ranks the changed functions, and lets you accept each."]
+    return []
 
 
 def junit(report: Report) -> str:
@@ -68,16 +99,16 @@ def junit(report: Report) -> str:
     root = ElementTree.Element("testsuites")
     suite = ElementTree.SubElement(root, "testsuite", name="harness gate", tests=str(len(cases)))
     for full_name, result, seconds, problems in cases:
-        group, _, name = _printable(full_name).partition(" :: ")
+        group, _, name = printable(full_name).partition(" :: ")
         case = ElementTree.SubElement(
             suite, "testcase", classname=group, name=name, time=f"{seconds:.3f}"
         )
         if problems:
             failure = ElementTree.SubElement(
-                case, "failure", message=_printable(problems[0].message)
+                case, "failure", message=printable(problems[0].message)
             )
             parts = ((f"{p.place}: {p.message} [{p.name}]", p.detail, p.command) for p in problems)
-            failure.text = _printable("\n\n".join("\n".join(filter(None, part)) for part in parts))
+            failure.text = printable("\n\n".join("\n".join(filter(None, part)) for part in parts))
         elif result in ("UNSUPPORTED", "XFAIL"):
             ElementTree.SubElement(case, "skipped", message=result)
     for attribute, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
@@ -88,7 +119,7 @@ def junit(report: Report) -> str:
 
 def github_annotations(report: Report) -> str:
     def escaped(text: str, special: str = "") -> str:
-        return re.sub(f"[%\n{special}]", lambda found: f"%{ord(found[0]):02X}", _printable(text))
+        return re.sub(f"[%\n{special}]", lambda found: f"%{ord(found[0]):02X}", printable(text))
 
     lines, folder = [], root_or_here() / report.identity.folder if report.identity else Path()
     for problem in report.problems:
@@ -173,7 +204,8 @@ def _tests_left_out(report: Report) -> list[str]:
             groups["Not verified (no function is compiled)"].append(test.path)
         if test.other_script and "update" in test.seconds:
             groups["Not checked for stale checks (another script wrote them)"].append(test.path)
-    groups["Not run (the change does not touch them)"] = report.untouched
+    why = "they did not fail last time" if report.only_failed else "the change does not touch them"
+    groups[f"Not run ({why})"] = report.untouched
     return [f"{why}: {listed(paths)}" for why, paths in groups.items() if paths]
 
 
@@ -203,15 +235,17 @@ def _verdict(report: Report) -> str:
     else:
         verdict += "green"
     if report.passed_over is not None:
-        verdict += f". The change touches {counted(len(report.suite), 'test')}"
+        tests = counted(len(report.suite), "test")
+        verdict += (
+            f". {tests} had failed" if report.only_failed else f". The change touches {tests}"
+        )
         verdict += (
             f"; it did not look at the other {report.passed_over}" if report.passed_over else ""
         )
     return verdict
 
 
-def _omitted(problems: list[Problem]) -> list[str]:
-    count = len(problems) - _SHOWN_PROBLEMS
+def _omitted(count: int) -> list[str]:
     return [f"{count} more are not shown; --json and --junit have them all."] if count > 0 else []
 
 
@@ -222,8 +256,3 @@ def _command(problem: Problem) -> list[str]:
 def _excerpt(problem: Problem) -> list[str]:
     lines = [line[:_SHOWN_CHARACTERS] for line in problem.detail.splitlines()]
     return [*lines[:_SHOWN_LINES], "..."] if len(lines) > _SHOWN_LINES else lines
-
-
-def _printable(text: str) -> str:
-    """Control characters and bytes that are not UTF-8 as escapes."""
-    return _UNPRINTABLE.sub(lambda found: f"\\x{ord(found[0]) & 0xFF:02x}", text)

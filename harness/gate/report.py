@@ -12,7 +12,7 @@ from harness.errors import Error
 
 FORMAT_VERSION = 3
 _PLAIN_SINCE_2 = ("skipped", "passed_over", "ignored", "accepted", "unneeded")
-_PLAIN_SINCE_3 = ("left_out", "untouched", "whole_files")
+_PLAIN_SINCE_3 = ("left_out", "untouched", "whole_files", "only_failed")
 PASSING = ("PASS", "FLAKYPASS")
 
 
@@ -94,6 +94,7 @@ class Report:
     left_out: dict[str, str] = field(default_factory=dict)  # the other stages not run, and why
     untouched: list[str] = field(default_factory=list)  # the tests that it has passed over
     whole_files: list[str] = field(default_factory=list)  # all stale checks there are accepted
+    only_failed: bool = False  # it passed over the tests that had no problem last time
     identity: Identity | None = None  # None in the formats before 3
 
     @property

@@ -53,8 +53,8 @@ def run_gate(
         report.passed_over = len(found.passed_over)
         report.untouched = [str(test.path) for test in found.passed_over]
     calls = [] if "verify" in demands.skipped else _verify(own_tests, checked, demands, cache, jobs)
-    for each in checked:
-        each.report.problems += _standing(each.claims, demands, baseline, report)
+    for test, each in zip(own_tests, checked):
+        each.report.problems += _standing(each.claims, demands, baseline, report, test.source_root)
     lost = (claim_of(path, each) for path in found.uncollected for each in uncollected(path))
     report.suite_problems = _standing(lost, demands, baseline, report)
     if baseline:
@@ -112,19 +112,31 @@ def _all_subjects(tests: list[LitTest], checked: list[Checked], jobs: int) -> li
 
 
 def _standing(
-    claims: Iterable[Claim], demands: Demands, baseline: Baseline | None, report: Report
+    claims: Iterable[Claim],
+    demands: Demands,
+    baseline: Baseline | None,
+    report: Report,
+    suite: Path = Path(),
 ) -> list[Problem]:
     """The problems that neither the settings nor the baseline excuse. The rest are counted."""
     problems = []
-    for problem, subjects, test in claims:
-        kind = f"{problem.stage}/{problem.name}"
+    for claim in claims:
+        problem = claim.problem
         if problem.stage == "audit" and problem.name in demands.ignored:
             report.ignored += 1
-        elif subjects and baseline and baseline.accepts(test or Path(problem.path), kind, subjects):
+        elif baseline and _is_known(claim, baseline, suite):
             report.accepted += 1
         elif demands.strict or problem.name != "not-checked":
             problems.append(problem)
     return problems
+
+
+def _is_known(claim: Claim, baseline: Baseline, suite: Path) -> bool:
+    problem, subjects, test, reason = claim
+    kind = f"{problem.stage}/{problem.name}"
+    if reason and baseline.accepts_reason(suite, kind, reason):
+        return True
+    return bool(subjects) and baseline.accepts(test or Path(problem.path), kind, subjects)
 
 
 def _was_sought(test: TestReport | None, kind: str, demands: Demands) -> bool:

@@ -23,8 +23,9 @@ from harness.runner.script import cell_name
 from harness.runner.transcript import Transcript
 from harness.update import updater
 from harness.update.header import is_generated, script_of
-from harness.verify.reports import details
+from harness.verify.reports import details, headline
 from harness.verify.suite import cells
+from harness.verify.verdicts import Reason
 
 _Judged = list[tuple[cells.Subject, cells.Cell]]
 
@@ -42,6 +43,7 @@ class Claim(NamedTuple):
     problem: Problem
     subjects: Sequence[str] = ()  # what a baseline knows it by; without any, none can cover it
     test: Path | None = None  # under which it does, if the problem lies in another file
+    reason: str = ""  # that a baseline may accept for the whole suite
 
 
 @dataclass
@@ -122,7 +124,7 @@ def _staleness(transcript: Transcript, demands: Demands) -> Iterator[Claim]:
     test = transcript.script.file
     if not is_generated(test.text):
         return
-    outcome = updater.staleness(transcript)
+    outcome = updater.proposal_from(transcript, updater.Request(verify=False))
     command = shlex.join(["harness", "update", transcript.script.argument, *demands.options])
     detail = outcome.detail.rstrip()
     if outcome.state is updater.State.FAILED:
@@ -149,7 +151,9 @@ def _miscompiles(judged: _Judged, demands: Demands) -> Iterator[Claim]:
             message += f"; {cell.blame}"
         values, replay = "\n".join(details(cell.judgement)), cell.replay(demands.options)
         problem = Problem("verify", name, message, str(cell.path), cell.line, values, replay)
-        yield Claim(problem, () if differs else [cell_name(cell.function, subject.written)])
+        reason = headline(cell.judgement) if cell.judgement.reason is Reason.FOREIGN else ""
+        names = () if differs else [cell_name(cell.function, subject.written)]
+        yield Claim(problem, names, reason=reason)
 
 
 def _needless_waivers(judged: _Judged) -> Iterator[Claim]:

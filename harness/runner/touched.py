@@ -14,7 +14,7 @@ from harness import git
 from harness.errors import Error
 from harness.files import decode
 from harness.runner.discovery import Found
-from harness.runner.lit_adapter import LitTest, first_run_line, is_prose_file, read_script
+from harness.runner.lit_adapter import TIMES, LitTest, first_run_line, is_prose_file, read_script
 from harness.runner.script import Script
 from harness.runner.shims import tools_on
 from harness.runner.tools import is_ours
@@ -39,7 +39,7 @@ class Reads(NamedTuple):
 
 def touched(found: Found, files: Sequence[Path], common: Sequence[Path]) -> Found:
     """The `common` files bear on every test, as the baseline does."""
-    changed = {form for path in files for form in _forms(path)}
+    changed = {form for path in files if path.name != TIMES for form in _forms(path)}
     if any(changed & _forms(path) for path in common):
         return found._replace(passed_over=[])
     tests = {form for test in found.tests for form in _forms(test.path)}
@@ -77,12 +77,12 @@ def _configures(changed: Collection[Path], test: Path) -> bool:
     """Whether a lit configuration or the settings above it have changed."""
     folders = {folder for form in _forms(test) for folder in form.parents}
     return any(
-        path.parent in folders and (path.name in SETTINGS_NAMES or _is_config(path))
+        path.parent in folders and (path.name in SETTINGS_NAMES or is_config(path))
         for path in changed
     )
 
 
-def _is_config(path: Path) -> bool:
+def is_config(path: Path) -> bool:
     return path.name.startswith("lit.") and ".cfg" in path.name
 
 

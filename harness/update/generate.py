@@ -24,7 +24,7 @@ from harness.runner.testfile import TestFile
 from harness.update import prefixes
 from harness.update.earlier import EarlierChecks
 from harness.update.hand_written import HandWritten
-from harness.update.header import UNUSED_NOTE
+from harness.update.header import footer
 from harness.update.outputs import Checked
 from harness.update.skeleton import Skeleton
 
@@ -197,7 +197,7 @@ class Generator:
             self.globals[each] |= context.globals
 
     def _footer(self, unused: set[str]) -> list[str]:
-        """FileCheck wants a directive for each prefix. LLVM's script for MIR writes none."""
+        """LLVM's script for MIR writes none."""
         unused = unused - self.skeleton.kept_prefixes
         is_needless = all(
             run.dialect.name == "mir" and run.has_option("allow-unused-prefixes")
@@ -205,12 +205,7 @@ class Generator:
         )
         if not unused or is_needless or self.format.has("no-generate-body-for-unused-prefixes"):
             return []
-        marker = self.test.comment_marker
-        lines = [
-            f"{marker * 2} {UNUSED_NOTE}",
-            *(f"{marker} {p}: {{{{.*}}}}" for p in sorted(unused)),
-        ]
-        return [line.lstrip() for line in lines]
+        return footer(self.test.comment_marker, sorted(unused))
 
     def _conflict(self, names: list[str], everything: list[str]) -> Conflict:
         first = names[0]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -38,8 +38,20 @@ def hand_written(
     for run in runs:
         for prefix in run.prefixes:
             dialects[prefix].add(run.dialect)
-    directive, skipped = directive_pattern(test, dialects), {*keyword_lines, *disabled_lines(test)}
     is_exact = any(run.is_exact for run in runs)
+    return not_written_by(dialects, test, keyword_lines, format_, is_exact, only)
+
+
+def not_written_by(
+    dialects: Mapping[str, Collection[Dialect]],
+    test: TestFile,
+    keyword_lines: Collection[int],
+    format_: Format,
+    is_exact: bool,
+    only: Collection[str] = (),
+) -> HandWritten:
+    """`dialects` has those that may have written the directives of each prefix."""
+    directive, skipped = directive_pattern(test, dialects), {*keyword_lines, *disabled_lines(test)}
     owners, rule = owners_of(test, directive), f"{test.comment_marker}."
     own, generated = set[int](), set[str]()
     previous, in_section, in_footer = None, False, False

@@ -86,6 +86,12 @@ def is_note(line: str) -> bool:
     return bool(_NOTE_LINE.match(line))
 
 
+def footer(marker: str, unused: Sequence[str]) -> list[str]:
+    """FileCheck wants a directive for each prefix."""
+    lines = [f"{marker * 2} {UNUSED_NOTE}", *(f"{marker} {p}: {{{{.*}}}}" for p in unused)]
+    return [line.lstrip() for line in lines]
+
+
 def disabled_lines(test: TestFile) -> set[int]:
     """Those from `UTC_ARGS: --disable` to `--enable`."""
     disabled, is_on = set(), True

@@ -40,7 +40,7 @@ def owned_checks(script: Script, force: bool, function: str = "") -> list[Owned]
         raise LeftAlone(
             f"{writer} wrote its checks, and we do not implement it; --force replaces them"
         )
-    readers = _readers(script)
+    readers = readers_in(script)
     # One function may be generated among hand-written ones.
     recorded = recorded_functions(script.file)
     if function and (recorded or not is_own) and function not in recorded and not force:
@@ -95,7 +95,7 @@ def without_hand_written(script: Script, runs: Sequence[Checked]) -> list[Checke
         kept = [each for each in runs if not shared or shared & {*each.prefixes}]
     ours = {(prefix, each.owned.part) for each in kept for prefix in each.prefixes}
     sites = {each.call.site for each in kept}
-    for other in _readers(script):
+    for other in readers_in(script):
         common = [prefix for prefix in other.checker.prefixes if (prefix, other.part) in ours]
         if common and other.checker.site not in sites:
             raise Error(
@@ -108,7 +108,7 @@ def without_hand_written(script: Script, runs: Sequence[Checked]) -> list[Checke
 
 def has_other_checks(script: Script, function: str) -> bool:
     """Whether the test has directives that are not that function's."""
-    return any(owner != function for owner in _owners(script, _readers(script)))
+    return any(owner != function for owner in _owners(script, readers_in(script)))
 
 
 def _owners(script: Script, readers: Sequence[Owned]) -> set[str]:
@@ -118,7 +118,7 @@ def _owners(script: Script, readers: Sequence[Owned]) -> set[str]:
     return {owners.get(number, "") for number in lines if number not in script.keyword_lines}
 
 
-def _readers(script: Script) -> list[Owned]:
+def readers_in(script: Script) -> list[Owned]:
     """Every checker that takes its directives from the test."""
     return [
         Owned(check.run, check.checker, check.origin.compilers if check.compiler else (), part)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from difflib import unified_diff
 from enum import Enum
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from harness.cache import Cache
 from harness.dialects import OWN_SCRIPT
@@ -33,6 +34,9 @@ from harness.update.ownership import (
     span_of,
     without_hand_written,
 )
+
+if TYPE_CHECKING:
+    from harness.verify.suite.cells import Cell
 
 _MOST_ROUNDS = 4  # of running a test whose output depends on its own lines
 
@@ -61,11 +65,12 @@ class Outcome:
     path: Path
     state: State
     detail: str = ""  # the reason, the diff or the error
-    notes: str = ""  # a line for each function that `verify` could not check, or that is kept
+    notes: str = ""  # on each mismatch that was let through, and each directive that is kept
     old: str = ""  # the texts of a stale file
     new: str = ""
     may_feed_back: bool = False  # the program may print what we write, or the numbers of lines
     stale: Sequence[str] = ()  # the functions; "" for what is outside them
+    unchecked: Sequence[Cell] = ()
 
 
 def propose(test: LitTest, request: Request) -> Outcome:
@@ -82,8 +87,12 @@ def propose(test: LitTest, request: Request) -> Outcome:
 
 
 def propose_settled(test: LitTest, request: Request) -> Outcome:
+    return settled(test, propose(test, request), request)
+
+
+def settled(test: LitTest, first: Outcome, request: Request) -> Outcome:
     """If the new text may change the output, this goes on with drafts until nothing changes."""
-    first = latest = propose(test, request)
+    latest = first
     if not (first.may_feed_back and first.state is State.STALE):
         return first
     for _ in range(_MOST_ROUNDS):
@@ -99,9 +108,9 @@ def propose_settled(test: LitTest, request: Request) -> Outcome:
     return Outcome(test.path, State.FAILED, detail)
 
 
-def staleness(transcript: Transcript) -> Outcome:
-    """Likewise, for a test that has run."""
-    script, request = transcript.script, Request(verify=False)
+def proposal_from(transcript: Transcript, request: Request) -> Outcome:
+    """Like `propose`, for a test that has run."""
+    script = transcript.script
     return _guarded(
         script.file.path, lambda: _compare(transcript, owned_checks(script, False), request)
     )
@@ -112,7 +121,9 @@ def write(outcome: Outcome) -> Outcome:
         if TestFile(outcome.path).text != outcome.old:
             raise Error("the file changed while its checks were being generated")
         write_atomically(outcome.path, encode(outcome.new))
-        return Outcome(outcome.path, State.UPDATED, notes=outcome.notes)
+        return Outcome(
+            outcome.path, State.UPDATED, notes=outcome.notes, unchecked=outcome.unchecked
+        )
 
     return _guarded(outcome.path, work) if outcome.state is State.STALE else outcome
 
@@ -161,13 +172,17 @@ def _compare(transcript: Transcript, owned: list[Owned], request: Request) -> Ou
     # With some functions updated, the others may rightly be stale, but no test may break.
     if failure and not (only and _failure(old, checked)):
         raise failure
-    notes = _verify(transcript, checked, request, only) if request.verify else ""
+    doubts = _verify(transcript, checked, request, only) if request.verify else []
+    unchecked = [cell for cell in doubts if not cell.judgement.is_mismatch]
+    notes = "".join(cell.report(request.options) for cell in doubts if cell.judgement.is_mismatch)
     notes += "".join(f"{each} hand-written, and kept; --force replaces it\n" for each in kept)
     if not is_changed:
-        return Outcome(old.path, State.CURRENT, notes=notes)
+        return Outcome(old.path, State.CURRENT, notes=notes, unchecked=unchecked)
     stale = changed_functions(old, new, {prefix for each in checked for prefix in each.prefixes})
     diff = _diff(old, new)
-    return Outcome(old.path, State.STALE, diff, notes, old.text, new.text, is_ours_alone, stale)
+    return Outcome(
+        old.path, State.STALE, diff, notes, old.text, new.text, is_ours_alone, stale, unchecked
+    )
 
 
 def _only(format_: Format, request: Request) -> list[str]:
@@ -237,8 +252,8 @@ def _regenerated(
 
 def _verify(
     transcript: Transcript, checked: list[Checked], request: Request, only: Sequence[str]
-) -> str:
-    """Refuse output that is wrong, and say which output could not be judged."""
+) -> list[Cell]:
+    """Refuses output that is wrong, and gives the other cells that do not agree."""
     from harness.verify.suite import cells  # only where it is asked for, as it loads LLVM
 
     sites = {compiler.site for each in checked for compiler in each.owned.compilers}
@@ -246,7 +261,7 @@ def _verify(
     if not all(each.owned.compilers for each in checked):  # any may have made that output
         sites |= set(transcript.script.compilers)
     wanted = cells.Request(function=request.function, cache=request.cache)
-    wrong = unverified = ""
+    wrong, unverified = "", []
     for subject in cells.subjects(transcript):
         for cell in cells.verify(subject, wanted) if subject.site in sites else ():
             if only and cell.function not in only:
@@ -254,7 +269,7 @@ def _verify(
             if cell.verdict is cells.Verdict.DIFFERS and not cell.waiver:
                 wrong += cell.report(request.options)
             elif cell.verdict is not cells.Verdict.AGREES:
-                unverified += cell.report(request.options)
+                unverified.append(cell)
     if wrong:
         refusal = "the output does not compute what the IR says, so nothing was written"
         raise Error(f"{refusal}; --no-verify records it anyway", excerpt=wrong.rstrip())

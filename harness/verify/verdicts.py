@@ -24,6 +24,7 @@ class Reason(Enum):
     """Why a cell is not checked."""
 
     UNSEEN = "unseen"  # there is no input and output to compare
+    FOREIGN = "foreign"  # we run no code at all of that language or architecture
     UNREADABLE = "unreadable"  # the compiler's input is no valid IR
     UNMODELLED = "unmodelled"  # either side has something that we cannot model
     TOO_LARGE = "too large"  # for a budget of ours

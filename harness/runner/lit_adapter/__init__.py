@@ -8,13 +8,16 @@ know, we leave the running to it, with real processes.
 from harness.runner.lit_adapter.builds import in_sources
 from harness.runner.lit_adapter.formats import run_in_own_format
 from harness.runner.lit_adapter.loading import config_file
+from harness.runner.lit_adapter.memory import TIMES, LastRun, failed_last, remember
 from harness.runner.lit_adapter.reading import (
     FEATURE,
     KEYWORDS,
+    expanded_words,
     first_run_line,
     has_plain_format,
     is_prose_file,
     read_script,
+    run_line_in,
 )
 from harness.runner.lit_adapter.running import (
     Exit,
@@ -33,11 +36,15 @@ __all__ = [
     "FEATURE",
     "KEYWORDS",
     "TARGETS",
+    "TIMES",
     "Exit",
+    "LastRun",
     "Lit",
     "LitTest",
     "Outcome",
     "config_file",
+    "expanded_words",
+    "failed_last",
     "feature_of",
     "first_run_line",
     "has_plain_format",
@@ -45,7 +52,9 @@ __all__ = [
     "is_prose_file",
     "read_script",
     "refusal",
+    "remember",
     "run_in_own_format",
+    "run_line_in",
     "run_script",
     "run_unrecorded",
     "set_up",

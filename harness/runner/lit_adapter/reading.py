@@ -53,7 +53,11 @@ def first_run_line(path: Path) -> int:
     if is_prose_file(path):
         return 0
     with path.open("rb") as file:
-        text = file.read(_MOST_READ)
+        return run_line_in(path, file.read(_MOST_READ))
+
+
+def run_line_in(path: Path, text: bytes) -> int:
+    """Likewise, if the file had this text."""
     if path.suffix == ".py":
         text = _LONG_STRING.sub(lambda string: b"\n" * string[0].count(b"\n"), text)
     found = b"\0" not in text and re.search(rb"""^[^\w\n"'`]*RUN:""", text, re.MULTILINE)
@@ -217,6 +221,15 @@ def expand(
         directives, substitutions, dict.fromkeys(features, True), config.recursiveExpansionLimit
     )
     return [_with_paths(line, paths) for line in lines]
+
+
+def expanded_words(test: LitTest, text: str) -> list[str]:
+    """What the suite makes of a piece of a RUN line; nothing if that means nothing by itself."""
+    try:
+        (line,) = expand(test, [text], str(lifetime.scratch() / "unused"), test.features)
+        return shlex.split(line)
+    except ValueError:
+        return []
 
 
 def _with_paths(line: str, paths: list[str]) -> str:

@@ -10,7 +10,6 @@ import shutil
 import sys
 import uuid
 from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
 from copy import copy
 from functools import partial
 from multiprocessing.util import register_after_fork
@@ -23,7 +22,7 @@ from lit.formats import ShTest
 from harness.errors import Error
 from harness.runner import lifetime
 from harness.runner.command import CHECKER, COMPILERS
-from harness.runner.lit_adapter import reading, running, versions
+from harness.runner.lit_adapter import memory, reading, running, versions
 from harness.runner.lit_adapter.targets import feature_of, targets_of
 from harness.runner.lit_adapter.test import OUR_BACKEND, LitTest, Setup
 from harness.runner.testfile import IGNORED_FOLDERS
@@ -31,8 +30,6 @@ from harness.runner.tools import PYTHON, Tools, program
 
 OUR_PARAMETERS = ("llvm", "filecheck", "disable-rule")  # they choose the tools
 _PARAMETERS = (*OUR_PARAMETERS, "spawn", "output_limit")  # the last is lit's
-# Beside lit.cfg.py: where lit notes which tests failed, and how long each took.
-_MEMORY = ".harness"
 
 
 def set_up(
@@ -57,7 +54,7 @@ def set_up(
     )
     features += map(feature_of, config.targets)
     config.suffixes = [".ll"]
-    config.excludes = [*IGNORED_FOLDERS, _MEMORY]
+    config.excludes = [*IGNORED_FOLDERS, memory.FOLDER]
     config.test_format = WarmShTest()
     if is_library:
         config.test_exec_root = str(lifetime.scratch())
@@ -65,7 +62,7 @@ def set_up(
         config.test_exec_root = str(_exec_root(folder))
         # Even a worker that never gets a test would outlive a lit that is killed.
         register_after_fork(config.test_format, lambda own: lifetime.sign_in(own.scratch))
-    config.harness = Setup(tools, config.test_exec_root, rule_tests)
+    config.harness = Setup(tools, config.test_exec_root, str(_exec_root(folder)), rule_tests)
     config.available_features.update(features)
     # One pass over all the names, so that none is found again in another's path.
     for name in tools.names:
@@ -113,7 +110,7 @@ def _exec_root(folder: Path | None) -> Path:
     options = " ".join([*sys.argv, os.environ.get("LIT_OPTS", "")])
     is_sharded = "--num" in options or "LIT_NUM_SHARDS" in os.environ
     if folder and not is_sharded and os.access(folder, os.W_OK):
-        return folder / _MEMORY
+        return folder / memory.FOLDER
     return lifetime.scratch()
 
 
@@ -128,10 +125,8 @@ class WarmShTest(ShTest):  # type: ignore[misc]
         test = LitTest(inner, lit_config, Path(inner.getSourcePath()), is_for_verdict=True)
         if os.getpid() != self.owner:
             lifetime.sign_in(self.scratch)
-        if (root := Path(inner.suite.exec_root)).name == _MEMORY and not root.exists():
-            with suppress(FileExistsError):  # another worker was first
-                root.mkdir()
-                (root / ".gitignore").write_text("*\n")
+        if (root := Path(inner.suite.exec_root)).name == memory.FOLDER:
+            memory.make_folder(root)
         if not versions.is_known() or inner.config.unsupported or lit_config.noExecute:
             return super().execute(inner, lit_config)
         parsed = running.parse_keywords(inner)

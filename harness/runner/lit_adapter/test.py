@@ -24,6 +24,9 @@ class Setup:
 
     tools: Tools
     exec_root: str  # while this is still the suite's, each test runs in a folder of its own
+    memory: (
+        str  # where lit notes which tests failed, even if a command of ours has loaded the suite
+    )
     rule_tests: str = ""  # the folder whose tests must need every rule of our backend
 
 

@@ -17,6 +17,7 @@ from harness.verify.suite import waivers
 from harness.verify.suite.waivers import Waiver
 
 _MACHINE_IR = ("stop-after", "stop-before", "run-pass", "x")
+_NO_JUDGE, _ON_MACHINE_IR = "we do not judge", "llc reads or writes machine IR"
 _UNJUDGED_LANGUAGES = {".mlir": "MLIR", ".mir": "machine IR"}
 
 
@@ -35,6 +36,11 @@ class Subject:
     written: str = ""  # the command of the RUN line
     waivers: Sequence[Waiver] = ()
     argument: str = ""  # that names its test to a command
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether its reason holds for all code in its language."""
+        return self.reason.startswith((_NO_JUDGE, _ON_MACHINE_IR))
 
     def waiver(self, function: str) -> Waiver | None:
         return next((each for each in self.waivers if each.covers(function, self.written)), None)
@@ -70,7 +76,7 @@ def _blank(script: Script, run: RunLine, reason: str = "") -> Subject:
 
 def _reason(script: Script, for_ir: str) -> str:
     language = _UNJUDGED_LANGUAGES.get(script.file.language)
-    return f"we do not judge {language}" if language else for_ir
+    return f"{_NO_JUDGE} {language}" if language else for_ir
 
 
 def _expects_errors(script: Script, run: RunLine) -> bool:
@@ -104,7 +110,7 @@ def _obstacle(call: CompilerCall) -> str:
         return f"{name} failed, and the RUN line does not mind"
     options = (option for option in _MACHINE_IR if call.command.option(option) is not None)
     if name == "llc" and (next(options, None) or (call.source or "").endswith(".mir")):
-        return "llc reads or writes machine IR"
+        return _ON_MACHINE_IR
     if call.input is None:
         return f"cannot tell which file {name} reads"
     return f"cannot get {name} to print its code" if call.output is None else ""
@@ -132,7 +138,10 @@ def _unseen(
     if subject.functions and (printed or not _expects_errors(script, run)):
         yield subject
     elif printed:
-        yield replace(subject, functions=printed)
+        suffix = script.file.language
+        is_source = suffix not in ("", ".ll", ".test", *_UNJUDGED_LANGUAGES)
+        reason = f"{_NO_JUDGE} the compilers of {suffix} files" if is_source else subject.reason
+        yield replace(subject, functions=printed, reason=reason)
 
 
 def _is_from_a_compiler(checker: CheckerCall, transcript: Transcript) -> bool:

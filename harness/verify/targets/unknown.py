@@ -9,7 +9,7 @@ from harness.runner.command import Command
 from harness.verify.judge import Judge
 from harness.verify.langref.environment import Environment, architecture, environments
 from harness.verify.langref.modules import missing
-from harness.verify.verdicts import Judgement, NotChecked
+from harness.verify.verdicts import Judgement, NotChecked, Reason
 
 
 class UnknownTarget:
@@ -29,7 +29,7 @@ class _Unrunnable:
         if self.name.lstrip("\1") not in self._text:
             return missing(self._source)
         name = architecture(self._source.command, self._source.module)
-        raise NotChecked(f"cannot emulate the architecture {name}")
+        raise NotChecked(f"cannot emulate the architecture {name}", reason=Reason.FOREIGN)
 
     def excerpts(self) -> list[str]:
         return [""]

@@ -128,7 +128,7 @@ def test_what_a_pass_prints_beside_the_code_is_no_part_of_it(harness, llvm, opti
     ("name", "text", "reason"),
     [
         ("t.mlir", "func.func @sum() {\n  return\n}\n", "we do not judge MLIR"),
-        ("t.c", "float sum(float, float);\n", "does not come from opt or llc"),
+        ("t.c", "float sum(float, float);\n", "the compilers of .c files"),
     ],
 )
 def test_a_function_in_another_language_is_not_checked(harness, name, text, reason):
