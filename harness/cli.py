@@ -12,6 +12,7 @@ INTERNAL_ERROR = 70  # EX_SOFTWARE, which is no command's verdict
 COMMANDS = {
     "init": "Start a test suite",
     "update": "Generate the CHECK lines of tests",
+    "review": "Rank what changed in the output, and accept it function by function",
     "verify": "Run the compiler's output against its input",
     "fuzz": "Vary the tests, to find the case that they lack",
     "reduce": "Cut a miscompile or a crash down to what it needs",

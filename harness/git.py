@@ -84,3 +84,46 @@ def files_around(folder: Path) -> list[Path]:
 
 def root_or_here() -> Path:
     return _root_above(Path.cwd()) or Path.cwd()
+
+
+def _root_of(path: Path) -> Path:
+    """The path need not exist."""
+    whole = path.absolute()
+    return top_level(next(each for each in (whole, *whole.parents) if each.is_dir()))
+
+
+def commit_named(revision: str, near: Path) -> str:
+    """`REV...` stands for the commit at which HEAD left REV."""
+    name, root = revision.removesuffix("..."), str(_root_of(near))
+    words = ["rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}"]
+    if name != revision:
+        words = ["merge-base", "--end-of-options", name, "HEAD"]
+    try:
+        return decode(git("-C", root, *words)).strip()
+    except Error:
+        raise Error(f"cannot find '{revision}': is it mistyped, or the clone shallow?") from None
+
+
+def edits_since(commit: str, near: Path) -> list[tuple[Path | None, Path | None]]:
+    """Each file that differs in the working tree: where it was then, and where it is now."""
+    root, edits = _root_of(near), list[tuple[Path | None, Path | None]]()
+    options = ("--name-status", "--find-renames", "--ignore-submodules", "-z")
+    fields = iter(decode(git("-C", str(root), "diff", *options, commit, "--")).split("\0")[:-1])
+    for status in fields:
+        first = root / next(fields)
+        second = root / next(fields) if status[0] in "RC" else first
+        edits.append((None if status[0] in "AC" else first, None if status == "D" else second))
+    names = git("-C", str(root), "ls-files", "--others", "--exclude-standard", "-z")
+    return edits + [(None, root / name) for name in decode(names).split("\0")[:-1]]
+
+
+def file_at(commit: str, path: Path) -> bytes:
+    root = _root_of(path)
+    return git("-C", str(root), "show", f"{commit}:{Path(os.path.relpath(path, root)).as_posix()}")
+
+
+def has_at(commit: str, path: Path) -> bool:
+    with suppress(Error):
+        file_at(commit, path.absolute().parent.resolve() / path.name)
+        return True
+    return False

@@ -51,6 +51,8 @@ jobs:
     timeout-minutes: 15
     steps:
       - uses: actions/checkout@v7
+        with:
+          fetch-depth: 2  # a pull request is checked out as a merge, whose first parent is its base
       - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
@@ -63,4 +65,8 @@ jobs:
           harness gate --merge shard-*.json --markdown=summary.md || status=$?
           cat summary.md >> "$GITHUB_STEP_SUMMARY"
           exit "${status:-0}"
+      - if: always() && github.event_name == 'pull_request'
+        run: |
+          harness review --base=HEAD^ --markdown=review.md
+          cat review.md >> "$GITHUB_STEP_SUMMARY"
       - run: ruff check . && ruff format --check . && mypy && lint-imports && pytest

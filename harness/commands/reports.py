@@ -5,19 +5,47 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from harness.errors import Error
-from harness.files import is_a_stream
+from harness.files import encode, is_a_stream, write_atomically
+from harness.options import Arguments, Option
 from harness.runner.command import Command
 
+if TYPE_CHECKING:
+    from harness.review.changes import Review
+
+REVIEW_OPTIONS = [
+    Option("markdown", "Write a summary for a pull request", "FILE"),
+    Option("json", "Write the changes as JSON", "FILE"),
+]
 _OPENING = re.compile(
-    rb"""\s*\{\s*"format_version":\s*\d+,\s*"status":
+    rb"""\s*\{\s*"format_version":\s*\d+,\s*"(status|counts)":
+    | \#\#\ Review:\ (\d|No\ function)
     | <\?xml[^>]*>\s*<testsuites>\s*<testsuite\ name="harness\ gate"
     | \#\#\ (The\ gate|Shard\ \d+/\d+)\ is\ (green|red)
     | \s*\{[^[]*"runs":\s*\[\s*\{\s*"tool":\s*\{\s*"driver":\s*\{\s*"name":\s*"harness\ audit"
     """,
     re.VERBOSE,
 )
+
+
+class ReviewFiles:
+    """Those that `review` or `diff` is asked for."""
+
+    def __init__(self, arguments: Arguments) -> None:
+        wanted = [
+            (each.name, text) for each in REVIEW_OPTIONS for text in arguments.given[each.name]
+        ]
+        self._formats = [name for name, _ in wanted]
+        self._paths = report_files([text for _, text in wanted])
+
+    def write(self, review: Review) -> None:
+        from harness.review import render
+
+        for name, path in zip(self._formats, self._paths):
+            text = render.markdown(review) if name == "markdown" else render.as_json(review)
+            write_atomically(path, encode(text))
 
 
 def remove_earlier(

@@ -18,7 +18,6 @@ LABEL, SAME, NEXT, LATER = "-LABEL: ", "-SAME: ", "-NEXT:  ", ":       "
 WHOLE = Format((("function-signature", ""),))  # for comparing outputs: it scrubs nothing
 ANYWHERE = ":  "  # in a filtered block
 _INNER_BLANKS = re.compile(r"(?<=\S)[ \t]+")
-_INSTRUCTION = re.compile(r"\s+[^\s.;#/}]")
 
 
 @dataclass(frozen=True)
@@ -26,10 +25,6 @@ class Listing:
     header: str  # the `define` line, or the label
     lines: tuple[str, ...]
     extras: tuple[str, ...] = ()  # what else an option asks for: attributes, or the fixed stack
-
-    @property
-    def instructions(self) -> int:
-        return sum(1 for line in self.lines if _INSTRUCTION.match(line))
 
 
 class Piece(NamedTuple):
@@ -116,6 +111,13 @@ class Dialect:
                 parts += whole[done:start], new[name]
                 done = end
         return "".join(parts) + whole[done:]
+
+    def trailers(self, output: str) -> list[list[str]]:
+        """The lines between each function and the next."""
+        output = output.replace("\r\n", "\n")
+        pieces = list(self.pieces(output, WHOLE, ""))
+        limits = [*(each.start for each in pieces[1:]), len(output)]
+        return [output[each.end : limit].splitlines() for each, limit in zip(pieces, limits)]
 
     def outside_functions(self, output: str) -> tuple[str, ...]:
         """The other lines, less comments and the compiler's version."""

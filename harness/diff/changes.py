@@ -2,70 +2,123 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import replace
-from difflib import unified_diff
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from harness.dialects import Listing, dialect_of, llvm_ir
-from harness.dialects.dialect import described
+from harness.cache import Cache
+from harness.dialects import TEXT, dialect_of, llvm_ir
+from harness.diff.plugins import with_plugin
 from harness.errors import Error
+from harness.review.changes import OUTSIDE, Change, Code, Concern, Kind, Variant, compared, merged
+from harness.review.opinions import judged
 from harness.runner import flow
 from harness.runner.command import COMPILERS
 from harness.runner.lit_adapter import LitTest, read_script
 from harness.runner.recording import Plan, record
 from harness.runner.script import Script
-from harness.runner.testfile import TestFile
 from harness.runner.tools import Tools
 from harness.runner.transcript import Transcript
-
-_OUTSIDE = "outside the functions"
-
-
-class Change(NamedTuple):
-    """One function under one call. Without a diff, it is the same in both."""
-
-    place: str
-    subject: str
-    before: int  # instructions
-    after: int
-    diff: str
+from harness.verify.suite import cells
 
 
-def changes(test: LitTest, before: Tools, after: Tools) -> Iterator[Change | Error]:
-    """The tools are changes to the suite's own. An error is a call that fails with both."""
+class Sides(NamedTuple):
+    """The tools are changes to the suite's own."""
+
+    before: Tools
+    after: Tools
+    plugin: str = ""  # that is loaded before the change
+
+
+@dataclass
+class Comparison:
+    """Of one test."""
+
+    cells: list[tuple[str, Variant]] = field(default_factory=list)  # with those that are the same
+    changes: list[Change] = field(default_factory=list)
+    concerns: list[Concern] = field(default_factory=list)
+    errors: list[Error] = field(default_factory=list)  # of calls that fail on both sides
+
+
+def comparison(test: LitTest, sides: Sides, options: Sequence[str], cache: Cache) -> Comparison:
+    """The options are those that another command needs for the tools after the change."""
+    found = Comparison()
+    try:
+        if both := _run_twice(test, sides):
+            _compare(found, *both)
+            found.changes = _judged(found, both[1], options, cache)
+    except Error as error:
+        found.errors.append(error)
+    return found
+
+
+def _run_twice(test: LitTest, sides: Sides) -> tuple[Transcript, Transcript, list[int]] | None:
+    """With the sites of the calls to compare."""
+    before, after, plugin = sides
     others = {name: words for name, words in before.overrides.items() if name not in COMPILERS}
-    script = read_script(test)
+    script, tools = read_script(test), test.tools.under(before)
     earlier = read_script(replace(test, asked=test.asked.under(Tools(overrides=others))))
+    if plugin and not script.error:
+        if not (swapped := with_plugin(earlier, tools, plugin)):
+            return None
+        earlier, tools = swapped
     is_same = all(before.overrides.get(name) == after.overrides.get(name) for name in COMPILERS)
     compares_compilers, checkers = not (others and is_same), _checkers(earlier, script)
+    if plugin:  # a compiler's own output is compared anyway
+        checkers = [
+            c.checker.site
+            for c in flow.checks(script)
+            if c.checker.site in checkers and not c.compiler
+        ]
     may_compile = script.compilers or any(run.may_hide_calls for run in script.lines)
     if not (checkers or script.error or (compares_compilers and may_compile)):
-        return
-    old = record(test, earlier, Plan(test.tools.under(before)))
+        return None
+    old = record(test, earlier, Plan(tools))
     new = record(test, script, Plan(test.tools.under(after)))
-    script = new.script
+    return old, new, sorted([*(new.script.compilers if compares_compilers else ()), *checkers])
+
+
+def _compare(found: Comparison, old: Transcript, new: Transcript, sites: Sequence[int]) -> None:
+    script, path = new.script, str(new.script.file.path)
     if [site[:2] for site in old.script.sites] != [site[:2] for site in script.sites]:
-        subject = "its scripts call other tools than before the change"
-        yield Change(script.file.place(1), subject, 0, 0, "\n")
+        message = "its scripts call other tools than before the change"
+        found.concerns.append(Concern(path, 1, "other-calls", message))
         return
-    for site in sorted([*(script.compilers if compares_compilers else ()), *checkers]):
+    for site in sites:
         line = script.sites[site].line
         failed_before, failed_after = (_failure(each, site) for each in (old, new))
         if failed_before and failed_after:
-            yield failed_after
+            found.errors.append(failed_after)
         elif failure := failed_before or failed_after:
-            subject = f"fails only {'before' if failed_before else 'after'} the change"
-            place = script.file.place(line)
-            yield Change(place, subject, 0, 0, failure.render(place))
+            message = f"fails only {'before' if failed_before else 'after'} the change"
+            found.concerns.append(Concern(path, line, "fails", message, failure.render(path)))
         elif any(_is_unseen(each, site) for each in (old, new)):
             message = f"cannot get {script.sites[site].name} to print its code"
-            yield Error(message, script.file.place(line))
+            found.errors.append(Error(message, script.file.place(line)))
         else:
             stage = script.stage(site) if site in script.compilers else ""
-            where = ", ".join(filter(None, (f"RUN line {line}", stage)))
-            for outputs in zip(_outputs(old, site), _outputs(new, site)):
-                yield from _compared(script.file, line, where, *map(_pieces, outputs))
+            for before, after in zip(_outputs(old, site), _outputs(new, site)):
+                own = _functions(before, after, line)
+                found.cells += ((name, replace(each, stage=stage)) for name, each in own)
+
+
+def _judged(
+    found: Comparison, after: Transcript, options: Sequence[str], cache: Cache
+) -> list[Change]:
+    """Only the RUN lines under which something has changed are judged."""
+    variants, file = defaultdict[str, list[Variant]](list), after.script.file
+    for name, variant in found.cells:
+        if variant.kind is not Kind.UNCHANGED:
+            variants[name].append(variant)
+    changes = [
+        Change(str(file.path), file.starts.get(name, own[0].run_lines[0]), name, merged(own))
+        for name, own in variants.items()
+    ]
+    lines = {line for own in variants.values() for each in own for line in each.run_lines}
+    subjects = (each for each in cells.subjects(after) if each.run_line in lines)
+    own = [cell for each in subjects for cell in cells.verify(each, cells.Request(cache=cache))]
+    return [each for each in judged(changes, own, options) if each.kind is not Kind.UNCHANGED]
 
 
 def _checkers(earlier: Script, script: Script) -> list[int]:
@@ -105,25 +158,21 @@ def _outputs(transcript: Transcript, site: int) -> list[str]:
     return [_portable(text, transcript.script) for text in texts]
 
 
-def _pieces(output: str) -> dict[str, Listing]:
-    dialect = dialect_of(output)
-    return dialect.listings(output) | {_OUTSIDE: Listing("", dialect.outside_functions(output))}
-
-
-def _compared(
-    test: TestFile, line: int, where: str, old: dict[str, Listing], new: dict[str, Listing]
-) -> Iterator[Change]:
+def _functions(before: str, after: str, line: int) -> Iterator[tuple[str, Variant]]:
+    old, new = _code(before), _code(after)
+    variants = {name: compared(old.get(name), new.get(name), line) for name in old | new}
+    yield from variants.items()
     # Declarations and kernel settings follow from the functions, so they only matter by themselves.
-    outside = old.pop(_OUTSIDE), new.pop(_OUTSIDE)
-    if old == new and (outside[0] != outside[1] or not old):
-        yield Change(test.place(line), f"{_OUTSIDE} ({where})", 0, 0, _diff(*outside))
-    for name in old | new:
-        before, after = (side.get(name, Listing("", ())) for side in (old, new))
-        place, diff = test.place(test.starts.get(name, line)), _diff(before, after)
-        subject = f"{described(name)} ({where})"
-        yield Change(place, subject, before.instructions, after.instructions, diff)
+    if all(each.kind is Kind.UNCHANGED for each in variants.values()):
+        sides = (Code("", dialect_of(x).outside_functions(x), False) for x in (before, after))
+        outside = compared(next(sides), next(sides), line)
+        yield from [(OUTSIDE, outside)] if outside.diff or not variants else ()
 
 
-def _diff(before: Listing, after: Listing) -> str:
-    old, new = ([*filter(None, [each.header]), *each.lines] for each in (before, after))
-    return "".join(f"{line}\n" for line in list(unified_diff(old, new, lineterm=""))[2:])
+def _code(output: str) -> dict[str, Code]:
+    dialect = dialect_of(output)
+    listings, remarks = dialect.listings(output), dialect.trailers(output)
+    return {
+        name: Code(each.header, each.lines, dialect is not TEXT and bool(each.header), following)
+        for (name, each), following in zip(listings.items(), remarks)
+    }

@@ -33,6 +33,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
+        with:
+          fetch-depth: 2  # a pull request is checked out as a merge, whose first parent is its base
       - uses: actions/setup-python@v7
         with:
           python-version: "{python}"
@@ -58,6 +60,13 @@ jobs:
       - name: Summary
         if: always()
         run: test ! -e summary.md || cat summary.md >> "$GITHUB_STEP_SUMMARY"
+      - name: Review
+        if: always() && github.event_name == 'pull_request'
+        env:
+          SUITE: {suite}
+        run: |
+          harness review --base=HEAD^ --markdown=review.md -- "$SUITE"
+          cat review.md >> "$GITHUB_STEP_SUMMARY"
 """
 _BUILD = "      # Build or install the programs that the tests run, here."
 

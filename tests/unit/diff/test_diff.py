@@ -22,7 +22,8 @@ def git(*words):
 def test_what_a_rule_changes(harness):
     result = harness("diff", "--disable-rule=fneg_into_fmul")
     lines = result.stdout.splitlines()
-    assert lines[0] == "tests/first.ll:4: @negated_product (RUN line 2): 4 -> 3 instructions"
+    assert lines[0] == "1 better, 0 worse, 0 the same size, in 1 of 1 test"
+    assert "tests/first.ll:4: @negated_product (RUN line 2): 4 -> 3 instructions [agrees]" in lines
     assert "+  v_mul_f32_e64 v0, v0, -v1" in lines
     assert result.returncode == 0
     assert harness("diff", "--disable-rule=fneg_into_fmul", "--expect-same").returncode == 1

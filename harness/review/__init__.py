@@ -1,0 +1,1 @@
+"""`harness review`: how the code of each function has changed, worst first."""
