@@ -1,8 +1,8 @@
 """usage: harness fuzz [OPTION...] [FILE|FOLDER...]
 
 Vary each function of the tests, compile its neighbours as the RUN lines do, and verify them.
-Without a path, try random programs; with --rule, the tests in which that fires. Each finding is
-reduced and written as a test.
+Without a path, try random programs; with --rule, the tests in which that fires; with --changed, the
+functions whose checks a branch adds or changes. Each finding is reduced and written as a test.
 Exits with 1 on a miscompile, a crash or a hang, and with 2 if nothing could be judged.
 """
 
@@ -34,8 +34,9 @@ from harness.fuzz.rounds import Round, Tally, play
 from harness.fuzz.trial import Fate
 from harness.messages import counted, show
 from harness.options import Arguments, Option
+from harness.review.revision import changed_functions
 from harness.runner.launcher import DEFAULT_TIMEOUT
-from harness.runner.lit_adapter import Lit
+from harness.runner.lit_adapter import Lit, LitTest
 from harness.runner.parallel import in_parallel
 from harness.runner.tools import Tools
 
@@ -48,6 +49,7 @@ OPTIONS = [
     Option("seconds", "Go on for so long instead", "N"),
     Option("seed", "Try others (0)", "N"),
     Option("rule", "Judge only those in which this rule of our backend fires", "NAME"),
+    Option("changed", "Vary only the functions whose checks differ since REV", "REV"),
     Option("shard", "Do only every N-th share of the work, from the K-th on", "K/N"),
     *FINDING_OPTIONS,
 ]
@@ -62,7 +64,10 @@ def main(words: list[str]) -> int:
         None if arguments.given["seconds"] else int(arguments.value("count", str(_DEFAULT_COUNT)))
     )
     index, shards = shard_from(arguments)
-    rounds, cells = _plan(arguments, total)
+    if not (plan := _plan(arguments, total)):
+        show(f"No function's checks have changed since {arguments.value('changed')}.\n")
+        return 0
+    rounds, cells = plan
     rounds = islice(
         rounds if total is None else plans.limited(rounds, total), index - 1, None, shards
     )
@@ -75,8 +80,8 @@ def main(words: list[str]) -> int:
     return 1 if tally.findings else 0 if tally.judged else ERROR_STATUS
 
 
-def _plan(arguments: Arguments, total: int | None) -> tuple[Iterator[Round], int]:
-    """With the number of cells that it is to vary."""
+def _plan(arguments: Arguments, total: int | None) -> tuple[Iterator[Round], int] | None:
+    """With the number of cells that it is to vary. None if a branch leaves it nothing to do."""
     settings, seed = settings_from(arguments), int(arguments.value("seed", "0"))
     tools = Tools(overrides=programs_from(arguments), aliases=settings.aliases)
     rule, rules = arguments.value("rule"), [each.name for each in all_rules()]
@@ -84,15 +89,19 @@ def _plan(arguments: Arguments, total: int | None) -> tuple[Iterator[Round], int
         raise unknown_name("rule", rule, rules)
     if rule and tools.overrides:
         raise Error("--rule is for our backend, so it cannot go with another binary")
-    if not (arguments.positional or rule):
+    if not (arguments.positional or rule or arguments.given["changed"]):
         return plans.at_random(tools, rules, seed, timeout_from(arguments)), 0
     build = build_from(arguments, settings)
     lit = Lit(parameters_from(arguments), tools, default_timeout=DEFAULT_TIMEOUT, build=build)
     tests = tests_to_run(lit, arguments.positional or settings.paths or default_paths())
-    work, sources = partial(plans.sources_in, timeout=timeout_from(arguments), cache=Cache()), []
-    for found, problems in in_parallel(work, tests, "Compiling", jobs_from(arguments)):
-        show("".join(problems), sys.stderr)
-        sources += found
+    if revision := arguments.value("changed"):
+        changed = changed_functions(revision, tests)
+        if not changed:
+            return None
+        sources = _sources([test for test in tests if str(test.path) in changed], arguments)
+        sources = [plans.with_only(each, changed[str(each.path)]) for each in sources]
+    else:
+        sources = _sources(tests, arguments)
     fired = (s.bench.call.fired.get(name, ()) for s in sources for name in s.functions)
     if not (cells := sum(not rule or rule in own for own in fired)):
         raise Error(
@@ -101,6 +110,14 @@ def _plan(arguments: Arguments, total: int | None) -> tuple[Iterator[Round], int
     if rule:
         return plans.for_rule(sources, rule, seed), cells
     return plans.for_all(sources, seed, total), cells
+
+
+def _sources(tests: list[LitTest], arguments: Arguments) -> list[plans.Source]:
+    work, sources = partial(plans.sources_in, timeout=timeout_from(arguments), cache=Cache()), []
+    for found, problems in in_parallel(work, tests, "Compiling", jobs_from(arguments)):
+        show("".join(problems), sys.stderr)
+        sources += found
+    return sources
 
 
 def _search(

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import hashlib
 import re
-import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.files import decode, encode, write_atomically
 from harness.fuzz.draft import Draft
+from harness.fuzz.passes import with_fewer_passes
 from harness.fuzz.reduce import gist, reduced
+from harness.fuzz.spelling import Spelling, spelt
 from harness.fuzz.trial import Bench, Fate, Result
 from harness.runner.calls import CompilerCall
 from harness.runner.command import usual_name
+from harness.runner.pipelines import pipeline_of
 from harness.runner.tools import HARNESS
 from harness.verify.suite import cells
 from harness.verify.verdicts import DEFAULT_COUNT
@@ -49,8 +52,7 @@ class Finding:
         remarks += [self.blame.text] if self.blame.text else []
         # So that lit and FileCheck take none of it for a keyword.
         comment = "".join(f"; {re.sub(r'(?<=[A-Z]{3})[:.]', '', line)}\n" for line in remarks)
-        command = self.command.replace("%", "%%")
-        return f"; RUN: {command} < %s | FileCheck %s\n\n{comment}\n{self.module}"
+        return f"; RUN: {self.command} < %s | FileCheck %s\n\n{comment}\n{self.module}"
 
     def write(self, folder: Path) -> Path:
         """One of the same name is an earlier run's, which its reader may have edited."""
@@ -73,10 +75,12 @@ def operations(bench: Bench, function: str) -> frozenset[str]:
 def finding(bench: Bench, fault: Result, origin: str) -> Finding:
     assert fault.call
     if (alone := bench.alone(fault.function, fault.name)).fate is fault.fate:
-        fault = _reduced(bench, alone)  # or else it needs the others' company, and keeps it
+        # Or else it needs the others' company, and keeps it.
+        bench, fault = with_fewer_passes(bench, alone)
+        bench, fault = with_fewer_passes(bench, _reduced(bench, fault))
     assert fault.call
     module = decode(fault.call.input or b"")
-    blame = blame_for(bench, fault)
+    blame = blame_for(bench, fault) if fault.call.is_ours else _pass_at_fault(bench, fault)
     own = operations(bench, fault.function)
     kinds = sorted({each.partition(" ")[0] for each in own})
     signature = " ".join(
@@ -97,7 +101,7 @@ def finding(bench: Bench, fault: Result, origin: str) -> Finding:
         signature,
         own,
         size,
-        _command(fault.call),
+        _command(fault.call, bench.spellings),
         "\n".join(lines),
         module,
     )
@@ -127,12 +131,21 @@ def blame_for(bench: Bench, fault: Result) -> cells.Blame:
     return cells.blame([*fault.fired, *on_stack], is_cured_without)
 
 
-def _command(call: CompilerCall) -> str:
-    """An outside compiler is named, where it can be, so that the test fails by itself."""
+def _pass_at_fault(bench: Bench, fault: Result) -> cells.Blame:
+    """The pipeline has only the passes that the fault needs, so it shows after the last."""
+    pipeline = pipeline_of(bench.call) if fault.fate is Fate.DIFFERS else None
+    if not (pipeline and pipeline.passes[1:]):
+        return cells.Blame()
+    return cells.Blame("", f"it shows after the pass {pipeline.passes[-1].partition('<')[0]}")
+
+
+def _command(call: CompilerCall, spellings: Sequence[Spelling]) -> str:
+    """A compiler that is not the suite's is named, where it can be, so that the test fails."""
     name, arguments = call.command.program, call.command.as_filter(call.source)
-    if call.is_ours:
-        arguments = [*call.program[len(HARNESS) + 1 :], *arguments]
-    elif usual_name(call.program[0]) == name:
-        name, arguments = call.program[0], [*call.program[1:], *arguments]
-    is_binary = call.command.program == "opt" and not call.command.switch("S")
-    return shlex.join([name, *(["-S"] if is_binary else []), *arguments])
+    if name == "opt" and not call.command.switch("S"):
+        arguments = ["-S", *arguments]
+    is_the_suites = any(each.words[: len(call.program)] == call.program for each in spellings)
+    if is_the_suites or (usual_name(call.program[0]) == name and not call.is_ours):
+        return " ".join(spelt([*call.program, *arguments], spellings))
+    own = call.program[len(HARNESS) + 1 :] if call.is_ours else ()
+    return " ".join([name, *spelt([*own, *arguments], spellings)])

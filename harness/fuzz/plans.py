@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -15,6 +15,7 @@ from harness.errors import Error
 from harness.fuzz.module import Parts
 from harness.fuzz.programs import PROCESSORS
 from harness.fuzz.rounds import Round
+from harness.fuzz.spelling import spellings
 from harness.fuzz.trial import Bench, with_code_alone
 from harness.runner.calls import CompilerCall
 from harness.runner.command import Command
@@ -68,7 +69,9 @@ def sources_in(test: LitTest, timeout: float, cache: Cache) -> tuple[list[Source
     found, problems = [], [failure.render(str(test.path)) for failure in failures]
     for subject in subjects(transcript):
         try:
-            found.append(source_of(subject, timeout, cache))
+            source = source_of(subject, timeout, cache)
+            own = spellings(test, transcript.script.line_of(source.bench.call.site))
+            found.append(source._replace(bench=replace(source.bench, spellings=own)))
         except Error as error:
             problems.append(f"{test.path}:{subject.run_line}: left out: {error.message}\n")
     return found, problems
@@ -86,6 +89,13 @@ def source_of(subject: Subject, timeout: float, cache: Cache) -> Source:
     return Source(bench, subject.path, subject.run_line, functions)
 
 
+def with_only(source: Source, functions: Collection[str]) -> Source:
+    """Checks that are no function's may be about any."""
+    if "" in functions:
+        return source
+    return source._replace(functions={n: o for n, o in source.functions.items() if n in functions})
+
+
 def _worth_varying(parts: Parts) -> Iterator[tuple[str, Outline]]:
     for name in parts.names:
         if 1 < (size := parts.size(name)) <= _LARGEST:
@@ -98,10 +108,9 @@ def calls_in(test: LitTest, timeout: float) -> list[Source]:
     transcript, found = record(test, read_script(test), Plan(patience=timeout)), []
     script = transcript.script
     for call in (with_code_alone(c) for c in transcript.compilers if c.input is not None):
-        functions = dict.fromkeys(Bench(call, timeout).parts.names, Outline(0, "", ""))
-        found.append(
-            Source(Bench(call, timeout), test.path, script.sites[call.site].line, functions)
-        )
+        bench = Bench(call, timeout, spellings=spellings(test, script.line_of(call.site)))
+        functions = dict.fromkeys(bench.parts.names, Outline(0, "", ""))
+        found.append(Source(bench, test.path, script.sites[call.site].line, functions))
     return found
 
 

@@ -33,7 +33,7 @@ def reduced(bench: Bench, fault: Result) -> Result:
     while budget > 0 and (some := dict(islice(smaller, at_once))):
         for position, result in zip(some, bench.results(list(some.values()))):
             budget -= _size(result.function)[0]
-            if _is_same(result, fault):
+            if is_same(result, fault):
                 fault, smaller = result, _smaller(result.function, bench, seen, position)
                 break
             seen.add(_key(result.function))
@@ -54,7 +54,7 @@ def gist(result: Result) -> str:
     return re.sub(r"[%@][-\w.]+|\b\w*\d\w*\b", "_", ":".join(line.split(":")[:3]))[:100]
 
 
-def _is_same(result: Result, fault: Result) -> bool:
+def is_same(result: Result, fault: Result) -> bool:
     return result.fate is fault.fate and gist(result) == gist(fault)
 
 

@@ -13,6 +13,7 @@ from harness.cache import Cache
 from harness.errors import Error
 from harness.files import decode, encode
 from harness.fuzz.module import Parts, parts_of, renamed
+from harness.fuzz.spelling import Spelling
 from harness.ir import llvm
 from harness.ir.source import Source
 from harness.runner.calls import CompilerCall
@@ -78,6 +79,7 @@ class Bench:
     timeout: float
     inputs: int = DEFAULT_COUNT
     cache: Cache = field(default_factory=Cache)  # for the verdicts
+    spellings: Sequence[Spelling] = ()  # of its RUN line
 
     @property
     def parts(self) -> Parts:

@@ -106,6 +106,10 @@ class CompilerCall(Call):
             fired=firings(stderr),
         )
 
+    def messages(self, options: Sequence[str]) -> bytes:
+        """What it prints as errors with these options added."""
+        return self._again([*self.command.as_filter(self.source), *options], self.input or b"")[2]
+
     def without_remarks(self) -> CompilerCall | None:
         """With its code alone, if a pass has printed something else into the same stream."""
         if self.is_given or self.is_ours:

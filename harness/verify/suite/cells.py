@@ -19,6 +19,7 @@ from harness.runner.parallel import in_parallel
 from harness.runner.testfile import as_argument
 from harness.verify import reports
 from harness.verify.suite import assembler
+from harness.verify.suite.culprit import culprit
 from harness.verify.suite.modules import Request, Share, judgements
 from harness.verify.suite.subjects import Subject, subjects
 from harness.verify.suite.waivers import Waiver
@@ -50,7 +51,7 @@ class Cell:
     line: int  # of the function
     judgement: Judgement
     stage: str = ""  # the compiler, if the RUN line has several
-    blame: str = ""  # which of our rules is at fault
+    blame: str = ""  # which of our rules, or which pass of a pipeline, is at fault
     waiver: Waiver | None = None  # there is a mismatch, and the test says so
     argument: str = ""  # that names its test to a command, if the path does not
 
@@ -119,9 +120,10 @@ def _share(work: tuple[Subject, Request]) -> Verified | Error | InvalidOutput:
         return error
     for name, judgement in judged.items():
         cells.append(_cell(subject, name, judgement))
-        if judgement.verdict is Verdict.DIFFERS and call.is_ours:
+        if judgement.verdict is Verdict.DIFFERS and not cells[-1].waiver:
             alone = replace(request, function=name, share=Share())
-            cells[-1] = replace(cells[-1], blame=_blame(subject.path, call, alone))
+            find = _rule_at_fault if call.is_ours else _pass_at_fault
+            cells[-1] = replace(cells[-1], blame=find(subject.path, call, alone))
     return Verified(cells, time.perf_counter() - start)
 
 
@@ -134,7 +136,8 @@ def _whole(
     reason = subject.reason
     if subject.call and not (cells or request.function or subject.is_split) and subject.functions:
         reason = "its input has no function"
-    verdict = not_checked(Reason.UNSEEN, reason) if reason else None
+    kind = Reason.FOREIGN if subject.is_foreign else Reason.UNSEEN
+    verdict = not_checked(kind, reason) if reason else None
     if error := next((each for each in shares if isinstance(each, Error)), None):
         verdict = not_checked(Reason.UNREADABLE, error.message)
     if invalid := next((each for each in shares if isinstance(each, InvalidOutput)), None):
@@ -190,7 +193,20 @@ def _unassembled(
     return {name: faults[name] for name in others if name in faults}
 
 
-def _blame(path: Path, call: CompilerCall, request: Request) -> str:
+def _pass_at_fault(path: Path, call: CompilerCall, request: Request) -> str:
+    def verdict_on(other: CompilerCall) -> Verdict:
+        try:
+            judgement = _judgements(path, other, request).get(request.function)
+        except InvalidOutput:
+            return Verdict.DIFFERS
+        except Error:
+            return Verdict.NOT_CHECKED
+        return judgement.verdict if judgement else Verdict.NOT_CHECKED
+
+    return culprit(call, request.function, verdict_on)
+
+
+def _rule_at_fault(path: Path, call: CompilerCall, request: Request) -> str:
     """Switches off each rule that fired in the function, to see which one the fault needs."""
 
     def is_cured_without(rule: str) -> bool:

@@ -39,9 +39,19 @@ def test_from_a_new_test_to_a_miscompile_that_repeats(root, llvm, tmp_path, monk
     assert shell(loop).endswith("The gate is green\n")
     assert "shl i32 [[X]], 1" in (recorded := Path("test/fold.ll").read_text())
 
+    (plugin,) = Path("build").glob("*.so")
+    shutil.copy(plugin, "earlier.so")
     edit("Doubling.cpp", "(0), 1)", "(0), 2)")
     assert "nothing was written" in shell(loop, status=1)
     assert Path("test/fold.ll").read_text() == recorded
+    compared = shell("harness diff --base-plugin=earlier.so --expect-same", status=1)
+    assert compared.startswith("1 miscompiled") and "+  %r = shl i32 %x, 2" in compared
+    shell("harness reduce test/fold.ll", status=1)
+    assert (
+        next(Path("findings").iterdir())
+        .read_text()
+        .startswith("; RUN: opt -load-pass-plugin=%plugin ")
+    )
     shell("harness update --no-verify test/fold.ll")
     red = shell("harness gate", status=1)
     assert "test/fold.ll:3: error: @twice is miscompiled" in red
