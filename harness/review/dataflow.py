@@ -67,7 +67,7 @@ class Flow:
         return found
 
     def has_same_paths(self, other: Flow) -> bool:
-        """`values` follows the text. A register that crosses a branch must change everywhere alike."""
+        """`values` follows the text. What crosses a branch must be renamed everywhere alike."""
         if not (self.is_assembly and any(map(_is_label, self.lines))):
             return True
         own, theirs = ([(e.form, *e.names) for e in flow.lines] for flow in (self, other))

@@ -187,7 +187,7 @@ def _sizes(variant: Variant) -> str:
         signs = [line[0] for line in variant.diff.splitlines() if line]
         return f"{counted(signs.count('-'), 'line')} removed, {signs.count('+')} added"
     if not (before and after) or variant.kind.is_set_apart:
-        return variant.kind.value
+        return str(variant.kind.value)
     figures = zip(before, after, _UNITS)
     return ", ".join(f"{a} -> {b} {unit}" for a, b, unit in figures if a != b or unit == _UNITS[0])
 
