@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import accumulate
 
 from harness.errors import Error
 from harness.markup import printable
@@ -19,6 +20,7 @@ _ACCEPT, _SKIP, _ACCEPT_ALL, _SKIP_ALL, _QUIT = "a", "s", "A", "S", "q"
 _WORDS = {"accept": _ACCEPT, "y": _ACCEPT, "skip": _SKIP, "n": _SKIP, "quit": _QUIT, "Q": _QUIT}
 _COLOURS = {"+": "32", "-": "31", "@": "36"}
 _BOLD = "1"
+_OTHER_ROWS = 6  # of the first screen, for the counts and the question
 
 
 def is_possible() -> bool:
@@ -46,16 +48,16 @@ class Walk:
 
     def _first_screen(self) -> bool:
         """Whether to go on."""
-        (headline, *lines), rows = render.summary(self._review), shutil.get_terminal_size().lines
+        headline, *lines = render.summary(self._review)
+        room = _fitting(lines)
         while True:
-            room = len(lines) if not rows else max(rows - 6, 4)
             rest = [f"  ... {len(lines) - room} more lines"] if lines[room:] else []
             show("\n".join([_styled(headline, _BOLD), *lines[:room], *rest, "", ""]))
             whole = ", [l]ist all" if rest else ""
             answer = _ask(f"Enter to walk through the diffs, worst first{whole}, [q]uit: ")
             if answer != "l":
                 return answer != _QUIT
-            rows = 0
+            room = len(lines)
 
     def _through(self, group: list[Change]) -> bool:
         """Whether to go on."""
@@ -95,6 +97,13 @@ class Walk:
     def _show(self, title: str, body: str) -> None:
         lines = (_styled(line, _COLOURS.get(line[:1], "")) for line in printable(body).splitlines())
         show("\n".join(["", _styled(printable(title), _BOLD), *lines, ""]))
+
+
+def _fitting(lines: Sequence[str]) -> int:
+    """How many of them the terminal has room for, though some wrap."""
+    columns, rows = shutil.get_terminal_size()
+    used = accumulate(max(-(-len(line) // columns), 1) for line in lines)
+    return sum(each <= rows - _OTHER_ROWS for each in used)
 
 
 def _choice(alike: int) -> str:
