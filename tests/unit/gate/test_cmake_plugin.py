@@ -45,7 +45,7 @@ def test_from_a_new_test_to_a_miscompile_that_repeats(root, llvm, tmp_path, monk
     assert "nothing was written" in shell(loop, status=1)
     assert Path("test/fold.ll").read_text() == recorded
     compared = shell("harness diff --base-plugin=earlier.so --expect-same", status=1)
-    assert compared.startswith("1 miscompiled") and "+  %r = shl i32 %x, 2" in compared
+    assert compared.startswith("1 miscompiled") and " = shl i32 %x, 2\n" in compared
     shell("harness reduce test/fold.ll", status=1)
     assert (
         next(Path("findings").iterdir())

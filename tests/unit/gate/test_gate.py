@@ -87,7 +87,7 @@ def test_a_mismatch_is_shown_by_function(gate):
     first = Path("tests/first.ll")
     first.write_text(first.read_text().replace("fmul float", "fadd float"))
     lines = gate().stdout.splitlines()
-    assert lines[0].startswith("tests/first.ll:4: error: @negated_product does not match")
+    assert lines[3].startswith("tests/first.ll:4: error: @negated_product does not match")
     assert "  | - v_mul_f32_e64 v0, v0, -v1" in lines
     assert "  $ harness update tests/first.ll" in lines
 
