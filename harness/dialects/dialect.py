@@ -135,9 +135,14 @@ def numbered(names: Iterable[str]) -> Iterator[str]:
         yield name if seen[name] == 1 else f"{name}#{seen[name]}"
 
 
+def unnumbered(name: str) -> str:
+    """A name may have a `#` of its own, as those of ARM64EC do."""
+    return re.sub(r"#\d+$", "", name)
+
+
 def described(name: str) -> str:
     """One of those names, for a message. What is no function has none, or only a number."""
-    return f"@{name}" if name.partition("#")[0] else "the output"
+    return f"@{name}" if unnumbered(name) else "the output"
 
 
 def evened(line: str) -> str:

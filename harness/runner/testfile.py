@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from harness.dialects import llvm_ir, sources
+from harness.dialects.dialect import unnumbered
 from harness.errors import Error
 from harness.files import decode, encode
 
@@ -40,7 +41,7 @@ class TestFile:
         """The parts of a split file may each have a function of one name."""
         found: dict[str, list[sources.Definition]] = {}
         for each in self.definitions:
-            found.setdefault(each.name.partition("#")[0], []).append(each)
+            found.setdefault(unnumbered(each.name), []).append(each)
         return found
 
     @cached_property

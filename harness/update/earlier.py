@@ -6,6 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 
 from harness.dialects import Listing, sources
+from harness.dialects.dialect import unnumbered
 from harness.update.prefixes import PrefixLists
 from harness.update.skeleton import OldBlock
 
@@ -26,7 +27,7 @@ class EarlierChecks:
         """Under this prefix or one of a RUN line that has it: by label, or else by place."""
         related = [prefix, *(other for names in self._lists if prefix in names for other in names)]
         for other in related:
-            blocks = self._labelled[other, name.partition("#")[0] if listing.header else ""]
+            blocks = self._labelled[other, unnumbered(name) if listing.header else ""]
             if blocks:
                 return (blocks.popleft() if other == prefix else blocks[0]).patterns
         return next(filter(None, (self._within[other, name] for other in related if name)), [])

@@ -10,7 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 from harness.dialects import LLVM_IR, Context, Listing
-from harness.dialects.dialect import described, scrubbed
+from harness.dialects.dialect import described, scrubbed, unnumbered
 from harness.dialects.escaping import Escaper
 from harness.dialects.format import Format
 from harness.dialects.ir_checks import ATTRIBUTES, METADATA, VARIABLES
@@ -103,7 +103,7 @@ class Generator:
             raise Error("this RUN line prints no function", self.test.place(run.run.number))
         excluded = {*self.skeleton.excluded}
         # What has no name opens the module of the next function, and is left out with that.
-        excluded |= {a for a, b in pairwise(found) if b in excluded and not a.partition("#")[0]}
+        excluded |= {a for a, b in pairwise(found) if b in excluded and not unnumbered(a)}
         found = {
             name: listing
             for name, listing in found.items()
@@ -117,7 +117,8 @@ class Generator:
 
     def _slots(self) -> dict[str, Slot]:
         """Each function's own, or else that of the next one; in the order of the file."""
-        skeleton, names = self.skeleton, self._merged_order()
+        skeleton = self.skeleton
+        names = merged_order([[name for name in o if name not in _SECTIONS] for o in self.outputs])
         own = {name: slot for name, slot in skeleton.slots.items() if name in names}
         if not any(self.at_end or run.is_ours_alone for run in self.runs):
             names = list(own)
@@ -129,17 +130,6 @@ class Generator:
         slots = {VARIABLES: first} | dict(reversed(slots.items()))
         slots |= {ATTRIBUTES: skeleton.end, METADATA: skeleton.end}
         return {name: slot for name, slot in slots.items() if any(name in o for o in self.outputs)}
-
-    def _merged_order(self) -> list[str]:
-        """One that fits every output, if there is one."""
-        orders = [[name for name in output if name not in _SECTIONS] for output in self.outputs]
-        names = list(dict.fromkeys(name for order in orders for name in order))
-        sorter = TopologicalSorter[str](dict.fromkeys(names, ()))
-        for earlier, later in (pair for order in orders for pair in pairwise(order)):
-            sorter.add(later, earlier)
-        with suppress(CycleError):
-            return list(sorter.static_order())
-        return names
 
     def _common(self, name: str) -> dict[str, Listing]:
         """For each prefix whose RUN lines agree, what they print."""
@@ -238,6 +228,17 @@ class Generator:
 
         runs = range(len(self.runs))
         return [next((other for other in runs if agree(run, other)), None) for run in runs]
+
+
+def merged_order(orders: Sequence[Sequence[str]]) -> list[str]:
+    """One that fits them all, if there is one."""
+    names = list(dict.fromkeys(name for order in orders for name in order))
+    sorter = TopologicalSorter[str](dict.fromkeys(names, ()))
+    for earlier, later in (pair for order in orders for pair in pairwise(order)):
+        sorter.add(later, earlier)
+    with suppress(CycleError):
+        return list(sorter.static_order())
+    return names
 
 
 def _place(name: str, rank: int) -> tuple[int, int]:

@@ -5,10 +5,13 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from itertools import pairwise
 
 from harness.dialects import llvm_ir, sources
 from harness.filecheck.directives import ANY_SUFFIX
 from harness.runner.testfile import TestFile
+
+ATTRIBUTES_REMARK = "Function Attrs:"
 
 
 def directive_pattern(test: TestFile, prefixes: Collection[str]) -> re.Pattern[str]:
@@ -25,7 +28,18 @@ def markers_of(test: TestFile) -> list[str]:
 def owners_of(test: TestFile, directive: re.Pattern[str]) -> dict[int, str]:
     """For each line from 1: the function that it is in, is labelled for, or stands beside."""
     inside = {n: name for name, first, last in test.definitions for n in range(first, last + 1)}
-    return _labelled(test, directive, inside) | _beside(test, directive) | inside
+    owners = _labelled(test, directive, inside) | _beside(test, directive) | inside
+    return owners | {n: owners[n + 1] for n in headings(test, directive) if n + 1 in owners}
+
+
+def headings(test: TestFile, directive: re.Pattern[str]) -> list[int]:
+    """The lines that check a function's attributes, which stand just before its LABEL."""
+    pairs = enumerate(pairwise(map(directive.match, test.lines)), 1)
+    return [
+        number
+        for number, (own, following) in pairs
+        if own and following and following[2] == "LABEL" and ATTRIBUTES_REMARK in own[3]
+    ]
 
 
 def _labelled(test: TestFile, directive: re.Pattern[str], inside: dict[int, str]) -> dict[int, str]:
@@ -50,8 +64,15 @@ def _named(test: TestFile, label: str, line: int) -> str:
         return sources.labelled(label) or label.strip().removesuffix(":")
     names = llvm_ir.names_in(label)
     named = [each for name in names for each in test.definitions_by_name.get(name, ())]
-    nearest = min(named, key=lambda each: max(each.first - line, line - each.last), default=None)
+    # MLIR has its checks ahead of the function, so their last line counts.
+    while named[1:] and test.language == ".mlir" and _is_comment(test, line + 1):
+        line += 1
+    nearest = min(named[::-1], key=lambda e: max(e.first - line, line - e.last), default=None)
     return nearest.name if nearest else ""
+
+
+def _is_comment(test: TestFile, line: int) -> bool:
+    return line <= len(test.lines) and test.lines[line - 1].lstrip().startswith(test.comment_marker)
 
 
 def _beside(test: TestFile, directive: re.Pattern[str]) -> dict[int, str]:

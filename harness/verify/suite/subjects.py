@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.dialects import dialect_of
+from harness.dialects.dialect import unnumbered
 from harness.files import decode
 from harness.runner import flow
 from harness.runner.calls import CheckerCall, CompilerCall
@@ -153,4 +154,4 @@ def _is_from_a_compiler(checker: CheckerCall, transcript: Transcript) -> bool:
 
 def _functions_in(checker: CheckerCall) -> list[str]:
     output = decode(checker.input or b"")
-    return [name for name in dialect_of(output).listings(output) if name.partition("#")[0]]
+    return [name for name in dialect_of(output).listings(output) if unnumbered(name)]
