@@ -45,7 +45,7 @@ class Baseline:
         if (
             not self.is_rewritten
             and kind == _STALE
-            and Entry(name, kind, _WHOLE_FILE) in self._recorded
+            and self._recorded[Entry(name, kind, _WHOLE_FILE)]
         ):
             self.whole_files.append(path)
             subjects = [_WHOLE_FILE]
@@ -56,7 +56,7 @@ class Baseline:
     def accepts_reason(self, suite: Path, kind: str, reason: str) -> bool:
         """Such an entry covers any number of functions, in any test of the suite."""
         entry = Entry(self._name(suite / _ANY_TEST), kind, " ".join(reason.split()))
-        if self.is_rewritten or entry in self._recorded:
+        if self.is_rewritten or self._recorded[entry]:
             self._met[entry] = 1
         return entry in self._met
 

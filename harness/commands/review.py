@@ -68,7 +68,8 @@ def main(words: list[str]) -> int:
             show(f"\n{hint}; `harness update` takes all.\n", sys.stderr)
         return int(bool(review.changes or review.concerns)) if review.tests else ERROR_STATUS
     (own := walk.Walk(review, found)).run()
-    return int(own.accepted < len(review.changes) or bool(review.concerns))
+    is_doubtful = any(each.opinion.is_mismatch for each in review.changes)
+    return int(own.accepted < len(review.changes) or bool(review.concerns) or is_doubtful)
 
 
 def _since_base(arguments: Arguments, settings: Settings, paths: list[str]) -> Review:

@@ -24,6 +24,7 @@ from harness.commands.suite_options import (
 )
 from harness.dialects.format import Format
 from harness.errors import Error
+from harness.markup import printable
 from harness.messages import show
 from harness.options import Arguments, Option
 from harness.runner.parallel import in_parallel
@@ -74,12 +75,13 @@ def main(words: list[str]) -> int:
     outcomes = list(proposed if only_checks else map(write, proposed))
     for outcome in outcomes:
         show(outcome.notes, sys.stderr)
+        name = printable(str(outcome.path)).replace("\n", "\\n")
         if outcome.state is State.FAILED:
             show(outcome.detail, sys.stderr)
         elif outcome.state is State.SKIPPED:
-            show(f"{outcome.path}: left alone: {outcome.detail}\n", sys.stderr)
+            show(f"{name}: left alone: {outcome.detail}\n", sys.stderr)
         elif outcome.state is not State.CURRENT:
-            show(outcome.detail or f"{outcome.path}: updated\n")
+            show(outcome.detail or f"{name}: updated\n")
     show(_unchecked(outcomes, arguments.flag("verbose")), sys.stderr)
     counts = Counter(outcome.state for outcome in outcomes)
     show(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,17 @@ from harness.runner.script import Script
 from harness.runner.tools import Tools
 from harness.runner.transcript import Transcript
 from harness.verify.suite import cells
+
+# Declarations and a kernel's resources follow from the code, so they only matter by themselves.
+_CONSEQUENCES = re.compile(
+    r"""^declare\ .*
+    | ^\s*\.section\s+\.AMDGPU\.config.*(\s+\.long.*)*
+    | ^\s*\.set\ \S*(num_[asv]gpr|max_num|numbered_sgpr|private_seg_size|uses_vcc).*
+    | ^\s*\.amdhsa_(next_free_|reserve_|accum_offset|private_segment_fixed_size|inst_pref).*
+    | ^\s*-?\ *\.([asv]gpr_(spill_)?count|private_segment_fixed_size):.*
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 
 
 class Sides(NamedTuple):
@@ -118,7 +130,7 @@ def _judged(
     lines = {line for own in variants.values() for each in own for line in each.run_lines}
     subjects = (each for each in cells.subjects(after) if each.run_line in lines)
     own = [cell for each in subjects for cell in cells.verify(each, cells.Request(cache=cache))]
-    return [each for each in judged(changes, own, options) if each.kind is not Kind.UNCHANGED]
+    return list(judged(changes, own, options))
 
 
 def _checkers(earlier: Script, script: Script) -> list[int]:
@@ -162,11 +174,11 @@ def _functions(before: str, after: str, line: int) -> Iterator[tuple[str, Varian
     old, new = _code(before), _code(after)
     variants = {name: compared(old.get(name), new.get(name), line) for name in old | new}
     yield from variants.items()
-    # Declarations and kernel settings follow from the functions, so they only matter by themselves.
-    if all(each.kind is Kind.UNCHANGED for each in variants.values()):
-        sides = (Code("", dialect_of(x).outside_functions(x), False) for x in (before, after))
-        outside = compared(next(sides), next(sides), line)
-        yield from [(OUTSIDE, outside)] if outside.diff or not variants else ()
+    is_alone = all(each.kind is Kind.UNCHANGED for each in variants.values())
+    texts = (text if is_alone else _CONSEQUENCES.sub("", text) for text in (before, after))
+    sides = (Code("", dialect_of(text).outside_functions(text), False) for text in texts)
+    outside = compared(next(sides), next(sides), line)
+    yield from [(OUTSIDE, outside)] if outside.diff or not variants else ()
 
 
 def _code(output: str) -> dict[str, Code]:

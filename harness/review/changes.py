@@ -9,7 +9,7 @@ from difflib import unified_diff
 from enum import Enum
 from typing import NamedTuple
 
-from harness.review.dataflow import Flow
+from harness.review.dataflow import Flow, gist
 from harness.review.sizes import Size, size_of
 
 OUTSIDE = ""  # in place of a function's name, for all that belongs to none
@@ -166,15 +166,14 @@ def compared(before: Code | None, after: Code | None, run_line: int) -> Variant:
     flows = Flow(before.header, before.lines), Flow(after.header, after.lines)
     growth = variant.after.minus(variant.before)
     kind = Kind.WORSE if max(growth) > 0 else Kind.BETTER if min(growth) < 0 else _likeness(*flows)
-    # Two operands that changed places leave the forms as they were.
-    gist = _edits(flows[0].forms, flows[1].forms) or _edits(old, new)
-    return replace(variant, kind=kind, gist=(gist, growth))
+    return replace(variant, kind=kind, gist=(gist(*flows) or _edits(old, new), growth))
 
 
 def _likeness(before: Flow, after: Flow) -> Kind:
     known = dict[Hashable, int]()
     old, new = before.values(known), after.values(known)
-    if Counter(old) != Counter(new) or not before.has_same_paths(after):
+    is_alike = Counter(old) == Counter(new) and before.preserved() == after.preserved()
+    if not (is_alike and before.has_same_paths(after)):
         return Kind.SAME_SIZE
     return Kind.RENAMED if old == new else Kind.REORDERED
 

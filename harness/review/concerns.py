@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
+from itertools import takewhile
 from pathlib import Path
 
 from harness.audit.baseline import is_baseline
@@ -18,7 +19,10 @@ from harness.update import header
 
 _WAIVERS = ("verify-waive", "audit-waive")
 _KEYWORD = re.compile(r"(XFAIL|UNSUPPORTED|REQUIRES|ALLOW_RETRIES|(RE)?DEFINE):.*|END\.\s*$")
-_DIRECTIVE = re.compile(r"\W*[A-Z][A-Z0-9_-]+:")
+_DIRECTIVE = re.compile(r"\W*[A-Z][A-Z0-9_-]+(\{[A-Z ,]+\})?:")
+_DIAGNOSTIC = re.compile(r"\b[\w-]+-(error|warning|note|remark)\b.*\{\{.*")
+_DEFINITION = re.compile(r"(RE)?DEFINE:.*")
+_WILDCARD = re.compile(r"\s*(\{\{\.[*+]\}\}\s*)+$")
 
 
 def in_test(old: Recorded | None, new: Recorded) -> Iterator[Concern]:
@@ -36,7 +40,8 @@ def in_test(old: Recorded | None, new: Recorded) -> Iterator[Concern]:
         message = "its checks are " + ("generated in another way" if now else "no longer generated")
         yield Concern(path, 1, "note-changed", message, diff_of([was], [now] if now else []))
     before, after = _directives(old, new, only_hand_written=True), _directives(new, new)
-    if lost := [old.file.lines[line - 1].strip() for line, _ in _added(after, before)]:
+    lost = [old.file.lines[line - 1].strip() for line, _ in _added(after, before)]
+    if lost := list(dict.fromkeys([*lost, *_lost(_DIAGNOSTIC, old, new)])):
         message = f"{counted(len(lost), 'hand-written directive')} removed or changed"
         yield Concern(path, 0, "directive-removed", message, "".join(f"-{x}\n" for x in lost))
 
@@ -89,19 +94,42 @@ def _switches(test: Recorded) -> dict[int, tuple[str, str]]:
     file, found = test.file, dict[int, tuple[str, str]]()
     for keyword in _WAIVERS:
         for number, rest in remarks(file, keyword):
-            following = (each.name for each in file.definitions if number <= each.last)
-            found[number] = next(following, ""), keyword + (rest or "")
+            found[number] = _scope(test, keyword, number), keyword + (rest or "")
     for number, line in enumerate(file.lines, 1):
         if switch := _KEYWORD.search(line) or re.search(r"UTC_ARGS: *--disable", line):
             found[number] = "", " ".join(switch[0].split())
+        elif "COM:" in line and any(prefix in line for prefix in test.prefixes):
+            found[number] = "", " ".join(line[line.index("COM:") :].split())
+        elif (own := test.directives.get(number)) and _WILDCARD.match(own.pattern):
+            found[number] = (
+                test.owners[number],
+                f"a directive that matches anything, {own.pattern.strip()}",
+            )
     return dict(sorted(found.items()))
+
+
+def _scope(test: Recorded, keyword: str, line: int) -> str:
+    """What a waiver covers. For other lines or another function, it is a new one."""
+    if keyword == "verify-waive":
+        return next((each.name for each in test.file.definitions if line <= each.last), "")
+    covered = enumerate(takewhile(str.strip, test.file.lines[line:]), line + 1)
+    generated = {number for number, each in test.directives.items() if each.is_generated}
+    return " ".join(text.strip() for number, text in covered if number not in generated)
+
+
+def _lost(pattern: re.Pattern[str], old: Recorded, new: Recorded) -> list[str]:
+    before, after = (
+        Counter(" ".join(found[0].split()) for found in pattern.finditer(each.file.text))
+        for each in (old, new)
+    )
+    return list((before - after).elements())
 
 
 def _run_lines(old: Recorded, new: Recorded) -> Iterator[Concern]:
     """A line may gain prefixes, as when checks are generated."""
     before, after = ([run.written for run in each.script.lines] for each in (old, new))
     unmatched = list(after)
-    lost = []
+    lost = _lost(_DEFINITION, old, new)
     for text in before:
         if twin := next((each for each in unmatched if _is_kept_in(each, text)), None):
             unmatched.remove(twin)

@@ -1,38 +1,23 @@
-"""A function's lines apart from the names of its values, to tell a renaming from a real change.
-
-This reads only text. In doubt a name is kept, so that a change to it shows.
-"""
+"""A function's lines apart from the names of its values, to tell a renaming from a real change."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Sequence
+from difflib import SequenceMatcher
 
-from harness.review.sizes import is_instruction
+from harness.review.instructions import Line, Order, in_assembly, in_ir
 
-_VIRTUAL = re.compile(r"[%^$][-\w.$]+|^[-\w.$]+(?=:$)")
-_PHYSICAL = re.compile(
-    r"(?<![\w.@])(?:[vsa]\[\d+:\d+\]|%?(?:f[ast]|[xyz]mm|[a-z])\d{1,3}[dwb]?\b|%[a-z]{2,3}\d*\b)"
-    r"|\.?\bL(?:BB|tmp|CPI|JTI|pcrel_hi)\d+(?:_\d+)?"
+# The registers that calling conventions give a meaning, under the names that `Line` has.
+_RESULT = re.compile(r"(f?a|[xrvsdq]|mm)0$|a$")
+_ARGUMENT = re.compile(r"(f?a|[xrvsdq]|mm)[0-7]$|[acd]$|[sd]i$|%r[89]$")
+_PRESERVED = re.compile(r"f?s\d+$|x(19|2\d)$|r([4-9]|\d\d)$|bp?$|%r1[2-5]$|[dvq]([89]|1[0-5])$")
+_PRESERVED_ON_GPU = re.compile(r"s[3-9]\d$|v[4-9]\d$|[sv]\d{3}$")
+_RETURNS = re.compile(r"ret|bx lr|blr$|pop.* pc|s_setpc")
+_CALLS = re.compile(
+    r"call|tail|bl[xr]?\b|jalr?\b|s_swappc|(jmp|b) [^<]|(i?div|mul)[bwlq] |cltd|cqto"
 )
-_X86 = re.compile(r"%(?:[re]?([abcd])[xl]|[re]?(si|di|bp|sp)l?|[xyz](mm\d+))$")
-# Stores, comparisons, branches and the like, which only read their first operand.
-_ONLY_READS = re.compile(
-    r"\S*(store|_write_|_cmpx|bitcmp)|s_(cmp|set|send)|exp\b|(c\.|f)?s[bhwdq]\b|vs[a-z]*\d+\S*\.v"
-    r"|v?st|v?push|f?c?cm[pn]|test|tst|teq|v?u?comi|[ct]bn?z|b(?!f|ic|s|clr|ext|inv|rev)|j|call|ret|tail"
-)
-_UPDATES = re.compile(r"\S*(mac|mla|mls|writelane)|movk|movt|bf[ix]|ins|s_(add|mul)k|s_cmov")
-_X86_OVERWRITES = re.compile(r"mov|lea|pop|v(?!fn?m|perm[it]2|pternlog)|cvt|[lt]zcnt|pshuf")
-_COMMENT = re.compile(r"\s(?:;|//|#|@) .*|^(?:;|//|#|@ ).*")
-
-
-class Line(NamedTuple):
-    form: str  # without its names
-    names: list[str]  # in their order
-    reads: list[str]
-    writes: list[str]
 
 
 class Flow:
@@ -51,24 +36,28 @@ class Flow:
         def number(*what: Hashable) -> int:
             return known.setdefault(what, len(known))
 
-        labels = [name for line in self.lines if _is_label(line) for name in line.names[:1]]
+        labels = [name for line in self.lines if line.is_label for name in line.names[:1]]
         holds = {name: number("label", n) for n, name in enumerate(labels)}
         holds |= {name: number("argument", n) for n, name in enumerate(self.header.names)}
         ahead = {} if self.is_assembly else self._used_ahead({*holds})
         holds |= {name: number("later", n) for name, n in ahead.items()}
-        found, block, unread = [number(self.header.form)], 0, self._unread()
+        found, unread = [number(self.header.form)], self._unread()
+        stretch = effects = 0
         for index, line in enumerate(self.lines):
-            block += _is_label(line)
+            stretch += line.order is Order.FIXED
+            effects += line.order is Order.CHANGES
+            position = stretch, None if line.order is Order.FREE else effects
             operands = tuple(holds.get(name, name) for name in line.reads)
+            handed_over = frozenset((n, holds[n]) for n in self._handed_over(line, holds))
             # A result that no line reads may be a call's argument, or what the function returns.
             places = tuple(n if (index, n) in unread else ahead.get(n) for n in line.writes)
-            found.append(number(block, line.form, operands, places))
+            found.append(number(position, line.form, operands, handed_over, places))
             holds |= {name: number(found[-1], n) for n, name in enumerate(line.writes)}
         return found
 
     def has_same_paths(self, other: Flow) -> bool:
         """`values` follows the text. What crosses a branch must be renamed everywhere alike."""
-        if not (self.is_assembly and any(map(_is_label, self.lines))):
+        if not (self.is_assembly and any(line.is_label for line in self.lines)):
             return True
         own, theirs = ([(e.form, *e.names) for e in flow.lines] for flow in (self, other))
         if Counter(own) == Counter(theirs):
@@ -80,12 +69,37 @@ class Flow:
         pairs = {(a, b) for a, b in pairs if a in carried or b in carried_there}
         return len(pairs) == len({a for a, _ in pairs}) == len({b for _, b in pairs})
 
+    def preserved(self) -> set[str]:
+        """The registers that it writes, and that a caller may expect to be kept."""
+        is_for_gpu = any(line.form.startswith(("s_", "v_")) for line in self.lines)
+        pattern = _PRESERVED_ON_GPU if is_for_gpu else _PRESERVED
+        return {name for line in self.lines for name in line.writes if pattern.match(name)}
+
+    def sources(self) -> list[list[int | str]]:
+        """For each operand of each line, the line that made it, or else its name."""
+        origins: dict[str, int | str] = {n: f"#{i}" for i, n in enumerate(self.header.names)}
+        for index, line in enumerate(self.lines):
+            ahead = line.names[:1] if line.is_label else [] if self.is_assembly else line.writes
+            origins |= {name: index for name in ahead if name[0] != "$"}
+        found = []
+        for index, line in enumerate(self.lines):
+            found.append([origins.get(name, name) for name in line.reads])
+            origins |= dict.fromkeys(line.writes, index)
+        return found
+
+    def _handed_over(self, line: Line, names: Iterable[str]) -> Iterable[str]:
+        if not self.is_assembly or line.order is not Order.FIXED:
+            return ()
+        if _RETURNS.match(line.form):
+            return filter(_RESULT.match, names)
+        return filter(_ARGUMENT.match, names) if _CALLS.match(line.form) else ()
+
     def _carried(self) -> set[str]:
         """The registers that some block reads before it writes them."""
         found, written = set[str](), set[str]()
         for line in self.lines:
             found |= {*line.reads} - written
-            written = set() if _is_label(line) else written | {*line.writes}
+            written = set() if line.is_label else written | {*line.writes}
         return found
 
     def _used_ahead(self, known: set[str]) -> dict[str, int]:
@@ -108,57 +122,35 @@ class Flow:
         return found
 
     def _line(self, text: str) -> Line:
-        return _in_assembly(text) if self.is_assembly else _in_ir(text)
+        return in_assembly(text) if self.is_assembly else in_ir(text)
 
 
-def _is_label(line: Line) -> bool:
-    return line.form.endswith(":") and bool(line.names)
+def gist(before: Flow, after: Flow) -> Hashable:
+    """The lines that changed and how they connect. Other names and other lines do not matter."""
+    old, new = ([line.form for line in flow.lines] for flow in (before, after))
+    blocks = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
+    twins = {a + n: b + n for a, b, size in blocks for n in range(size)}
+    # Each side's lines that stay, by their place after the change.
+    places = twins, {index: index for index in twins.values()}
+    sources = [
+        [
+            [place.get(s, (side, s)) if isinstance(s, int) else s for s in own]
+            for own in flow.sources()
+        ]
+        for side, (flow, place) in enumerate(zip((before, after), places))
+    ]
+    rewired = {b for a, b in twins.items() if _is_rewired(sources[0][a], sources[1][b])}
+    numbers = dict[Hashable, int]()
+    found: list[Hashable] = [before.forms[0], after.forms[0]] * (before.forms[0] != after.forms[0])
+    for side, (forms, place) in enumerate(zip((old, new), places)):
+        for index, form in enumerate(forms):
+            if index not in place or place[index] in rewired:
+                own = [*sources[side][index], place.get(index, (side, index))]
+                found.append((side, form, *(numbers.setdefault(s, len(numbers)) for s in own)))
+    return tuple(found)
 
 
-def _in_ir(text: str) -> Line:
-    def names(part: str) -> list[str]:
-        return [each if each[0] in "%^$" else f"%{each}" for each in _VIRTUAL.findall(part)]
-
-    results, equals, rest = text.partition(" = ")
-    if not (equals and re.match(r"(\w+ )*[%$]", results)):
-        results, rest = "", text
-    if text.startswith("^"):  # a block of MLIR, with its arguments
-        return Line(_VIRTUAL.sub("%", text), names(text), names(text)[:1], names(text)[1:])
-    # These may be the names of types or of stack slots, which no line defines, and so are kept.
-    return Line(_VIRTUAL.sub("%", text), names(text), names(rest), names(results))
-
-
-def _in_assembly(text: str) -> Line:
-    text = _COMMENT.sub("", text)
-    mnemonic = text.partition(" ")[0] if is_instruction(text) else ""
-    words = _PHYSICAL.findall(text, len(mnemonic))
-    operands = list(map(_registers, words))
-    form = mnemonic + _PHYSICAL.sub(lambda found: _kind(found[0]), text[len(mnemonic) :])
-    names = [name for own in operands for name in own]
-    is_x86 = any(map(_X86.match, words)) or bool(re.match(r"\w+[bwlq] .*%r\d", text))
-    last_or_first = -1 if is_x86 else 0
-    target = text[len(mnemonic) :].strip().split(", ")[last_or_first]
-    if not mnemonic or _ONLY_READS.match(mnemonic) or target.partition(".")[0] not in words:
-        return Line(form, names, names, [])
-    is_update = not _X86_OVERWRITES.match(mnemonic) if is_x86 else _UPDATES.match(mnemonic)
-    written = operands.pop(last_or_first)
-    return Line(form, names, names if is_update else [n for own in operands for n in own], written)
-
-
-def _registers(word: str) -> list[str]:
-    """Those that it is, or is a part of."""
-    if span := re.fullmatch(r"(\w)\[(\d+):(\d{1,4})\]", word):
-        return [f"{span[1]}{number}" for number in range(int(span[2]), int(span[3]) + 1)]
-    if x86 := _X86.match(word):
-        return ["".join(x86.groups(""))]
-    return [re.sub(r"(?<=\d)[dwb]$", "", re.sub("^w", "x", word))]
-
-
-def _kind(word: str) -> str:
-    """What stays of a register in any renaming: its file and its width."""
-    if x86 := _X86.match(word):
-        width = {"e": "d", "r": ""}.get(word[1], "b" if word.endswith("l") else "w")
-        return f"<{word[:2]}>" if x86[3] else f"<%r{width}>"
-    letters = re.sub(r"[^%a-zA-Z]", "", word)
-    # RISC-V names the registers of one file a, s and t.
-    return f"<{re.sub('[ast]$', 's', letters)}{len(_registers(word)) if '[' in word else ''}>"
+def _is_rewired(old: Sequence[Hashable], new: Sequence[Hashable]) -> bool:
+    """A line that only takes one new value in the place of an old one is not."""
+    changed = {pair for pair in zip(old, new) if pair[0] != pair[1]}
+    return len(changed) > 1 or any(tuple not in map(type, pair) for pair in changed)

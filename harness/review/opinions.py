@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from harness.dialects.dialect import unnumbered
 from harness.review.changes import (
     AGREES,
     NOT_CHECKED,
@@ -27,13 +28,13 @@ def judged(
 ) -> Iterator[Change]:
     """The changes of one test with their verdicts, and its other functions that are wrong."""
     verdicts = _opinions(own, options)
-    for change in changes:
-        name = change.function.partition("#")[0]
+    names = [c.function if c.function in verdicts else unnumbered(c.function) for c in changes]
+    for change, name in zip(changes, names):
         otherwise = verdicts.get("*", _UNJUDGED if name else Opinion())
         yield replace(change, opinion=verdicts.get(name, otherwise))
     places = {cell.function: (str(cell.path), cell.line) for cell in own}
-    for name in verdicts.keys() - {change.function.partition("#")[0] for change in changes}:
-        if verdicts[name].is_miscompile:
+    for name in verdicts.keys() - names:
+        if verdicts[name].is_mismatch:
             variant = Variant((verdicts[name].run_line,), Kind.UNCHANGED, "")
             yield Change(*places[name], name, [variant], verdicts[name])
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import os
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -48,6 +49,7 @@ class Proposal:
     concerns: list[Concern] = field(default_factory=list)
     subjects: list[cells.Subject] = field(default_factory=list)
     left_out: str = ""  # the reason
+    is_shared: bool = False  # several builds run its file
     accepted: set[str] = field(default_factory=set)
     written: str | None = None  # the file's text, once we have written it
 
@@ -55,6 +57,8 @@ class Proposal:
         """Why it may not be accepted."""
         if change.opinion.is_miscompile:
             return "a miscompile is never recorded"
+        if self.is_shared:
+            return "several builds run this file; review them one at a time"
         is_unjudged = change.opinion.verdict in ("", NOT_CHECKED)
         if is_unjudged and any(each.opinion.is_miscompile for each in self.changes):
             return "it was not judged, and may be the cause of the miscompile in its file"
@@ -78,7 +82,9 @@ def proposals(
     found = list(in_parallel(partial(_proposal, options=options), tests, "Running tests", jobs))
     subjects = [subject for each in found for subject in each.subjects]
     verdicts = iter(list(cells.verify_all(subjects, cells.Request(cache=cache), jobs)))
+    files = Counter(os.path.realpath(each.path) for each in found)
     for each in found:
+        each.is_shared = files[os.path.realpath(each.path)] > 1
         own = [cell for done in islice(verdicts, len(each.subjects)) for cell in done.cells]
         each.changes = list(judged(each.changes, own, options))
     return found

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,7 +14,13 @@ from harness.runner.testfile import TestFile
 from harness.update import header
 from harness.update.hand_written import not_written_by
 from harness.update.outputs import Owned
-from harness.update.owners import directive_pattern, markers_of, owners_of
+from harness.update.owners import (
+    ATTRIBUTES_REMARK,
+    directive_pattern,
+    headings,
+    markers_of,
+    owners_of,
+)
 from harness.update.ownership import readers_in, span_of
 
 _PREFIX_OPTION = re.compile(r"\s--?check-prefix(es)?(=|\s+)\S+")
@@ -48,6 +54,7 @@ class Recorded:
         # The function of each directive, and of the empty comments between them.
         self.owners: dict[int, str] = {}
         self.footer: set[int] = set()  # the list of unused prefixes
+        self.parts: dict[range, TestFile] = {}  # that checkers read, by their lines
         spans = defaultdict[tuple[str, range], list[Owned]](list)
         for each in readers_in(script):
             spans[each.part, span_of(each, self.file)].append(each)
@@ -55,7 +62,8 @@ class Recorded:
             text = "\n" * (span.start - 1) + "".join(
                 self.file.lines[span.start - 1 : span.stop - 1]
             )
-            self._read(self.file.part(name, text) if name else self.file, readers)
+            self.parts[span] = self.file.part(name, text) if name else self.file
+            self._read(self.parts[span], readers)
 
     def code(self, reader: Reader) -> dict[str, Code]:
         blocks = defaultdict[str, list[Directive]](list)
@@ -81,7 +89,7 @@ class Recorded:
         owners = owners_of(part, pattern)
         is_exact = any(each.checker.switch("strict-whitespace") for each in readers)
         own = set(self._hand_written(part, prefixes, is_exact, owners))
-        labelled, in_footer = OUTSIDE, False
+        labelled, in_footer, labels = OUTSIDE, False, Counter[tuple[str, str]]()
         for number, line in enumerate(part.lines, 1):
             text = line.strip("\ufeff \t\r\n")
             found = number not in self.script.keyword_lines and pattern.search(line)
@@ -96,6 +104,10 @@ class Recorded:
                 # A function that the compiler has made has only its LABEL to go by.
                 if is_rule or (found and found[2] == "LABEL"):
                     labelled = _named(found[3]) if found and number not in owners else OUTSIDE
+                    if found and labelled:
+                        labels[found[1], labelled] += 1
+                        count = labels[found[1], labelled]
+                        labelled += f"#{count}" if count > 1 else ""
                 self.owners[number] = OUTSIDE if is_rule else owners.get(number, labelled)
             elif text:
                 labelled = OUTSIDE
@@ -103,6 +115,9 @@ class Recorded:
                 self.directives[number] = Directive(
                     found[1], found[2] or "", found[3], number not in own
                 )
+        self.owners |= {
+            n: self.owners[n + 1] for n in headings(part, pattern) if n + 1 in self.owners
+        }
 
     def _hand_written(
         self, part: TestFile, prefixes: Collection[str], is_exact: bool, owners: dict[int, str]
@@ -150,6 +165,8 @@ def _code(function: str, block: Sequence[Directive]) -> Code:
             lines.append(f"; CHECK{'-' * bool(each.suffix)}{each.suffix}: {each.pattern.strip()}")
         elif is_whole and each.suffix in ("LABEL", "SAME"):
             heading += _readable(each.pattern.strip())
+        elif each.pattern.lstrip().startswith(ATTRIBUTES_REMARK):
+            lines.append(f"; {each.pattern.strip()}")
         else:
             padding = len("       ") if not each.suffix else len("  ")
             text = re.sub(rf"^ {{0,{padding}}}", "", each.pattern.rstrip())

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Sequence
 
+from harness.dialects.dialect import unnumbered
 from harness.markup import GITHUB_LIMIT, code_block, code_span, printable
 from harness.messages import counted, listed
 from harness.review.changes import NOT_CHECKED, UNEXPLAINED, Change, Concern, Kind, Review, Variant
@@ -21,9 +22,10 @@ def headline(review: Review) -> str:
     doubtful = sum(each.opinion.verdict == UNEXPLAINED for each in review.changes)
     parts = [f"{wrong} miscompiled"] if wrong else []
     parts += [f"{doubtful} perhaps miscompiled"] if doubtful else []
-    if review.changes:
+    if any(counts[kind] for kind in _MEASURED):
         parts.append(", ".join(f"{counts[kind]} {kind.value}" for kind in _MEASURED))
-    if others := [f"{counts[k]} {k.value}" for k in Kind if counts[k] and k not in _MEASURED]:
+    kinds = (kind for kind in Kind if counts[kind] and kind not in (*_MEASURED, Kind.UNCHANGED))
+    if others := [f"{counts[kind]} {kind.value}" for kind in kinds]:
         parts.append(", ".join(others))
     changed, tests = len({each.path for each in review.changes}), counted(review.tests, "test")
     text = (
@@ -61,7 +63,7 @@ def row(group: Sequence[Change]) -> str:
 
 
 def detail(group: Sequence[Change]) -> str:
-    """The diffs of its first function, and the names of the others."""
+    """The diffs of its first function, and of the others if those are not the same."""
     first, *others = group
     pieces = [first.opinion.report, f"{first.note}\n" if first.note else ""]
     for variant in first.variants:
@@ -70,7 +72,9 @@ def detail(group: Sequence[Change]) -> str:
                 f"Under{_where(variant).replace('(', '').rstrip(')')}: {_sizes(variant)}\n"
             )
         pieces.append(variant.diff)
-    pieces += (f"Likewise: {each.path}:{each.line}: {_name(each)}\n" for each in others)
+    for each in others:
+        pieces.append(f"Likewise: {each.path}:{each.line}: {_name(each)}\n")
+        pieces += [detail([each])] if each.kind.is_set_apart else []
     return "".join(pieces)
 
 
@@ -168,8 +172,7 @@ def _heading(item: Sequence[Change] | Concern) -> str:
 
 
 def _name(change: Change) -> str:
-    is_function = change.function.partition("#")[0]
-    return f"@{change.function}" if is_function else "outside the functions"
+    return f"@{change.function}" if unnumbered(change.function) else "outside the functions"
 
 
 def _where(variant: Variant) -> str:
@@ -183,6 +186,8 @@ def _sizes(variant: Variant) -> str:
     before, after = variant.before, variant.after
     if variant.kind is Kind.NEW and after:
         return f"new, {counted(after.instructions, 'instruction')}"
+    if variant.kind is Kind.UNCHANGED:
+        return "the same code as before"
     if variant.kind is Kind.UNMEASURED:
         signs = [line[0] for line in variant.diff.splitlines() if line]
         return f"{counted(signs.count('-'), 'line')} removed, {signs.count('+')} added"

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from harness import git
 from harness.audit.baseline import is_baseline
+from harness.dialects.dialect import unnumbered
 from harness.errors import Error
 from harness.files import decode, encode
 from harness.review import concerns
@@ -25,11 +26,13 @@ _LARGEST_OTHER_FILE = 16 << 20  # bytes
 def review_since(commit: str, tests: Sequence[LitTest], scope: Sequence[Path]) -> Review:
     """`tests` are those that there are today in the files and folders of the scope."""
     review, scope = Review(tests=len(tests)), list(map(_real, scope))
-    by_path = {_real(test.path): test for test in tests}
+    by_path = {test.path.resolve(): test for test in tests}  # what a link leads to, too
+    by_path |= {_real(test.path): test for test in tests}
     edits = git.edits_since(commit, next((each for each in scope if each.exists()), Path()))
     for earlier, path in edits:
         if path and (test := by_path.get(path)):
             _add_test(review, test, _text_at(commit, earlier) if earlier else None)
+            review.concerns += _under_other_configuration(test, earlier) if earlier else ()
         else:
             review.concerns += _in_other_file(commit, earlier, path, scope)
     return review
@@ -44,7 +47,7 @@ def changed_functions(revision: str, tests: Sequence[LitTest]) -> dict[str, set[
     found = defaultdict[str, set[str]](set)
     for change in review.changes:
         if change.kind is not Kind.RESTATED:
-            found[change.path].add(change.function.partition("#")[0])
+            found[change.path].add(unnumbered(change.function))
     # The checks of attributes and metadata follow from those of the functions.
     return {path: names - {OUTSIDE} or names for path, names in found.items()}
 
@@ -60,6 +63,16 @@ def _add_test(review: Review, test: LitTest, text: str | None) -> None:
     except Error as error:
         message = f"cannot compare it: {error.message}"
         review.concerns.append(Concern(str(test.path), 0, "error", message, error.excerpt))
+
+
+def _under_other_configuration(test: LitTest, earlier: Path) -> Iterator[Concern]:
+    """That of the folder to which it has moved may switch it off."""
+    for config in (each.resolve() for each in test.config_files):
+        if not earlier.is_relative_to(config.parent) and not test.path.is_symlink():
+            message = (
+                f"it was {os.path.relpath(earlier)}, and is now under {os.path.relpath(config)}"
+            )
+            yield Concern(str(test.path), 0, "configuration-changed", message)
 
 
 def _recorded(test: LitTest) -> Recorded:
@@ -90,10 +103,11 @@ def _in_other_file(
     is_above = any(each.is_relative_to(own.parent) for each in scope)
     is_text = path and path.is_file() and path.stat().st_size < _LARGEST_OTHER_FILE
     new = decode(path.read_bytes()) if path and is_text else ""
-    if is_prose_file(own) or not (is_inside or is_above or is_baseline(new)):
+    if not (is_inside or is_above or is_baseline(new)):
         return
     old, shown = _text_at(commit, earlier) if earlier else "", Path(os.path.relpath(own))
-    was_test = is_inside and "Inputs" not in shown.parts and run_line_in(own, encode(old))
+    may_be_test = is_inside and "Inputs" not in shown.parts and not is_prose_file(own)
+    was_test = may_be_test and run_line_in(own, encode(old))
     if was_test and path != earlier:
         moved = f"is now {os.path.relpath(path)}, no test in these paths" if path else "is removed"
         yield Concern(str(shown), 0, "test-removed", f"this test {moved}")

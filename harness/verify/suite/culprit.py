@@ -14,6 +14,7 @@ from harness.runner.calls import CompilerCall
 from harness.verify.verdicts import Verdict
 
 VerdictOn = Callable[[CompilerCall], Verdict]
+_MOST_IN_TURN = 64
 
 
 def culprit(call: CompilerCall, function: str, verdict_on: VerdictOn) -> str:
@@ -47,6 +48,8 @@ def _first_wrong(passes: Sequence[str], after: Callable[[int], Verdict], among: 
     """`after` gives the verdict after so many passes."""
     after = cache(after)
     count = bisect_left(range(len(passes)), True, key=lambda n: after(n) is Verdict.DIFFERS)
+    if count <= _MOST_IN_TURN:  # a later pass may have hidden an earlier fault for a while
+        count = next((n for n in range(count) if after(n) is Verdict.DIFFERS), count)
     if not count:
         return "no pass is at fault: it also differs without any"
     name, place = passes[count - 1].partition("<")[0], f"(number {count} {among})"

@@ -7,6 +7,13 @@ from projects import edit, write
 from reviewed import RUN, commit, function, git, prints, reviewed, start
 
 BY_HAND = RUN + "; CHECK-LABEL: @f(\n; CHECK-NOT: mul\n; CHECK: add\n" + function("f", 1)
+MORE = f"""; DEFINE: %{{flag}} = -a
+; REDEFINE: %{{flag}} = -b
+{RUN}; expected-error {{{{no}}}}
+; audit-waive: typo: old
+
+; CHECK: add
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -14,6 +21,11 @@ def base(harness):
     start(harness, function("f", 2) + function("g", 1))
     write("tests/hand.ll", BY_HAND)
     write("tests/Inputs/checks.txt", "CHECK: one\nCHECK: two\n")
+    write("tests/Inputs/checks.md", "CHECK{LITERAL}: [[one]]\n")
+    write("tests/more.ll", MORE)
+    write("tests/off/lit.local.cfg", "config.unsupported = True\n")
+    write("elsewhere.ll", f"{RUN}; CHECK: linked\n")
+    Path("tests/link.ll").symlink_to("../elsewhere.ll")
     write("known.txt", "# harness baseline, format 2\ntests/t.ll\taudit/label-only\t@f\t1\n")
     commit()
 
@@ -38,7 +50,7 @@ HIDDEN = {
         "tests/t.ll", Path("tests/t.ll").read_text().partition("define i32 @g(i32")[0]
     ),
     "directive-removed": lambda: without_lines("tests/hand.ll", "-NOT"),
-    "directive-removed/commented": lambda: edit("tests/hand.ll", "CHECK-NOT", "COM: CHECK-NOT"),
+    "directive-removed new-condition": lambda: edit("tests/hand.ll", "CHECK-NOT", "COM: CHECK-NOT"),
     "directive-removed/other file": lambda: without_lines("tests/Inputs/checks.txt", "two"),
     "run-line-removed": lambda: edit("tests/t.ll", "%s\n", "%s || true\n"),
     "note-changed": lambda: edit("tests/t.ll", "--version 4", "--filter ret --version 4"),
@@ -47,6 +59,14 @@ HIDDEN = {
     ),
     "new-condition": lambda: edit("tests/t.ll", RUN, f"{RUN}; XFAIL: *\n"),
     "new-condition/new test": lambda: write("tests/new.ll", f"{RUN}; REQUIRES: never\n"),
+    "new-condition/commented": lambda: edit("tests/t.ll", "; CHECK-NEXT:", "; COM: CHECK-NEXT:"),
+    "new-condition/wildcard": lambda: edit("tests/t.ll", "ret i32 [[V1]]", "{{.*}}"),
+    "new-waiver/wider": lambda: edit("tests/more.ll", "old\n\n", "old\n"),
+    "new-condition/linked": lambda: edit("elsewhere.ll", RUN, f"{RUN}; XFAIL: *\n"),
+    "run-line-removed/definition": lambda: without_lines("tests/more.ll", "REDEFINE"),
+    "directive-removed/diagnostic": lambda: without_lines("tests/more.ll", "expected-"),
+    "directive-removed/literal": lambda: without_lines("tests/Inputs/checks.md", "LITERAL"),
+    "configuration-changed/moved": lambda: git("mv", "tests/hand.ll", "tests/off"),
     "new-baseline-entry": lambda: edit("known.txt", "\t1\n", "\t2\n"),
     "configuration-changed": lambda: write("tests/lit.local.cfg", "config.unsupported = True\n"),
 }
@@ -55,7 +75,7 @@ HIDDEN = {
 @pytest.mark.parametrize("name", HIDDEN)
 def test_what_a_diff_hides(harness, name):
     HIDDEN[name]()
-    assert set(reviewed(harness, "--base=main").concerns) == {name.partition("/")[0]}
+    assert set(reviewed(harness, "--base=main").concerns) == set(name.partition("/")[0].split())
 
 
 def test_a_function_that_lost_its_checks_is_not_better(harness):

@@ -65,6 +65,42 @@ KINDS = {
         "f:|slli a0, a0, 1|addi a0, a0, 1",
         "SAME_SIZE",
     ),
+    "two loads": ("f:|lw a2, 0(a0)|lw a3, 0(a1)", "f:|lw a3, 0(a1)|lw a2, 0(a0)", "REORDERED"),
+    "past a store": ("f:|lw a2, 0(a0)|sw a3, 0(a1)", "f:|sw a3, 0(a1)|lw a2, 0(a0)", "SAME_SIZE"),
+    "past a store in IR": (
+        f"{IR}|%a = load i8, ptr %x|store i8 0, ptr %y",
+        f"{IR}|store i8 0, ptr %y|%a = load i8, ptr %x",
+        "SAME_SIZE",
+    ),
+    "past a call": ("f:|li a0, 1|call g", "f:|call g|li a0, 1", "SAME_SIZE"),
+    "past a wait": (
+        "f:|s_waitcnt vmcnt(0)|v_mov_b32_e32 v0, v1",
+        "f:|v_mov_b32_e32 v0, v1|s_waitcnt vmcnt(0)",
+        "SAME_SIZE",
+    ),
+    "flags": (
+        "f:|cmpl $1, %edi|cmovel %esi, %eax",
+        "f:|cmovel %esi, %eax|cmpl $1, %edi",
+        "SAME_SIZE",
+    ),
+    "flags on Arm": ("f:|cmp w1, #1|cset w0, eq", "f:|cset w0, eq|cmp w1, #1", "SAME_SIZE"),
+    "flags in MIR": (
+        "name: f|CMP32ri $edi, 1, implicit-def $eflags|%a = SETCCr 4, implicit $eflags",
+        "name: f|%a = SETCCr 4, implicit $eflags|CMP32ri $edi, 1, implicit-def $eflags",
+        "SAME_SIZE",
+    ),
+    "dividend": ("f:|xorl %edx, %edx|divl %esi", "f:|divl %esi|xorl %edx, %edx", "SAME_SIZE"),
+    "result that is read": (
+        "f:|movl %edi, %eax|movl %eax, (%rsi)|retq",
+        "f:|movl %edi, %ecx|movl %ecx, (%rsi)|retq",
+        "SAME_SIZE",
+    ),
+    "conditional": (
+        "f:|movwlo r2, #1|mov r0, r2",
+        "f:|movwlo r3, #1|mov r0, r3",
+        "SAME_SIZE",
+    ),
+    "callee-saved": ("f:|li a2, 1|add a0, a0, a2", "f:|li s2, 1|add a0, a0, s2", "SAME_SIZE"),
     "longer": ("f:|ret", "f:|nop|ret", "WORSE"),
     "shorter": ("f:|nop|ret", "f:|ret", "BETTER"),
     "frame": ("f:|addi sp, sp, -16|nop", "f:|addi sp, sp, -32", "WORSE"),
@@ -82,6 +118,8 @@ def test_kinds(name):
     [
         ("f:|# %bb.0:|.cfi_def_cfa_offset 48|subq $40, %rsp|.LBB0_1: # %loop|retq", Size(2, 48)),
         ("f:|stp x29, x30, [sp, #-32]! // 16-byte Folded Spill|ret", Size(2, 32)),
+        ("f:|sub sp, sp, #2, lsl #12|sub sp, sp, #16", Size(2, 8208)),
+        ("f:|subl $12, %esp|calll g|subl $8, %esp|{{.*}}", Size(4, 12)),
         ("f:|s_endpgm|; NumVgprs: 5|; TotalNumSgprs: 7|; ScratchSize: 12", Size(1, 12, 12)),
         ("f(|{|.reg .b32 %r<5>;|.reg .pred %p<2>;|@%p1 bra $L__BB0_2;|}", Size(1, 0, 7)),
         ("name: f|bb.0:|liveins: $vgpr0|{{ $}}|%COPY:vgpr_32 = COPY $vgpr0", Size(1)),
@@ -99,3 +137,10 @@ def test_the_same_change_in_other_registers_has_the_same_gist():
     one = gist("f:|sh1add a0, a0, a1", "f:|slli a0, a0, 1|add a0, a0, a1")
     assert one == gist("g:|nop|sh1add a2, a3, a1", "g:|nop|slli a2, a3, 1|add a2, a2, a1")
     assert one != gist("f:|sh1add a0, a0, a1", "f:|slli a0, a0, 2|add a0, a0, a1")
+    assert one != gist("f:|sh1add a0, a0, a1", "f:|slli a1, a1, 1|add a0, a1, a0")
+    swapped = (
+        "f:|sh1add a0, a0, a1|sub a0, a0, a2",
+        "f:|slli a0, a0, 1|add a0, a0, a1|sub a0, a2, a0",
+    )
+    assert one != gist(*swapped)
+    assert one == gist(swapped[0], swapped[1].replace("a2, a0", "a0, a2"))

@@ -109,3 +109,27 @@ def test_a_rule_switched_off(harness):
     harness("init", "tests")
     shown = harness("review", "--disable-rule=fneg_into_fmul").stdout
     assert "@negated_product (RUN line 2): 3 -> 4 instructions [agrees]" in shown
+
+
+def test_functions_of_one_name_stay_apart(harness):
+    def modules(*counts):
+        steps = ("".join(f'  %{n} = "my.op"() : () -> i8\n' for n in range(c)) for c in counts)
+        return "// -----\n".join(f"func.func @f() {{\n{each}  return\n}}\n" for each in steps)
+
+    start(harness, function("f", 1))
+    write("tests/lit.local.cfg", "config.suffixes = ['.ll', '.mlir']\n")
+    write("tests/m.mlir", "// RUN: cat %S/../printed.mlir | FileCheck %s\n" + modules(4, 4))
+    prints(modules(4, 4), ".mlir")
+    assert harness("update", "tests").returncode == 0
+    prints(modules(3, 5), ".mlir")
+    assert reviewed(harness).kinds == {"f": "better", "f#2": "worse"}
+
+
+def test_diff_shows_a_global_that_changed_beside_a_function(harness):
+    reader = "define i8 @r() {\n  %v = load i8, ptr @c\n  ret i8 %v\n}\n"
+    before = "@c = constant i8 1\n" + reader + function("f", 2)
+    start(harness, before)
+    write("old", Path("opt").read_text().replace("printed", "printed-a"))
+    prints(before.replace("i8 1", "i8 2").replace(function("f", 2), function("f", 1, 1)))
+    shown = harness("diff", "--base-opt-binary=./old").stdout
+    assert "+@c = constant i8 2" in shown and re.search(r"@r .*\[differs", shown)

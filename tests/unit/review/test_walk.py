@@ -19,6 +19,7 @@ LAYOUTS = {
     "prefixes": (TWO_LINES,),
     "prefixes to add": (re.sub(" --check.*", "", TWO_LINES),),
     "at the end": (TWO_LINES, "--include-generated-funcs"),
+    "at the end, regrouped": (TWO_LINES, "--include-generated-funcs"),
     "crlf": (TWO_LINES,),
 }
 TEST = Path("tests/t.ll")
@@ -32,6 +33,9 @@ def module(steps):
 
 def change(harness, layout, chance):
     start(harness, module(lambda _: [4]), *LAYOUTS[layout])
+    if layout == "at the end, regrouped":  # by prefix at first, and then by function
+        prints(module(lambda _: [3, 1]), "-b")
+        harness("update", "tests")
     if layout == "crlf":
         TEST.write_bytes(TEST.read_bytes().replace(b"\n", b"\r\n"))
     ways = [[4], [2, 2], [1, 3], [1, 1, 2]]
@@ -47,8 +51,12 @@ def accepting(functions, shown):
 
 def failing(harness):
     """The functions that FileCheck does not accept, under either RUN line."""
-    harness("gate", "--json=report.json")
-    problems = json.loads(Path("report.json").read_text())["problems"]
+    problems, text = [], TEST.read_bytes()
+    swapped = re.sub(rb"(; RUN: .*\n)(; RUN: .*\n)", rb"\2\1", text)
+    for each in dict.fromkeys([text, swapped]):  # lit stops at the first line that fails
+        TEST.write_bytes(each)
+        harness("gate", "--json=report.json")
+        problems += json.loads(Path("report.json").read_text())["problems"]
     assert {each["name"] for each in problems} == {"mismatch"}, problems
     return {each["message"].split()[0].lstrip("@") for each in problems}
 
@@ -74,7 +82,9 @@ def test_any_mix_of_answers(harness, layout, fuzz_scale):
         accepted = set(chance.sample(sorted(changed), chance.randrange(1, len(changed))))
         status, _ = walk(partial(accepting, accepted))
         assert status == 1
-        assert without(accepted, TEST.read_bytes().decode()) == without(accepted, before.decode())
+        kept, earlier = (without(accepted, each.decode()) for each in (TEST.read_bytes(), before))
+        # Blocks have to move when their grouping changes.
+        assert sorted(kept) == sorted(earlier) if "regrouped" in layout else kept == earlier
         left = reviewed(harness).kinds
         assert {name for name in left if left[name] != "only restated"} == changed - accepted
         assert failing(harness) == changed - accepted
@@ -119,3 +129,41 @@ def test_an_edit_during_the_walk_is_not_overwritten(harness):
 
     status, shown = walk(answer)
     assert status == 1 and "has changed since" in shown and "; mine" in TEST.read_text()
+
+
+def test_the_check_of_attributes_goes_with_the_function_after_it(harness):
+    def both(remark, step):
+        return function("f", 2) + f"; Function Attrs: {remark}\n" + function("g", step)
+
+    start(harness, both("cold", 1), RUN, "--include-generated-funcs", "--check-attributes")
+    prints(both("hot", 2))
+    assert set(reviewed(harness).kinds) == {"g"}
+
+
+def test_a_name_with_a_hash_has_its_own_verdict(harness):
+    start(harness, function("f", 2) + function('"f#x"', 2))
+    prints(function("f", 1, 1) + function('"f#x"', 3))
+    walk(lambda _: "A\n")
+    assert set(reviewed(harness).kinds) == {"f#x"} and ", 3" not in TEST.read_text()
+
+
+def test_a_file_that_runs_twice_is_not_written(harness):
+    start(harness, function("f", 2))
+    Path("tests/link.ll").symlink_to("t.ll")
+    prints(function("f", 1, 1))
+    before = TEST.read_text()
+    assert "one at a time" in walk(lambda _: "A\n")[1] and TEST.read_text() == before
+
+
+def test_each_part_keeps_its_list_of_unused_prefixes(harness):
+    run = "; RUN: opt -S -{0} < %t/{0}.ll | FileCheck %t/{0}.ll --check-prefixes=CHECK,SPARE\n"
+    runs = "; RUN: split-file %s %t\n" + run.format("a") + run.format("b")
+    start(harness, function("f", 2))
+    TEST.write_text(f"{runs};--- a.ll\n{function('f', 2)};--- b.ll\n{function('g', 2)}")
+    prints(function("f", 2), "-a")
+    prints(function("g", 2), "-b")
+    assert harness("update", "tests").returncode == 0
+    prints(function("f", 1, 1), "-a")
+    prints(function("g", 1, 1), "-b")
+    walk(partial(accepting, {"f"}))
+    assert TEST.read_text().count("SPARE: {{.*}}") == 2 and set(reviewed(harness).kinds) == {"g"}

@@ -158,7 +158,7 @@ def test_update_refuses_to_record_a_miscompile(harness):
 
 
 def test_update_says_what_it_could_not_verify(harness):
-    result = harness("update", write(LLC + UNDEFINED))
+    result = harness("update", "--verbose", write(LLC + UNDEFINED))
     assert result.returncode == 0
     assert "not checked: @undefined" in result.stderr
 
