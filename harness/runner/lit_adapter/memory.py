@@ -51,7 +51,7 @@ def remember(runs: Iterable[tuple[LitTest, LastRun]]) -> None:
     for file, own in by_file.items():
         if not (file.exists() or any(run.has_problem for run in own.values())):
             continue
-        times = _read(file)
+        times = _read(file, skips_damage=True)
         for key, run in own.items():
             times[key] = max(run.seconds, _INSTANT) * (-1 if run.has_failed else 1)
             times.pop(_GATE + key, None)
@@ -72,9 +72,14 @@ def _key(test: LitTest) -> str:
     return encode("/".join(test.inner.path_in_suite)).decode(errors="replace").replace("\n", " ")
 
 
-def _read(file: Path) -> dict[str, float]:
-    lines = decode(file.read_bytes()).split("\n")[:-1] if file.exists() else []
-    try:
-        return {key: float(time) for time, key in (line.split(maxsplit=1) for line in lines)}
-    except ValueError:
-        raise Error("this record of lit's is damaged; delete it", str(file)) from None
+def _read(file: Path, skips_damage: bool = False) -> dict[str, float]:
+    """lit damages the file itself, if the name of a test has a line break."""
+    times = {}
+    for line in decode(file.read_bytes()).split("\n")[:-1] if file.exists() else []:
+        try:
+            time, key = line.split(" ", 1)
+            times[key] = float(time)
+        except ValueError:
+            if not skips_damage:
+                raise Error("this record of lit's is damaged; delete it", str(file)) from None
+    return times

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import signal
 import subprocess
 from pathlib import Path
 
@@ -55,6 +56,7 @@ def walk(answer, *words):
     """On a pseudo-terminal. `answer` is given what was shown since the last prompt."""
     pid, terminal = pty.fork()
     if not pid:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a job in the background ignores it
         environment = {k: v for k, v in os.environ.items() if k != "NO_COLOR"} | {"TERM": "xterm"}
         os.execve(BIN / "harness", ["harness", "review", *words], environment)
     shown, screen = "", b""

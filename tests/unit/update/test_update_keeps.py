@@ -98,7 +98,10 @@ def test_an_update_that_is_interrupted_while_it_settles(tmp_path, stop):
     write(tmp_path / "tool", script)
     test = write(tmp_path / "t.txt", old := "# RUN: %S/tool %s | FileCheck %s\nword\n")
     subprocess.run(["mkfifo", tmp_path / "pipe"], check=True)
-    with subprocess.Popen([sys.executable, "-m", "harness", "update", test]) as process:
+    with subprocess.Popen(
+        [sys.executable, "-m", "harness", "update", test],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         (tmp_path / "pipe").read_text()
         process.send_signal(stop)
     assert test.read_text() == old
