@@ -167,7 +167,8 @@ def _failure(call: CompilerCall) -> Fate:
 
 
 def _judged(call: CompilerCall, name: str, bench: Bench) -> Judgement:
-    trials = Trials(bench.inputs, is_capped=bench.inputs < DEFAULT_COUNT)
+    is_brief = bench.inputs < DEFAULT_COUNT
+    trials = Trials(bench.inputs, is_capped=is_brief, is_patient=not is_brief)
     request = modules.Request(trials, name, bench.cache)
     try:
         judged = modules.judgements(*_sources(call), call.options, request)

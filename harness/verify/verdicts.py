@@ -142,3 +142,4 @@ class Trials:
     seed: int = 0
     is_traced: bool = False  # a counterexample in assembly comes with its whole run
     is_capped: bool = False  # no more than `count`, even where all could be tried
+    is_patient: bool = True  # loops that the usual budget cuts short get a larger one

@@ -105,7 +105,7 @@ class _Search:
             elif not self.coverage.has_followed_all(functions[0].blocks):
                 yield world(number, count, draw)
         for number, draw in enumerate((Draw.TAME, usual), 1 + _REDRAWS + len(extras)):
-            if self.is_over_budget and (not self.judged or self._gap()):
+            if trials.is_patient and self.is_over_budget and (not self.judged or self._gap()):
                 yield world(number, min(count, _PATIENT_INPUTS), draw, _PATIENCE)
 
     def _try(self, world: World) -> None:

@@ -21,6 +21,7 @@ MAX_VISITS = 320  # of a loop's header, by one input
 # The same in a run with more patience: if the loop's count is constant, and if it is not.
 MAX_COUNTED_VISITS, MAX_PATIENT_VISITS = 10_000, 1280
 MAX_STEPS = 30_000  # scalar operations, over all the paths that the inputs take
+_MAX_PATIENT_WORK = 60_000_000  # steps times inputs: whole work-groups are many, and fill memory
 OUTPUT_ALLOWANCE = 4  # times as many of each
 _DETERMINED = set("phi select icmp add sub mul and or xor shl lshr ashr zext sext trunc".split())
 _ACCESS_COST = 3
@@ -35,7 +36,9 @@ def _cost(inst: Inst) -> int:
 
 def most_steps(state: State) -> int:
     allowance = OUTPUT_ALLOWANCE if state.observer.comparison else 1
-    return MAX_STEPS * allowance * state.world.inputs.patience
+    inputs = state.world.inputs
+    affordable = max(_MAX_PATIENT_WORK // inputs.count, MAX_STEPS)
+    return min(MAX_STEPS * inputs.patience, affordable) * allowance
 
 
 class Walk:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from verifying import AGREES, DIFFERS, NOT_CHECKED, environments, judge
 
+from harness.verify.interpreter import control
 from harness.verify.targets.amdgpu.listing import Listing
 from harness.verify.verdicts import Reason, Trials
 
@@ -330,3 +331,32 @@ def test_obligation(llvm, ir, options, right, wrong, report):
     assert before.verdict.value == AGREES, before.detail
     after = judge(sources["f"], Listing(re.sub(right, wrong, assembly)), TRIALS)
     assert after.verdict.value == DIFFERS and report in after.detail, after.detail
+
+
+LONG_LOOP = """
+define amdgpu_kernel void @f(ptr addrspace(1) %out) "amdgpu-flat-work-group-size"="64,64" {
+entry:
+  br label %turn
+turn:
+  %n = phi i32 [ 0, %entry ], [ %next, %turn ]
+  call void @llvm.amdgcn.s.barrier()
+  %next = add i32 %n, 1
+  %again = icmp ne i32 %next, 400
+  br i1 %again, label %turn, label %done
+done:
+  store i32 %n, ptr addrspace(1) %out
+  ret void
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("is_patient", "work", "verdict"),
+    [(True, 10_000_000, AGREES), (True, 100_000, NOT_CHECKED), (False, 10_000_000, NOT_CHECKED)],
+)
+def test_patience_with_a_long_loop_counts_the_lanes(llvm, monkeypatch, is_patient, work, verdict):
+    monkeypatch.setattr(control, "MAX_STEPS", 1000)
+    monkeypatch.setattr(control, "_MAX_PATIENT_WORK", work)
+    sources, assembly = assembled(llvm, LONG_LOOP, GFX900)
+    found = judge(sources["f"], Listing(assembly), Trials(128, is_patient=is_patient))
+    assert found.verdict.value == verdict
