@@ -186,3 +186,24 @@ def test_a_new_file_of_rules_is_loaded(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(LookupError, match="loaded"):
         load_rules("more_folds")
+
+
+@pytest.mark.parametrize(
+    ("cpu", "policy", "load"),
+    [
+        ("tahiti", 1, r"\tbuffer_load_dword .* glc\n"),
+        ("tahiti", 2, r"\ts_buffer_load_dword .* 0x5\n"),
+        ("tonga", 1, r"\ts_buffer_load_dword .* glc\n"),
+        ("gfx942", 1, r"\ts_buffer_load_dword .* glc\n"),
+        ("gfx942", 16, r"\tbuffer_load_dword .* sc1\n"),
+        ("gfx1200", 4, r"\tbuffer_load_b32 .* th:TH_LOAD_NT_RT\n"),
+    ],
+)
+def test_a_load_is_scalar_only_if_it_can_keep_its_cache_policy(harness, cpu, policy, load):
+    Path("load.ll").write_text(f"""
+define float @f(<4 x i32> inreg %buffer) {{
+  %data = call float @llvm.amdgcn.s.buffer.load.f32(<4 x i32> %buffer, i32 20, i32 {policy})
+  ret float %data
+}}""")
+    compiled = harness("llc", "-mtriple=amdgcn", f"-mcpu={cpu}", "load.ll", "-o", "-")
+    assert re.search(load, compiled.stdout), compiled.stdout

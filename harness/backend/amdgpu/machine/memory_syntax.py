@@ -43,6 +43,7 @@ def access_text(
     offset = [f"offset:{access.offset}"] if access.offset else []
     policy = _policy(access, bool(results), subtarget)
     if inst.family is Family.SMEM:
+        policy = ["glc" if bit == "sc0" else bit for bit in policy]
         operands, words = [*results, *address], policy
         if len(address) == 1:
             operands.append(hex(access.offset // (4 if subtarget.scalar_offset_in_dwords else 1)))

@@ -20,6 +20,7 @@ from harness.ir.types import I32
 from harness.ir.values import Const, Inst, Undef, Value
 
 _FEWEST_SEPARATE = 3  # for two addresses, the longer encoding is not worth it
+_STREAMING_HINT = 2  # the one bit of a cache policy that a load may do without
 
 
 class Offset(NamedTuple):
@@ -67,7 +68,8 @@ def buffer(node: Inst, s: Selector) -> Words:
     descriptor, offset, scalar_offset, *index = node.operands[len(data) :]
     _must_be_uniform(node, s, descriptor, scalar_offset)
     size = word_count(data[0].type if data else node.type)
-    if access.is_invariant and access.bits >= 32 and s.is_scalar(offset):
+    keeps_policy = not access.policy & ~(s.subtarget.scalar_policy_bits | _STREAMING_HINT)
+    if access.is_invariant and access.bits >= 32 and s.is_scalar(offset) and keeps_policy:
         return _scalar_buffer(access, descriptor, offset, size, s)
     register, field = offsets.apply("vector", offset, s, s.board) or Offset(s.words(offset))
     access = replace(access, offset=field, has_offset_register=bool(register))
