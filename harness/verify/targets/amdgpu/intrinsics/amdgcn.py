@@ -16,13 +16,14 @@ from harness.verify.interpreter.rounding import Arithmetic
 from harness.verify.interpreter.state import Scalars, State, Table
 from harness.verify.model import arrays, ieee, scalars
 from harness.verify.model.arrays import WORD, Numbers, ones, scramble, signed, unsigned
-from harness.verify.model.choices import Choices, Seen, exact_combinations, union
+from harness.verify.model.choices import Choices, Seen, combinations, exact_combinations, union
 from harness.verify.model.ieee import DOUBLE, SINGLE
 from harness.verify.model.inputs import Draw
 from harness.verify.targets.amdgpu import gcn
 from harness.verify.targets.amdgpu.dispatch import interpolants
 from harness.verify.targets.amdgpu.intrinsics.context import gpu
 from harness.verify.targets.amdgpu.intrinsics.lanes import must_be_given
+from harness.verify.targets.amdgpu.processors import Processor
 
 TABLE = Table()
 # How each reads its operands: unsigned or signed, and if not all their bits, how many.
@@ -79,9 +80,17 @@ def _median(state: State, inst: Inst, *operands: Choices) -> Choices:
     signals = state.nobody
     for operand in operands:
         signals = signals | operand.inputs_with(arithmetic.format.is_signalling(operand.bits))
-    return union(
-        arithmetic.apply(gcn.median, *operands), lowest.rows(signals[lowest.owner])
-    ).distinct()
+    ways = [arithmetic.apply(gcn.median, *operands), lowest.rows(signals[lowest.owner])]
+    if state.world.inputs.is_for_code and Processor(gpu(state).environment).generation < 9:
+        ways.append(_median_without_flushing(arithmetic, *operands))
+    return union(*ways).distinct()
+
+
+def _median_without_flushing(arithmetic: Arithmetic, *operands: Choices) -> Choices:
+    """Before gfx9 the instruction ignores the mode, which can change the sign of a zero."""
+    rows = combinations(*(arithmetic.under_flags(each.pinned()) for each in operands))
+    median = gcn.median(*(arithmetic.format.decode(row.bits) for row in rows))
+    return rows[0].with_bits(arithmetic.format.encode(median)).rows(median == 0)
 
 
 @TABLE.elementwise(*(f"llvm.amdgcn.{sign}dot{count}" for sign in "us" for count in (2, 4, 8)))

@@ -29,8 +29,12 @@ class Context(Platform):
         self.log: list[Action] = []  # only beside assembly
 
     @cached_property
+    def environment(self) -> GpuEnvironment:
+        return GpuEnvironment.of(self._source)
+
+    @cached_property
     def dispatch(self) -> Dispatch:
-        return Dispatch(self._world.inputs, GpuEnvironment.of(self._source))
+        return Dispatch(self._world.inputs, self.environment)
 
     def note(
         self, state: State, kind: Kind, address: Bits | None = None, size: Bits | int = 0

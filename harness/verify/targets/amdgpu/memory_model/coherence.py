@@ -46,6 +46,8 @@ def has_bits(inst: Instruction, bits: str) -> bool:
     if bits.startswith("scope:"):
         own = inst.modifiers.get("scope", "SCOPE_CU")
         return own in _GFX12_SCOPES[_GFX12_SCOPES.index(bits.removeprefix("scope:")) :]
+    if inst.name.startswith("s_"):  # a scalar load keeps the older name of that bit
+        bits = bits.replace("sc0", "glc")
     return set(bits.split()) <= inst.modifiers.keys() or (bits == "sc0" and "sc1" in inst.modifiers)
 
 

@@ -285,6 +285,12 @@ STORE = """define amdgpu_kernel void @f(ptr addrspace(1) %p) {
   store {} i32 1, ptr addrspace(1) %p
   ret void }"""
 PLAIN = "-mtriple=amdgcn -mcpu="
+SCALAR_LOAD = """
+define float @f(<4 x i32> inreg %buffer) {
+  %data = call float @llvm.amdgcn.s.buffer.load.f32(<4 x i32> %buffer, i32 20, i32 1)
+  ret float %data
+}
+"""
 OBLIGATIONS = {
     "stack_of_the_callee": (CALLS, GFX900, r"s_movk_i32 s32, \w+", "s_mov_b32 s32, 0", "value"),
     "ids_of_the_callee": (CALLS, GFX900, r"v_or3_b32 v31.*", "", "its workitem-id-x"),
@@ -298,6 +304,7 @@ OBLIGATIONS = {
     ),
     "helper_lanes": (SAMPLE, PLAIN + "gfx900", r"s_wqm_b64.*", "", "the helper lanes"),
     "cache_policy": (SAMPLE, PLAIN + "gfx900", " glc", "", "lacks the 'glc'"),
+    "scalar_cache_policy": (SCALAR_LOAD, PLAIN + "gfx942", " glc", "", "lacks the 'sc0'"),
     "volatile_texels": (
         TWO_VOLATILE_TEXELS,
         PLAIN + "gfx900",
@@ -360,3 +367,21 @@ def test_patience_with_a_long_loop_counts_the_lanes(llvm, monkeypatch, is_patien
     sources, assembly = assembled(llvm, LONG_LOOP, GFX900)
     found = judge(sources["f"], Listing(assembly), Trials(128, is_patient=is_patient))
     assert found.verdict.value == verdict
+
+
+MEDIAN_OF_ZEROS = """
+define float @f(i1 %c) "denormal-fp-math-f32"="preserve-sign,preserve-sign" {
+  %denormal = select i1 %c, float 0x36A0000000000000, float 0x36B0000000000000
+  %median = call float @llvm.amdgcn.fmed3.f32(float -0.0, float -1.0, float %denormal)
+  ret float %median
+}
+"""
+
+
+@pytest.mark.parametrize(("cpu", "verdict"), [("tonga", AGREES), ("gfx900", DIFFERS)])
+def test_a_median_ignores_the_denormal_mode_only_before_gfx9(llvm, cpu, verdict):
+    sources, assembly = assembled(llvm, MEDIAN_OF_ZEROS, PLAIN + cpu)
+    assert judge(sources["f"], Listing(assembly), TRIALS).verdict.value == AGREES
+    unflushed, count = re.subn(r"v_med3_f32 v0,.*", "v_mov_b32_e32 v0, 0x80000000", assembly)
+    assert count == 1
+    assert judge(sources["f"], Listing(unflushed), TRIALS).verdict.value == verdict
