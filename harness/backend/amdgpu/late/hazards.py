@@ -47,6 +47,7 @@ class Hazard:
     aged: Callable[[MInst], int] = wait_states
     remedy: tuple[str, ...] = ()  # by default, an s_nop
     is_remedy_after: bool = False  # and then it does not end the hazard
+    is_immediate: bool = False  # the instruction that starts it can suffer it too
 
 
 def _by(families: Collection[Family], involved: Involved) -> Involved:
@@ -185,6 +186,7 @@ _HAZARDS = {
             aged=lambda inst: 0,
             remedy=(f"s_wait_alu {counters:#x}",),
             is_remedy_after=True,
+            is_immediate=True,
         )
         for writers, counters in ((_SCALAR_ALU, 0xFFFE), (VECTOR_ALU, 0xF1FD))
     ],
@@ -219,6 +221,8 @@ def _padded(instructions: list[MInst], under_way: Ages[Hazard]) -> list[MInst]:
     for inst in instructions:
         states, after = 0, list[MInst]()
         for hazard, ages in under_way.items():
+            if hazard.is_immediate:
+                ages.update(dict.fromkeys(hazard.starts(inst), 0))
             if not ages or not (met := [ages[key] for key in hazard.suffers(inst) if key in ages]):
                 continue
             if hazard.is_remedy_after:
