@@ -88,3 +88,5 @@ AMDGPU = DataLayout(
     "p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32"
     "-i64:64"
 )
+# llc rewrites such a pointer into a descriptor and an offset, which it aligns by another rule.
+FAT_POINTER_SPACE = 7

@@ -123,3 +123,11 @@ RARE_FLOATS = {
     name: Type(name, bits)
     for name, bits in (("bfloat", 16), ("x86_fp80", 80), ("fp128", 128), ("ppc_fp128", 128))
 }
+
+
+def holds_pointer(type_: Type, address_space: int) -> bool:
+    if isinstance(type_, StructType):
+        return any(holds_pointer(field, address_space) for field in type_.fields)
+    if isinstance(type_, ArrayType):
+        return holds_pointer(type_.element, address_space)
+    return isinstance(type_.scalar, PointerType) and type_.scalar.address_space == address_space

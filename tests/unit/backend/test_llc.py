@@ -207,3 +207,28 @@ define float @f(<4 x i32> inreg %buffer) {{
 }}""")
     compiled = harness("llc", "-mtriple=amdgcn", f"-mcpu={cpu}", "load.ll", "-o", "-")
     assert re.search(load, compiled.stdout), compiled.stdout
+
+
+@pytest.mark.parametrize("space", [0, 1, 2, 3, 4, 5, 6, 8, 9])
+def test_a_pointer_argument_is_of_the_kind_that_llvm_says(llc, llvm, space):
+    kernel = f"define amdgpu_kernel void @k(ptr addrspace({space}) %p) {{ ret void }}"
+    options = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx900"]
+    ours, theirs = llc(kernel, *options).stdout, tool(llvm / "llc", *options, text=kernel)
+    field = r'\.(address_space|value_kind): +"?(?!hidden)(\w+)'
+    assert re.findall(field, ours) == re.findall(field, theirs) != []
+
+
+@pytest.mark.parametrize("type_", ["ptr addrspace(7)", "{ i8, [2 x <2 x ptr addrspace(7)>] }"])
+def test_a_fat_pointer_is_refused_as_a_kernels_argument(llc, type_):
+    kernel = f"define amdgpu_kernel void @k({type_} %p) {{ ret void }}"
+    assert "cannot compile a fat pointer" in llc(kernel, "-mcpu=gfx900").stderr
+
+
+def test_gfx12_waits_after_a_compare_that_writes_the_pair_that_it_reads(llc):
+    shader = """
+define amdgpu_cs float @f(float inreg %x) {
+  %power = call float @llvm.exp2.f32(float %x)
+  ret float %power
+}"""
+    compiled = llc(shader, "-mtriple=amdgcn", "-mcpu=gfx1200").stdout
+    assert re.search(r"v_cmp_lt_f32_e64 s1, s0, .*\n\ts_wait_alu 0xf1fd\n", compiled), compiled

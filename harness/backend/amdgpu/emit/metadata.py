@@ -15,9 +15,9 @@ from harness.backend.target import Target
 from harness.errors import Error
 from harness.ir.layout import AMDGPU
 from harness.ir.symbols import Symbols
-from harness.ir.types import PointerType
+from harness.ir.types import PointerType, Type
 
-_SPACES = {0: "generic", 1: "global", 3: "local", 4: "constant"}
+_SPACES = {0: "generic", 1: "global", 2: "region", 3: "local", 4: "constant", 5: "private"}
 # The implicit arguments that the runtime fills in, with their offsets and sizes.
 _HIDDEN = {
     f"{name}_{axis}": (start + n * size, size)
@@ -104,19 +104,23 @@ def _kernel(function: MFunction, version: int) -> dict[str, Any]:
 def _arguments(unit: Unit, version: int) -> Iterator[dict[str, Any]]:
     for argument, offset in zip(unit.function.arguments, abi.kernel_argument_offsets(unit)):
         fields = {".offset": offset, ".size": AMDGPU.allocation_size(argument.type)}
-        kind: dict[str, Any] = {".value_kind": "by_value"}
-        if isinstance(argument.type, PointerType) and argument.type.address_space in _SPACES:
-            space = _SPACES[argument.type.address_space]
-            kind = {".address_space": space, ".value_kind": "global_buffer"}
-            if space == "local":
-                kind |= {".value_kind": "dynamic_shared_pointer", ".pointee_align": 16}
-        yield fields | kind
+        yield fields | _kind(argument.type)
     if not unit.uses_implicit_arguments:
         return
     hidden = _HIDDEN if version > 4 else _HIDDEN_BEFORE_5
     for name, (offset, size) in hidden.items():
         offset += abi.implicit_arguments_offset(unit)
         yield {".offset": offset, ".size": size, ".value_kind": f"hidden_{name}"}
+
+
+def _kind(type_: Type) -> dict[str, Any]:
+    if not isinstance(type_, PointerType):
+        return {".value_kind": "by_value"}
+    space = _SPACES.get(type_.address_space)
+    named = {".address_space": space} if space else {}
+    if space == "local":
+        return named | {".value_kind": "dynamic_shared_pointer", ".pointee_align": 16}
+    return named | {".value_kind": "global_buffer"}
 
 
 def _pipeline(entries: list[MFunction]) -> dict[str, Any]:

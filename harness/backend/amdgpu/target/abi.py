@@ -7,7 +7,8 @@ from functools import cache
 from itertools import chain
 
 from harness.backend.amdgpu.target.unit import Convention, Unit, Unsupported
-from harness.ir.layout import AMDGPU, align_up
+from harness.ir.layout import AMDGPU, FAT_POINTER_SPACE, align_up
+from harness.ir.types import holds_pointer
 
 RETURN_ADDRESS = 30
 WORKITEM_IDS_VGPR = 31  # of a callable function, ten bits for each dimension
@@ -82,6 +83,8 @@ def kernel_argument_offsets(unit: Unit) -> list[int]:
     """Where each argument starts in the kernarg segment, then where the last one ends."""
     offsets, end = [], 0
     for argument in unit.function.arguments:
+        if holds_pointer(argument.type, FAT_POINTER_SPACE):
+            raise Unsupported("a fat pointer among a kernel's arguments")
         offsets.append(align_up(end, AMDGPU.alignment(argument.type)))
         end = offsets[-1] + AMDGPU.allocation_size(argument.type)
     # Without an operating system, nine words of grid sizes come first.

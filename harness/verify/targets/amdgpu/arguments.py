@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from harness.ir.layout import AMDGPU, align_up
-from harness.ir.types import Type
+from harness.ir.layout import AMDGPU, FAT_POINTER_SPACE, align_up
+from harness.ir.types import Type, holds_pointer
 from harness.verify.model import scalars
 from harness.verify.model.arrays import filled
 from harness.verify.model.choices import Choices
@@ -34,6 +34,8 @@ def laid_out(environment: GpuEnvironment) -> tuple[list[Argument], int]:
     for type_, attributes in environment.signature.parameters:
         if is_by_reference := "byref" in attributes:
             type_ = environment.module.type(attributes["byref"])
+        if holds_pointer(type_, FAT_POINTER_SPACE):
+            raise NotChecked("cannot tell how a kernel is given a fat pointer")
         stated = int(attributes.get("align", 0)) if is_by_reference else 0
         align = stated or AMDGPU.alignment(type_)
         found.append(Argument(type_, align_up(end, align), align, is_by_reference))

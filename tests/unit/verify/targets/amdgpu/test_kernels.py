@@ -385,3 +385,14 @@ def test_a_median_ignores_the_denormal_mode_only_before_gfx9(llvm, cpu, verdict)
     unflushed, count = re.subn(r"v_med3_f32 v0,.*", "v_mov_b32_e32 v0, 0x80000000", assembly)
     assert count == 1
     assert judge(sources["f"], Listing(unflushed), TRIALS).verdict.value == verdict
+
+
+@pytest.mark.parametrize(("space", "verdict"), [(7, NOT_CHECKED), (8, AGREES), (9, AGREES)])
+def test_only_a_fat_pointer_hides_where_the_arguments_lie(llvm, space, verdict):
+    kernel = f"""
+define amdgpu_kernel void @f(i32 %x, ptr addrspace({space}) %buffer, ptr addrspace(1) %out) {{
+  store i32 %x, ptr addrspace(1) %out
+  ret void
+}}"""
+    sources, assembly = assembled(llvm, kernel, GFX900)
+    assert judge(sources["f"], Listing(assembly), TRIALS).verdict.value == verdict
