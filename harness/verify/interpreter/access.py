@@ -252,6 +252,7 @@ def update(
         if atomic:
             atomic.done(UPDATE, partial(_stored, state, type_, new, operand))
         write(state, address, type_, new, operand)
+        state.platform.after_update(state, type_, old, new)
         return old
 
     return _in_turns(state, address, step)
@@ -305,7 +306,9 @@ def exchange(
             state.depends_on(is_open)
             succeeds &= ~fails
         if not atomic or state.world.inputs.is_for_code:
-            write(state, address, type_, [either(succeeds, state[new][0], old)], new)
+            left = [either(succeeds, state[new][0], old)]
+            write(state, address, type_, left, new)
+            state.platform.after_update(state, type_, [old], left)
         else:
             with state.only(succeeds):
                 atomic.done(UPDATE, partial(_stored, state, type_, state[new], new))

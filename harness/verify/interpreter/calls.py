@@ -155,6 +155,10 @@ def _inline_asm(state: State, inst: Inst) -> Scalars:
     for number, value in asm.observed.items():
         for each in state[value] if asm.constraints[number] == "s" else ():
             state.platform.must_be_uniform(state, each.first, "a scalar operand of inline asm")
+    runs = state.observer.asm_runs
     if asm.has_side_effects:
         state.record(Event(asm.kind, inst.text, state.active, seen))
-    return asm.results(state.world.inputs, seen)
+        runs[asm.kind] = runs[asm.kind] + state.active
+        if asm.has_scalar_result:
+            state.platform.must_be_uniform(state, runs[asm.kind], "how often inline asm has run")
+    return asm.results(state.world.inputs, seen, runs[asm.kind])

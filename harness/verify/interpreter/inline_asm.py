@@ -9,13 +9,14 @@ from harness.ir.tokens import unquote
 from harness.ir.types import Type
 from harness.ir.values import Inst, Value
 from harness.verify.model import scalars
-from harness.verify.model.arrays import scramble
+from harness.verify.model.arrays import Bits, scramble
 from harness.verify.model.choices import Choices, Seen, exact_combinations
 from harness.verify.model.inputs import Inputs, look_up
 from harness.verify.verdicts import NotChecked
 
 _PLACEHOLDER = re.compile(r"\$\{?(\d+|\$)\}?")
 _CONSTRAINT = re.compile(r"(=&?)?([vsa]|\{[^}]+\})|[in]|\d+|~\{[^}]+\}|")
+_SCALAR = re.compile(r"\{?(s|vcc|m0)")
 _OPERAND = r"([vsa]\[\d+:\d+\]|[vsa]\d+(?:\.[lh])?|-?[\w.]+)"
 
 
@@ -48,6 +49,10 @@ class InlineAsm:
     def kind(self) -> str:
         return f"asm {self.template}"
 
+    @property
+    def has_scalar_result(self) -> bool:
+        return any(map(_SCALAR.match, self.constraints[: len(self.outputs)]))
+
     def operands_in(self, printed: str) -> dict[int, str] | None:
         """What the compiler put for each operand, if that is this statement's text."""
         pattern, numbers = "", []
@@ -68,16 +73,20 @@ class InlineAsm:
         }
         return tied | places
 
-    def results(self, inputs: Inputs, observed: list[Seen]) -> list[Choices]:
-        """One in a scalar register is the same for all lanes, so it is no function of theirs."""
+    def results(self, inputs: Inputs, observed: list[Seen], runs: Bits) -> list[Choices]:
+        """One in a scalar register is the same for all lanes, so it is no function of theirs.
+
+        `runs` counts how often this text has run with side effects, which may change its answer.
+        """
         noise, found = inputs.noise(self.template), list[Choices]()
-        key = Choices.exactly(noise)
+        runs = runs * self.has_side_effects
+        key = Choices.exactly(scramble(noise, runs))
         for seen in observed:
             key, value = exact_combinations(key, seen.value)
             key = key.with_bits(scramble(key.bits, value.bits))
         for constraint, type_ in zip(self.constraints, self.outputs):
-            is_scalar = inputs.is_for_code and re.match(r"\{?(s|vcc|m0)", constraint)
-            own = Choices.exactly(inputs.uniform(noise)) if is_scalar else key
+            is_scalar = inputs.is_for_code and _SCALAR.match(constraint)
+            own = Choices.exactly(scramble(inputs.uniform(noise), runs)) if is_scalar else key
             for scalar in scalars.scalar_types(type_):
                 found.append(own.with_bits(look_up(scalar, scramble(own.bits, len(found)))))
         return found

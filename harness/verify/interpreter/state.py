@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial, reduce
@@ -141,6 +141,9 @@ class Platform:
     def atomically(self, state: State, address: Bits, step: Callable[[], Scalars]) -> Scalars:
         return step()
 
+    def after_update(self, state: State, type_: Type, old: Scalars, new: Scalars) -> None:
+        """Of the inputs whose turn it is."""
+
     def must_be_uniform(self, state: State, bits: Bits, what: str) -> None:
         """It goes where inputs that run together have one value, and the IR does not say whose."""
 
@@ -243,6 +246,7 @@ class Observer:
         self.comparison = comparison
         self.visits = Counter[Hashable]()  # of what gives a new answer each time
         self.volatile_loads = self.weak_exchanges = np.zeros(len(nobody), WORD)  # so far
+        self.asm_runs = defaultdict[str, Bits](lambda: np.zeros(len(nobody), WORD))  # by text
         # Whether each of the output's tags follows from one of the source's.
         self.traced_tags: dict[tuple[Inst, Tag | None], bool] = {}
 

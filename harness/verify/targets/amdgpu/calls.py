@@ -147,10 +147,14 @@ def inline_asm(wave: Wave, inst: Instruction, statements: list[InlineAsm]) -> No
         )
     if asm.has_side_effects:
         wave.events.append(Event(asm.kind, inst.text, wave.active & wave.live, observed))
+        wave.asm_runs[asm.kind] = wave.asm_runs[asm.kind] + (wave.active & wave.live)
     for register in (each for name in asm.clobbered for each in operand(name).registers):
         if register[0] != "s" or register[1] < NULL:
             wave.poke(register, wave.garbage(*register, wave.steps))
-    results = iter(asm.results(wave.inputs, observed))
+    runs = wave.asm_runs[asm.kind]
+    if asm.has_scalar_result:
+        runs = runs[wave.waves.first_of(wave.active & wave.live)]
+    results = iter(asm.results(wave.inputs, observed, runs))
     for number, type_ in enumerate(asm.outputs):
         elements = [next(results).bits for _ in range(type_.lanes)]
         if number in printed:

@@ -186,11 +186,12 @@ class Assembly:
     def _check_memory_model(self, wave: Wave) -> None:
         issues, comparison = wave.issues or [], wave.comparison
         actions = self._reference.actions
-        for lane in representatives(actions, issues, wave.path, comparison.judged):
+        for lane, peers in representatives(actions, issues, wave.path, comparison.judged):
             try:
-                ordering.check(Thread(actions, issues, wave.waves, lane), wave.coherence)
+                ordering.check(Thread(actions, issues, wave.waves, lane, peers), wave.coherence)
             except Fault as fault:
-                comparison.complain(np.arange(wave.count) == lane, str(fault))
+                culprit = lane if fault.lane is None else fault.lane
+                comparison.complain(np.arange(wave.count) == culprit, str(fault))
 
     def _compare(self, world: GpuWorld, comparison: Comparison) -> None:
         source, environment = comparison.source, self.environment

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from harness.ir.types import PointerType, Type
+from harness.ir.types import PointerType, Type, integer
 from harness.ir.values import Inst
 from harness.verify.interpreter import floats, library
 from harness.verify.interpreter.meanings import LANGREF
@@ -18,11 +18,12 @@ from harness.verify.langref.sites import Site
 from harness.verify.model.arrays import Bits, Mask, ones
 from harness.verify.model.choices import Choices, either
 from harness.verify.model.places import Kind as Storage
+from harness.verify.model.scalars import recast
 from harness.verify.model.world import World
 from harness.verify.targets.amdgpu import gcn
 from harness.verify.targets.amdgpu.intrinsics import amdgcn, lanes, requests, resources
 from harness.verify.targets.amdgpu.intrinsics.context import Context, gpu
-from harness.verify.targets.amdgpu.memory_model.actions import Kind
+from harness.verify.targets.amdgpu.memory_model.actions import Change, Kind
 from harness.verify.targets.amdgpu.world import GpuWorld
 from harness.verify.verdicts import NotChecked
 
@@ -134,6 +135,15 @@ class WavePlatform(GpuPlatform):
             first = self._waves.first_of(state.active)
             is_other = (address == address[first]) & (value.first != value.first[first])
             state.abandon(is_other, "lanes race")
+
+    def after_update(self, state: State, type_: Type, old: Scalars, new: Scalars) -> None:
+        if not self.log or self.log[-1].inst is not state.frame.inst or type_.bits > 64:
+            return  # it is private
+        action, whole = self.log[-1], integer(type_.bits)
+        (found,), (left,) = (recast(each, type_, whole, state.layout) for each in (old, new))
+        change = Change(found.first, left.first, found.is_settled & left.is_settled)
+        earlier = action.change or change
+        action.change = Change(*(np.where(state.active, *pair) for pair in zip(change, earlier)))
 
     def atomically(self, state: State, address: Bits, step: Callable[[], Scalars]) -> Scalars:
         results: Scalars = []

@@ -14,7 +14,7 @@ from harness.verify.model.behaviour import NEVER, Event, bytes_of
 from harness.verify.model.choices import Choices, Seen
 from harness.verify.targets.amdgpu.atomics import Atomic
 from harness.verify.targets.amdgpu.counters import Pending
-from harness.verify.targets.amdgpu.memory_model.actions import Issue, Kind
+from harness.verify.targets.amdgpu.memory_model.actions import Change, Issue, Kind
 from harness.verify.targets.amdgpu.memory_model.coherence import has_bits
 from harness.verify.targets.amdgpu.memory_model.contention import Contention
 from harness.verify.targets.amdgpu.spaces import Spaces
@@ -173,6 +173,7 @@ class Transfers:
             self._replace(address, atomic.size, found, atomic.apply(wave, found, *operands), lanes)
             old = np.where(lanes, found, old)
         issue = wave.note(Kind.UPDATE, inst, address, atomic.size)
+        issue.change = Change(old, atomic.apply(wave, old, *operands), wave.active)
         issue.succeeds = atomic.name != "cmpswap" or old == operands[1]
         if result:
             words = [old, old >> 32][: result.count]

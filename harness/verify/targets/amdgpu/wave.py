@@ -5,6 +5,7 @@ A scalar register has the same value in all the inputs of one wave.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -58,6 +59,7 @@ class Wave:
         self.comparison = comparison
         self.counters = Counters(self.count)
         self.events: list[Event] = []  # what may stand for a volatile access, and the like
+        self.asm_runs = defaultdict[str, Bits](lambda: filled(self.count, 0))  # by text
         self.turns: dict[Event, Event] = {}  # the marks for calls and requests among those
         self.issues: list[Issue] | None = None  # if somebody will ask what it did to memory
         self.coherence = Coherence(processor, fields, self.waves.shape.has_several_waves)

@@ -101,6 +101,11 @@ class Waves:
         found = np.minimum.reduceat(np.where(lanes, np.arange(self.count), self.count), self.starts)
         return np.where(found < self.count, found, self.starts)[self.number]
 
+    def last_of(self, lanes: Mask) -> Numbers:
+        """For each input, the last of those lanes in its wave, or else lane 0."""
+        numbers = np.where(lanes, np.arange(self.count), self.first)
+        return np.maximum.reduceat(numbers, self.starts)[self.number]
+
     def input_of(self, lane: Numbers) -> Numbers:
         """For each input, that lane of its wave."""
         return self.first + lane.astype(int) % self.shape.lanes * self.is_whole

@@ -104,6 +104,7 @@ WRONG = {
     "captured_by_another_thread": f"void @f(ptr «|captures(none)» %p, ptr %q, ptr %s) {{store ptr %p, ptr %s; {RELEASE}; store ptr null, ptr %s; ret void}}",
     "object_behind_an_integer": "i64 @f() {%p = call ptr @malloc(i64 1); store i8 «3|4», ptr %p; %r = ptrtoint ptr %p to i64; ret i64 %r}",
     "asm_reads_memory": 'void @f() {«store i32 1, ptr @g|»; call void asm sideeffect "", "~{memory}"(); store i32 0, ptr @g; ret void}',
+    "asm_gives_a_new_value": 'i32 @f() {%a = call i32 asm sideeffect "clock $0", "={eax}"(); %b = call i32 asm sideeffect "clock $0", "={eax}"(); ret i32 «%a|%b»}',
     "after_many_calls": filling(150, "call void @any()").replace(
         "x:;", "x:; store i32 «1|2», ptr @g;"
     ),

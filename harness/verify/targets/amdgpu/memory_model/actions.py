@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import NamedTuple
 
 from harness.ir.values import Const, Inst
 from harness.verify.langref.orderings import Ordering
@@ -23,6 +24,14 @@ class Kind(Enum):
     CACHE = auto()  # an invalidation or a write-back
 
 
+class Change(NamedTuple):
+    """What an update found in memory, and what it left there."""
+
+    found: Bits
+    left: Bits
+    is_known: Mask
+
+
 @dataclass(eq=False)
 class Action:
     """Of the IR."""
@@ -34,6 +43,7 @@ class Action:
     address: Bits | None = None  # a texel has none
     size: Bits | int = 0
     stored: list[Choices] = field(default_factory=list)
+    change: Change | None = None
     is_movable: Mask | bool = False  # the IR promises that nobody else writes there
     only_space: str = ""  # "local" or "global", if a fence's `!mmra` names just one
 
@@ -61,6 +71,7 @@ class Issue:
     address: Bits | None = None
     size: int = 0
     stored: list[Bits] = field(default_factory=list)  # words
+    change: Change | None = None
     pending: Pending | None = None  # knows when it finished
     succeeds: Mask | bool = True  # a cmpswap may not
     passed: Numbers | int = 0  # the step at which the waves left a barrier

@@ -10,8 +10,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from harness.verify.model.arrays import ones
 from harness.verify.model.behaviour import NEVER
+from harness.verify.targets.amdgpu.memory_model import values
 from harness.verify.targets.amdgpu.memory_model.actions import Kind
 from harness.verify.targets.amdgpu.memory_model.coherence import (
     CacheOperation,
@@ -61,7 +61,7 @@ def _said(done: Done) -> str:
 
 class _Checker:
     def __init__(self, thread: Thread, coherence: Coherence) -> None:
-        self.wanted, self._lane, self._coherence = thread.wanted, thread.lane, coherence
+        self.wanted, self._thread, self._coherence = thread.wanted, thread, coherence
         self._done = thread.done
         self._cache_operations = [each for each in thread.done if each.kind is Kind.CACHE]
 
@@ -77,8 +77,8 @@ class _Checker:
         scope = self._coherence.scope(ordering.scope) if ordering.is_ordered else Scope.WAVE
         if not done.is_lds and not has_bits(done.inst, bits := self._bits(done, scope)):
             raise Fault(f"{_said(done)} needs '{bits}' for {ordering}")
-        if done.kind is Kind.STORE:
-            self._same_value(wanted, done)
+        if done.kind is not Kind.LOAD:
+            values.check(self._thread, wanted, done)
         if wanted.kind is Kind.LOAD and ordering.name == "seq_cst":
             reach, earlier = self.reach(wanted), self.wanted[: self.wanted.index(wanted)]
             for each in earlier:
@@ -138,21 +138,7 @@ class _Checker:
         if own and reach.includes(own[0]):
             if not before:
                 raise Fault(f"{store} does not happen before {_said(publisher)}")
-            self._same_value(store, before[-1])
-
-    def _same_value(self, store: Wanted, done: Done) -> None:
-        stored, lane = store.action.stored, self._lane
-        if len(stored) != 1 or store.address is None or done.address is None:
-            return
-        mask = ones(
-            min(
-                store.action.inst.operands[0].type.bits,
-                8 * (done.address + done.size - store.address),
-            )
-        )
-        given = done.stored >> 8 * (store.address - done.address)
-        if stored[0].is_settled[lane] and (int(stored[0].first[lane]) ^ given) & mask:
-            raise Fault(f"{_said(done)} stores another value than {store}")
+            values.check(self._thread, store, before[-1])
 
     def acquire(self, number: int, reach: _Reach, until: int | None) -> None:
         sync = self.wanted[number]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from harness.verify.model.arrays import Bits, Mask, scramble
+from harness.verify.model.arrays import Bits, Mask, Numbers, scramble
 from harness.verify.model.behaviour import NEVER
 from harness.verify.targets.amdgpu.memory_model.actions import Action, Issue, Kind
 from harness.verify.targets.amdgpu.syntax import Instruction
@@ -21,7 +21,9 @@ _LDS_COUNTERS = ("lgkmcnt", "dscnt")
 
 
 class Fault(Exception):
-    pass
+    def __init__(self, what: str, lane: int | None = None) -> None:
+        super().__init__(what)
+        self.lane = lane  # if it is not the thread's own
 
 
 @dataclass(eq=False)
@@ -33,7 +35,7 @@ class Done:
     step: int
     address: int | None = None
     size: int = 0
-    stored: int = 0
+    issue: Issue | None = None
     succeeds: bool = True
     is_own: bool = True  # rather than an atomic that another lane does for the whole wave
     passed: int = 0
@@ -81,8 +83,8 @@ class Wanted:
 
 def representatives(
     actions: Sequence[Action], issues: Sequence[Issue], paths: Bits, judged: Mask
-) -> list[int]:
-    """Waits depend on the path alone, so one lane stands for all that took the same."""
+) -> Iterator[tuple[int, Numbers]]:
+    """Waits depend on the path alone, so one lane stands for its peers, which took the same."""
     lengths = np.zeros(len(judged), int)
     met: dict[object, Mask] = {}
     for each in (*actions, *issues):
@@ -94,16 +96,22 @@ def representatives(
     needed = [int(inputs[lanes[inputs].argmax()]) for lanes in met.values() if lanes[inputs].any()]
     others = inputs[np.cumsum(lengths[inputs]) < _MOST_ACTIONS]
     spread = others[:: max(len(others) // _MOST_THREADS, 1)].tolist()
-    return list(dict.fromkeys([*needed, *spread]))
+    for lane in dict.fromkeys([*needed, *spread]):
+        yield lane, np.flatnonzero(judged & (paths == paths[lane]))
 
 
 class Thread:
     """Raises `Fault` if an atomic access has no one instruction."""
 
     def __init__(
-        self, actions: Sequence[Action], issues: Sequence[Issue], waves: Waves, lane: int
+        self,
+        actions: Sequence[Action],
+        issues: Sequence[Issue],
+        waves: Waves,
+        lane: int,
+        peers: Numbers,
     ) -> None:
-        self.lane = lane
+        self.waves, self.peers = waves, peers
         self.wanted = [_wanted(each, lane) for each in actions if each.lanes[lane]]
         self.done = list(_done(issues, waves, lane))
         self._anchor()
@@ -219,7 +227,7 @@ def _done(issues: Sequence[Issue], waves: Waves, lane: int) -> Iterator[Done]:
             actor = first + int(issue.lanes[mates].argmax())
         done = Done(issue.kind, issue.inst, issue.step, size=issue.size, is_own=actor == lane)
         done.address = None if issue.address is None else int(issue.address[actor])
-        done.stored = sum(int(word[actor]) << 32 * n for n, word in enumerate(issue.stored))
+        done.issue = issue
         done.succeeds, done.passed = bool(_at(issue.succeeds, actor)), _at(issue.passed, lane)
         for counter in issue.pending.unfinished if issue.pending else ():
             step = _at(issue.pending.finished.get(counter, NEVER), lane)  # type: ignore[union-attr]

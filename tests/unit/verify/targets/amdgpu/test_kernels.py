@@ -396,3 +396,20 @@ define amdgpu_kernel void @f(i32 %x, ptr addrspace({space}) %buffer, ptr addrspa
 }}"""
     sources, assembly = assembled(llvm, kernel, GFX900)
     assert judge(sources["f"], Listing(assembly), TRIALS).verdict.value == verdict
+
+
+TWO_READINGS = """
+define amdgpu_kernel void @f(ptr addrspace(1) %out) {{
+  %first = call i32 asm sideeffect "; clock $0", "={bank}"()
+  %second = call i32 asm sideeffect "; clock $0", "={bank}"()
+  store i32 {stored}, ptr addrspace(1) %out
+  ret void
+}}"""
+
+
+@pytest.mark.parametrize("bank", "sv")
+@pytest.mark.parametrize(("stored", "verdict"), [("%first", AGREES), ("%second", DIFFERS)])
+def test_asm_with_side_effects_gives_a_new_value_each_time(llvm, bank, stored, verdict):
+    sources, _ = assembled(llvm, TWO_READINGS.format(bank=bank, stored="%first"), GFX900)
+    _, assembly = assembled(llvm, TWO_READINGS.format(bank=bank, stored=stored), GFX900)
+    assert judge(sources["f"], Listing(assembly), TRIALS).verdict.value == verdict

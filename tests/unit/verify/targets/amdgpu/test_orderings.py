@@ -164,3 +164,33 @@ def test_each_wait_and_cache_operation_is_needed(llvm, fuzz_scale, target):
                 survivors.append((name, lines[number], lost, later[0]))
     assert survivors == []
     assert caught > 20
+
+
+OVERWRITTEN = """define void @f(ptr addrspace(1) %p, i32 %x) {{
+  %rare = icmp eq i32 %x, 1
+  %value32 = select i1 %rare, i32 {constant}, i32 %x
+  %value8 = trunc i32 %value32 to i8
+  {operation}
+  store atomic i32 0, ptr addrspace(1) %p syncscope("agent") release, align 4
+  ret void
+}}"""
+
+
+@pytest.mark.parametrize("target", ["fiji", "gfx1030"])
+@pytest.mark.parametrize(
+    "operation",
+    [
+        "atomicrmw xchg ptr addrspace(1) %p, i32 %value32 monotonic",
+        "atomicrmw add ptr addrspace(1) %p, i32 %value32 monotonic",
+        "atomicrmw nand ptr addrspace(1) %p, i32 %value32 monotonic",
+        "atomicrmw add ptr addrspace(1) %p, i8 %value8 monotonic",
+        "cmpxchg ptr addrspace(1) %p, i32 0, i32 %value32 monotonic monotonic",
+        "store atomic i32 %value32, ptr addrspace(1) %p monotonic, align 4",
+    ],
+)
+def test_an_atomic_leaves_its_value_even_if_that_is_overwritten(llvm, target, operation):
+    right, wrong = (OVERWRITTEN.format(constant=n, operation=operation) for n in (5, 58))
+    sources, assembly = compiled(llvm, target, right)
+    assert judge(sources["f"], Listing(assembly), Trials(512)).verdict.value == AGREES
+    found = judge(sources["f"], Listing(compiled(llvm, target, wrong)[1]), Trials(512))
+    assert "stores another value" in found.detail
