@@ -39,6 +39,8 @@ class Pending:
 class Counters:
     def __init__(self, count: int) -> None:
         self.pending: list[Pending] = []
+        # Those of each counter, so that a wait for one is not slowed by a long queue of another.
+        self._queues: dict[str, list[Pending]] = defaultdict(list)
         self._issued: dict[str, Numbers] = defaultdict(lambda: np.zeros(count, int))
         # For each counter, the waves that have not seen it at zero since an access, and the last.
         self.busy: dict[str, tuple[Mask, str]] = {}
@@ -51,6 +53,8 @@ class Counters:
             access.unfinished[counter], access.tickets[counter] = waves, self._issued[counter]
         if access.writes or access.reads or access.event or access.is_logged:
             self.pending.append(access)
+            for counter in access.unfinished:
+                self._queues[counter].append(access)
         if "expcnt" in access.unfinished:
             self.wait("expcnt", _MOST_EXPORTS, waves, 0)
 
@@ -58,8 +62,9 @@ class Counters:
         """Go on when at most `left` of the counter's accesses are unfinished."""
         if not left and counter in self.busy:
             self.busy[counter] = self.busy[counter][0] & ~waves, self.busy[counter][1]
-        for access in self.pending:
-            if counter not in access.unfinished or (left and not access.in_order):
+        queue = self._queues[counter]
+        for access in queue:
+            if left and not access.in_order:
                 continue
             is_done = waves & (self._issued[counter] - access.tickets[counter] >= left)
             if access.is_logged:
@@ -72,11 +77,13 @@ class Counters:
             if access.event and counter not in ("expcnt", "lgkmcnt", "dscnt"):
                 awaited = access.event.awaited
                 access.event.awaited = np.where(is_done & (awaited == NEVER), step, awaited)
-        self.pending = [access for access in self.pending if access.holds().any()]
+        self._queues[counter] = [access for access in queue if access.unfinished[counter].any()]
+        if ended := {access for access in queue if not access.holds().any()}:
+            self.pending = [access for access in self.pending if access not in ended]
 
     def writers_of(self, register: Register, half: str = "") -> list[Pending]:
         writers = (access for access in self.pending if register in access.writes)
         return [access for access in writers if access.half + half not in ("lh", "hl")]
 
     def readers_of(self, register: Register) -> list[Pending]:
-        return [access for access in self.pending if register in access.reads]
+        return [access for access in self._queues["expcnt"] if register in access.reads]
