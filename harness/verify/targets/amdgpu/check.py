@@ -148,6 +148,10 @@ class Assembly:
     def conclude(self, has_left_inputs: bool) -> None:
         if unknown := self._vetting.unknown_form:
             raise NotChecked("cannot tell whether '{}' assembles", unknown.text)
+        if self._reference.has_left_out_a_sum:
+            raise NotChecked(
+                "it may add up the floats of several lanes before an atomic add, in its own order"
+            )
 
     def _place_lds(self, world: GpuWorld) -> None:
         lds, end = self.lds, self.lds.end(self._layout)

@@ -15,7 +15,7 @@ from harness.verify.targets.amdgpu.crossing import NEEDS_WHOLE_WAVES
 from harness.verify.targets.amdgpu.environment import GpuEnvironment
 from harness.verify.targets.amdgpu.intrinsics.lanes import CROSSING
 from harness.verify.targets.amdgpu.memory_model.actions import Action, Kind
-from harness.verify.targets.amdgpu.memory_model.races import racing
+from harness.verify.targets.amdgpu.memory_model.races import adding_to_one_float, racing
 from harness.verify.targets.amdgpu.platform import WavePlatform
 from harness.verify.targets.amdgpu.waves import Shape
 from harness.verify.targets.amdgpu.world import GpuWorld
@@ -45,6 +45,7 @@ def shape_of(environment: GpuEnvironment, lanes: int, ir: str, code: str) -> Sha
         has_atomics=bool(re.search(r"^(atomicrmw|cmpxchg)|buffer\.atomic", ir, re.MULTILINE)),
         has_barriers=has_barriers,
         tells_lanes_apart=crosses or bool(_KNOWS_ITS_LANE.search(ir)),
+        may_sum_lanes=crosses or "v_mbcnt" in code,
         uncalled=frozenset(re.findall(r"@(\w+)\(", ir)) - set(re.findall(r"\w+", code)),
     )
 
@@ -58,6 +59,7 @@ class Reference:
         )
         self.actions: list[Action] = []  # of the last run
         self.racers: Mask  # and the lanes that it left out for their races
+        self.has_left_out_a_sum = False  # in any run
 
     def run(
         self, environment: Environment, world: GpuWorld, chooser: Chooser, inputs: Mask
@@ -72,7 +74,7 @@ class Reference:
                 platform.note(state, Kind.CALL)
             runs.append(source := interpret(state))
             if self._shape.shares_memory:
-                losers = racing(platform.log, waves, world.inputs.noise("races"))
+                losers = self._losers(world)
                 source.obstacle = _RACE if (losers & source.judged).any() else source.obstacle
                 source.abandon(losers)
                 self.racers = self.racers | losers
@@ -88,3 +90,13 @@ class Reference:
             source.abandoned = source.abandoned | earlier.abandoned
             source.obstacle = source.obstacle or earlier.obstacle
         return state
+
+    def _losers(self, world: GpuWorld) -> Mask:
+        waves, noise = world.inputs.waves, world.inputs.noise("races")
+        losers = racing(self.actions, waves, noise)
+        if not self._shape.may_sum_lanes:
+            return losers
+        # Code that adds up its wave first rounds differently, which would be a false alarm.
+        adders = adding_to_one_float(self.actions, waves, noise)
+        self.has_left_out_a_sum |= bool(adders.any())
+        return losers | adders

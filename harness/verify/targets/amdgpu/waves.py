@@ -26,6 +26,7 @@ class Shape(NamedTuple):
     has_atomics: bool
     has_barriers: bool
     tells_lanes_apart: bool = False  # by more than their arguments
+    may_sum_lanes: bool = False  # the assembly may let one lane do an atomic for its wave
     uncalled: frozenset[str] = frozenset()  # what the IR calls, and the assembly never names
 
     @property

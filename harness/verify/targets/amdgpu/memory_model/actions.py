@@ -48,6 +48,10 @@ class Action:
     only_space: str = ""  # "local" or "global", if a fence's `!mmra` names just one
 
     @property
+    def adds_floats(self) -> bool:
+        return self.inst.predicate in ("fadd", "fsub") or ".fadd" in self.inst.callee
+
+    @property
     def only_reads(self) -> bool:
         """Whether it is an update that changes nothing, for which an atomic load will do."""
         inst = self.inst

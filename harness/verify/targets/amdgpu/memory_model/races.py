@@ -52,6 +52,18 @@ def racing(log: Sequence[Action], waves: Waves, noise: Bits) -> Mask:
     return found
 
 
+def adding_to_one_float(log: Sequence[Action], waves: Waves, noise: Bits) -> Mask:
+    """All but one of the lanes of a wave that add to the same float in the same instruction."""
+    found = np.zeros(waves.count, bool)
+    shuffled = np.argsort(noise, kind="stable")
+    for action in log:
+        if action.adds_floats and action.address is not None:
+            lanes = shuffled[(action.lanes & waves.is_whole)[shuffled]]
+            places = scramble(action.address, waves.number.astype(WORD))[lanes]
+            found[np.delete(lanes, np.unique(places, return_index=True)[1])] = True
+    return found
+
+
 def _at_odd_barriers(log: Sequence[Action], waves: Waves) -> tuple[Mask, Numbers]:
     """The groups whose lanes wait at different barriers, and how many each lane has passed."""
     found, has_missed = np.zeros((2, waves.count), bool)
@@ -125,15 +137,8 @@ def _follow_in_turn(lane: Numbers, action: Numbers, log: Sequence[Action]) -> Ma
     """Whether each row comes after the one before it, however the wave's paths are laid out."""
     active = np.array([each.lanes for each in log])
     is_store = np.array([each.kind is Kind.STORE for each in log])[action]
-    # A compiler may add the floats of several lanes first, and so round differently.
-    takes_turns = np.array([each.ordering.is_ordered and not _adds_floats(each) for each in log])[
-        action
-    ]
+    takes_turns = np.array([each.ordering.is_ordered for each in log])[action]
     is_same = action[1:] == action[:-1]
     have_met = active[action[1:], lane[:-1]] | active[action[:-1], lane[1:]]
     are_atomic = takes_turns[1:] & takes_turns[:-1]
     return (lane[1:] == lane[:-1]) | is_same & is_store[1:] | are_atomic & have_met
-
-
-def _adds_floats(action: Action) -> bool:
-    return action.inst.predicate in ("fadd", "fsub") or ".fadd" in action.inst.callee

@@ -6,7 +6,7 @@ import subprocess
 from itertools import product
 
 import pytest
-from verifying import AGREES, DIFFERS, environments, judge, with_body
+from verifying import AGREES, DIFFERS, NOT_CHECKED, environments, judge, with_body
 
 from harness.verify.targets.amdgpu.listing import Listing
 from harness.verify.verdicts import Trials
@@ -194,3 +194,45 @@ def test_an_atomic_leaves_its_value_even_if_that_is_overwritten(llvm, target, op
     assert judge(sources["f"], Listing(assembly), Trials(512)).verdict.value == AGREES
     found = judge(sources["f"], Listing(compiled(llvm, target, wrong)[1]), Trials(512))
     assert "stores another value" in found.detail
+
+
+FLOAT_SUM = """define amdgpu_kernel void @f(ptr addrspace(3) %sum, ptr addrspace(1) %out) {{
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %own = getelementptr float, ptr addrspace(1) %out, i32 %id
+  %x = load float, ptr addrspace(1) %own
+  %before = atomicrmw fadd ptr addrspace(3) %sum, float {added} syncscope("workgroup") monotonic
+  store float %before, ptr addrspace(1) %own
+  ret void
+}}"""
+ONLY_THE_FIRST_LANE = r"""v_readfirstlane_b32 s9, v0
+  v_cmp_eq_u32_e32 vcc, s9, v0
+  s_nop 4
+  v_cndmask_b32_e32 \3, 0, \3, vcc
+  \g<0>"""
+
+
+@pytest.mark.parametrize(
+    ("added", "strategy", "edit", "verdict"),
+    [
+        ("%x", "None", None, AGREES),
+        (
+            "3.0",
+            "None",
+            (r"ds_add_rtn_f32 (v\d+), (v\d+), (v\d+)", ONLY_THE_FIRST_LANE),
+            NOT_CHECKED,
+        ),
+        ("3.0", "Iterative", None, NOT_CHECKED),
+        ("3.0", "Iterative", (r"ubyte0(_e32 v\d+, v)", r"ubyte1\1"), NOT_CHECKED),
+        ("%x", "Iterative", None, NOT_CHECKED),
+        ("%x", "DPP", None, NOT_CHECKED),
+    ],
+)
+def test_one_lane_is_no_evidence_for_a_sum_of_floats(llvm, added, strategy, edit, verdict):
+    ir, options = FLOAT_SUM.format(added=added), "-mtriple=amdgcn -mcpu=gfx900"
+    command = [llvm / "llc", *options.split(), f"-amdgpu-atomic-optimizer-strategy={strategy}"]
+    assembly = subprocess.check_output(command, input=ir, text=True)
+    if edit:
+        assembly, count = re.subn(*edit, assembly)
+        assert count
+    found = judge(environments(ir, options)["f"], Listing(assembly), TRIALS)
+    assert found.verdict.value == verdict, found.detail
