@@ -167,13 +167,14 @@ class Transfers:
         result: Operand | None,
         counters: Sequence[str],
     ) -> None:
-        wave, old = self.wave, np.zeros_like(address)
+        wave, old, new = self.wave, np.zeros_like(address), np.zeros_like(address)
         for lanes in wave.waves.turns(address, wave.active):
             found = self.spaces.read(address, atomic.size, lanes)
-            self._replace(address, atomic.size, found, atomic.apply(wave, found, *operands), lanes)
-            old = np.where(lanes, found, old)
+            left = atomic.apply(wave, found, *operands)
+            self._replace(address, atomic.size, found, left, lanes)
+            old, new = np.where(lanes, found, old), np.where(lanes, left, new)
         issue = wave.note(Kind.UPDATE, inst, address, atomic.size)
-        issue.change = Change(old, atomic.apply(wave, old, *operands), wave.active)
+        issue.change = Change(old, new, wave.active)
         issue.succeeds = atomic.name != "cmpswap" or old == operands[1]
         if result:
             words = [old, old >> 32][: result.count]

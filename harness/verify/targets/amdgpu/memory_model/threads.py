@@ -225,9 +225,10 @@ def _done(issues: Sequence[Issue], waves: Waves, lane: int) -> Iterator[Done]:
             if issue.kind is Kind.STORE or issue.lanes[mates].sum() != 1:
                 continue
             actor = first + int(issue.lanes[mates].argmax())
-        done = Done(issue.kind, issue.inst, issue.step, size=issue.size, is_own=actor == lane)
+        done = Done(
+            issue.kind, issue.inst, issue.step, size=issue.size, issue=issue, is_own=actor == lane
+        )
         done.address = None if issue.address is None else int(issue.address[actor])
-        done.issue = issue
         done.succeeds, done.passed = bool(_at(issue.succeeds, actor)), _at(issue.passed, lane)
         for counter in issue.pending.unfinished if issue.pending else ():
             step = _at(issue.pending.finished.get(counter, NEVER), lane)  # type: ignore[union-attr]

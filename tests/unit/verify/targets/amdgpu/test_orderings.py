@@ -78,10 +78,11 @@ def functions(count, seed, spaces="130", conventions=("", "amdgpu_kernel")):
     return "".join(random.Random(seed).sample(list(found.values()), min(count, len(found))))
 
 
-def compiled(llvm, target, ir):
+def compiled(llvm, target, ir, *flags):
     cpu, _, feature = target.partition("+")
     options = f"-mtriple=amdgcn-amd-amdhsa -mcpu={cpu}" + f" -mattr=+{feature}" * bool(feature)
-    run = subprocess.run([llvm / "llc", *options.split()], input=ir, capture_output=True, text=True)
+    command = [llvm / "llc", *options.split(), *flags]
+    run = subprocess.run(command, input=ir, capture_output=True, text=True)
     assert not run.returncode, run.stderr
     return environments(ir, options), run.stdout
 
@@ -228,11 +229,10 @@ ONLY_THE_FIRST_LANE = r"""v_readfirstlane_b32 s9, v0
     ],
 )
 def test_one_lane_is_no_evidence_for_a_sum_of_floats(llvm, added, strategy, edit, verdict):
-    ir, options = FLOAT_SUM.format(added=added), "-mtriple=amdgcn -mcpu=gfx900"
-    command = [llvm / "llc", *options.split(), f"-amdgpu-atomic-optimizer-strategy={strategy}"]
-    assembly = subprocess.check_output(command, input=ir, text=True)
+    flag = f"-amdgpu-atomic-optimizer-strategy={strategy}"
+    sources, assembly = compiled(llvm, "gfx900", FLOAT_SUM.format(added=added), flag)
     if edit:
         assembly, count = re.subn(*edit, assembly)
         assert count
-    found = judge(environments(ir, options)["f"], Listing(assembly), TRIALS)
+    found = judge(sources["f"], Listing(assembly), TRIALS)
     assert found.verdict.value == verdict, found.detail
