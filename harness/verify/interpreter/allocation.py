@@ -10,8 +10,9 @@ from harness.ir.types import PointerType, Type
 from harness.ir.values import Function, Inst, Local, Undef
 from harness.verify.interpreter import permissions
 from harness.verify.interpreter.addresses import located, space_of
-from harness.verify.interpreter.state import Scalars, State, Table, operation
+from harness.verify.interpreter.state import Scalars, State, Table
 from harness.verify.langref import rights
+from harness.verify.langref.names import operation
 from harness.verify.model.arrays import Bits, Mask, filled, overflows, token, unsigned
 from harness.verify.model.behaviour import Event
 from harness.verify.model.choices import Choices

@@ -7,7 +7,8 @@ import numpy as np
 from harness.ir.values import Const, Inst
 from harness.verify.interpreter.addresses import accessed
 from harness.verify.interpreter.permissions import act_as_volatile
-from harness.verify.interpreter.state import Scalars, State, Table, operation
+from harness.verify.interpreter.state import Scalars, State, Table
+from harness.verify.langref.names import operation
 from harness.verify.langref.rights import READ, WRITE
 from harness.verify.model import scalars
 from harness.verify.model.arrays import Bits, ones, unsigned

@@ -15,8 +15,9 @@ from harness.verify.interpreter import frames, intrinsics, library, promises, un
 from harness.verify.interpreter.constants import address_of
 from harness.verify.interpreter.floats import under_flags
 from harness.verify.interpreter.inline_asm import InlineAsm
-from harness.verify.interpreter.state import Meaning, Scalars, State, Table, operation
+from harness.verify.interpreter.state import Meaning, Scalars, State, Table
 from harness.verify.langref import limits, rights, vocabulary
+from harness.verify.langref.names import operation
 from harness.verify.langref.sites import Site
 from harness.verify.model import scalars
 from harness.verify.model.behaviour import Event

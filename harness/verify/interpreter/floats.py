@@ -13,7 +13,8 @@ import numpy as np
 from harness.ir.types import Type, member
 from harness.ir.values import Const, Inst
 from harness.verify.interpreter.rounding import Arithmetic
-from harness.verify.interpreter.state import Scalars, State, Table, operation
+from harness.verify.interpreter.state import Scalars, State, Table
+from harness.verify.langref.names import operation
 from harness.verify.model import ieee
 from harness.verify.model.arrays import RELATIONS, Numbers, by_integer, ones, signed, unsigned
 from harness.verify.model.choices import (

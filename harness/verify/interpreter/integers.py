@@ -11,7 +11,8 @@ import numpy as np
 from harness.ir.types import PointerType
 from harness.ir.values import Constant, Inst
 from harness.verify.interpreter.addresses import compare_addresses, depends_on_placement
-from harness.verify.interpreter.state import Scalars, State, Table, operation
+from harness.verify.interpreter.state import Scalars, State, Table
+from harness.verify.langref.names import operation
 from harness.verify.model import arrays
 from harness.verify.model.arrays import (
     RELATIONS,

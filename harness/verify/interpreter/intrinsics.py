@@ -5,17 +5,14 @@ from __future__ import annotations
 from harness.ir.types import METADATA
 from harness.ir.values import Const, Inst, Verbatim
 from harness.verify.interpreter.addresses import is_dereferenceable
-from harness.verify.interpreter.state import Meaning, Scalars, State, Table, operation
+from harness.verify.interpreter.state import Meaning, Scalars, State, Table
+from harness.verify.langref.names import REDUCTIONS, operation
 from harness.verify.langref.sites import Site
 from harness.verify.model.behaviour import Event
 from harness.verify.model.choices import Choices
 from harness.verify.verdicts import NotChecked
 
 TABLE = Table()
-_REDUCTIONS = {name: name for name in ("add", "mul", "and", "or", "xor", "fadd", "fmul")}
-_REDUCTIONS |= {name: f"llvm.{name}" for name in ("smin", "smax", "umin", "umax")}
-_REDUCTIONS |= {"fmin": "llvm.minnum", "fmax": "llvm.maxnum"}
-_REDUCTIONS |= {"fminimum": "llvm.minimum", "fmaximum": "llvm.maximum"}
 
 
 @TABLE.means("llvm.assume")
@@ -136,9 +133,9 @@ def _steps(state: State, inst: Inst) -> Scalars:
     return [state.constant(n % (1 << width), width) for n in range(inst.type.lanes)]
 
 
-@TABLE.means(*(f"llvm.vector.reduce.{name}" for name in _REDUCTIONS))
+@TABLE.means(*(f"llvm.vector.reduce.{name}" for name in REDUCTIONS))
 def _reduce(state: State, inst: Inst) -> Scalars:
-    op, type_ = _REDUCTIONS[operation(inst).rpartition(".")[2]], inst.type
+    op, type_ = REDUCTIONS[operation(inst).rpartition(".")[2]], inst.type
     total, *rest = (element for operand in inst.operands for element in state[operand])
     for element in rest:
         total = state.compute(op, type_, (type_, total), (type_, element), flags=inst.flags)

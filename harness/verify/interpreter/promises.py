@@ -12,8 +12,6 @@ from harness.verify.model import scalars
 from harness.verify.model.allowed import ruled_out
 from harness.verify.model.choices import PARTIAL, POISON, RISKY, UNDEF, Choices
 
-POINTEES = ("byval", "byref", "sret")
-
 
 def under(
     state: State,
@@ -26,7 +24,7 @@ def under(
     """What is dereferenceable stays so, unless it is only said of a call's argument."""
     if not attributes:
         return values
-    if lasts and attributes.keys() & {*limits.DEREFERENCEABLE, *POINTEES}:
+    if lasts and attributes.keys() & {*limits.DEREFERENCEABLE, *limits.POINTEES}:
         for allocation, _ in state.heap.objects.owners(values[0], state.active):
             state.heap.objects.lasting[allocation] = None
     pairs = zip(scalars.scalar_types(type_), values)
@@ -44,7 +42,7 @@ def _under(
         marks = rows.poisoned(ruled_out(attributes, scalar, rows.bits)).marks
         value = value.marked(marks & (POISON | RISKY))
     sizes = {name: int(attributes[name]) for name in limits.DEREFERENCEABLE if name in attributes}
-    for name in attributes.keys() & POINTEES:
+    for name in attributes.keys() & limits.POINTEES:
         sizes[name] = state.layout.allocation_size(state.module.type(attributes[name]))
     if sizes or "noundef" in attributes:
         name = min(sizes, default="noundef")

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial, reduce
+from functools import partial, reduce
 from operator import and_
 from weakref import WeakKeyDictionary
 
@@ -21,6 +20,7 @@ from harness.verify.interpreter.parameters import Parameter
 from harness.verify.langref import rights
 from harness.verify.langref.aliasing import Scopes, Tag
 from harness.verify.langref.environment import Environment
+from harness.verify.langref.names import name_among
 from harness.verify.langref.sites import Site
 from harness.verify.model import scalars
 from harness.verify.model.arrays import WORD, Bits, Mask, filled
@@ -40,7 +40,6 @@ Meaning = Callable[["State", Inst], Scalars]
 Elementwise = Callable[..., Choices]
 
 _RECENT = 16  # stores of pointers, among which a loop is likely to repeat one
-_TYPE_SUFFIX = re.compile(r"\.(v\d+)?(b?f\d+|ppcf128|i\d+|p\d+|sl_\w+)$")
 
 
 class Table(dict[str, Meaning]):
@@ -72,20 +71,7 @@ class Table(dict[str, Meaning]):
         return register
 
     def name_of(self, callee: str) -> str:
-        """The end of `interp.p1` is no pointer type, nor that of `mul.i24` an integer's."""
-        return next((name for name in _shortenings(callee) if name in self), "")
-
-
-def operation(inst: Inst) -> str:
-    return _shortenings(inst.callee)[-1] if inst.call else inst.op
-
-
-@lru_cache(maxsize=4096)
-def _shortenings(callee: str) -> list[str]:
-    names = [callee]
-    while _TYPE_SUFFIX.search(names[-1]):
-        names.append(names[-1].rpartition(".")[0])
-    return names
+        return name_among(self, callee)
 
 
 class Platform:

@@ -13,7 +13,8 @@ import numpy as np
 from harness.ir.values import Inst
 from harness.verify.interpreter.floats import as_quotient
 from harness.verify.interpreter.rounding import Arithmetic
-from harness.verify.interpreter.state import State, Table, Term, operation
+from harness.verify.interpreter.state import State, Table, Term
+from harness.verify.langref.names import operation
 from harness.verify.model import ieee
 from harness.verify.model.choices import Choices, union
 

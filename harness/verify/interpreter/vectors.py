@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial, reduce
 from operator import or_
 
-from harness.ir.types import Type, member
 from harness.ir.values import Const, Inst, lanes_of
 from harness.verify.interpreter.floats import under_flags
 from harness.verify.interpreter.state import Scalars, State, Table
@@ -81,24 +80,15 @@ def _shuffle(state: State, inst: Inst) -> Scalars:
     return [lanes[n.bits] if isinstance(n, Const) else poison for n in lanes_of(mask) or ()]
 
 
-def _span(aggregate: Type, indices: tuple[int, ...]) -> slice:
-    """Where a member lies among the scalars of a struct or array."""
-    start = 0
-    for index in indices:
-        start += sum(len(scalars.scalar_types(member(aggregate, n))) for n in range(index))
-        aggregate = member(aggregate, index)
-    return slice(start, start + len(scalars.scalar_types(aggregate)))
-
-
 @TABLE.means("extractvalue")
 def _extract_value(state: State, inst: Inst) -> Scalars:
-    return state[inst.operands[0]][_span(inst.operands[0].type, inst.indices)]
+    return state[inst.operands[0]][scalars.span(inst.operands[0].type, inst.indices)]
 
 
 @TABLE.means("insertvalue")
 def _insert_value(state: State, inst: Inst) -> Scalars:
     members = list(state[inst.operands[0]])
-    members[_span(inst.type, inst.indices)] = state[inst.operands[1]]
+    members[scalars.span(inst.type, inst.indices)] = state[inst.operands[1]]
     return members
 
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from functools import reduce
+from operator import or_
 
 from harness.ir.symbols import Symbols
 from harness.ir.tokens import Attributes
@@ -10,6 +12,7 @@ from harness.ir.values import Inst
 
 POISONING = ("range", "nofpclass", "nonnull", "align")
 DEREFERENCEABLE = ("dereferenceable", "dereferenceable_or_null")
+POINTEES = ("byval", "byref", "sret")
 METADATA = (*POISONING, *DEREFERENCEABLE, "noundef")
 
 FLOAT_CLASSES = {
@@ -25,6 +28,11 @@ def of_metadata(inst: Inst, symbols: Symbols) -> Attributes:
         for kind, node in inst.attachments.items()
         if kind in METADATA
     }
+
+
+def float_classes(text: str) -> int:
+    """Those that a `nofpclass` names, as bits."""
+    return reduce(or_, (FLOAT_CLASSES.get(word) or int(word) for word in text.split()))
 
 
 def ranges(text: str, width: int) -> list[tuple[int, int]]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from harness.ir.tokens import Attributes
 from harness.ir.types import Type
-from harness.verify.langref.limits import FLOAT_CLASSES, ranges
+from harness.verify.langref.limits import float_classes, ranges
 from harness.verify.model.arrays import Bits, Mask, ones
 from harness.verify.model.ieee import format_of
 from harness.verify.verdicts import NotChecked
@@ -23,8 +23,7 @@ def ruled_out(attributes: Attributes, scalar: Type, bits: Bits) -> Mask:
     if "nofpclass" in attributes:
         if not (format_ := format_of(scalar)):
             raise NotChecked(f"cannot model nofpclass on {scalar}")
-        classes = (FLOAT_CLASSES.get(word) or int(word) for word in attributes["nofpclass"].split())
-        found |= format_.is_in_class(bits, reduce(or_, classes))
+        found |= format_.is_in_class(bits, float_classes(attributes["nofpclass"]))
     if "nonnull" in attributes:
         found |= bits == 0
     if "align" in attributes:

@@ -44,6 +44,15 @@ def scalar_types(type_: Type) -> Sequence[Type]:
     return [inner.scalar for inner in members(type_) for _ in range(inner.lanes)]
 
 
+def span(aggregate: Type, indices: tuple[int, ...]) -> slice:
+    """Where a member lies among the scalars of a struct or array."""
+    start = 0
+    for index in indices:
+        start += sum(len(scalar_types(member(aggregate, n))) for n in range(index))
+        aggregate = member(aggregate, index)
+    return slice(start, start + len(scalar_types(aggregate)))
+
+
 def stored_as(inner: Type) -> Type:
     """A vector whose elements are no whole bytes lies in memory as one integer."""
     return integer(inner.bits) if inner.lanes > 1 and width(inner.scalar) % 8 else inner

@@ -11,9 +11,10 @@ from harness.ir.types import PointerType, Type, integer
 from harness.ir.values import Inst
 from harness.verify.interpreter import floats, library
 from harness.verify.interpreter.meanings import LANGREF
-from harness.verify.interpreter.state import Meaning, Scalars, State, Table, operation
+from harness.verify.interpreter.state import Meaning, Scalars, State, Table
 from harness.verify.langref import rights
 from harness.verify.langref.environment import Environment
+from harness.verify.langref.names import operation
 from harness.verify.langref.sites import Site
 from harness.verify.model.arrays import Bits, Mask, ones
 from harness.verify.model.choices import Choices, either

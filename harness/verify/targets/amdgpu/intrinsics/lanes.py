@@ -8,7 +8,8 @@ import numpy as np
 
 from harness.ir.types import I1
 from harness.ir.values import Const, Inst
-from harness.verify.interpreter.state import Meaning, Scalars, State, operation
+from harness.verify.interpreter.state import Meaning, Scalars, State
+from harness.verify.langref.names import operation
 from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, bit_count, ones, unsigned
 from harness.verify.model.behaviour import Event
 from harness.verify.model.choices import UNKNOWN, Choices, either, exact_combinations

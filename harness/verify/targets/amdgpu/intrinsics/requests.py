@@ -10,7 +10,8 @@ import numpy as np
 from harness.ir.types import I32, I64, VOID, Type
 from harness.ir.values import Inst, Undef, Value
 from harness.verify.interpreter import access
-from harness.verify.interpreter.state import Meaning, Scalars, State, operation
+from harness.verify.interpreter.state import Meaning, Scalars, State
+from harness.verify.langref.names import operation
 from harness.verify.model import scalars
 from harness.verify.model.arrays import Bits, scramble
 from harness.verify.model.behaviour import BufferAccess, Event, Request

@@ -16,7 +16,8 @@ from harness.ir.types import F32, F64, I32, I64, VOID, Type
 from harness.ir.values import Inst, Undef, Value, lanes_of
 from harness.verify.interpreter.floats import under_flags
 from harness.verify.interpreter.rounding import Arithmetic
-from harness.verify.interpreter.state import Meaning, Scalars, State, operation
+from harness.verify.interpreter.state import Meaning, Scalars, State
+from harness.verify.langref.names import operation
 from harness.verify.model import scalars
 from harness.verify.model.arrays import Bits, ones, scramble
 from harness.verify.model.behaviour import Event
