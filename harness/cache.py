@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 _PACKAGE = Path(__file__).parent
-_LIBRARIES = ("numpy", "llvmlite", "lit")
+_LIBRARIES = ("bitwuzla", "numpy", "llvmlite", "lit")
 # Each of the 256 subfolders holds so many bytes, counted in the blocks of a disk.
 _SUBFOLDER_BYTES, _BLOCK = 1 << 20, 4096
 

@@ -20,6 +20,9 @@ TIMEOUT = Option("timeout", f"Seconds after which a RUN line has failed ({DEFAUL
 PARAMETER = Option("D", "A parameter for lit.cfg.py", "NAME=VALUE", joined=True)
 BUILD = Option("build", "The build folder whose suites have the source paths", "DIR")
 NO_CACHE = Option("no-cache", "Judge everything anew, and keep no verdict")
+PROOF_BUDGET = Option(
+    "proof-budget", "Let the solver do N times its usual work; with 0, none (1)", "N"
+)
 BINARIES = [
     Option(f"{name}-binary", f"Use this {name} instead of the suite's", "PROGRAM")
     for name in COMPILERS
@@ -96,6 +99,10 @@ def shard_from(arguments: Arguments) -> tuple[int, int]:
 
 def cache_from(arguments: Arguments) -> Cache:
     return Cache() if arguments.flag("no-cache") else Cache.of_user()
+
+
+def proof_budget_from(arguments: Arguments) -> int:
+    return int(arguments.value("proof-budget", "1"))
 
 
 def jobs_from(arguments: Arguments) -> int:

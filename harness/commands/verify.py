@@ -14,10 +14,12 @@ from typing import NamedTuple
 from harness.commands.selection import tests_to_run
 from harness.commands.suite_options import (
     NO_CACHE,
+    PROOF_BUDGET,
     TOOL_OPTIONS,
     cache_from,
     jobs_from,
     lit_from,
+    proof_budget_from,
     read_arguments,
     settings_from,
     tools_from,
@@ -30,7 +32,7 @@ from harness.runner.parallel import in_parallel
 from harness.runner.recording import Plan, record
 from harness.runner.script import Script
 from harness.runner.testfile import TestFile
-from harness.verify.reports import commonest
+from harness.verify.reports import by_basis, commonest
 from harness.verify.suite import cells, files
 from harness.verify.verdicts import DEFAULT_COUNT, MAX_COUNT, Reason, Trials, Verdict
 
@@ -42,13 +44,14 @@ OPTIONS = [
     Option("run-line", "Verify only the RUN line that starts on this line of the file", "N"),
     Option("inputs", f"How many inputs to try on each function ({DEFAULT_COUNT})", "N"),
     Option("seed", "Try other inputs (0)", "N"),
+    PROOF_BUDGET,
     Option("trace", "With a counterexample in assembly, list the instructions that ran"),
     Option("strict", "Exit with 2 if any function is not checked"),
     Option("verbose", "Also list the functions that agree", alias="v"),
     NO_CACHE,
     *TOOL_OPTIONS,
 ]
-_REPLAYED = ("asm", "ir", "inputs", "seed")
+_REPLAYED = ("asm", "ir", "inputs", "seed", "proof-budget")
 
 
 class _Job(NamedTuple):
@@ -67,7 +70,8 @@ def main(words: list[str]) -> int:
     count = int(arguments.value("inputs", str(DEFAULT_COUNT)))
     if not 1 <= count <= MAX_COUNT:
         raise Error(f"--inputs must be from 1 to {MAX_COUNT}; for more, use several seeds")
-    trials = Trials(count, int(arguments.value("seed", "0")), arguments.flag("trace"))
+    seed, budget = int(arguments.value("seed", "0")), proof_budget_from(arguments)
+    trials = Trials(count, seed, arguments.flag("trace"), proof_budget=budget)
     lit, jobs = lit_from(arguments, tools_from(arguments), settings), jobs_from(arguments)
     replay = [f"--{name}={value}" for name in _REPLAYED for value in arguments.given[name]]
 
@@ -95,6 +99,8 @@ def _conclude(judged: list[cells.Cell], errors: int, strict: bool) -> int:
     counts = Counter(cell.verdict for cell in judged if not cell.waiver)
     agree, differ, unchecked = (counts[verdict] for verdict in Verdict)
     show("".join(f"  {reason}\n" for reason in commonest(cells.reasons(judged))))
+    if agree:
+        show(f"  {by_basis(cells.bases(judged))}\n")
     if cached := sum(cell.judgement.is_cached for cell in judged):
         show(f"  {cached} of {len(judged)} from the cache\n")
     failed = f"; {counted(errors, 'RUN line')} could not be run" if errors else ""

@@ -168,7 +168,9 @@ def _failure(call: CompilerCall) -> Fate:
 
 def _judged(call: CompilerCall, name: str, bench: Bench) -> Judgement:
     is_brief = bench.inputs < DEFAULT_COUNT
-    trials = Trials(bench.inputs, is_capped=is_brief, is_patient=not is_brief)
+    trials = Trials(
+        bench.inputs, is_capped=is_brief, is_patient=not is_brief, proof_budget=int(not is_brief)
+    )
     request = modules.Request(trials, name, bench.cache)
     try:
         judged = modules.judgements(*_sources(call), call.options, request)

@@ -6,63 +6,24 @@ A *target* runs one kind of output. An *engine* looks for an input on which that
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from harness.ir.source import Source
 from harness.ir.symbols import Symbols
-from harness.ir.values import Function
 from harness.runner.command import Command
-from harness.verify.compare.refinement import Comparison
-from harness.verify.interpreter.state import State
-from harness.verify.langref.environment import Environment
-from harness.verify.model.arrays import Mask
-from harness.verify.model.behaviour import Behaviour, Differs
-from harness.verify.model.chooser import Chooser
-from harness.verify.model.inputs import Draw, Sample
-from harness.verify.model.world import World
+from harness.verify.model.behaviour import Differs
+from harness.verify.runs import Case, Refuted, Runs
 from harness.verify.verdicts import (
     Judgement,
     NotChecked,
     Reason,
     Trials,
-    Verdict,
     differs,
     not_checked,
 )
-
-
-class Case(Protocol):
-    """A function and its compiled code, on that code's machine."""
-
-    source: Environment
-    functions: Sequence[Function]  # the source, and any other IR that lends its constants
-    draws: Sequence[Draw]  # the first for all inputs, the others for a few more or a branch
-
-    def check_interface(self) -> None:
-        """Raises `Differs` or `NotChecked` for what needs no run to be seen."""
-
-    def world(self, sample: Sample) -> World:
-        """With the inputs, and all else that both sides start from."""
-
-    def live(self, world: World) -> Mask:
-        """The inputs that run at all."""
-
-    def run_source(self, world: World, chooser: Chooser, inputs: Mask) -> State: ...
-
-    def run_output(self, world: World, source: Behaviour, inputs: Mask) -> Comparison:
-        """Raises `Differs` at the first certain fault."""
-
-    def explain(self, fault: Differs) -> Sequence[str]:
-        """Where the last run went wrong."""
-
-    def gaps(self) -> Iterable[str]:
-        """The instructions of the output that only abandoned inputs would have come to."""
-
-    def conclude(self, has_left_inputs: bool) -> None:
-        """After runs without a fault. Raises `NotChecked` for what they cannot have shown."""
 
 
 class Unit(Protocol):
@@ -93,7 +54,8 @@ class Language(Protocol):
 
 
 class Engine(Protocol):
-    def search(self, case: Case, trials: Trials) -> Judgement: ...
+    def search(self, runs: Runs) -> None:
+        """Proposes inputs to run, or shows that the output is right on those that were not."""
 
 
 class Judge(NamedTuple):
@@ -115,11 +77,13 @@ class Judge(NamedTuple):
         """Each engine may find what those before it have not, or make an agreement firmer."""
         try:
             case.check_interface()
+            runs = Runs(case, self.trials)
             for engine in self.engines:
-                if (judgement := engine.search(case, self.trials)).verdict is not Verdict.AGREES:
-                    break
+                engine.search(runs)
+            return Judgement(runs.conclusion())
+        except Refuted as refuted:
+            return Judgement(refuted.counterexample)
         except Differs as fault:
             return differs(fault.what)
         except NotChecked as obstacle:
             return Judgement(obstacle.why)
-        return judgement

@@ -1,8 +1,10 @@
 """The languages, targets and engines that the judge has. A new one is added here."""
 
 from harness.verify.engines.sampling import Sampling
+from harness.verify.engines.solver.engine import SolverEngine
 from harness.verify.judge import Engine, Language, Target
 from harness.verify.languages.llvm import LLVMIR
+from harness.verify.targets.amdgpu.intrinsics.formulas import GpuMachine
 from harness.verify.targets.amdgpu.platform import GpuPlatform
 from harness.verify.targets.amdgpu.target import AmdgpuTarget
 from harness.verify.targets.ir.target import IRTarget
@@ -12,4 +14,4 @@ from harness.verify.targets.unknown import UnknownTarget
 IR = IRTarget(GpuPlatform)
 TARGETS: list[Target] = [IR, AmdgpuTarget(), UnknownTarget()]  # the first that takes an output
 LANGUAGES: list[Language] = [LLVMIR(TARGETS)]
-ENGINES: list[Engine] = [Sampling()]  # in the order in which they run
+ENGINES: list[Engine] = [Sampling(), SolverEngine(GpuMachine)]  # in the order in which they run

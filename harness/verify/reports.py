@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 
 from harness.ir.reader import NAME
-from harness.verify.verdicts import Agreement, Counterexample, Judgement, Why
+from harness.verify.verdicts import Agreement, Basis, Counterexample, Judgement, Why
 
 _SHOWN_REASONS = 3
 
 
 def headline(judgement: Judgement) -> str:
     match judgement.evidence:
+        case Agreement(Basis.PROVED):
+            return "proved"
+        case Agreement(Basis.BOUNDED, turns=turns):
+            return f"bounded: on all inputs, with loop iterations up to {turns}"
         case Agreement(_, judged, tried):
             return f"on {judged:,} of {tried:,} inputs"
         case Counterexample(fault):
@@ -23,7 +28,10 @@ def headline(judgement: Judgement) -> str:
 
 def details(judgement: Judgement) -> list[str]:
     """The lines that follow the headline, indented."""
-    if not isinstance(found := judgement.evidence, Counterexample):
+    if isinstance(found := judgement.evidence, Agreement):
+        lines = [f"  no proof: {found.obstacle}"] if found.obstacle and not found.turns else []
+        return lines + [f"  neither run nor shown to be dead: {b}" for b in found.missed_blocks]
+    if not isinstance(found, Counterexample):
         return []
     column = max((len(name) for name, _ in found.values), default=0)
     rows = (f"{name:{column}} = {text}" for name, text in found.values)
@@ -39,6 +47,10 @@ def kind_of(why: Why) -> str:
     callee = re.search(rf"@({NAME})\(", why.instruction)
     name = callee[1] if callee else re.sub(r"^%\S+ = ", "", why.instruction).partition(" ")[0]
     return why.text.replace("{}", name) if why.instruction else why.text
+
+
+def by_basis(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{counts.get(basis.value, 0)} {basis.value}" for basis in Basis)
 
 
 def commonest(counts: Counter[str]) -> list[str]:

@@ -48,8 +48,10 @@ def unproven(promise: str) -> Why:
 
 
 class Basis(Enum):
-    """On what an agreement rests."""
+    """On what an agreement rests, the firmest first."""
 
+    PROVED = "proved"
+    BOUNDED = "bounded"  # proved for the inputs on which no loop takes many turns
     SAMPLED = "sampled"
 
 
@@ -58,6 +60,10 @@ class Agreement:
     basis: Basis
     judged: int  # inputs
     tried: int
+    turns: int = 0  # of each loop, if it is bounded
+    obstacle: str = ""  # to a proof
+    missed_blocks: tuple[str, ...] = ()  # they were neither run nor shown to be dead
+    has_solver_failed: bool = False  # which it may not another time
 
 
 @dataclass(frozen=True)
@@ -83,6 +89,14 @@ class Judgement:
         return self.evidence.reason if isinstance(self.evidence, Why) else None
 
     @property
+    def basis(self) -> Basis | None:
+        return self.evidence.basis if isinstance(self.evidence, Agreement) else None
+
+    @property
+    def is_repeatable(self) -> bool:
+        return not (isinstance(self.evidence, Agreement) and self.evidence.has_solver_failed)
+
+    @property
     def is_mismatch(self) -> bool:
         """Whether or not we can tell whose fault it is."""
         return self.verdict is Verdict.DIFFERS or self.reason is Reason.UNEXPLAINED
@@ -93,10 +107,11 @@ class Judgement:
 
     @staticmethod
     def from_cache(data: list[Any]) -> Judgement:
-        verdict, first, second, third = data
+        verdict, first, second, third, *more = data
         evidence: Agreement | Counterexample | Why
         if verdict == Verdict.AGREES.value:
-            evidence = Agreement(Basis(first), second, third)
+            turns, obstacle, blocks, _ = more
+            evidence = Agreement(Basis(first), second, third, turns, obstacle, tuple(blocks))
         elif verdict == Verdict.DIFFERS.value:
             evidence = Counterexample(first, tuple(map(tuple, second)), tuple(third))
         else:
@@ -116,7 +131,10 @@ def not_checked(reason: Reason, text: str) -> Judgement:
 def worst(judgements: Iterable[Judgement]) -> Judgement:
     """Of equals, the first."""
     order = Verdict.AGREES, Verdict.NOT_CHECKED, Verdict.DIFFERS
-    return max(judgements, key=lambda each: (order.index(each.verdict), each.is_mismatch))
+    bases = [*Basis, None]
+    return max(
+        judgements, key=lambda e: (order.index(e.verdict), e.is_mismatch, bases.index(e.basis))
+    )
 
 
 class NotChecked(Exception):
@@ -143,3 +161,4 @@ class Trials:
     is_traced: bool = False  # a counterexample in assembly comes with its whole run
     is_capped: bool = False  # no more than `count`, even where all could be tried
     is_patient: bool = True  # loops that the usual budget cuts short get a larger one
+    proof_budget: int = 1  # how many times its usual work the solver may do

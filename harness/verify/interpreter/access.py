@@ -24,6 +24,7 @@ from harness.verify.model.arrays import WORD, Bits, filled, ones, scramble, sign
 from harness.verify.model.behaviour import FENCE, Event
 from harness.verify.model.choices import PADDED, PARTIAL, POISON, Choices, Seen, either
 from harness.verify.model.contents import UNDEF_BYTE
+from harness.verify.model.witness import WitnessKey
 from harness.verify.verdicts import NotChecked
 
 TABLE = Table()
@@ -39,10 +40,19 @@ def read(
 ) -> Scalars:
     """`flips` has the bits in which each eight bytes are to differ from what memory holds."""
     places, values = scalars.in_memory(type_, state.layout), []
-    name = f"%{state.frame.inst.name or 'load'}"
+    inst, visits = state.frame.inst, state.observer.visits
+    name, visit = f"%{inst.name or 'load'}", visits[inst, "read"]
+    visits[inst, "read"] += 1
     for number, (scalar, offset) in enumerate(places):
         own = f"{name}[{number}]" if len(places) > 1 else name
-        fresh = partial(_new_input, state, own, scalar, allowed if scalar is type_.scalar else {})
+        fresh = partial(
+            _new_input,
+            state,
+            own,
+            scalar,
+            allowed if scalar is type_.scalar else {},
+            (inst, visit, number),
+        )
         value = state.heap.memory.read(address + offset, scalars.size(scalar), state.active, fresh)
         state.platform.after_read(state, address, value)
         value = _without_padding(value, scalars.width(scalar))
@@ -65,8 +75,10 @@ def _news(state: State, address: Bits, size: int) -> Bits:
     return scramble(noise, "bits") & _CHANGING_BITS[noise % 4] * is_device
 
 
-def _new_input(state: State, name: str, scalar: Type, allowed: Attributes) -> Choices:
-    value = state.world.draw(name, scalar, allowed)
+def _new_input(
+    state: State, name: str, scalar: Type, allowed: Attributes, key: WitnessKey
+) -> Choices:
+    value = state.world.draw(name, scalar, allowed, key)
     return value.marked(PADDED) if scalar.bits % 8 else value
 
 
@@ -164,7 +176,7 @@ def _keep_group(state: State, inst: Inst, address: Bits, type_: Type, values: Sc
 def _load(state: State, inst: Inst) -> Scalars:
     (pointer,), allowed = inst.operands, limits.of_metadata(inst, state.module)
     if _has_no_address(inst, pointer):
-        key = "volatile", state.observer.visits["volatile"], inst.type
+        key = ("volatile", inst.type), state.observer.visits["volatile"]
         state.observer.visits["volatile"] += 1
         values = state.world.answer(
             key, f"%{inst.name or 'load'}", inst.type, {"noundef": "", "inreg": ""}

@@ -79,6 +79,8 @@ def accessed(
         is_outside = inputs & ~objects.holds(allocation, start, start + size, inputs)
         if not is_device:
             state.undefined_for(is_outside, f"lies outside the object of {allocation.name}")
+        if right & rights.READ and not allocation.is_local and state.heap.memory.has_writes:
+            state.observer.behaviour.paths.reads_after_a_write = True
         is_dead = inputs & objects.is_dead(allocation)
         if (
             allocation.kind is Kind.STACK

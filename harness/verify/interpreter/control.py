@@ -14,7 +14,8 @@ from harness.verify.interpreter.floats import under_flags
 from harness.verify.interpreter.state import Scalars, State
 from harness.verify.model import scalars
 from harness.verify.model.arrays import Mask, Numbers
-from harness.verify.model.choices import Seen, either
+from harness.verify.model.choices import POISON, UNDEF, Seen, either
+from harness.verify.model.paths import Outcome, decided_by
 from harness.verify.verdicts import NotChecked
 
 MAX_VISITS = 320  # of a loop's header, by one input
@@ -159,6 +160,7 @@ class Walk:
             if inst.op not in state.platform.meanings:
                 raise NotChecked("cannot model '{}'", inst.text)
             self._assign(inst, state.platform.meanings[inst.op](state, inst), state.active)
+            self._note_outcomes(inst)
         if inst.op == "invoke":
             for target, inputs in zip(inst.operands[-2:], (state.active, state.unwinding)):
                 self._enter(inst, target, inputs)
@@ -166,6 +168,17 @@ class Walk:
         elif state.unwinding is not state.nobody:
             self.unwound = self.unwound | state.unwinding
             state.unwinding = state.nobody
+
+    def _note_outcomes(self, inst: Inst) -> None:
+        state = self.state
+        if (truth := decided_by(inst)) and not state.observer.comparison:
+            for element, value in enumerate(state[truth]):
+                inputs, holds = (
+                    state.active & (value.marks & (POISON | UNDEF) == 0),
+                    value.first == 1,
+                )
+                self._paths.decide(Outcome(inst, element, 0), inputs & ~holds)
+                self._paths.decide(Outcome(inst, element, 1), inputs & holds)
 
     def _assign(self, inst: Inst, new: Scalars, inputs: Mask) -> None:
         old = self.state.frame.values.get(inst, new)
@@ -192,11 +205,13 @@ class Walk:
             self._note_exit(inst)
         cases = [Const(condition.type, 0), *rest] if inst.op == "br" else rest
         remaining = state.active
-        for case, target in zip(cases[::2], cases[1::2]):
+        for way, (case, target) in enumerate(zip(cases[::2], cases[1::2])):
             assert isinstance(case, Const)
             is_taken = remaining & np.equal(bits, case.bits)
+            self._paths.decide(Outcome(inst, 0, way), is_taken)
             self._enter(inst, target, is_taken)
             remaining = remaining & ~is_taken
+        self._paths.decide(Outcome(inst, 0, len(cases) // 2), remaining)
         self._enter(inst, first, remaining)
 
     def _enter(self, branch: Inst, target: Value, inputs: Mask) -> None:

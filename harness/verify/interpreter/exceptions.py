@@ -13,7 +13,9 @@ TABLE = Table()
 
 
 def _exception(state: State, type_: Type) -> Scalars:
-    return state.world.answer(("exception", type_.text), "the exception", type_, {"noundef": ""})
+    return state.world.answer(
+        (("exception", type_.text), 0), "the exception", type_, {"noundef": ""}
+    )
 
 
 def clauses(inst: Inst) -> list[str]:

@@ -34,10 +34,13 @@ _HINTS = set(
     nocf_check shadowcallstack uwtable vscale_range""".split()
 )
 _ALLOCATORS = {"allockind", "allocsize"}
-_METADATA = {*limits.METADATA} | set(
-    """fpmath tbaa tbaa.struct alias.scope noalias invariant.load callees dbg prof unpredictable
-    nontemporal annotation llvm.loop srcloc nosanitize DIAssignID heapallocsite make.implicit
-    irr_loop amdgpu.uniform invariant.group amdgpu.noclobber amdgpu.no.fine.grained.memory
+HINTING_METADATA = set(
+    """dbg prof unpredictable nontemporal annotation llvm.loop srcloc nosanitize DIAssignID
+    heapallocsite make.implicit irr_loop""".split()
+)
+_METADATA = {*limits.METADATA, *HINTING_METADATA} | set(
+    """fpmath tbaa tbaa.struct alias.scope noalias invariant.load callees
+    amdgpu.uniform invariant.group amdgpu.noclobber amdgpu.no.fine.grained.memory
     amdgpu.no.remote.memory amdgpu.ignore.denormal.mode amdgpu.last.use noalias.addrspace mmra
     llvm.access.group""".split()
 )

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from harness.ir.tokens import Attributes
-from harness.ir.types import I32, IntType, PointerType, Type
+from harness.ir.types import I32, ArrayType, IntType, PointerType, Type
 from harness.ir.values import Const, Function, Inst, lanes_of
 from harness.verify.langref import limits
 from harness.verify.model import samples, scalars
@@ -19,9 +20,11 @@ from harness.verify.model.arrays import WORD, Bits, Mask, filled, ones, scramble
 from harness.verify.model.choices import POISON, UNDEF, Choices, either
 from harness.verify.model.ieee import format_of
 from harness.verify.model.samples import Theme
+from harness.verify.model.witness import Witness
 from harness.verify.verdicts import MAX_COUNT
 
 EXHAUSTIVE_BITS = 16
+_LARGEST_OFFSET = 4096
 
 # After the tables' themes come three that we make up from the function.
 _OWN_CONSTANTS, _ECHO, _MIXED = range(len(Theme), len(Theme) + 3)
@@ -35,6 +38,7 @@ class Draw(Enum):
     POISON = auto()  # a few inputs have poison in them
     UNDEF = auto()  # all have undef in them
     TAME = auto()  # small numbers and the function's own, for one that few inputs get through
+    OVERLAPPING = auto()  # tame ones, and pointers that lie close together in one object
 
 
 class Sample(NamedTuple):
@@ -45,6 +49,7 @@ class Sample(NamedTuple):
     draw: Draw
     most: int = MAX_COUNT  # that may be tried, if those are all that there are
     patience: int = 1  # how many times the usual budget each run has
+    witness: Witness = {}  # noqa: RUF012
 
 
 class Inputs:
@@ -53,8 +58,10 @@ class Inputs:
 
     def __init__(self, functions: Sequence[Function], sample: Sample) -> None:
         """The first function is the one to try. The others only lend their constants."""
-        count, seed, draw, most, self.patience = sample
-        self.kind = draw
+        count, seed, draw, most, self.patience, self.witness = sample
+        self.are_pointers_close = draw is Draw.OVERLAPPING
+        self.kind = draw = Draw.TAME if self.are_pointers_close else draw
+        self._functions = functions
         self._unspent = input_bits(functions[0])
         is_few = 0 < self._unspent <= EXHAUSTIVE_BITS and 1 << self._unspent <= most
         self._exhausted = 1 << self._unspent if is_few and draw.value <= Draw.POISON.value else 0
@@ -111,6 +118,18 @@ class Inputs:
 
     def constants(self, scalar: Type) -> list[int]:
         return sorted(self._constants[scalar])
+
+    @cached_property
+    def offsets(self) -> Bits:
+        """The distances between addresses that the function may care about."""
+        found = {0}
+        for inst in self._functions[0]:
+            for operand in (
+                inst.operands if inst.op in ("getelementptr", "select", "phi", "add") else ()
+            ):
+                if isinstance(operand, Const) and abs(operand.signed) <= _LARGEST_OFFSET:
+                    found.add(operand.signed * _stride(inst))
+        return np.array([offset & ones(64) for offset in sorted(found)], WORD)
 
     def _arranged(self, count: int) -> int:
         """How many there are to be, if about so many are wanted."""
@@ -175,6 +194,14 @@ def input_bits(function: Function) -> int:
         for scalar in scalars.scalar_types(type_)
         if not isinstance(scalar, PointerType)
     )
+
+
+def _stride(inst: Inst) -> int:
+    """Roughly, of the scalars that a getelementptr steps over."""
+    type_ = inst.source_type
+    while isinstance(type_, ArrayType):
+        type_ = type_.element
+    return max(type_.bits // 8, 1)
 
 
 def _constants(functions: Iterable[Function]) -> dict[Type, set[int]]:

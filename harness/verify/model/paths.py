@@ -4,12 +4,44 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from harness.ir import cfg
-from harness.ir.values import Block, Const, Inst
+from harness.ir import cfg, ops
+from harness.ir.values import Block, Const, Function, Inst, Local, Value
 from harness.verify.model.arrays import Mask
 
 Edge = tuple[Block | None, Block]  # from nowhere, for a function's entry
+
+
+class Outcome(NamedTuple):
+    """One way in which a comparison, a select or a branch can go."""
+
+    inst: Inst
+    element: int
+    way: int  # a truth value; for a branch, the number of a case, and the default comes last
+
+
+def decided_by(inst: Inst) -> Value | None:
+    """The truth value of a comparison, or that of a select."""
+    if inst.op in ops.COMPARISONS:
+        return inst
+    is_select = inst.op == "select" and isinstance(inst.operands[0], Local)
+    return (
+        inst.operands[0]
+        if is_select and getattr(inst.operands[0], "op", "") not in ops.COMPARISONS
+        else None
+    )
+
+
+def outcomes_of(inst: Inst) -> list[Outcome]:
+    if inst.op in ("br", "switch") and len(inst.operands) > 1:
+        return (
+            [Outcome(inst, 0, way) for way in range(len(cfg.successors(inst.block)))]
+            if inst.block
+            else []
+        )
+    elements = range(truth.type.lanes if (truth := decided_by(inst)) else 0)
+    return [Outcome(inst, element, way) for element in elements for way in (0, 1)]
 
 
 @dataclass
@@ -17,6 +49,8 @@ class Paths:
     """Of one run."""
 
     taken: dict[Edge, Mask] = field(default_factory=dict)
+    outcomes: dict[Outcome, Mask] = field(default_factory=dict)
+    reads_after_a_write: bool = False  # of memory that is not the function's own
     left: set[Block] = field(default_factory=set)  # in which we abandoned an input
     # The blocks that may leave a loop, and whether they do so at the same turn for all inputs.
     is_counted: dict[Block, bool] = field(default_factory=dict)
@@ -31,6 +65,9 @@ class Paths:
         for edge, own in earlier.taken.items():
             self.take(edge, own & inputs)
 
+    def decide(self, outcome: Outcome, inputs: Mask) -> None:
+        self.outcomes[outcome] = inputs | self.outcomes.get(outcome, False)
+
     def take(self, edge: Edge, inputs: Mask) -> None:
         self.taken[edge] = self.taken[edge] | inputs if edge in self.taken else inputs
 
@@ -43,9 +80,15 @@ class Coverage:
         self._lost: dict[Edge, None] = {}
         self._entered: set[Block] = set()
         self._left: set[Block] = set()
+        self._seen: set[Outcome] = set()
+        self.dead: set[Outcome | Block] = (
+            set()
+        )  # no input on which the function is defined has them
 
     def add(self, paths: Paths, judged: Mask, abandoned: Mask) -> None:
         self._left |= paths.left
+        new = (item for item in paths.outcomes.items() if item[0] not in self._seen)
+        self._seen.update([outcome for outcome, inputs in new if (inputs & judged).any()])
         for edge, inputs in paths.taken.items():
             self._entered.add(edge[1])
             if (inputs & (judged > paths.cut_short)).any():
@@ -55,6 +98,15 @@ class Coverage:
 
     def has_followed(self, block: Block) -> bool:
         return any(target is block for _, target in self._followed)
+
+    def missed(self, functions: Iterable[Function]) -> list[Outcome | Block]:
+        """What no input was followed through, though one may exist."""
+        found: list[Outcome | Block] = []
+        known = {*self._seen, *self.dead, *(target for _, target in self._followed)}
+        for block in (block for each in functions for block in cfg.reverse_postorder(each)):
+            found += [block] if block.end.next.op != "unreachable" else []
+            found += (outcome for inst in block for outcome in outcomes_of(inst))
+        return [each for each in found if each not in known]
 
     def has_followed_all(self, blocks: Iterable[Block]) -> bool:
         """Whether some input was followed along each branch that leads anywhere."""

@@ -17,7 +17,7 @@ from harness.ir.layout import align_up
 from harness.ir.tokens import Attributes
 from harness.ir.types import PointerType
 from harness.verify.langref import limits
-from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, filled, ones
+from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, filled, ones, unsigned
 from harness.verify.model.choices import Choices
 from harness.verify.model.inputs import Inputs
 from harness.verify.verdicts import NotChecked, Reason
@@ -28,6 +28,9 @@ ANYWHERE, NULL = 0, 1  # the origins of a pointer made from an integer, and of n
 
 _LENT = 1 << 24  # the first origin that stands for a loan
 _OUTSIDE, _LOCAL = range(1, 5), 5
+_SMALL_DISTANCES = unsigned(
+    np.array([0, *(s * n for s in (1, -1) for n in (1, 2, 3, 4, 4, 8, 8, 12, 16, 32))]), 64
+)
 
 
 class Kind(Enum):
@@ -206,6 +209,8 @@ class Places:
         start |= FLAT if not space and type_.bits == 64 else 0
         twist, step, length = inputs.random.integers(0, 1 << 30, (3, self.count), WORD)
         twist = np.where(self._is_odd, twist % int(Twist.NONE), int(Twist.NONE))
+        if inputs.are_pointers_close:
+            twist = np.where(step % 8 == 0, int(Twist.NONE), int(Twist.INTO_ANOTHER)).astype(WORD)
         twist, step, length = self._shaped(Shape(twist, step, length), is_uniform)
         address = start + room // 2 + (step % max(room >> 14, 1) << 12)
         if room >> 32:  # some lie just below a carry into the high word, or at it
@@ -230,10 +235,12 @@ class Places:
             if not is_uniform or (inputs.uniform(each.address) == each.address).all()
         ]
         is_into_another = (twist >= Twist.INTO_ANOTHER) & (twist <= Twist.AT_ANOTHER)
+        distance = self._distance(step)
         for number, other in enumerate(known[:16]):
             is_same = is_into_another & (length % min(len(known), 16) == number)
-            distance = np.array([0, 0, 0, 0, 1, 2, 4, 8], WORD)[step % 8]
-            new.address = np.where(is_same, other.address + distance, new.address)
+            new.address = np.where(
+                is_same, other.address + distance & ones(type_.bits), new.address
+            )
             # The rest are at its address, but based on another object.
             is_same &= (twist != Twist.AT_ANOTHER) | (step & 8 != 0) | (not self.are_typed)
             new.low, new.high = np.where(is_same, [other.low, other.high], [new.low, new.high])
@@ -249,6 +256,41 @@ class Places:
         if kind is Kind.OUTSIDE:
             self.aliased.append(new)
         return Choices.exactly(new.address * (twist != Twist.NULL)).based_on(new.pointer.origin)
+
+    def given(
+        self, name: str, type_: PointerType, address: int, low: int, high: int
+    ) -> Choices | None:
+        """None if no such object can be: each is one that we have already, or apart from those."""
+        span, space = given_span(type_.bits), type_.address_space
+        met = [
+            each
+            for each in self.allocations[NULL + 1 :]
+            if ((each.low <= high) & (low <= each.high)).any()
+        ]
+        is_same = all(
+            each in self.aliased
+            and each.space == space
+            and ((each.low == low) & (each.high == high)).all()
+            for each in met
+        )
+        if not is_same or not (met or span.start <= low <= high < span.stop):
+            return None
+        is_elastic = met[0].is_elastic if met else np.ones(self.count, bool)
+        at, start, end = (filled(self.count, each) for each in (address, low, high))
+        self.aliased.append(
+            self.add(Allocation(name, Kind.OUTSIDE, at, start, end, is_elastic, space))
+        )
+        return self.aliased[-1].pointer
+
+    def _distance(self, step: Bits) -> Bits:
+        """From another pointer into the same object."""
+        if not self._inputs.are_pointers_close:
+            return np.array([0, 0, 0, 0, 1, 2, 4, 8], WORD)[step % 8]
+        offsets = self._inputs.offsets
+        return (
+            offsets[(step >> 12) % len(offsets)]
+            + _SMALL_DISTANCES[(step >> 3) % len(_SMALL_DISTANCES)]
+        )
 
     def _as_in_a_structure(self, new: Allocation, twist: Bits, step: Bits) -> Bits:
         """Of the pointers that one instruction loads, some inputs have many null or the same."""
@@ -279,6 +321,11 @@ class Places:
         start = (_OUTSIDE.start << bits - 4) + self._taken[bits, False] * size
         self._taken[bits, False] += 1
         return start, size if start >> bits - 4 in _OUTSIDE else 0
+
+
+def given_span(bits: int) -> range:
+    """Where the objects of a witness may lie: below all that we draw."""
+    return range(16, _OUTSIDE.start << min(bits, ADDRESS_BITS) - 4)
 
 
 def _origin(pointer: Choices) -> Numbers:

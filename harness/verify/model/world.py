@@ -15,10 +15,12 @@ from harness.ir.types import PointerType, Type
 from harness.ir.values import Function, Value, Verbatim
 from harness.verify.langref.environment import Environment
 from harness.verify.model import scalars
-from harness.verify.model.choices import Choices, Seen
+from harness.verify.model.arrays import filled
+from harness.verify.model.choices import UNDEF, Choices, Seen, union
 from harness.verify.model.inputs import Inputs
 from harness.verify.model.memory import Unknown
 from harness.verify.model.places import Allocation, Kind, Places
+from harness.verify.model.witness import Given, WitnessKey
 from harness.verify.verdicts import NotChecked
 
 
@@ -81,25 +83,59 @@ class World:
             if (not variable or variable.kind == "global") and name not in elsewhere:
                 self.place(name, side)
 
-    def draw(self, name: str, scalar: Type, allowed: Attributes, is_used: bool = True) -> Choices:
+    def draw(
+        self, name: str, scalar: Type, allowed: Attributes, key: WitnessKey, is_used: bool = True
+    ) -> Choices:
         """A new input. A `noalias` among its attributes must be that of a result."""
+        given = self.inputs.witness.get(key)
+        value = given and self._as_given(name, scalar, allowed, given)
+        value = value or self._at_random(name, scalar, allowed, is_used)
+        if is_used:
+            self.drawn.append(Seen(name, scalar, value))
+        return value
+
+    def _as_given(
+        self, name: str, scalar: Type, allowed: Attributes, given: Given
+    ) -> Choices | None:
+        ways = [Choices.exactly(filled(self.count, bits, scalar.bits)) for bits in given.values]
+        if self.inputs.is_for_code and (len(ways) != 1 or given.bounds):
+            return None
+        value = (
+            union(*ways).marked(UNDEF, len(ways) > 1)
+            if ways
+            else Choices.poison(self.count, scalar.bits)
+        )
+        if not (isinstance(scalar, PointerType) and 16 <= scalar.bits <= 64):
+            return value
+        if "noalias" in allowed or not given.bounds:
+            return None
+        address = given.values[0] if ways else 0
+        pointer = self.places.given(name, scalar, address, *given.bounds)
+        return pointer and value.based_on(pointer.origin)
+
+    def _at_random(self, name: str, scalar: Type, allowed: Attributes, is_used: bool) -> Choices:
         if isinstance(scalar, PointerType) and 16 <= scalar.bits <= 64:
             kind = Kind.FRESH if "noalias" in allowed else Kind.OUTSIDE
             value = self.places.pointer(name, scalar, allowed, kind, "inreg" in allowed)
         else:
             bits = self.inputs.number(scalar, allowed, is_used)
             value = Choices.exactly(self.inputs.uniform(bits) if "inreg" in allowed else bits)
-        value = self.inputs.tainted(value, scalar, allowed)
-        if is_used:
-            self.drawn.append(Seen(name, scalar, value))
-        return value
+        return self.inputs.tainted(value, scalar, allowed)
 
     def answer(
-        self, key: Hashable, name: str, type_: Type, allowed: Attributes, is_used: bool = True
+        self,
+        key: tuple[Hashable, int],
+        name: str,
+        type_: Type,
+        allowed: Attributes,
+        is_used: bool = True,
     ) -> list[Choices]:
+        """The key is who asks, and how often it has before."""
         if key not in self._answers:
-            named = zip(scalars.names(name, type_), scalars.scalar_types(type_))
-            self._answers[key] = [self.draw(*pair, allowed, is_used) for pair in named]
+            named = enumerate(zip(scalars.names(name, type_), scalars.scalar_types(type_)))
+            self._answers[key] = [
+                self.draw(*pair, allowed, (*key, n), is_used) for n, pair in named
+            ]
         return self._answers[key]
 
     def argument(self, function: Function, number: int) -> list[Choices]:
@@ -111,13 +147,15 @@ class World:
             allowed = {k: v for k, v in signature.parameters[number][1].items() if k != "noalias"}
             named = scalars.names(f"%{argument.name or number}", argument.type)
             self._answers["argument", number] = [
-                self._new_argument(name, scalar, allowed, bool(argument.users))
-                for name, scalar in zip(named, scalars.scalar_types(argument.type))
+                self._new_argument(name, scalar, allowed, (number, 0, n), bool(argument.users))
+                for n, (name, scalar) in enumerate(zip(named, scalars.scalar_types(argument.type)))
             ]
         return self._answers["argument", number]
 
-    def _new_argument(self, name: str, scalar: Type, allowed: Attributes, is_used: bool) -> Choices:
-        return self.draw(name, scalar, allowed, is_used)
+    def _new_argument(
+        self, name: str, scalar: Type, allowed: Attributes, key: WitnessKey, is_used: bool
+    ) -> Choices:
+        return self.draw(name, scalar, allowed, key, is_used)
 
     def place(self, name: str, side: int = 0) -> Allocation:
         """A global. Either module may have aligned it further."""

@@ -167,6 +167,11 @@ def reasons(cells: Iterable[Cell]) -> Counter[str]:
     return Counter(reports.kind_of(each) for each in found if isinstance(each, Why))
 
 
+def bases(cells: Iterable[Cell]) -> Counter[str]:
+    """On what the cells agree."""
+    return Counter(basis.value for cell in cells if (basis := cell.judgement.basis))
+
+
 def _judgements(path: Path, call: CompilerCall, request: Request) -> dict[str, Judgement]:
     assert call.input is not None and call.output is not None
     before, after = Source(str(path), call.input), Source(f"{path} (after opt)", call.output)

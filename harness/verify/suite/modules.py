@@ -44,10 +44,12 @@ def judgements(
     found, entries = dict[str, Judgement](), dict[str, object]()
     for name, judgement, own_key in _one_by_one(before, after, command, request):
         found[name] = judgement
+        is_new = judgement.is_repeatable and not judgement.is_cached
         # Other verdicts may quote numbers that the rest of the module decides, such as `#0`.
-        if judgement.verdict is Verdict.AGREES and not judgement.is_cached:
+        if judgement.verdict is Verdict.AGREES and is_new:
             entries[own_key] = judgement.to_json()
-    entries[key] = {name: each.to_json() for name, each in found.items()}
+    if all(each.is_repeatable for each in found.values()):
+        entries[key] = {name: each.to_json() for name, each in found.items()}
     cache.put(entries)
     return found
 

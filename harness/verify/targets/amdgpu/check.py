@@ -19,6 +19,7 @@ from harness.verify.model.behaviour import Behaviour, Differs
 from harness.verify.model.chooser import Chooser
 from harness.verify.model.inputs import Draw, Sample
 from harness.verify.model.world import World
+from harness.verify.runs import Pair
 from harness.verify.targets.amdgpu import arguments, descriptor, gcn
 from harness.verify.targets.amdgpu.alignment import align_events, expected_events
 from harness.verify.targets.amdgpu.dispatch import KERNARG, RUNTIME_SPAN
@@ -45,6 +46,8 @@ _REHEARSED_INPUTS, _REHEARSED_STEPS = 100, 4000
 
 
 class Assembly:
+    pair: Pair | None = None
+
     def __init__(
         self, listing: Listing, environment: GpuEnvironment, is_traced: bool = False
     ) -> None:

@@ -14,6 +14,7 @@ from harness.verify.model.arrays import WORD, Bits
 from harness.verify.model.choices import Choices
 from harness.verify.model.inputs import Inputs, Sample
 from harness.verify.model.places import Places, Shape, Twist
+from harness.verify.model.witness import WitnessKey
 from harness.verify.model.world import World
 from harness.verify.targets.amdgpu import gcn, waves
 from harness.verify.targets.amdgpu.dispatch import Dispatch
@@ -86,10 +87,12 @@ class GpuWorld(World):
     def fix_argument(self, number: int, value: Choices) -> None:
         self._answers["argument", number] = [value]
 
-    def _new_argument(self, name: str, scalar: Type, allowed: Attributes, is_used: bool) -> Choices:
+    def _new_argument(
+        self, name: str, scalar: Type, allowed: Attributes, key: WitnessKey, is_used: bool
+    ) -> Choices:
         is_uniform = self._source.is_kernel or name in self._lane_numbers
         uniform = {"inreg": ""} if is_uniform else {}
-        value = super()._new_argument(name, scalar, {**allowed, **uniform}, is_used)
+        value = super()._new_argument(name, scalar, {**allowed, **uniform}, key, is_used)
         if self._passing_half and scalar is F16:
             value.bits[:] = self._passing_half(value.bits)
         return value

@@ -26,6 +26,7 @@ from harness.verify.model.inputs import Draw, Inputs, Sample
 from harness.verify.model.paths import Coverage
 from harness.verify.model.places import Places
 from harness.verify.model.world import Globals, World
+from harness.verify.runs import Pair
 from harness.verify.targets.ir import promises
 from harness.verify.verdicts import Judgement, NotChecked, Reason
 
@@ -58,6 +59,7 @@ class IRCase:
             for side in (source, output)
         ]
         self.functions: Sequence[Function] = [*self._reached[0], *self._reached[1]]
+        self.pair: Pair | None = Pair(output, plan.keys)
         self._sites = paired_sites(source.function, output.function)
         self._next_sites = dict(self._sites)
         self.has_paired_anew = False

@@ -101,7 +101,9 @@ class Data:
     def _start(self, judge: Judge) -> Iterator[tuple[str, Judgement]]:
         """By the variable that is at fault, or under "" if that is a constructor."""
         pairing, (before, after) = self._pairing, self._pairing.constructors
-        judge = judge._replace(trials=replace(judge.trials, count=_INPUTS, is_capped=True))
+        judge = judge._replace(
+            trials=replace(judge.trials, count=_INPUTS, is_capped=True, proof_budget=0)
+        )
         constructed = [name for name in self._defined if name in self.constructed_at_start]
         # A constructor sets up only one thread's, and only the definition that the linker keeps.
         settable = [n for n in constructed if not pairing.sides[0].keywords(n).keys() & _MANIFOLD]

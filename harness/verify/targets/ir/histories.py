@@ -57,7 +57,7 @@ class History(IRCase):
     ) -> None:
         """The sides are `drivers`. The `compared` variables must end up with the same contents."""
         super().__init__(sides[0], sides[1], platform, plan)
-        self._compared = compared
+        self._compared, self.pair = compared, None
 
     def run_output(self, world: World, source: Behaviour, inputs: Mask) -> Comparison:
         comparison = super().run_output(world, source, inputs)

@@ -1,0 +1,196 @@
+"""Encodes a function: its arguments, each instruction, the functions that it calls, its result."""
+
+from __future__ import annotations
+
+from copy import copy
+from dataclasses import replace
+from functools import partial
+
+from harness.ir import ops, types
+from harness.ir.types import METADATA, PointerType
+from harness.ir.values import Inst
+from harness.verify.encoding import attributes, promises, unknown
+from harness.verify.encoding.constants import constant
+from harness.verify.encoding.control import Walk
+from harness.verify.encoding.memory import Change
+from harness.verify.encoding.objects import address_of, has_valid_null, is_volatile, may_escape
+from harness.verify.encoding.rounding import under_flags
+from harness.verify.encoding.run import Meaning, Reading, Run
+from harness.verify.encoding.values import NO_ORIGIN, Scalar, Scalars
+from harness.verify.langref import limits, rights
+from harness.verify.langref.names import name_among
+from harness.verify.langref.sites import Site
+from harness.verify.model import scalars
+from harness.verify.smt.terms import FALSE, TRUE, TooLarge, Unsupported, equal, truth
+from harness.verify.smt.terms import unknown as variable
+
+_DEEPEST = 4  # calls
+
+
+def encode(run: Run) -> None:
+    run.evaluate = partial(constant, run)
+    numbers = range(len(run.entry.function.arguments))
+    run.results = _body(run, [_argument(run, number) for number in numbers])
+    run.end_path()
+
+
+def _argument(run: Run, number: int) -> Scalars:
+    givens, argument = run.givens, run.entry.function.arguments[number]
+    stated, found = run.entry.signature.parameters[number][1], []
+    is_defined = "noundef" in givens.sides[0].signature.parameters[number][1]
+    for element, scalar in enumerate(scalars.scalar_types(argument.type)):
+        name = f"argument {number} {element}"
+        version = [] if is_defined else givens.version(run.new_uses(), variable(name, 1))
+        value = givens.input(name, scalars.width(scalar), [], version)._replace(origin=NO_ORIGIN)
+        if isinstance(scalar, PointerType):
+            value = value._replace(origin=givens.origin(name))
+            own = givens.foreign(value.origin, scalar.bits, has_valid_null(run, scalar))
+            own.rights = promises.rights_through(run.entry, number)
+            own.is_noalias, own.may_escape = "noalias" in stated, may_escape(argument)
+            run.objects[value.origin] = own
+            givens.is_exact &= own.rights == rights.ANY_USE and not stated.keys() & {
+                "writable",
+                "sret",
+            }
+        found.append((scalar, value._replace(poison=FALSE) if is_defined else value))
+    run.readings.append(Reading(number, TRUE, found))
+    return [value for _, value in found]
+
+
+def _body(run: Run, arguments: list[Scalars]) -> Scalars:
+    function, signature = run.environment.function, run.environment.signature
+    given = [
+        attributes.under(run, stated, type_, values)
+        for (type_, stated), values in zip(signature.parameters, arguments)
+    ]
+    run.values = dict(zip(function.arguments, given))
+    results = Walk(run, _execute).results()
+    if results is None:
+        return [Scalar.poisonous(each.bits) for each in scalars.scalar_types(function.result_type)]
+    run.undefined_if(truth("noreturn" in signature.attributes))
+    results = attributes.under(run, signature.keywords, function.result_type, results)
+    for (type_, stated), values in zip(signature.parameters, given):
+        for result, value in zip(results, values) if "returned" in stated else ():
+            is_same = (
+                equal(*(each.without_undef.bits for each in (result, value)))
+                if type_ is function.result_type
+                else FALSE
+            )
+            run.suspect(~is_same)
+    return results
+
+
+def _execute(run: Run, inst: Inst) -> Scalars:
+    try:
+        promises.check_metadata(run, inst)
+        if inst.op == "call":
+            return _call(run, inst)
+        if inst.op in ops.ATOMICS or is_volatile(inst):
+            stated = limits.of_metadata(inst, run.module)
+            return attributes.under(run, stated, inst.type, unknown.access(run, inst))
+        if inst.op not in run.machine.meanings:
+            raise Unsupported(f"the instruction {inst.op}")
+        return run.machine.meanings[inst.op](run, inst)
+    except Unsupported as obstacle:
+        if not run.is_lenient or isinstance(obstacle, TooLarge) or inst.next.op == "end":
+            raise
+        return _anything(run, inst)
+
+
+def _anything(run: Run, inst: Inst) -> Scalars:
+    run.inst = inst
+    if inst.op not in ops.PURE:
+        run.memory.log.append(
+            Change(run.reach, variable(f"epoch {len(run.memory.log)}", run.events.width))
+        )
+    run.new_uses()
+    return unknown.answer(run, f"anything {len(run.readings)}", inst.type, [])
+
+
+def _call(run: Run, inst: Inst) -> Scalars:
+    site, module = Site(inst, inst.callee, run.module), run.module
+    if module.variable(inst.callee) or not site.fits_declaration:
+        raise Unsupported("a call that does not fit its callee")
+    arguments = [_passed(run, site, number) for number in range(len(site.arguments))]
+    if meaning := _meaning_of(run, site):
+        own = copy(inst)
+        own.operands = list(inst.operands)
+        for number, (operand, values) in enumerate(zip(site.arguments, arguments)):
+            if values and values != run[operand]:
+                own.operands[number] = run.stand_in(operand.type, values)
+        promises.check_modelled(run, site)
+        results = meaning(run, own)
+    else:
+        results = _of_function(run, site, arguments)
+    run.undefined_if(truth(site.has("noreturn")))
+    for stated in (*site.result, limits.of_metadata(inst, module)):
+        results = attributes.under(run, stated, inst.type, results)
+    return results
+
+
+def _passed(run: Run, site: Site, number: int) -> Scalars:
+    operand = site.arguments[number]
+    values = [] if operand.type is METADATA else run[operand]
+    for stated in site.parameters[number] if values else ():
+        if site.callee.startswith("llvm.masked"):  # it is that of the elements that are enabled
+            raise Unsupported("a masked access")
+        values = attributes.under(run, stated, operand.type, values, lasts=False)
+    return values
+
+
+def _meaning_of(run: Run, site: Site) -> Meaning | None:
+    is_plain = not site.call.bundles or site.callee == "llvm.assume"
+    if not site.callee.startswith("llvm.") or not is_plain or is_volatile(site.inst):
+        return None
+    meanings = run.machine.meanings
+    return meanings.get(name_among(meanings, site.callee)) or run.machine.meaning_of(site.inst)
+
+
+def _of_function(run: Run, site: Site, arguments: list[Scalars]) -> Scalars:
+    inst = site.inst
+    if site.callee in run.module.functions and site.signature and not site.signature.is_replaceable:
+        results = _inlined(run, site, arguments)
+    else:
+        results = unknown.call(run, site, arguments, _callee(run, site))
+    for number, values in enumerate(arguments):
+        if "returned" in site.parameter(number) and site.callee not in run.module.functions:
+            if site.arguments[number].type is not inst.type:
+                raise Unsupported("a `returned` argument of another type")
+            results = values
+    results = [
+        under_flags(run, inst, *pair) for pair in zip(scalars.scalar_types(inst.type), results)
+    ]
+    if inst.flags & {"nnan", "ninf"}:  # they are about the arguments too
+        for scalar, value in unknown.typed(site.arguments, arguments):
+            flagged = under_flags(run, inst, scalar, value._replace(poison=FALSE))
+            pairs = (run.apart(each, flagged) for each in results)
+            results = [result.poisoned(operand.poison) for result, operand in pairs]
+    return results
+
+
+def _callee(run: Run, site: Site) -> Scalar | None:
+    if site.pointer:
+        pointer = run.settle(run[site.pointer][0])
+        run.undefined_if(equal(pointer.bits, 0) & truth(not has_valid_null(run, site.pointer.type)))
+        return Scalar(pointer.bits)
+    if site.callee.startswith(("llvm.", "asm ")):
+        return None
+    return Scalar(address_of(run, site.callee, types.pointer(0, run.layout.pointer_bits(0))).bits)
+
+
+def _inlined(run: Run, site: Site, arguments: list[Scalars]) -> Scalars:
+    outer, values, known = run.environment, run.values, set(run.objects)
+    callee = replace(outer, function=run.module.functions[site.callee])
+    if run.depth >= _DEEPEST or site.call.bundles or callee.signature.is_variadic:
+        raise Unsupported("calls that go too deep")
+    promises.check_callee(run, site)
+    run.environment, run.depth = callee, run.depth + 1
+    try:
+        results = _body(run, arguments)
+    except Unsupported as obstacle:  # half of a function is nothing that even a search can use
+        raise TooLarge(*obstacle.args) from None
+    for origin, own in run.objects.items():
+        if own.is_local and origin not in known:
+            own.exists = own.exists & ~run.reach
+    run.environment, run.depth, run.values = outer, run.depth - 1, values
+    return results

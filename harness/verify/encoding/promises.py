@@ -1,0 +1,98 @@
+"""Promises that the formulas leave out. The source's do no harm; the output's cost the proof."""
+
+from __future__ import annotations
+
+from harness.ir.values import Inst
+from harness.verify.encoding.run import Run
+from harness.verify.encoding.unknown import holds_pointers
+from harness.verify.langref import limits, rights
+from harness.verify.langref.environment import Environment
+from harness.verify.langref.modules import functions_among, reachable
+from harness.verify.langref.names import name_among
+from harness.verify.langref.sites import Site
+from harness.verify.langref.vocabulary import HINTING_METADATA, UNPROVABLE_OF_CALLS
+from harness.verify.smt.terms import Unsupported
+
+_ENCODED_METADATA = {*limits.METADATA, *HINTING_METADATA, "fpmath", "callees"}
+_UNRESTRICTED = rights.of_function({})
+
+
+def rights_through(side: Environment, number: int) -> int:
+    """What the function may do with one of its arguments."""
+    signature = side.signature
+    allowed = rights.of_function(signature.attributes).arguments
+    return allowed & rights.of_pointer(signature.parameters[number][1])
+
+
+def _leave_out(run: Run, promise: str) -> None:
+    run.givens.is_exact = False
+    if run.is_output:
+        raise Unsupported(promise)
+
+
+def check_metadata(run: Run, inst: Inst) -> None:
+    for kind in sorted(inst.attachments.keys() - _ENCODED_METADATA) if inst.metadata else ():
+        if kind == "tbaa" and not inst.callee.startswith("llvm."):  # it is held to the source's
+            run.givens.is_exact = False
+        else:
+            _leave_out(run, f"!{kind}")
+
+
+def check_modelled(run: Run, site: Site) -> None:
+    """The call of an intrinsic may promise more than its declaration does."""
+    if not any(holds_pointers(each.type) for each in site.arguments):
+        return
+    declared = site.bare()
+    declared.function, declared.parameters = site.function[1:], [own[1:] for own in site.parameters]
+    numbers = range(len(site.arguments))
+    before, after = ([each.rights, *map(each.pointer_rights, numbers)] for each in (declared, site))
+    if before != after or site.unprovable - declared.unprovable:
+        _leave_out(run, "the promises of a call")
+
+
+def check_callee(run: Run, site: Site) -> None:
+    """One that only computes keeps any promise. We do not follow pointers into any other."""
+    numbers = range(len(site.arguments))
+    is_plain = site.rights == _UNRESTRICTED and not site.unprovable and not site.call.tail
+    is_plain &= all(site.pointer_rights(number) == rights.ANY_USE for number in numbers)
+    is_plain &= "null_pointer_is_valid" not in run.entry.function.attributes
+    is_plain &= not site.inst.attachments.keys() & {"tbaa", "callees"}
+    functions = functions_among(run.module, reachable(run.module, [site.callee]))
+    if any("null_pointer_is_valid" in each.attributes for each in functions):
+        raise Unsupported("a callee for which null is valid")
+    if not is_plain and not all(_only_computes(run, inst) for each in functions for inst in each):
+        _leave_out(run, f"the promises of @{site.callee}")
+
+
+def _only_computes(run: Run, inst: Inst) -> bool:
+    is_known = inst.callee in run.module.functions or name_among(run.machine.meanings, inst.callee)
+    values = (each for each in (inst, *inst.operands) if each.type.text != "label")
+    return (
+        (is_known or not inst.call)
+        and inst.op != "fence"
+        and not any(holds_pointers(each.type) for each in values)
+    )
+
+
+def check_signatures(source: Environment, output: Run) -> None:
+    """Callees are held to their caller's promises, so with callees those must be the source's."""
+    before, after = source.signature, output.entry.signature
+    pairs = [(before.keywords, after.keywords), (before.attributes, after.attributes)]
+    pairs += [(old, new) for (_, old), (_, new) in zip(before.parameters, after.parameters)]
+    for old, new in pairs:
+        if "initializes" in new or any(
+            old.get(n) != new[n] for n in UNPROVABLE_OF_CALLS & new.keys()
+        ):
+            raise Unsupported("a promise of the output's")
+    if ("null_pointer_is_valid" in before.attributes) != (
+        "null_pointer_is_valid" in after.attributes
+    ):
+        raise Unsupported("null is valid on one side")
+    was, now = (rights.of_function(each.attributes) for each in (before, after))
+    numbers = [n for n, (type_, _) in enumerate(after.parameters) if holds_pointers(type_)]
+    is_narrower = was & now != was
+    is_narrower |= any(
+        rights_through(source, n) & ~rights_through(output.entry, n) for n in numbers
+    )
+    if is_narrower and output.has_callees:
+        raise Unsupported("a promise of the output's about its callees")

@@ -1,0 +1,209 @@
+"""The state of one side while it is encoded, and the table of what instructions mean."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Set
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from harness.ir.symbols import Symbols
+from harness.ir.types import VOID, Type
+from harness.ir.values import Block, Constant, Inst, Local, Value
+from harness.verify.encoding.givens import Givens, Object
+from harness.verify.encoding.memory import Memory
+from harness.verify.encoding.values import SMALL, Choice, Freedom, Scalar, Scalars, Uses, passing
+from harness.verify.langref.environment import Environment
+from harness.verify.model.paths import Outcome
+from harness.verify.smt.terms import FALSE, TRUE, Term, any_of, either, equal, number
+
+Meaning = Callable[["Run", Inst], Scalars]
+Elementwise = Callable[..., Scalar]
+
+
+class Table(dict[str, Meaning]):
+    """Meanings by op, or by an intrinsic's name without its types."""
+
+    def means(self, *names: str) -> Callable[[Meaning], Meaning]:
+        def register(meaning: Meaning) -> Meaning:
+            self.update(dict.fromkeys(names, meaning))
+            return meaning
+
+        return register
+
+    def elementwise(self, *names: str) -> Callable[[Elementwise], Elementwise]:
+        """Registers a function of the run, the instruction, and one element of each operand.
+
+        Its result is poison if an operand is.
+        """
+
+        def register(compute: Elementwise) -> Elementwise:
+            def meaning(run: Run, inst: Inst) -> Scalars:
+                length = inst.type.lanes
+                operands = [run[each] * (length // each.type.lanes) for each in inst.operands]
+                return [run.apply(compute, inst, *elements) for elements in zip(*operands)]
+
+            self.means(*names)(meaning)
+            return compute
+
+        return register
+
+
+class Machine:
+    """What the LangRef leaves to a machine. This one adds nothing."""
+
+    meanings: Table
+
+    def __init__(self, source: Environment) -> None:
+        self.source = source
+
+    def meaning_of(self, inst: Inst) -> Meaning | None:
+        """That of a call which the table does not have."""
+        return None
+
+    def have_same_addresses(self, spaces: Set[int]) -> bool:
+        return len(spaces) <= 1
+
+
+class Event(NamedTuple):
+    """A call, or another operation that must happen in its turn."""
+
+    reach: Term
+    number: Term  # how many came before it
+    kind: Hashable  # two can only match if this is the same
+    promises: Set[object]  # of which the output may make fewer
+    values: list[tuple[Type, Scalar]]
+    time: int | None  # of the memory that it sees
+
+
+class Access(NamedTuple):
+    reach: Term
+    owner: Object
+    address: Term
+    size: Term
+    writes: bool
+    tag: str  # its `!tbaa`
+    events: Term  # how many came before it
+
+
+class Reading(NamedTuple):
+    """An input, where the interpreter would draw it."""
+
+    place: Hashable  # an argument's number, or an instruction
+    reach: Term
+    values: list[tuple[Type, Scalar]]
+
+
+class Run:
+    def __init__(self, givens: Givens, is_output: bool, machine: Machine, turns: int) -> None:
+        """It follows each loop for so many turns."""
+        self.givens, self.is_output, self.machine, self.turns = givens, is_output, machine, turns
+        self.environment = self.entry = givens.sides[is_output]  # the first follows calls
+        self.layout = self.entry.module.layout
+        self.is_lenient = False  # what we cannot encode may do anything, as suits a search
+        self.depth = 0  # of calls
+        self.evaluate: Callable[[Value], Scalars]
+
+        # Of the path that is being encoded:
+        self.inst = Inst("entry", VOID)
+        self.values: dict[Value, Scalars] = {}
+        self.reach = TRUE
+        self.events = number(0, SMALL)  # how many have happened
+        self.uses = Uses(is_output)
+
+        self.memory = Memory(givens, is_output, self.layout.is_big_endian)
+        self.objects: dict[Term, Object] = {}  # by origin
+        self.contents: dict[int, Scalars] = {}  # of constants, by the identity of the initializer
+        self.undefined: list[Term] = []
+        self.beyond = FALSE  # a loop goes on for more turns than we follow
+        self.all_events = self.events  # when it ends
+        self.trace: list[Event] = []
+        self.accesses: list[Access] = []
+        self.results: Scalars = []
+        self.readings: list[Reading] = []
+        self.outcomes = defaultdict[Outcome | Block, list[Term]](list)
+        self.has_callees = False  # of which we know only the attributes
+        self.inspected: list[tuple[Term, Term]] = []  # the origins whose addresses it looks at
+        self.escaping_allocas: list[Term] = []  # their origins
+        self._lasting = Uses(is_output)
+
+    @property
+    def module(self) -> Symbols:
+        return self.entry.module
+
+    def __getitem__(self, value: Value) -> Scalars:
+        return self.evaluate(value) if isinstance(value, Constant) else self.values[value]
+
+    def new_uses(self) -> Uses:
+        self.uses = Uses(self.is_output)
+        return self.uses
+
+    def apart(self, *operands: Scalar) -> Scalars:
+        """Begins an operation."""
+        return list(map(self.new_uses().take, operands))
+
+    def apply(self, compute: Elementwise, inst: Inst, *operands: Scalar) -> Scalar:
+        own = self.apart(*operands)
+        return compute(self, inst, *own).poisoned(any_of(each.poison for each in own))
+
+    def stand_in(self, type_: Type, values: Scalars) -> Local:
+        self.values[local := Local(type_)] = values
+        return local
+
+    @property
+    def is_here(self) -> Term:
+        return self.reach & self.givens.is_running(self.events)
+
+    @contextmanager
+    def only(self, condition: Term) -> Iterator[None]:
+        outer, self.reach = self.reach, self.reach & condition
+        yield
+        self.reach = outer
+
+    def undefined_if(self, condition: Term) -> None:
+        if (found := self.is_here & condition) is not FALSE:
+            self.undefined.append(found)
+
+    def suspect(self, condition: Term) -> None:
+        """We cannot tell whether that is undefined. It is for the output, to be safe."""
+        if condition is not FALSE:
+            self.givens.is_exact = False
+            self.undefined_if(condition if self.is_output else FALSE)
+
+    def end_path(self) -> None:
+        self.all_events = either(self.reach, self.events, self.all_events)
+
+    def choose_once(self, width: int) -> Term:
+        return self._lasting.next_of(Choice(self.is_output, Freedom.OTHER, 0, width, True))
+
+    def fixed(self, value: Scalar) -> Scalar:
+        """With its choices made once and for all."""
+        series = {t: t.detail.series._replace(is_lasting=True) for t in passing(value.choices)}
+        return value.choosing({term: self._lasting.next_of(each) for term, each in series.items()})
+
+    def defined(self, value: Scalar) -> Scalar:
+        """It must be neither poison nor undef."""
+        one = value.without_undef
+        self.undefined_if(value.poison | ~equal(value.bits, one.bits))
+        return Scalar(one.bits, FALSE, one.origin)
+
+    def settle(self, value: Scalar) -> Scalar:
+        """An address or a condition, which must have one value."""
+        return self.fixed(self.defined(value))
+
+    def note_outcome(self, element: int, way: int, condition: Term) -> None:
+        self.outcomes[Outcome(self.inst, element, way)].append(self.is_here & condition)
+
+    def record(
+        self,
+        kind: Hashable,
+        values: list[tuple[Type, Scalar]],
+        promises: Set[object] = frozenset(),
+        sees_memory: bool = False,
+    ) -> Term:
+        """Gives whether it is the last event, which does not return."""
+        time = len(self.memory.log) if sees_memory else None
+        self.trace.append(Event(self.reach, self.events, kind, promises, values, time))
+        is_last = equal(self.events, self.givens.last_event)
+        self.events += 1
+        return is_last

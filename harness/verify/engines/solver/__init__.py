@@ -1,0 +1,1 @@
+"""Asks a solver for a proof, a counterexample, or inputs that sampling has missed."""

@@ -1,0 +1,1 @@
+"""Formulas, and the solver that decides them. Nothing here knows LLVM."""
