@@ -71,14 +71,14 @@ def _scalar_of(run: Run, scalar: Type, bytes_: Scalars) -> Scalar:
     bits = joined(run.memory.in_order([each.bits for each in bytes_]))
     poison, first = any_of(each.poison for each in bytes_), bytes_[0].origin
     if scalar.bits % 8:  # only a store of the same type may leave anything in the rest of a byte
-        run.givens.is_exact = False
+        run.givens.leave_out("how a type of no whole bytes lies in memory")
         is_padded = all_of(origins(each.origin).get(PADDED, FALSE) for each in bytes_)
         poison |= ~is_padded & ~equal(bits >> scalar.bits, 0)
     if not isinstance(scalar, PointerType):
         return Scalar(resized(bits, scalar.bits), poison)
     is_whole, any_object = all_of(equal(each.origin, first) for each in bytes_), exposed_at(bits)
     origin = with_origins(first, lambda each: any_object if each in (NO_ORIGIN, PADDED) else each)
-    run.givens.is_exact = False
+    run.givens.leave_out("what a loaded pointer is based on")
     return Scalar(bits, poison, either(is_whole, origin, any_object))
 
 
@@ -160,7 +160,7 @@ def _copy(run: Run, inst: Inst) -> Scalars:
             return [each.poisoned(is_stale) for each in found]
 
         _write(run, target, to.type, length, 1, content)
-    run.givens.is_exact = False  # the interpreter cannot be told what only a copy reads
+    run.givens.leave_out("what only a copy reads")
     return []
 
 

@@ -20,8 +20,9 @@ from harness.verify.encoding.values import NO_ORIGIN, Scalar, Scalars
 from harness.verify.langref import limits, rights
 from harness.verify.langref.names import name_among
 from harness.verify.langref.sites import Site
+from harness.verify.langref.vocabulary import UNPROVABLE_OF_CALLS
 from harness.verify.model import scalars
-from harness.verify.smt.terms import FALSE, TRUE, TooLarge, Unsupported, equal, truth
+from harness.verify.smt.terms import FALSE, TRUE, Obstacle, Unsupported, equal, truth
 from harness.verify.smt.terms import unknown as variable
 
 _DEEPEST = 4  # calls
@@ -37,22 +38,20 @@ def encode(run: Run) -> None:
 def _argument(run: Run, number: int) -> Scalars:
     givens, argument = run.givens, run.entry.function.arguments[number]
     stated, found = run.entry.signature.parameters[number][1], []
-    is_defined = "noundef" in givens.sides[0].signature.parameters[number][1]
     for element, scalar in enumerate(scalars.scalar_types(argument.type)):
         name = f"argument {number} {element}"
-        version = [] if is_defined else givens.version(run.new_uses(), variable(name, 1))
-        value = givens.input(name, scalars.width(scalar), [], version)._replace(origin=NO_ORIGIN)
-        if isinstance(scalar, PointerType):
-            value = value._replace(origin=givens.origin(name))
-            own = givens.foreign(value.origin, scalar.bits, has_valid_null(run, scalar))
+        value = givens.input(name, scalars.width(scalar), [], run.new_uses())
+        if "noundef" in givens.sides[0].signature.parameters[number][1]:
+            value = Scalar(value.without_undef.bits)
+        origin = givens.origin(name) if isinstance(scalar, PointerType) else NO_ORIGIN
+        if origin is not NO_ORIGIN:
+            own = givens.foreign(origin, scalar.bits, has_valid_null(run, scalar))
             own.rights = promises.rights_through(run.entry, number)
             own.is_noalias, own.may_escape = "noalias" in stated, may_escape(argument)
-            run.objects[value.origin] = own
-            givens.is_exact &= own.rights == rights.ANY_USE and not stated.keys() & {
-                "writable",
-                "sret",
-            }
-        found.append((scalar, value._replace(poison=FALSE) if is_defined else value))
+            run.objects[origin] = own
+            if own.rights != rights.ANY_USE or stated.keys() & {"sret", *UNPROVABLE_OF_CALLS}:
+                givens.leave_out("some promises about its arguments")
+        found.append((scalar, value._replace(origin=origin)))
     run.readings.append(Reading(number, TRUE, found))
     return [value for _, value in found]
 
@@ -70,13 +69,11 @@ def _body(run: Run, arguments: list[Scalars]) -> Scalars:
     run.undefined_if(truth("noreturn" in signature.attributes))
     results = attributes.under(run, signature.keywords, function.result_type, results)
     for (type_, stated), values in zip(signature.parameters, given):
-        for result, value in zip(results, values) if "returned" in stated else ():
-            is_same = (
-                equal(*(each.without_undef.bits for each in (result, value)))
-                if type_ is function.result_type
-                else FALSE
-            )
-            run.suspect(~is_same)
+        if "returned" in stated:
+            run.suspect(truth(type_ is not function.result_type), "`returned`")
+            for result, value in zip(results, values) if type_ is function.result_type else ():
+                is_same = equal(result.without_undef.bits, value.without_undef.bits)
+                run.suspect(~is_same & ~value.poison, "`returned`")
     return results
 
 
@@ -91,8 +88,8 @@ def _execute(run: Run, inst: Inst) -> Scalars:
         if inst.op not in run.machine.meanings:
             raise Unsupported(f"the instruction {inst.op}")
         return run.machine.meanings[inst.op](run, inst)
-    except Unsupported as obstacle:
-        if not run.is_lenient or isinstance(obstacle, TooLarge) or inst.next.op == "end":
+    except Unsupported:
+        if not run.is_lenient or inst.next.op == "end":
             raise
         return _anything(run, inst)
 
@@ -100,11 +97,10 @@ def _execute(run: Run, inst: Inst) -> Scalars:
 def _anything(run: Run, inst: Inst) -> Scalars:
     run.inst = inst
     if inst.op not in ops.PURE:
-        run.memory.log.append(
-            Change(run.reach, variable(f"epoch {len(run.memory.log)}", run.events.width))
-        )
+        epoch = variable(f"epoch {len(run.memory.log)}", run.events.width)
+        run.memory.log.append(Change(run.reach, epoch))
     run.new_uses()
-    return unknown.answer(run, f"anything {len(run.readings)}", inst.type, [])
+    return unknown.answer(run, f"anything {len(run.readings)}", [])
 
 
 def _call(run: Run, inst: Inst) -> Scalars:
@@ -188,7 +184,7 @@ def _inlined(run: Run, site: Site, arguments: list[Scalars]) -> Scalars:
     try:
         results = _body(run, arguments)
     except Unsupported as obstacle:  # half of a function is nothing that even a search can use
-        raise TooLarge(*obstacle.args) from None
+        raise Obstacle(*obstacle.args) from None
     for origin, own in run.objects.items():
         if own.is_local and origin not in known:
             own.exists = own.exists & ~run.reach

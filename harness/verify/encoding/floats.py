@@ -86,7 +86,8 @@ def _multiply_add(run: Run, inst: Inst, *operands: Scalar) -> Scalar:
 @TABLE.elementwise("frem")
 def _remainder(run: Run, inst: Inst, *operands: Scalar) -> Scalar:
     """The solver's own rounds the quotient another way, so this stays an unknown function."""
-    arithmetic, run.givens.is_exact = Arithmetic(run, inst), False
+    run.givens.leave_out("what frem does", is_likely=True)
+    arithmetic = Arithmetic(run, inst)
     format_ = arithmetic.format
     return arithmetic.apply(
         lambda *x: format_.number(unknown("frem", format_.width, *x)), *operands

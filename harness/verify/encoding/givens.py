@@ -31,7 +31,7 @@ class Taint(IntEnum):
 
     NONE = 0
     POISON = 1
-    UNDEF = 2  # or poison
+    UNDEF = 2  # in any of its bits, or poison
 
 
 @dataclass(eq=False)
@@ -88,22 +88,23 @@ class Givens:
         self.spaces: set[int] = set()  # through which shared memory is accessed
         self.has_escaping_allocas = False
         self.poison_in_memory: list[Term] = []
-        self.is_exact = True  # as far as we know, the interpreter can replay any counterexample
+        self.left_out: list[str] = []
         self._origins: dict[Hashable, Term] = {}
 
     def origin(self, key: Hashable) -> Term:
         return self._origins.setdefault(key, PADDED + (1 + len(self._origins)))
 
-    def version(self, uses: Uses, input_: Term) -> list[Term]:
-        """An input that comes from undef is a set of values, of which each use takes one."""
-        if self.taint < Taint.UNDEF:
-            return []
-        return [uses.choose(SMALL, Freedom.VERSION, input_.serial)]
-
-    def input(self, name: str, width: int, place: Sequence[Term], version: list[Term]) -> Scalar:
+    def input(self, name: str, width: int, place: Sequence[Term], uses: Uses) -> Scalar:
+        bits = unknown(name, width, *place)
+        if self.taint is Taint.UNDEF:
+            chosen = uses.choose(width, Freedom.INPUT, bits.serial)
+            bits ^= chosen & unknown(f"undef bits of {name}", width, *place)
         poison = unknown(f"{name} is poison", 1, *place) if self.taint else FALSE
-        origin = unknown(f"origin of {name}", SMALL, *place)
-        return Scalar(unknown(name, width, *place, *version), poison, origin)
+        return Scalar(bits, poison, unknown(f"origin of {name}", SMALL, *place))
+
+    def leave_out(self, what: str, is_likely: bool = False) -> None:
+        """The interpreter knows more about that, and so may not confirm a counterexample."""
+        self.left_out.insert(0 if is_likely else len(self.left_out), what)
 
     def is_running(self, events: Term) -> Term:
         """Whether so many have all returned."""

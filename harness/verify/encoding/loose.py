@@ -22,7 +22,7 @@ def loosened(arithmetic: Arithmetic, inst: Inst, exact: Callable[..., Term]) -> 
     if not (flags := _effective(arithmetic, inst)):
         return exact
     run, format_, name = arithmetic.run, arithmetic.format, operation(inst)
-    run.givens.is_exact = False
+    run.givens.leave_out("all that its fast-math flags allow", is_likely=True)
 
     def compute(*operands: Term) -> Term:
         way, result = run.uses.choose(8), exact(*operands)

@@ -151,9 +151,8 @@ class Memory:
 
     def _outside(self, span: Span, epoch: Term, uses: Uses) -> Scalars:
         givens, region = self._givens, span.owner.region
-        version = givens.version(uses, span.address)
         places = ([region, epoch, span.address + n] for n in range(span.size))
-        found = [givens.input("memory", 8, place, version) for place in places]
+        found = [givens.input("memory", 8, place, uses) for place in places]
         givens.poison_in_memory += (each.poison for each in found)
         return found
 

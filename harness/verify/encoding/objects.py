@@ -133,6 +133,8 @@ def address_of(run: Run, name: str, type_: Type) -> Scalar:
             )
         if variable and own.extent.value not in (None, run.layout.allocation_size(variable.type)):
             raise Unsupported(f"the size of @{name} has changed")
+        if variable and run.module.is_local(name):
+            givens.leave_out("what the module does with its own variables")
     return Scalar(givens.globals[key].low, FALSE, origin)
 
 
@@ -192,7 +194,7 @@ def _alloca(run: Run, inst: Inst) -> Scalars:
 
 def _paired(run: Run, extent: Term) -> str:
     known, place = run.givens.escaping, len(run.escaping_allocas)
-    run.givens.is_exact = False
+    run.givens.leave_out("when an alloca escapes")
     if not run.is_output:
         known.append((extent, run.inst.align))
     elif place >= len(known) or extent is not known[place][0] or run.inst.align < known[place][1]:
@@ -211,5 +213,6 @@ def _lifetime(run: Run, inst: Inst) -> Scalars:
         own.is_alive = either(run.reach, truth(starts), own.is_alive)
         run.memory.log.append(Write(run.reach, own, own.low, own.extent, 1, undefined))
         if not own.is_private:  # others have pointers to it, which we cannot follow
+            run.undefined_if(run.is_last_event)
             run.record(operation(inst), [(pointer.type, run[pointer][0])])
     return []

@@ -20,7 +20,6 @@ from harness.verify.smt.terms import (
     holds,
     less,
     resized,
-    truth,
 )
 
 TABLE = Table()
@@ -77,7 +76,7 @@ def _to_integer(run: Run, inst: Inst, pointer: Scalar) -> Scalar:
 
 @TABLE.elementwise("inttoptr")
 def _from_integer(run: Run, inst: Inst, address: Scalar) -> Scalar:
-    run.givens.is_exact = False
+    run.givens.leave_out("which object an integer points to")
     bits = resized(address.bits, plain_pointer(run, inst.type).bits)
     return Scalar(bits, FALSE, exposed_at(bits))
 
@@ -87,7 +86,7 @@ def _cast(run: Run, inst: Inst, pointer: Scalar) -> Scalar:
     ends = [plain_pointer(run, each.type) for each in (inst, *inst.operands)]
     if not run.machine.have_same_addresses({each.address_space for each in ends}):
         raise Unsupported("a cast between address spaces")
-    run.suspect(equal(pointer.bits, 0))  # null may be valid in just one of them
+    run.suspect(equal(pointer.bits, 0), "casts of null")  # null may be valid in just one of them
     return pointer
 
 
@@ -102,7 +101,7 @@ def inspect(run: Run, pointer: Scalar) -> None:
     """The function looks at the address. We know less of the places of objects than a compiler."""
     run.inspected.append((run.is_here, pointer.origin))
     if any(own.freed_at is None for own in run.objects.values()):
-        run.givens.is_exact = False
+        run.givens.leave_out("where objects lie")
 
 
 def is_dereferenceable(run: Run, pointer: Scalar, type_: Type, size: Term, lasts: bool) -> Term:
@@ -136,19 +135,20 @@ def accessed(run: Run, pointer: Scalar, type_: Type, size: Term, right: int, ali
     if not (run.is_lenient or run.machine.have_same_addresses(run.givens.spaces)):
         raise Unsupported("memory in several address spaces")
     if has_valid_null(run, type_):
-        run.givens.is_exact = False
+        run.givens.leave_out("what lies at null")
     return pointer
 
 
 def _permit(run: Run, own: Object, right: int) -> None:
     if right == rights.WRITE:
         run.undefined_if(~own.is_alive)
-    if own.is_named and right & ~own.rights:
-        # Constant memory is outside a function's promises, and an argument may point to some.
-        is_certain = right == rights.WRITE or own.freed_at is None
-        (run.undefined_if if is_certain else run.suspect)(TRUE)
     general = rights.of_function(run.entry.signature.attributes).general
-    run.suspect(truth(not own.is_named and right & ~general))
+    if right & ~(own.rights if own.is_named else general):
+        # Constant memory is outside a function's promises, and an argument may point to some.
+        if own.is_named and (right == rights.WRITE or own.freed_at is None):
+            run.undefined_if(TRUE)
+        else:
+            run.suspect(TRUE, "which memory it has promised to leave alone")
 
 
 def _keep_apart(run: Run, new: Access) -> None:
@@ -159,5 +159,7 @@ def _keep_apart(run: Run, new: Access) -> None:
             continue
         if any(each.is_noalias for each in pair) and not any(each.is_local for each in pair):
             overlap = old.reach & ~are_apart(old.address, old.size, new.address, new.size)
-            may_be_based_on = any(a.may_escape and not b.is_named for a, b in (pair, pair[::-1]))
-            (run.suspect if may_be_based_on else run.undefined_if)(overlap)
+            if any(a.may_escape and not b.is_named for a, b in (pair, pair[::-1])):
+                run.suspect(overlap, "which pointers are based on a `noalias` argument")
+            else:
+                run.undefined_if(overlap)

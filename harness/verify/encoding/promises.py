@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from harness.ir.values import Inst
 from harness.verify.encoding.run import Run
-from harness.verify.encoding.unknown import holds_pointers
+from harness.verify.encoding.unknown import ANYTHING, holds_pointers
 from harness.verify.langref import limits, rights
 from harness.verify.langref.environment import Environment
 from harness.verify.langref.modules import functions_among, reachable
@@ -14,7 +14,6 @@ from harness.verify.langref.vocabulary import HINTING_METADATA, UNPROVABLE_OF_CA
 from harness.verify.smt.terms import Unsupported
 
 _ENCODED_METADATA = {*limits.METADATA, *HINTING_METADATA, "fpmath", "callees"}
-_UNRESTRICTED = rights.of_function({})
 
 
 def rights_through(side: Environment, number: int) -> int:
@@ -25,7 +24,7 @@ def rights_through(side: Environment, number: int) -> int:
 
 
 def _leave_out(run: Run, promise: str) -> None:
-    run.givens.is_exact = False
+    run.givens.leave_out(promise)
     if run.is_output:
         raise Unsupported(promise)
 
@@ -33,7 +32,7 @@ def _leave_out(run: Run, promise: str) -> None:
 def check_metadata(run: Run, inst: Inst) -> None:
     for kind in sorted(inst.attachments.keys() - _ENCODED_METADATA) if inst.metadata else ():
         if kind == "tbaa" and not inst.callee.startswith("llvm."):  # it is held to the source's
-            run.givens.is_exact = False
+            run.givens.leave_out("!tbaa")
         else:
             _leave_out(run, f"!{kind}")
 
@@ -53,7 +52,7 @@ def check_modelled(run: Run, site: Site) -> None:
 def check_callee(run: Run, site: Site) -> None:
     """One that only computes keeps any promise. We do not follow pointers into any other."""
     numbers = range(len(site.arguments))
-    is_plain = site.rights == _UNRESTRICTED and not site.unprovable and not site.call.tail
+    is_plain = site.rights == ANYTHING and not site.unprovable and not site.call.tail
     is_plain &= all(site.pointer_rights(number) == rights.ANY_USE for number in numbers)
     is_plain &= "null_pointer_is_valid" not in run.entry.function.attributes
     is_plain &= not site.inst.attachments.keys() & {"tbaa", "callees"}

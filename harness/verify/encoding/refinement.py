@@ -74,7 +74,8 @@ class Refinement:
     def _faults(self) -> Iterator[Fault]:
         source, output, is_running = self.source, self.output, self.givens.is_running
         yield from map(Fault, [*output.undefined, output.beyond])
-        self.givens.is_exact &= output.beyond is FALSE
+        if output.beyond is not FALSE:
+            self.givens.leave_out("the later iterations of the output's loops")
         one_goes_on = is_running(source.all_events) | is_running(output.all_events)
         yield Fault(one_goes_on & ~equal(source.all_events, output.all_events))
         yield from self._of_events()
@@ -122,7 +123,8 @@ class Refinement:
             is_null &= truth("null_pointer_is_valid" not in self.source.entry.function.attributes)
             is_free = is_null | origins(expected.origin).get(NO_ORIGIN, FALSE)
             is_same &= is_free | equal(expected.origin, actual.origin)
-            self.givens.is_exact &= expected.origin is actual.origin
+            if expected.origin is not actual.origin:
+                self.givens.leave_out("which pointers are based on one object")
         is_wrong = ~expected.poison & (actual.poison | ~is_same) | self._is_leaked(expected, actual)
         return Fault(reach & is_wrong, actual.bits, format_)
 

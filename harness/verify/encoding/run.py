@@ -18,6 +18,7 @@ from harness.verify.model.paths import Outcome
 from harness.verify.smt.terms import FALSE, TRUE, Term, any_of, either, equal, number
 
 Meaning = Callable[["Run", Inst], Scalars]
+Typed = list[tuple[Type, Scalar]]
 Elementwise = Callable[..., Scalar]
 
 
@@ -72,7 +73,7 @@ class Event(NamedTuple):
     number: Term  # how many came before it
     kind: Hashable  # two can only match if this is the same
     promises: Set[object]  # of which the output may make fewer
-    values: list[tuple[Type, Scalar]]
+    values: Typed
     time: int | None  # of the memory that it sees
 
 
@@ -91,7 +92,7 @@ class Reading(NamedTuple):
 
     place: Hashable  # an argument's number, or an instruction
     reach: Term
-    values: list[tuple[Type, Scalar]]
+    values: Typed
 
 
 class Run:
@@ -154,6 +155,11 @@ class Run:
     def is_here(self) -> Term:
         return self.reach & self.givens.is_running(self.events)
 
+    @property
+    def is_last_event(self) -> Term:
+        """Whether the next one does not return."""
+        return equal(self.events, self.givens.last_event)
+
     @contextmanager
     def only(self, condition: Term) -> Iterator[None]:
         outer, self.reach = self.reach, self.reach & condition
@@ -164,10 +170,10 @@ class Run:
         if (found := self.is_here & condition) is not FALSE:
             self.undefined.append(found)
 
-    def suspect(self, condition: Term) -> None:
+    def suspect(self, condition: Term, what: str) -> None:
         """We cannot tell whether that is undefined. It is for the output, to be safe."""
         if condition is not FALSE:
-            self.givens.is_exact = False
+            self.givens.leave_out(what)
             self.undefined_if(condition if self.is_output else FALSE)
 
     def end_path(self) -> None:
@@ -197,13 +203,10 @@ class Run:
     def record(
         self,
         kind: Hashable,
-        values: list[tuple[Type, Scalar]],
+        values: Typed,
         promises: Set[object] = frozenset(),
         sees_memory: bool = False,
-    ) -> Term:
-        """Gives whether it is the last event, which does not return."""
+    ) -> None:
         time = len(self.memory.log) if sees_memory else None
         self.trace.append(Event(self.reach, self.events, kind, promises, values, time))
-        is_last = equal(self.events, self.givens.last_event)
         self.events += 1
-        return is_last

@@ -23,14 +23,14 @@ from harness.verify.smt.terms import (
     substituted,
 )
 
-SMALL = 16  # bits, of the numbers of objects, events and versions
+SMALL = 16  # bits, of the numbers of objects and events
 # The origin of what is no pointer, of null, and of the bytes of a type that does not fill them.
 NO_ORIGIN, NULL, PADDED = (number(n, SMALL) for n in range(3))
 NAN_BITS = 53  # a sign, and the payload of the widest format
 
 
 class Freedom(Enum):
-    VERSION = auto()  # which of its values an input has, if it has several
+    INPUT = auto()  # the undef bits of one
     UNDEF = auto()
     NAN = auto()
     OTHER = auto()
@@ -39,7 +39,7 @@ class Freedom(Enum):
 class Choice(NamedTuple):
     is_output: bool
     freedom: Freedom
-    input: int  # of which it is a version
+    input: int  # which one, if it is about one
     width: int
     is_lasting: bool = False  # it is made once, as by `freeze`
     number: int = 0
@@ -54,7 +54,7 @@ class Choice(NamedTuple):
 
     @property
     def is_undef(self) -> bool:
-        return self.freedom in (Freedom.VERSION, Freedom.UNDEF) and not self.is_lasting
+        return self.freedom in (Freedom.INPUT, Freedom.UNDEF) and not self.is_lasting
 
 
 class Scalar(NamedTuple):

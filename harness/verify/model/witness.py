@@ -9,8 +9,11 @@ from typing import NamedTuple
 class Given(NamedTuple):
     """One scalar."""
 
-    values: tuple[int, ...]  # several if it comes from undef, and none if it is poison
-    bounds: tuple[int, int] | None = None  # of a pointer's object
+    bits: int
+    undef: int = 0  # those of them that are
+    is_poison: int = False
+    low: int = 0  # the bounds of a pointer's object
+    high: int = 0
 
 
 # An argument's number or an instruction, how often that has run before, and the scalar's number.

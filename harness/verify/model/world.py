@@ -16,7 +16,7 @@ from harness.ir.values import Function, Value, Verbatim
 from harness.verify.langref.environment import Environment
 from harness.verify.model import scalars
 from harness.verify.model.arrays import filled
-from harness.verify.model.choices import UNDEF, Choices, Seen, union
+from harness.verify.model.choices import POISON, UNDEF, Choices, Seen
 from harness.verify.model.inputs import Inputs
 from harness.verify.model.memory import Unknown
 from harness.verify.model.places import Allocation, Kind, Places
@@ -97,20 +97,14 @@ class World:
     def _as_given(
         self, name: str, scalar: Type, allowed: Attributes, given: Given
     ) -> Choices | None:
-        ways = [Choices.exactly(filled(self.count, bits, scalar.bits)) for bits in given.values]
-        if self.inputs.is_for_code and (len(ways) != 1 or given.bounds):
-            return None
-        value = (
-            union(*ways).marked(UNDEF, len(ways) > 1)
-            if ways
-            else Choices.poison(self.count, scalar.bits)
-        )
+        bits, undef = (filled(self.count, each, scalar.bits) for each in given[:2])
+        value = Choices.exactly(bits).with_bits(bits, undef)
+        value = value.marked(UNDEF * bool(given.undef) | POISON * given.is_poison)
         if not (isinstance(scalar, PointerType) and 16 <= scalar.bits <= 64):
             return value
-        if "noalias" in allowed or not given.bounds:
+        if "noalias" in allowed or self.inputs.is_for_code:
             return None
-        address = given.values[0] if ways else 0
-        pointer = self.places.given(name, scalar, address, *given.bounds)
+        pointer = self.places.given(name, scalar, given.bits, given.low, given.high)
         return pointer and value.based_on(pointer.origin)
 
     def _at_random(self, name: str, scalar: Type, allowed: Attributes, is_used: bool) -> Choices:

@@ -13,14 +13,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from harness.verify.smt.terms import FALSE, TRUE, Term, TooLarge, Unsupported, parts
+from harness.verify.smt.terms import FALSE, TRUE, Obstacle, OutOfWork, Term, parts
 
 Model = Mapping[Term, int]
 
 SERVER = [sys.executable, "-P", str(Path(__file__).with_name("server.py"))]
 # Only a solver that hangs meets this limit: a unit of work takes about a hundredth as long.
-SECONDS_FOR_A_UNIT, LEAST_SECONDS = 0.01, 60
-_GATES_FOR_A_UNIT = 100  # which it builds before it begins to count
+SECONDS_FOR_A_UNIT, LEAST_SECONDS = 0.001, 60
+_GATES_FOR_A_UNIT = 10  # which it builds before it begins to count
+_GATES_FOR_A_WEIGHT, _QUANTIFIER_WEIGHT = 20_000, 10
 _QUERY_WORK = 20  # so that a budget also ends a run of easy queries
 # How many gates an operation needs for each pair of bits. Any other needs a few for each bit.
 _QUADRATIC = {"bv_mul": 5, "bv_umul_overflow": 1, "bv_smul_overflow": 5}
@@ -28,7 +29,7 @@ _QUADRATIC |= dict.fromkeys(("bv_udiv", "bv_urem", "bv_sdiv", "bv_srem"), 10)
 _QUADRATIC |= {"fp_add": 3, "fp_mul": 5, "fp_fma": 15, "fp_div": 20, "fp_sqrt": 60}
 
 
-class Failed(Unsupported):
+class Failed(Obstacle):
     """The solver has crashed or hung."""
 
 
@@ -47,22 +48,26 @@ class Solver:
         terms = parts([formula, *asked])
         _check_quantifiers(terms)
         self.work -= _QUERY_WORK
-        if sum(map(_gates, parts([formula]))) > self.work * _GATES_FOR_A_UNIT:
-            raise TooLarge
+        gates = sum(map(_gates, parts([formula])))
+        if gates > self.work * _GATES_FOR_A_UNIT:
+            raise OutOfWork
+        # It takes longer over each step in a large formula, and much longer with quantifiers.
+        weight = 1 + gates // _GATES_FOR_A_WEIGHT
+        weight *= _QUANTIFIER_WEIGHT if any(term.op == "forall" for term in terms) else 1
         place = {term: number for number, term in enumerate(terms)}
         query = {
             "terms": [[t.op, t.sort, [place[a] for a in t.args], _detail(t)] for t in terms],
             "formula": place[formula],
             "wanted": [place[term] for term in asked],
-            "work": self.work,
+            "work": self.work // weight,
         }
         reply = _PROCESS.ask(query, max(self.work * SECONDS_FOR_A_UNIT, LEAST_SECONDS))
-        self.work -= reply["work"]
+        self.work -= reply["work"] * weight
         if reply["result"] == "sat":
             return {term: int(digits, 16) for term, digits in zip(asked, reply["values"])}
         if reply["result"] == "unsat" and self.work >= 0:
             return None
-        raise Unsupported("the solver has used up its budget")
+        raise OutOfWork
 
 
 def _gates(term: Term) -> int:
@@ -81,7 +86,7 @@ def _check_quantifiers(terms: Iterable[Term]) -> None:
     is_bound: set[Term] = set()
     for term in terms:
         if term.op == "float_bits" and term.args[0] in is_bound:
-            raise Unsupported("the bits of a float depend on a choice")
+            raise OutOfWork
         if term.op == "bound" or not is_bound.isdisjoint(term.args):
             is_bound.add(term)
 

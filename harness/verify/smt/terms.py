@@ -17,13 +17,18 @@ Sort = tuple[int, int]
 Rule = Callable[..., "Term | None"]  # it gets the operands, and may give a simpler term
 
 
-class Unsupported(Exception):
-    """It names what we have no formula for, or says why the solver has no answer."""
+class Obstacle(Exception):
+    """Says why there is no answer."""
 
 
-class TooLarge(Unsupported):
-    def __init__(self, what: str = "the formula is too large") -> None:
-        super().__init__(what)
+class Unsupported(Obstacle):
+    def __init__(self, what: str) -> None:
+        super().__init__(f"there is no formula for {what}")
+
+
+class OutOfWork(Obstacle):
+    def __init__(self) -> None:
+        super().__init__("it is beyond the solver's budget")
 
 
 class Term:
@@ -111,7 +116,7 @@ def workspace(steps: int, rules: Mapping[str, Rule]) -> Iterator[None]:
 def spend(steps: int) -> None:
     global _steps_left
     if (_steps_left := _steps_left - steps) < 0:
-        raise TooLarge
+        raise OutOfWork
 
 
 def make(op: str, sort: Sort, args: tuple[Term, ...] = (), detail: Any = ()) -> Term:

@@ -7,15 +7,15 @@ from contextlib import contextmanager
 
 from harness.verify.smt.rules import SIMPLIFICATIONS
 from harness.verify.smt.solver import Solver
-from harness.verify.smt.terms import TooLarge, Unsupported, workspace
+from harness.verify.smt.terms import OutOfWork, Unsupported, workspace
 from harness.verify.verdicts import NotChecked, Trials
 
 TURNS = (2, 8)  # for which loops are followed, one after the other
-_STEPS, _WORK = 150_000, 10_000  # in making the formulas, and in solving them
+_STEPS, _WORK = 150_000, 100_000  # in making the formulas, and in solving them
 
 
-def solver_for(trials: Trials) -> Solver:
-    return Solver(_WORK * trials.proof_budget)
+def solver_for(trials: Trials, share: int = 1) -> Solver:
+    return Solver(_WORK * trials.proof_budget // share)
 
 
 @contextmanager
@@ -26,4 +26,4 @@ def formulas(trials: Trials) -> Iterator[None]:
         except NotChecked as obstacle:  # about a type
             raise Unsupported(obstacle.why.text.removeprefix("cannot model ")) from None
         except RecursionError:
-            raise TooLarge from None
+            raise OutOfWork from None

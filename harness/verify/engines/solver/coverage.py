@@ -15,10 +15,11 @@ from harness.verify.smt.solver import Solver
 from harness.verify.smt.terms import all_of, any_of
 
 _MOST_WITNESSES = 32
+_SHARE = 5  # of the work that a proof may take
 
 
 def extend(runs: Runs, machine: Machine) -> None:
-    solver, sought = budget.solver_for(runs.trials), set[Outcome | Block]()
+    solver, sought = budget.solver_for(runs.trials, _SHARE), set[Outcome | Block]()
     for turns in budget.TURNS:
         if not runs.judged or runs.coverage.missed(runs.reached):
             found = list[Witness]()
@@ -49,10 +50,11 @@ def _search(
     goals = {goal: any_of(run.outcomes[goal]) for goal in missed if goal not in sought}
     while goals and len(found) < _MOST_WITNESSES * runs.trials.proof_budget:
         formula = is_defined & ~run.beyond & any_of(goals.values())
-        if not (own := witnesses.find(runs, [run], formula, solver, list(goals.values()))):
+        if not solver.can_hold(formula):
             is_whole = not solver.can_hold(is_defined & run.beyond)
             runs.coverage.dead.update(goals if is_whole else ())
             return is_whole
+        own = witnesses.find(runs, [run], formula, solver, list(goals.values()))
         found.append(own.witness)
         sought.update(goal for goal, holds in goals.items() if own.model[holds])
         goals = {goal: holds for goal, holds in goals.items() if goal not in sought}

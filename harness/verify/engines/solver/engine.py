@@ -10,7 +10,7 @@ from harness.verify.engines.solver import coverage, proofs
 from harness.verify.langref.environment import Environment
 from harness.verify.runs import Runs
 from harness.verify.smt.solver import Failed
-from harness.verify.smt.terms import Unsupported
+from harness.verify.smt.terms import Obstacle
 from harness.verify.verdicts import Basis
 
 
@@ -36,6 +36,6 @@ class SolverEngine:
 def _as_far_as_possible(runs: Runs) -> Iterator[None]:
     try:
         yield
-    except Unsupported as obstacle:
+    except Obstacle as obstacle:
         runs.proof.obstacle = str(obstacle)
         runs.proof.has_failed |= isinstance(obstacle, Failed)

@@ -10,99 +10,88 @@ from harness.verify.encoding.quantifiers import Quantifiers
 from harness.verify.encoding.refinement import Refinement, givens_for
 from harness.verify.encoding.run import Machine
 from harness.verify.encoding.sameness import is_unchanged
-from harness.verify.encoding.values import Freedom
 from harness.verify.engines.solver import budget, witnesses
 from harness.verify.model.witness import Witness
-from harness.verify.runs import Pair, Runs
-from harness.verify.smt.solver import Failed, Solver
-from harness.verify.smt.terms import FALSE, Unsupported, any_of
+from harness.verify.runs import Pair, Proof, Runs
+from harness.verify.smt.solver import Solver
+from harness.verify.smt.terms import FALSE, OutOfWork, any_of
 from harness.verify.verdicts import Basis
 
-_NOT_CONFIRMED = "the interpreter does not confirm a counterexample"
+# With this in the environment, a counterexample that must replay and does not is an error.
+CHECKING = "HARNESS_CHECK_SOLVER"
 
 
-class _Suspicion(NamedTuple):
+class Suspicion(NamedTuple):
     witness: Witness
-    is_certain: bool
-    needs_more_turns: bool
+    doubt: str  # why the interpreter may not confirm it
+    has_loops: bool
 
 
 def prove(runs: Runs, pair: Pair, machine: Machine) -> None:
     if is_unchanged(runs.case.source, pair.output):
-        runs.proof.basis = Basis.PROVED
+        runs.proof = Proof(Basis.PROVED)
         return
     solver = budget.solver_for(runs.trials)
     for turns in budget.TURNS:
-        attempt = _Attempt(runs, pair, machine, solver, turns)
-        # Undef comes second, since it makes formulas harder and counterexamples stranger.
-        if suspicion := attempt.suspicion(Taint.POISON) or attempt.suspicion(Taint.UNDEF):
-            _replay(runs, suspicion)
-            if not suspicion.needs_more_turns:
-                return
-        elif attempt.has_inputs:
-            runs.proof.basis = Basis.BOUNDED if attempt.is_cut_short else Basis.PROVED
-            runs.proof.turns, runs.proof.obstacle = turns * attempt.is_cut_short, ""
-            if not attempt.is_cut_short:
+        found = attempt(runs, pair, machine, solver, turns)
+        if isinstance(found, Suspicion):
+            runs.proof = Proof(obstacle=found.doubt or "a counterexample does not replay")
+            witnesses.replay(runs, found.witness)  # which ends the search if the output is wrong
+            if not (found.doubt or runs.doubts) and os.environ.get(CHECKING):
+                raise AssertionError(f"@{runs.case.source.function.name} agrees on {found.witness}")
+            if not found.has_loops:
                 return
         else:
-            runs.proof.obstacle = f"no input is defined within {turns} turns of each loop"
+            runs.proof = found
+            if found.basis is Basis.PROVED:
+                return
 
 
-def _replay(runs: Runs, suspicion: _Suspicion) -> None:
-    """It ends the search if the output is wrong."""
-    runs.proof.basis, runs.proof.turns, runs.proof.obstacle = Basis.SAMPLED, 0, _NOT_CONFIRMED
-    witnesses.replay(runs, suspicion.witness)
-    if suspicion.is_certain and not runs.doubts and os.environ.get("HARNESS_CHECK_SOLVER"):
-        raise AssertionError(
-            f"{_NOT_CONFIRMED}: @{runs.case.source.function.name}, {suspicion.witness}"
-        )
+def attempt(
+    runs: Runs, pair: Pair, machine: Machine, solver: Solver, turns: int
+) -> Proof | Suspicion:
+    """Undef comes second, since it makes formulas harder and counterexamples stranger."""
+    for taint in (Taint.POISON, Taint.UNDEF):
+        with budget.formulas(runs.trials):
+            givens = givens_for([runs.case.source, pair.output], pair.keys, taint)
+            refinement = Refinement(givens, machine, turns)
+            if suspicion := _suspicion(runs, refinement, solver):
+                return suspicion
+            if taint is Taint.POISON:
+                proof = _extent(refinement, solver)
+    return proof
 
 
-class _Attempt:
-    def __init__(
-        self, runs: Runs, pair: Pair, machine: Machine, solver: Solver, turns: int
-    ) -> None:
-        self._runs, self._pair, self._machine, self._solver, self._turns = (
-            runs,
-            pair,
-            machine,
-            solver,
-            turns,
-        )
-        self.has_inputs = self.is_cut_short = False
+def _suspicion(runs: Runs, refinement: Refinement, solver: Solver) -> Suspicion | None:
+    """None if there is no counterexample."""
+    givens, sides = refinement.givens, (refinement.source, refinement.output)
+    quantifiers, doubts = Quantifiers(refinement), list[str]()
+    formula = FALSE
+    try:
+        for harder in quantifiers.formulas():
+            if not solver.can_hold(harder):
+                return None
+            formula = harder
+    except OutOfWork as obstacle:
+        if formula is FALSE:
+            raise
+        doubts.append(str(obstacle))
+    found = witnesses.find(runs, sides, formula, solver)
+    if givens.taint is Taint.UNDEF:
+        doubts.append("it may be wrong for an input with undef bits")
+    doubts += [f"the formulas leave out {what}" for what in givens.left_out]
+    if quantifiers.ours or quantifiers.theirs or not found.is_plain:
+        doubts.append("it may be wrong for choices that the interpreter only samples")
+    has_loops = any(side.beyond is not FALSE for side in sides)
+    return Suspicion(found.witness, next(iter(doubts), ""), has_loops)
 
-    def suspicion(self, taint: Taint) -> _Suspicion | None:
-        """None if there is no counterexample."""
-        with budget.formulas(self._runs.trials):
-            givens = givens_for([self._runs.case.source, self._pair.output], self._pair.keys, taint)
-            refinement = Refinement(givens, self._machine, self._turns)
-            found = self._counterexample(refinement)
-            if not found and taint is Taint.POISON:
-                self._measure(refinement)
-            return found
 
-    def _counterexample(self, refinement: Refinement) -> _Suspicion | None:
-        sides, quantifiers = (refinement.source, refinement.output), Quantifiers(refinement)
-        guessed = found = witnesses.find(self._runs, sides, quantifiers.guessed, self._solver)
-        choices = [each.detail for each in (*quantifiers.ours, *quantifiers.theirs)]
-        is_certain = refinement.givens.is_exact and all(
-            c.freedom is Freedom.NAN and not c.is_lasting for c in choices
-        )
-        if guessed and quantifiers.ours:
-            try:
-                found = witnesses.find(self._runs, sides, quantifiers.exact, self._solver)
-            except Failed:
-                raise
-            except Unsupported:
-                is_certain = False
-        has_loops = any(side.beyond is not FALSE for side in sides)
-        return found and _Suspicion(
-            found.witness, is_certain and found.is_plain and not choices, has_loops
-        )
-
-    def _measure(self, refinement: Refinement) -> None:
-        """Whether the proof is about any input at all, and whether it is about all."""
-        source, solver = refinement.source, self._solver
-        is_defined = refinement.assumed & ~any_of(source.undefined)
-        self.has_inputs = solver.can_hold(is_defined & ~source.beyond)
-        self.is_cut_short = solver.can_hold(is_defined & source.beyond)
+def _extent(refinement: Refinement, solver: Solver) -> Proof:
+    """Whether there is no counterexample among all inputs, among some, or among none at all."""
+    source = refinement.source
+    is_defined = refinement.assumed & ~any_of(source.undefined)
+    if not solver.can_hold(is_defined & ~source.beyond):
+        return Proof(obstacle=f"it is not defined within {source.turns} iterations of each loop")
+    if solver.can_hold(is_defined & source.beyond):
+        return Proof(Basis.BOUNDED, source.turns)
+    return Proof(Basis.PROVED)

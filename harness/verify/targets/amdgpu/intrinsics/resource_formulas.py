@@ -13,8 +13,7 @@ from harness.ir.values import Inst, Undef, Value, lanes_of
 from harness.verify.encoding.formats import Format
 from harness.verify.encoding.memory import Change
 from harness.verify.encoding.rounding import Arithmetic, under_flags
-from harness.verify.encoding.run import Meaning, Run
-from harness.verify.encoding.unknown import Typed
+from harness.verify.encoding.run import Meaning, Run, Typed
 from harness.verify.encoding.values import Scalar, Scalars
 from harness.verify.langref.names import operation
 from harness.verify.model import scalars
@@ -24,7 +23,6 @@ from harness.verify.smt.terms import (
     Unsupported,
     any_of,
     either,
-    equal,
     holds,
     joined,
     number,
@@ -115,15 +113,18 @@ def _image(run: Run, inst: Inst) -> Scalars:
 def _happen(run: Run, name: str, values: Scalars) -> None:
     """An image may lie in memory that pointers reach too."""
     typed: Typed = [(I64, each) for each in values]
-    run.undefined_if(equal(run.events, run.givens.last_event))  # it returns
+    run.undefined_if(run.is_last_event)  # it returns
     run.record((name, *(each.bits.sort for each in values)), typed, sees_memory=True)
     run.memory.log.append(Change(run.reach, run.events))
-    run.has_callees, run.givens.is_exact = True, False
+    run.givens.leave_out("what an image holds")
+    run.has_callees = True
 
 
 def _key(run: Run, address: Scalars) -> tuple[list[Term], Term]:
     """What a read depends on, and whether that is poison. It begins an operation."""
-    own, run.givens.is_exact, run.has_callees = run.apart(*address), False, True
+    run.givens.leave_out("what an image or a buffer holds")
+    run.has_callees = True
+    own = run.apart(*address)
     state = [run.events, run.memory.digest(run.uses)]
     return [*(each.bits for each in own), *state], any_of(each.poison for each in own)
 
