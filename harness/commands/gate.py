@@ -26,10 +26,12 @@ from harness.commands.suite_options import (
     JOBS,
     NO_CACHE,
     PARAMETER,
+    PROOF_BUDGET,
     cache_from,
     jobs_from,
     lit_from,
     programs_from,
+    proof_budget_from,
     read_arguments,
     settings_from,
     shard_from,
@@ -49,6 +51,7 @@ from harness.runner.discovery import Found
 from harness.runner.launcher import DEFAULT_TIMEOUT
 from harness.runner.lit_adapter import LastRun, remember
 from harness.runner.tools import Tools
+from harness.verify.reports import budget_option
 
 ERROR_STATUS = 2
 _WRITERS = {"json": Report.to_json, "junit": render.junit, "markdown": render.markdown}
@@ -59,6 +62,7 @@ _FOR_A_RUN = [
     ),
     *SELECTION,
     FAILED,
+    PROOF_BUDGET,
     PARAMETER,
     BUILD,
     *BINARIES,
@@ -120,12 +124,12 @@ def _run(arguments: Arguments) -> Report:
     strict = bool(baseline) if settings.strict is None else settings.strict
     if arguments.given["strict"]:
         strict = arguments.flag("strict")
-    demands = Demands(
-        lit.options, strict, Policy(settings.compilers), settings.skip, settings.ignore
-    )
+    policy, budget = Policy(settings.compilers), proof_budget_from(arguments)
+    demands = Demands(lit.options, strict, policy, settings.skip, settings.ignore, budget)
     identity = None
     if arguments.given["json"]:  # now, before a test can have changed a file
         options = [*lit.options, f"--strict={strict}", f"--shard=K/{shard[1]}"]
+        options += budget_option(budget)
         options += (
             f"--{name}"
             for name in ("changed", "touched", "failed", "write-baseline")

@@ -13,11 +13,13 @@ from harness.cache import Cache
 from harness.commands.selection import FAILED, only_failed, tests_to_run
 from harness.commands.suite_options import (
     NO_CACHE,
+    PROOF_BUDGET,
     TOOL_OPTIONS,
     cache_from,
     default_paths,
     jobs_from,
     lit_from,
+    proof_budget_from,
     read_arguments,
     settings_from,
     tools_from,
@@ -40,6 +42,7 @@ OPTIONS = [
     FAILED,
     Option("verbose", "List the cells that could not be checked", alias="v"),
     *header.RECORDED,
+    PROOF_BUDGET,
     NO_CACHE,
     *TOOL_OPTIONS,
 ]
@@ -66,6 +69,7 @@ def main(words: list[str]) -> int:
         verify=verifies,
         cache=cache_from(arguments) if verifies else Cache(),
         options=lit.options,
+        proof_budget=proof_budget_from(arguments),
     )
     tests = tests_to_run(lit, paths or default_paths())
     tests = only_failed(tests) if arguments.flag("failed") else tests

@@ -12,7 +12,7 @@ from harness.gate.report import Problem, Report
 from harness.git import from_root, root_or_here
 from harness.markup import GITHUB_LIMIT, code_block, fence, printable
 from harness.messages import counted, inert, listed
-from harness.verify.reports import commonest
+from harness.verify.reports import by_basis, commonest
 
 _SHOWN_PROBLEMS, _SHOWN_LINES = 20, 30
 _SHOWN_CHARACTERS = 300  # of a line
@@ -160,6 +160,8 @@ def _stages(report: Report) -> list[tuple[str, str, str]]:
     }
     if cells["waived"]:
         outcomes["verify"] += f", {cells['waived']} waived"
+    if report.bases:
+        outcomes["verify"] += f"; {by_basis(report.bases)}"
     for script, count in Counter(filter(None, (test.other_script for test in tests))).items():
         name = re.sub(r"[^\w.-]", "?", script.rpartition("/")[2])
         outcomes["update"] += f", {counted(count, 'file')} from {name} not checked"

@@ -45,6 +45,7 @@ class TestReport:
     other_script: str = ""  # it wrote the checks, so we cannot tell whether they are stale
     cached: int = 0  # cells whose verdict came from the cache
     left_out: str = ""  # why lit did not run it
+    bases: dict[str, int] = field(default_factory=dict)  # on which its cells agree
 
 
 @dataclass
@@ -120,6 +121,10 @@ class Report:
     @property
     def cells(self) -> Counter[str]:
         return sum((Counter(test.cells) for test in self.tests), Counter[str]())
+
+    @property
+    def bases(self) -> Counter[str]:
+        return sum((Counter(test.bases) for test in self.tests), Counter[str]())
 
     @property
     def reasons(self) -> Counter[str]:

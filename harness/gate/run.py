@@ -89,7 +89,8 @@ def _verify(
 ) -> list[Firings]:
     """Adds the verdicts to the tests, and gives the calls that may show a rule to be needed."""
     subjects, calls = [subject for each in checked for subject in each.subjects or ()], []
-    verdicts = iter(list(cells.verify_all(subjects, cells.Request(cache=cache), jobs)))
+    request = cells.Request(cells.Trials(proof_budget=demands.proof_budget), cache=cache)
+    verdicts = iter(list(cells.verify_all(subjects, request, jobs)))
     for test, each in zip(tests, checked):
         if each.subjects is None:
             continue

@@ -23,7 +23,7 @@ from harness.runner.script import cell_name
 from harness.runner.transcript import Transcript
 from harness.update import updater
 from harness.update.header import is_generated, script_of
-from harness.verify.reports import details, headline
+from harness.verify.reports import budget_option, details, headline
 from harness.verify.suite import cells
 from harness.verify.verdicts import Reason
 
@@ -37,6 +37,7 @@ class Demands:
     policy: Policy = field(default_factory=Policy)
     skipped: Collection[str] = ()  # stages
     ignored: Collection[str] = ()  # findings
+    proof_budget: int = 1
 
 
 class Claim(NamedTuple):
@@ -88,6 +89,7 @@ def add_verdicts(checked: Checked, verified: Sequence[cells.Verified], demands: 
     judged = [(subject, cell) for subject, own in pairs for cell in own.cells]
     report.seconds["verify"] = round(sum(each.seconds for each in verified), 3)
     report.cells = dict(Counter("waived" if c.waiver else c.verdict.value for _, c in judged))
+    report.bases = dict(cells.bases(cell for _, cell in judged))
     report.cached = sum(cell.judgement.is_cached for _, cell in judged)
     report.reasons = dict(cells.reasons(cell for _, cell in judged))
     checked.claims += _miscompiles(judged, demands)
@@ -137,6 +139,7 @@ def _staleness(transcript: Transcript, demands: Demands) -> Iterator[Claim]:
 
 
 def _miscompiles(judged: _Judged, demands: Demands) -> Iterator[Claim]:
+    options = [*demands.options, *budget_option(demands.proof_budget)]
     for subject, cell in judged:
         if cell.verdict is cells.Verdict.AGREES or cell.waiver:
             continue
@@ -149,7 +152,7 @@ def _miscompiles(judged: _Judged, demands: Demands) -> Iterator[Claim]:
         message = f"@{cell.function} {verb} under RUN line {cell.run_line}: {cell.finding}"
         if cell.blame:
             message += f"; {cell.blame}"
-        values, replay = "\n".join(details(cell.judgement)), cell.replay(demands.options)
+        values, replay = "\n".join(details(cell.judgement)), cell.replay(options)
         problem = Problem("verify", name, message, str(cell.path), cell.line, values, replay)
         reason = headline(cell.judgement) if cell.judgement.reason is Reason.FOREIGN else ""
         names = () if differs else [cell_name(cell.function, subject.written)]

@@ -50,6 +50,7 @@ class Request:
     verify: bool = True
     cache: Cache = field(default_factory=Cache)
     options: Sequence[str] = ()  # for the command that replays a miscompile
+    proof_budget: int = 1
 
 
 class State(Enum):
@@ -254,20 +255,23 @@ def _verify(
     transcript: Transcript, checked: list[Checked], request: Request, only: Sequence[str]
 ) -> list[Cell]:
     """Refuses output that is wrong, and gives the other cells that do not agree."""
+    from harness.verify.reports import budget_option
     from harness.verify.suite import cells  # only where it is asked for, as it loads LLVM
 
     sites = {compiler.site for each in checked for compiler in each.owned.compilers}
     sites |= {n for n, site in enumerate(transcript.script.sites) if site.indirect}
     if not all(each.owned.compilers for each in checked):  # any may have made that output
         sites |= set(transcript.script.compilers)
-    wanted = cells.Request(function=request.function, cache=request.cache)
+    trials = cells.Trials(proof_budget=request.proof_budget)
+    wanted = cells.Request(trials, request.function, request.cache)
+    options = [*request.options, *budget_option(request.proof_budget)]
     wrong, unverified = "", []
     for subject in cells.subjects(transcript):
         for cell in cells.verify(subject, wanted) if subject.site in sites else ():
             if only and cell.function not in only:
                 continue
             if cell.verdict is cells.Verdict.DIFFERS and not cell.waiver:
-                wrong += cell.report(request.options)
+                wrong += cell.report(options)
             elif cell.verdict is not cells.Verdict.AGREES:
                 unverified.append(cell)
     if wrong:

@@ -49,6 +49,11 @@ def kind_of(why: Why) -> str:
     return why.text.replace("{}", name) if why.instruction else why.text
 
 
+def budget_option(proof_budget: int) -> list[str]:
+    """For a command that is to repeat a verdict."""
+    return [f"--proof-budget={proof_budget}"] if proof_budget != 1 else []
+
+
 def by_basis(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{counts.get(basis.value, 0)} {basis.value}" for basis in Basis)
 

@@ -16,6 +16,7 @@ collect_ignore = ["Inputs"]  # it has lit suites, which the tests build first
 
 def pytest_configure():
     os.environ.pop("PYTEST_ADDOPTS", None)  # they are not for the pytests that our tests start
+    os.environ["HARNESS_CHECK_SOLVER"] = "1"  # a counterexample that does not replay is an error
 
 
 @pytest.fixture(autouse=True)

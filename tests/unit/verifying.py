@@ -1,7 +1,10 @@
 """Shorthands for the tests of `harness verify`."""
 
 import re
+from contextlib import suppress
 from types import SimpleNamespace
+
+import numpy as np
 
 from harness.ir import llvm
 from harness.ir.source import Source
@@ -9,14 +12,23 @@ from harness.ir.symbols import Symbols
 from harness.runner.command import Command
 from harness.verify import judge as core
 from harness.verify import reports
+from harness.verify.engines.solver.proofs import prove
 from harness.verify.langref.environment import Environment
+from harness.verify.model.behaviour import Differs
+from harness.verify.model.world import Globals
 from harness.verify.parts import ENGINES, IR
+from harness.verify.runs import Refuted, Runs
+from harness.verify.smt.terms import Obstacle
 from harness.verify.suite.modules import Request, judgements
+from harness.verify.targets.amdgpu.intrinsics.formulas import GpuMachine
 from harness.verify.targets.amdgpu.listing import Listing
+from harness.verify.targets.amdgpu.platform import GpuPlatform
 from harness.verify.targets.amdgpu.target import Compiled
-from harness.verify.verdicts import DEFAULT_COUNT, Trials
+from harness.verify.targets.ir.case import IRCase
+from harness.verify.verdicts import DEFAULT_COUNT, NotChecked, Trials
 
 AGREES, DIFFERS, NOT_CHECKED = "agrees", "differs", "not checked"
+PROVED, BOUNDED, SAMPLED = "proved", "bounded", "sampled"
 
 
 def environments(ir, options=""):
@@ -33,13 +45,25 @@ def judge(source, output, trials):
     unit = IR.pair(source, output) if is_ir else Compiled(source, output)
     found = core.Judge(ENGINES, trials).unit(unit)
     return SimpleNamespace(
-        verdict=found.verdict, reason=found.reason, detail=reports.described(found)
+        verdict=found.verdict, reason=found.reason, basis=found.basis, detail=reports.described(found)
     )
 
 
 def refines(source, target, options=""):
     """The judgement on two versions of @f."""
     return judge(environments(source, options)["f"], environments(target, options)["f"], Trials())
+
+
+def proof_of(source, output, trials=None):
+    """What the solver makes of two environments by itself: a basis, or that they differ."""
+    runs = Runs(IRCase(source, output, GpuPlatform, Globals()), trials or Trials())
+    try:
+        with suppress(Obstacle, NotChecked), np.errstate(all="ignore"):
+            runs.case.check_interface()
+            prove(runs, runs.case.pair, GpuMachine(source))
+    except (Refuted, Differs):
+        return DIFFERS
+    return runs.proof.basis.value
 
 
 def runs_as(source, assembly, options="-mcpu=gfx900"):

@@ -29,9 +29,8 @@ _DEEPEST = 4  # calls
 
 
 def encode(run: Run) -> None:
-    run.evaluate = partial(constant, run)
     numbers = range(len(run.entry.function.arguments))
-    run.results = _body(run, [_argument(run, number) for number in numbers])
+    run.results = encode_call(run, [_argument(run, number) for number in numbers])
     run.end_path()
 
 
@@ -56,7 +55,9 @@ def _argument(run: Run, number: int) -> Scalars:
     return [value for _, value in found]
 
 
-def _body(run: Run, arguments: list[Scalars]) -> Scalars:
+def encode_call(run: Run, arguments: list[Scalars]) -> Scalars:
+    """Of the function in the run's environment."""
+    run.evaluate = partial(constant, run)
     function, signature = run.environment.function, run.environment.signature
     given = [
         attributes.under(run, stated, type_, values)
@@ -182,7 +183,7 @@ def _inlined(run: Run, site: Site, arguments: list[Scalars]) -> Scalars:
     promises.check_callee(run, site)
     run.environment, run.depth = callee, run.depth + 1
     try:
-        results = _body(run, arguments)
+        results = encode_call(run, arguments)
     except Unsupported as obstacle:  # half of a function is nothing that even a search can use
         raise Obstacle(*obstacle.args) from None
     for origin, own in run.objects.items():

@@ -10,7 +10,7 @@ from harness.verify.encoding.formats import Format
 from harness.verify.encoding.loose import loosened
 from harness.verify.encoding.rounding import Arithmetic
 from harness.verify.encoding.run import Run, Table
-from harness.verify.encoding.values import Scalar
+from harness.verify.encoding.values import Scalar, pick
 from harness.verify.langref.names import operation
 from harness.verify.smt.floats import as_bits, converted, is_nan, magnitude, negated, rounded
 from harness.verify.smt.rules import as_nan
@@ -41,8 +41,8 @@ def maximum(a: Term, b: Term) -> Term:
     return either(is_higher | is_nan(b), a, b)
 
 
-def _unless_nan(pick: Callable[[Term, Term], Term], a: Term, b: Term) -> Term:
-    return either(is_nan(a), a, either(is_nan(b), b, pick(a, b)))
+def _unless_nan(choose: Callable[[Term, Term], Term], a: Term, b: Term) -> Term:
+    return either(is_nan(a), a, either(is_nan(b), b, choose(a, b)))
 
 
 _COMPUTE: dict[str, Callable[..., Term]] = {
@@ -71,16 +71,11 @@ def _arithmetic(run: Run, inst: Inst, *operands: Scalar) -> Scalar:
 
 
 @TABLE.elementwise("llvm.fmuladd")
-def _multiply_add(run: Run, inst: Inst, *operands: Scalar) -> Scalar:
-    arithmetic, is_split = Arithmetic(run, inst), run.uses.choose()
-    if {arithmetic.result_mode, arithmetic.operand_mode} != {"ieee"}:
-        raise Unsupported("a product that may be flushed before it is added")
-
-    def compute(a: Term, b: Term, c: Term) -> Term:
-        split = rounded("fp_add", rounded("fp_mul", a, b), c)
-        return either(is_split, split, rounded("fp_fma", a, b, c))
-
-    return arithmetic.apply(loosened(arithmetic, inst, compute), *operands)
+def _multiply_add(run: Run, inst: Inst, a: Scalar, b: Scalar, c: Scalar) -> Scalar:
+    arithmetic = Arithmetic(run, inst)
+    fused = arithmetic.apply(loosened(arithmetic, inst, _COMPUTE["llvm.fma"]), a, b, c)
+    split = arithmetic.apply(_COMPUTE["fadd"], arithmetic.apply(_COMPUTE["fmul"], a, b), c)
+    return pick(run.uses.choose(), split, fused)
 
 
 @TABLE.elementwise("frem")
@@ -100,10 +95,10 @@ def _extreme(run: Run, inst: Inst, a: Scalar, b: Scalar) -> Scalar:
 
 
 def extreme(
-    arithmetic: Arithmetic, pick: Callable[[Term, Term], Term], a: Scalar, b: Scalar
+    arithmetic: Arithmetic, choose: Callable[[Term, Term], Term], a: Scalar, b: Scalar
 ) -> Scalar:
     """A signalling NaN either acts as a quiet one, or makes the result a NaN."""
-    format_, result = arithmetic.format, arithmetic.apply(pick, a, b)
+    format_, result = arithmetic.format, arithmetic.apply(choose, a, b)
     signals = format_.is_signalling(a.bits) | format_.is_signalling(b.bits)
     nan = as_bits(format_.number(-1), arithmetic.nan(format_))
     return result.with_bits(either(signals & arithmetic.run.uses.choose(), nan, result.bits))

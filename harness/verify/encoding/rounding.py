@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import combinations
 
 from harness.ir.types import Type
 from harness.ir.values import Inst
@@ -10,7 +11,7 @@ from harness.verify.encoding.formats import Format
 from harness.verify.encoding.run import Run
 from harness.verify.encoding.values import NAN_BITS, Freedom, Scalar
 from harness.verify.smt.floats import as_bits, is_nan, magnitude
-from harness.verify.smt.terms import Term, Unsupported, any_of, either, equal, holds
+from harness.verify.smt.terms import Term, Unsupported, all_of, any_of, either, equal, holds
 
 
 class Arithmetic:
@@ -47,6 +48,11 @@ class Arithmetic:
         exact, may_drop = compute(*numbers), self.run.uses.choose()
         if source.format == self.format:
             may_drop &= any_of(equal(magnitude(exact), magnitude(each)) for each in numbers)
+        if not self.run.is_output and len(numbers) > 1:  # or it may only have rounded to an operand
+            self.run.givens.leave_out("which operations may be dropped, and so flush nothing")
+            one = source.format.power(0)
+            is_trivial = [holds("fp_is_zero", each) | equal(magnitude(each), one) for each in numbers]
+            may_drop &= any_of(all_of(others) for others in combinations(is_trivial, len(numbers) - 1))
         return either(may_drop & ~holds("fp_is_zero", exact) & ~is_nan(exact), exact, flushed)
 
     def read(self, operand: Scalar) -> Scalar:

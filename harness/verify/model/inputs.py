@@ -128,7 +128,7 @@ class Inputs:
                 inst.operands if inst.op in ("getelementptr", "select", "phi", "add") else ()
             ):
                 if isinstance(operand, Const) and abs(operand.signed) <= _LARGEST_OFFSET:
-                    found.add(operand.signed * _stride(inst))
+                    found |= {sign * operand.signed * _stride(inst) for sign in (1, -1)}
         return np.array([offset & ones(64) for offset in sorted(found)], WORD)
 
     def _arranged(self, count: int) -> int:

@@ -146,6 +146,9 @@ class World:
             ]
         return self._answers["argument", number]
 
+    def fix_argument(self, number: int, values: list[Choices]) -> None:
+        self._answers["argument", number] = values
+
     def _new_argument(
         self, name: str, scalar: Type, allowed: Attributes, key: WitnessKey, is_used: bool
     ) -> Choices:

@@ -6,7 +6,9 @@ conditions of paths that meet again, and floats that pass through their bit patt
 
 from __future__ import annotations
 
-from harness.verify.smt.floats import as_bits, as_float, converted, is_nan, magnitude, negated
+from functools import partial
+
+from harness.verify.smt.floats import as_bits, as_float, converted, is_nan, magnitude, negated, rounded
 from harness.verify.smt.terms import (
     FALSE,
     TRUE,
@@ -208,6 +210,13 @@ def _negate(own: Term) -> Term | None:
     return own.args[0] if own.op == "fp_neg" else None
 
 
+def _scale(op: str, a: Term, b: Term, mode: str) -> Term | None:
+    """A negation goes outside a product or a quotient, which rounds alike on both sides of zero."""
+    if mode == "RNE" and a.op == "fp_neg":
+        return negated(rounded(op, a.args[0], b))
+    return negated(rounded(op, a, b.args[0])) if mode == "RNE" and b.op == "fp_neg" else None
+
+
 SIMPLIFICATIONS: dict[str, Rule] = {
     "bv_and": _and,
     "bv_or": _or,
@@ -226,4 +235,6 @@ SIMPLIFICATIONS: dict[str, Rule] = {
     "fp_to_fp_from_bv": _as_float,
     "fp_to_fp_from_fp": _convert,
     "fp_neg": _negate,
+    "fp_mul": partial(_scale, "fp_mul"),
+    "fp_div": partial(_scale, "fp_div"),
 }

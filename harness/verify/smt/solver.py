@@ -61,7 +61,7 @@ class Solver:
             "wanted": [place[term] for term in asked],
             "work": self.work // weight,
         }
-        reply = _PROCESS.ask(query, max(self.work * SECONDS_FOR_A_UNIT, LEAST_SECONDS))
+        reply = PROCESS.ask(query, max(self.work * SECONDS_FOR_A_UNIT, LEAST_SECONDS))
         self.work -= reply["work"] * weight
         if reply["result"] == "sat":
             return {term: int(digits, 16) for term, digits in zip(asked, reply["values"])}
@@ -131,6 +131,6 @@ class _Process:
             self._child, child.returncode = None, 0
 
 
-_PROCESS = _Process()
-atexit.register(_PROCESS.stop)
-os.register_at_fork(after_in_child=_PROCESS.disown)
+PROCESS = _Process()
+atexit.register(PROCESS.stop)
+os.register_at_fork(after_in_child=PROCESS.disown)

@@ -5,8 +5,10 @@ import os
 import pty
 import signal
 import subprocess
+import time
 from pathlib import Path
 
+import psutil
 from projects import BIN, write
 
 RUN = "; RUN: opt -S < %s | FileCheck %s\n"
@@ -64,6 +66,8 @@ def walk(answer, *words):
         screen += chunk
         if screen.endswith(b"[q]uit: "):
             shown, text, screen = shown + screen.decode(), screen.decode(), b""
+            while psutil.Process(pid).status() == psutil.STATUS_RUNNING:
+                time.sleep(0.001)  # Python misses a signal that comes just before it reads
             os.write(terminal, ("\n" if "Enter to" in text else answer(text)).encode())
     os.close(terminal)
     return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), shown + screen.decode()

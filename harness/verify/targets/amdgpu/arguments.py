@@ -52,7 +52,8 @@ def publish(
         start = dispatch.KERNARG + dispatch.PREFIX_SIZE * has_prefix
         for number, (type_, offset, _, is_by_reference) in enumerate(arguments):
             if is_by_reference:
-                world.fix_argument(number, Choices.exactly(filled(world.count, start + offset)))
+                address = Choices.exactly(filled(world.count, start + offset))
+                world.fix_argument(number, [address])
                 continue
             for at, size, value in _in_memory(type_, world.argument(environment.function, number)):
                 world.unknown.put(start + offset + at, size, value)

@@ -84,9 +84,6 @@ class GpuWorld(World):
     def dispatch(self) -> Dispatch:
         return Dispatch(self.inputs, self._source, self.inputs.waves)
 
-    def fix_argument(self, number: int, value: Choices) -> None:
-        self._answers["argument", number] = [value]
-
     def _new_argument(
         self, name: str, scalar: Type, allowed: Attributes, key: WitnessKey, is_used: bool
     ) -> Choices:

@@ -1,0 +1,75 @@
+"""Nothing that is proved differs under sampling, and a plain counterexample replays.
+
+The pairs are neighbours of our tests' functions with what `opt` makes of them, and each of those
+outputs changed once more. HARNESS_FUZZ_SCALE=100 makes 20,000 neighbours.
+"""
+
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+from transcripts import llvm_tools, transcript_of
+from verifying import DIFFERS, PROVED, environments, judge, proof_of
+
+from harness.cache import Cache
+from harness.errors import Error
+from harness.files import decode
+from harness.fuzz.module import parts_of, renamed
+from harness.fuzz.neighbours import neighbour
+from harness.fuzz.plans import source_of
+from harness.verify.suite.subjects import subjects
+from harness.verify.verdicts import Trials
+
+NEIGHBOURS = 200
+SAMPLING = Trials(256, is_capped=True, is_patient=False, proof_budget=0)
+TARGET = "-mtriple=amdgcn -mcpu=gfx1010"
+RUN_LINE = (
+    f"; RUN: opt -S {TARGET} -passes='instcombine<no-verify-fixpoint>,simplifycfg,gvn' < %s\n"
+)
+
+
+def sources(root, llvm, folder):
+    """Each test under LLVM's `opt`, which folds more than ours."""
+    for path in sorted(root.glob("tests/*/*.ll")):
+        lines = [line for line in path.read_text().splitlines(True) if not line.startswith(";")]
+        (copy := folder / path.name).write_text(RUN_LINE + "".join(lines))
+        for subject in subjects(transcript_of(copy, **llvm_tools(llvm, "opt"))):
+            if (source := source_of(subject, 60, Cache())).functions:
+                yield source
+
+
+def pairs(source, count, chance):
+    """The text of a neighbour's module, of its output, and of a mutant of that."""
+    bench, names = source.bench, chance.choices(list(source.functions), k=count)
+    for name in names:
+        text = renamed(neighbour(bench.parts.function(name), bench.parts, bench.call, chance), "f")
+        before = bench.parts.around([text])
+        if not (call := bench.call.again((), before.encode(), 60)).status:
+            parts = parts_of(call.output, "amdgcn", "")
+            mutant = neighbour(parts.function("f"), parts, call, chance)
+            yield before, decode(call.output), parts.around([renamed(mutant, "f")])
+
+
+def test_what_is_proved_agrees(root, llvm, tmp_path, fuzz_scale):
+    found, counts, chance = list(sources(root, llvm, tmp_path)), Counter(), Random(0)
+    while counts["neighbours"] < NEIGHBOURS * fuzz_scale:
+        for before, *outputs in pairs(chance.choice(found), 4, chance):
+            counts["neighbours"] += 1
+            for kind, after in zip(("output", "mutant"), outputs):
+                with suppress(Error):  # the mutant is no valid IR
+                    sides = [environments(each, TARGET)["f"] for each in (before, after)]
+                    proof, sampled = proof_of(*sides), judge(*sides, SAMPLING)
+                    counts[kind, proof, sampled.verdict.value] += 1
+                    if kind == "output" and proof != PROVED and __import__("os").environ.get("DBG"):
+                        print(
+                            proof,
+                            sampled.detail,
+                            before,
+                            after[after.index("define") :].split("\n}")[0],
+                            sep="\n",
+                        )
+                    is_wrong = proof == PROVED and sampled.verdict.value == DIFFERS
+                    assert not is_wrong, f"{before}\n{after}\n{sampled.detail}"
+    print(*sorted(counts.items(), key=str), sep="\n")
+    assert counts["output", PROVED, "agrees"] >= 0.6 * counts["neighbours"]
+    assert counts["mutant", DIFFERS, DIFFERS] >= 0.2 * counts["neighbours"]

@@ -1,0 +1,185 @@
+"""The solver as users meet it: in reports, under its budget, in the cache, and when it fails."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from verifying import AGREES, DIFFERS, NOT_CHECKED, environments, judge, refines, side
+
+from harness.verify.smt import solver
+from harness.verify.targets.amdgpu.listing import Listing
+from harness.verify.verdicts import Trials
+
+# It holds for 1000000007 alone.
+IS_KEY = "%m = mul i32 %x, 77777; %s = lshr i32 %m, 7; %h = xor i32 %m, %s; %key = icmp eq i32 %h, -540949818"
+RARE = f"define i1 @f(i32 %x) {{ {IS_KEY}; ret i1 «%key|false» }}"
+EASY = "define i32 @f(i32 %x) { %r = «mul i32 %x, 8|shl i32 %x, 3»; ret i32 %r }"
+HARD = """define i1 @f(i12 noundef %x, i12 noundef %y) { %q = udiv i12 %x, %y; %p = mul i12 %q, %y
+    %r = icmp ule i12 %p, %x; ret i1 «%r|true» }"""
+LOOP = """define i32 @f(i32 noundef %x) { entry:; br label %l; l:; %i = phi i32 [0, %entry], [%n, %l]
+    %n = add i32 %i, 1; %c = icmp ult i32 %n, %x; br i1 %c, label %l, label %e; e:; {} }"""
+COUNTING = LOOP.replace("{}", "%r = «add i32 %i, 1|add i32 %n, 0»; ret i32 %r")
+
+
+def pair(*cases):
+    """A file with a @src and a @tgt for each."""
+    names = enumerate(cases)
+    texts = (
+        side(c, k).replace("@f(", f"@{s}{n}(")
+        for n, c in names
+        for k, s in ((1, "src"), (2, "tgt"))
+    )
+    Path("t.ll").write_text("\n".join(texts))
+    return "t.ll"
+
+
+def modules(case):
+    for name, number in (("before.ll", 1), ("after.ll", 2)):
+        Path(name).write_text(side(case, number))
+    return "--ir", "after.ll", "before.ll"
+
+
+def verdict(case):
+    return refines(side(case, 1), side(case, 2))
+
+
+def test_each_line_ends_in_its_basis_and_the_summary_counts_them(harness):
+    unknown = "define double @f(double %x) { %y = fadd double %x, «0.0|-0.0»; %r = call double @cos(double %y); ret double %r }"
+    lines = harness("verify", "-v", *modules(f"{unknown}; declare double @cos(double)")).stdout
+    assert lines.split("\n")[0].endswith(" inputs") and "no proof: " in lines
+    proved, bounded, *rest = harness("verify", "-v", pair(EASY, COUNTING)).stdout.splitlines()
+    assert proved.endswith("@src0: proved") and bounded.endswith("iterations up to 8")
+    assert rest == ["  1 proved, 1 bounded, 0 sampled", "2 agree, 0 differ, 0 not checked"]
+
+
+def test_a_counterexample_shows_its_input(harness):
+    found = harness("verify", pair(RARE))
+    assert found.returncode == 1 and "(1000000007)" in found.stdout
+
+
+def test_a_budget_of_zero_goes_without(harness):
+    found = harness("verify", "--proof-budget=0", pair(RARE, EASY))
+    assert found.returncode == 0 and "0 proved, 0 bounded, 2 sampled" in found.stdout
+
+
+def test_a_larger_budget_proves_more(harness):
+    assert "beyond the solver's budget" in harness("verify", "-v", *modules(HARD)).stdout
+    assert ": proved" in harness("verify", "-v", "--proof-budget=30", *modules(HARD)).stdout
+
+
+def test_proofs_are_cached(harness, monkeypatch):
+    case = EASY.replace("mul i32 %x, 8", "udiv i32 %x, 8").replace("shl", "lshr")
+    harness("verify", *modules(case))
+    monkeypatch.setattr(solver.Solver, "model", None)
+    found = harness("verify", "-v", *modules(case)).stdout
+    assert ": proved" in found and "1 of 1 from the cache" in found
+
+
+@pytest.mark.parametrize(
+    "code", ["import os; input(); os.abort()", "import time; time.sleep(600)", "print('{')"]
+)
+def test_a_solver_that_fails_costs_one_proof_and_is_not_cached(harness, monkeypatch, code):
+    case = EASY.replace("mul i32 %x, 8", "udiv i32 %x, 8").replace("shl", "lshr")
+    with monkeypatch.context() as patch:
+        solver.PROCESS.stop()
+        patch.setattr(solver, "SERVER", [sys.executable, "-c", code])
+        patch.setattr(solver, "LEAST_SECONDS", 0.5)
+        patch.setattr(solver, "SECONDS_FOR_A_UNIT", 0)
+        found = harness("verify", "-v", *modules(case))
+    assert found.returncode == 0 and "no proof: the solver has crashed or hung" in found.stdout
+    assert ": proved" in harness("verify", "-v", *modules(case)).stdout
+
+
+def test_the_work_is_the_same_in_every_process_and_after_other_cells(harness):
+    """The server notes what each query took."""
+    spy = f"""import json, runpy
+dumps = json.dumps
+json.dumps = lambda reply: (print(reply, file=open("work", "a")), dumps(reply))[1]
+runpy.run_path({solver.SERVER[-1]!r}, run_name="__main__")"""
+    start = f"""import sys; from harness import cli; from harness.verify.smt import solver
+solver.SERVER[:] = [sys.executable, "-c", {spy!r}]; cli.main(["verify", "-j1", "t.ll"])"""
+    logs = []
+    for seed, cases in enumerate([(HARD, COUNTING, RARE), (RARE, HARD, COUNTING)]):
+        pair(*cases)
+        environment = os.environ | {"PYTHONHASHSEED": str(seed)}
+        subprocess.run([sys.executable, "-c", start], env=environment, check=True)
+        logs.append(sorted(Path("work").read_text().splitlines()))
+        Path("work").unlink()
+    assert logs[0] == logs[1] and any("unknown" in line for line in logs[0])
+
+
+def test_the_gate_counts_bases_and_takes_a_budget(harness):
+    harness("init", "tests")
+    Path("tests/t.ll").write_text(
+        "; RUN: opt -S -passes=instcombine < %s | FileCheck %s\n" + side(EASY, 1)
+    )
+    harness("update", "tests/t.ll")
+    for options, basis in (([], "proved"), (["--proof-budget=0"], "sampled")):
+        found = harness("gate", "tests/t.ll", "--json=r.json", *options)
+        assert found.returncode == 0 and f"1 {basis}" in found.stdout
+        assert json.loads(Path("r.json").read_text())["tests"][0]["bases"] == {basis: 1}
+
+
+def test_a_proof_settles_a_choice_that_sampling_cannot_find():
+    case = "define i32 @f() { %a = freeze i32 poison; %b = xor i32 %a, 70707; %r = add i32 %b, 99; ret i32 «%r|12345» }"
+    sides = [environments(side(case, number))["f"] for number in (1, 2)]
+    assert judge(*sides, Trials(proof_budget=0)).verdict.value == NOT_CHECKED
+    assert judge(*sides, Trials()).verdict.value == AGREES
+
+
+def test_a_source_that_few_inputs_define_is_judged_on_those():
+    case = (
+        f"define i32 @f(i32 %x) {{ {IS_KEY}; call void @llvm.assume(i1 %key); ret i32 «%x|{{}}» }}"
+    )
+    assert verdict(case.replace("{}", "1000000007")).verdict.value == AGREES
+    assert verdict(case.replace("{}", "1000000008")).verdict.value == DIFFERS
+
+
+MISSED = {
+    "branch": f"{IS_KEY}; br i1 %key, label %a, label %b; a:; ret i32 «1|2»; b:; ret i32 0",
+    "select": f"{IS_KEY}; %r = select i1 %key, i32 «1|2», i32 0; ret i32 %r",
+    "case": f"{IS_KEY}; switch i32 %h, label %b [i32 7, label %a i32 70707, label %a]; a:; %d = and i32 %h, 32; %r = «lshr|shl» i32 %d, 1; ret i32 %r; b:; ret i32 0",
+    "loaded": f"%x = load i32, ptr %p; {IS_KEY}; %r = select i1 %key, i32 «1|2», i32 0; ret i32 %r",
+    "answer": f"%x = call i32 @g(); {IS_KEY}; %r = select i1 %key, i32 «1|2», i32 0; ret i32 %r",
+}
+
+
+@pytest.mark.parametrize("body", MISSED.values(), ids=MISSED)
+def test_inputs_are_found_for_what_sampling_missed_in_assembly(llvm, body):
+    parameter = "ptr %p" if body.startswith("%x =") else "i32 %x"
+    case = f"define i32 @f({parameter}) {{ {body} }}; declare hidden i32 @g()"
+    source, found = environments(side(case, 1), "-mcpu=gfx900")["f"], []
+    for number, budget in ((1, 1), (2, 0), (2, 1)):
+        command = [llvm / "llc", "-mtriple=amdgcn", "-mcpu=gfx900"]
+        code = subprocess.run(command, input=side(case, number), capture_output=True, text=True)
+        found.append(judge(source, Listing(code.stdout), Trials(proof_budget=budget)).verdict.value)
+    assert found == [AGREES, AGREES, DIFFERS]
+
+
+def test_a_block_is_named_unless_it_was_run_or_is_dead(harness):
+    def named(condition, *options):
+        body = f"{condition}; br i1 %key, label %rare, label %usual; rare:; ret i32 1; usual:; ret i32 0"
+        case = f"define i32 @f(i32 %x) {{ %y = call i32 @isdigit(i32 1); «|%z = call i32 @isdigit(i32 2)»; {body} }}"
+        report = harness(
+            "verify", "-v", *options, *modules(f"{case}; declare i32 @isdigit(i32)")
+        ).stdout
+        assert "1 sampled" in report
+        return "neither run nor shown to be dead: %rare" in report
+
+    assert named(IS_KEY, "--proof-budget=0") and not named(IS_KEY)
+    assert not named("%odd = or i32 %x, 1; %key = icmp eq i32 %odd, 0")
+    assert named(
+        f"%w = zext i32 %x to i256; %p = mul i256 %w, %w; %q = urem i256 %p, {3**40}; %key = icmp eq i256 %q, 5"
+    )
+
+
+def test_pointers_are_drawn_close_together_at_the_offsets_in_use():
+    case = """define i8 @f(ptr %to, ptr %from) { %at = getelementptr i8, ptr %from, i64 {}
+        %early = load i8, ptr %at; %next = getelementptr i8, ptr %to, i64 0; store i8 77, ptr %next
+        %late = load i8, ptr %at; ret i8 «%late|%early» }"""
+    for offset in (3, -12, 200):
+        sides = [environments(side(case.replace("{}", str(offset)), n))["f"] for n in (1, 2)]
+        assert judge(*sides, Trials(proof_budget=0)).verdict.value == DIFFERS
