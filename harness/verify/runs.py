@@ -38,6 +38,8 @@ _ENUMERATED_STEPS = 200  # of a source that we run for each value of a byte
 class Pair(NamedTuple):
     output: Environment
     keys: Mapping[tuple[int, str], str]  # by side and name, of the globals that have another name
+    reached: Sequence[Function]  # the output, and the functions that it may call
+    coverage: Coverage  # of those
 
 
 class Case(Protocol):
@@ -79,7 +81,6 @@ class Proof:
     basis: Basis = Basis.SAMPLED
     turns: int = 0  # of each loop, if it is bounded
     obstacle: str = ""  # to a proof
-    has_failed: bool = False  # the solver did, which it may not another time
 
 
 class Refuted(Exception):
@@ -92,8 +93,8 @@ class Runs:
         self.case, self.trials = case, trials
         self.evidence, self.coverage, self.proof = Evidence(), Coverage(), Proof()
         self.is_over_budget = self.has_returned = self.is_undefined_later = False
-        self.reads_after_a_write = False
-        self.tried = self.judged = self.steps = 0
+        self.reads_after_a_write = self.has_solver_failed = False
+        self.tried = self.judged = self.unexplained = self.steps = 0
         self.doubts: dict[Why, None] = {}  # for which the verdict cannot be "agrees"
         self.obstacle = ""  # for which we abandoned inputs in the source
 
@@ -115,10 +116,11 @@ class Runs:
     def conclusion(self) -> Agreement:
         """Raises `NotChecked` for what the runs cannot have shown."""
         proof = self.proof
+        if proof.basis is Basis.PROVED and CHOICE in self.doubts:
+            del self.doubts[CHOICE]  # the source has the choice which we could not find
+            self.judged += self.unexplained
         for doubt in self.doubts:
-            # A proof shows that the source has the choice which we could not find.
-            if doubt != CHOICE or proof.basis is not Basis.PROVED:
-                raise NotChecked(doubt.text, doubt.instruction, doubt.reason)
+            raise NotChecked(doubt.text, doubt.instruction, doubt.reason)
         if not self.judged and self.obstacle:
             cause = f"cannot follow the IR to its end on any input: {self.obstacle}"
             raise NotChecked(cause, reason=Reason.NO_EVIDENCE)
@@ -142,7 +144,7 @@ class Runs:
             proof.turns,
             proof.obstacle,
             blocks,
-            proof.has_failed,
+            self.has_solver_failed,
         )
 
     def gap(self) -> str:
@@ -158,6 +160,7 @@ class Runs:
         if not is_undef and (left & unsure.get(CHOICE, np.False_)).any():
             _, left, _ = self._explain(world, left, BYTE)
         self.judged += int((judged & ~left).sum())
+        self.unexplained += int((judged & left).sum())
         # Of what undef allows we list only a part, so there a mismatch is to be expected.
         reasons = (why for why, inputs in unsure.items() if (inputs & left).any())
         reasons = (why for why in reasons if not (is_undef and why in (CHOICE, PLACEMENT)))

@@ -45,7 +45,10 @@ def judge(source, output, trials):
     unit = IR.pair(source, output) if is_ir else Compiled(source, output)
     found = core.Judge(ENGINES, trials).unit(unit)
     return SimpleNamespace(
-        verdict=found.verdict, reason=found.reason, basis=found.basis, detail=reports.described(found)
+        verdict=found.verdict,
+        reason=found.reason,
+        basis=found.basis,
+        detail=reports.described(found),
     )
 
 

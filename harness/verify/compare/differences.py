@@ -131,7 +131,10 @@ def allowed_rows(expected: Seen, actual: Choices) -> Mask:
         split = actual.rows(is_split)
         padding = ones(64) ^ ones(min(expected.type.bits or 64, 64))
         is_padded = (allowed.has(PADDED) & actual.has(PADDED))[split.owner]
-        samples = split.with_bits(split.bits, split.loose & ~(WORD(padding) * is_padded)).sampled()
+        # A bit that is loose in all of them need not be tried both ways.
+        free = np.bitwise_and.reduceat(allowed.loose, starts(allowed.sizes))[split.owner]
+        free = free | WORD(padding) * is_padded
+        samples = split.with_bits(split.bits, split.loose & ~free).sampled()
         is_missed = samples.inputs_among(~_covered(allowed, samples))
         is_covered |= is_split & ~is_missed[actual.owner] & ~samples.has(PARTIAL)[actual.owner]
     return is_covered

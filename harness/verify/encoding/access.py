@@ -75,6 +75,7 @@ def _scalar_of(run: Run, scalar: Type, bytes_: Scalars) -> Scalar:
         is_padded = all_of(origins(each.origin).get(PADDED, FALSE) for each in bytes_)
         poison |= ~is_padded & ~equal(bits >> scalar.bits, 0)
     if not isinstance(scalar, PointerType):
+        run.read_as_numbers += ((run.is_here, each.origin) for each in bytes_)
         return Scalar(resized(bits, scalar.bits), poison)
     is_whole, any_object = all_of(equal(each.origin, first) for each in bytes_), exposed_at(bits)
     origin = with_origins(first, lambda each: any_object if each in (NO_ORIGIN, PADDED) else each)
@@ -89,18 +90,10 @@ def _load(run: Run, inst: Inst) -> Scalars:
         return []
     pointer = accessed(run, given, operand.type, given.bits.like(size), READ, inst.align)
     is_stale, found = _is_stale(run, pointer, operand.type), []
+    uses, now = run.new_uses(), len(run.memory.log)
     for scalar, offset in scalars.in_memory(inst.type, run.layout):
         own, align = pointer.with_bits(pointer.bits + offset), gcd(inst.align, offset)
-        bytes_ = _bytes(
-            run,
-            own,
-            operand.type,
-            scalars.size(scalar),
-            align,
-            run.reach,
-            run.new_uses(),
-            len(run.memory.log),
-        )
+        bytes_ = _bytes(run, own, operand.type, scalars.size(scalar), align, run.reach, uses, now)
         found.append((scalar, _scalar_of(run, scalar, bytes_).poisoned(is_stale)))
     run.readings.append(Reading(inst, run.reach, found))
     values = from_stored(run, inst.type, [value for _, value in found])
@@ -118,9 +111,9 @@ def _store(run: Run, inst: Inst) -> Scalars:
     is_padded = size > sum(scalars.size(scalar) for scalar, _ in places)
     if isinstance(value.type, StructType | ArrayType) and is_padded:
         _write(run, pointer, operand.type, length, 1, undefined)
-    for (scalar, offset), stored in zip(places, to_stored(run, value.type, run[value])):
+    stored = [constants.in_whole_bytes(run, e) for e in to_stored(run, value.type, run[value])]
+    for (scalar, offset), content in zip(places, run.memory.stored(stored)):
         own, length = pointer.with_bits(pointer.bits + offset), length.like(scalars.size(scalar))
-        content = run.memory.stored(constants.in_whole_bytes(run, stored))
         _write(run, own, operand.type, length, gcd(inst.align, offset), content)
     return []
 
@@ -170,7 +163,7 @@ def _fill(run: Run, inst: Inst) -> Scalars:
     (byte,) = run[value]
 
     def content(span: Span, offset: Term, uses: Uses) -> Scalars:
-        return [uses.take(byte) for _ in range(span.size)]
+        return [uses.take(byte)] * span.size
 
     with run.only(~equal(length, 0)):
         _write(

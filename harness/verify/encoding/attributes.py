@@ -13,20 +13,17 @@ from harness.verify.model import scalars
 from harness.verify.smt.terms import FALSE, Unsupported, any_of, equal, less
 
 
-def under(
-    run: Run, attributes: Attributes, type_: Type, values: Scalars, lasts: bool = True
-) -> Scalars:
-    """What is dereferenceable stays so, unless it is only said of a call's argument."""
-    if "byval" in attributes:
+def under(run: Run, attributes: Attributes, type_: Type, values: Scalars) -> Scalars:
+    if "byval" in attributes and not run.is_lenient:
         raise Unsupported("byval")
     if "sret" in attributes and "align" not in attributes:
         pointee = run.module.type(attributes["sret"])
         attributes = {**attributes, "align": str(run.layout.alignment(pointee))}
     pairs = zip(scalars.scalar_types(type_), values)
-    return [_under(run, attributes, *pair, lasts) for pair in pairs] if attributes else values
+    return [_under(run, attributes, *pair) for pair in pairs] if attributes else values
 
 
-def _under(run: Run, attributes: Attributes, scalar: Type, value: Scalar, lasts: bool) -> Scalar:
+def _under(run: Run, attributes: Attributes, scalar: Type, value: Scalar) -> Scalar:
     bits, is_ruled_out = value.bits, FALSE
     if "range" in attributes:
         spans = limits.ranges(attributes["range"], scalar.bits)
@@ -43,9 +40,9 @@ def _under(run: Run, attributes: Attributes, scalar: Type, value: Scalar, lasts:
     for name in filter(attributes.__contains__, limits.POINTEES):
         sizes[name] = run.layout.allocation_size(run.module.type(attributes[name]))
     if sizes or "noundef" in attributes:
-        value = run.defined(value)
+        value = run.settle(value)
     for name, size in sizes.items():
         is_excused = equal(value.bits, 0) if name == "dereferenceable_or_null" else FALSE
-        is_kept = is_dereferenceable(run, value, scalar, bits.like(size), lasts)
+        is_kept = is_dereferenceable(run, value, scalar, bits.like(size))
         run.undefined_if(~is_kept & ~is_excused)
     return value

@@ -1,4 +1,4 @@
-"""Encodes a function: its arguments, each instruction, the functions that it calls, its result."""
+"""Encodes one call of a function: each instruction, and the functions that it calls in turn."""
 
 from __future__ import annotations
 
@@ -7,52 +7,24 @@ from dataclasses import replace
 from functools import partial
 
 from harness.ir import ops, types
-from harness.ir.types import METADATA, PointerType
+from harness.ir.types import METADATA
 from harness.ir.values import Inst
 from harness.verify.encoding import attributes, promises, unknown
 from harness.verify.encoding.constants import constant
 from harness.verify.encoding.control import Walk
 from harness.verify.encoding.memory import Change
-from harness.verify.encoding.objects import address_of, has_valid_null, is_volatile, may_escape
+from harness.verify.encoding.objects import address_of, has_valid_null, is_volatile
 from harness.verify.encoding.rounding import under_flags
-from harness.verify.encoding.run import Meaning, Reading, Run
-from harness.verify.encoding.values import NO_ORIGIN, Scalar, Scalars
-from harness.verify.langref import limits, rights
+from harness.verify.encoding.run import Meaning, Run
+from harness.verify.encoding.values import Scalar, Scalars
+from harness.verify.langref import limits
 from harness.verify.langref.names import name_among
 from harness.verify.langref.sites import Site
-from harness.verify.langref.vocabulary import UNPROVABLE_OF_CALLS
 from harness.verify.model import scalars
-from harness.verify.smt.terms import FALSE, TRUE, Obstacle, Unsupported, equal, truth
+from harness.verify.smt.terms import FALSE, Obstacle, Unsupported, equal, truth
 from harness.verify.smt.terms import unknown as variable
 
 _DEEPEST = 4  # calls
-
-
-def encode(run: Run) -> None:
-    numbers = range(len(run.entry.function.arguments))
-    run.results = encode_call(run, [_argument(run, number) for number in numbers])
-    run.end_path()
-
-
-def _argument(run: Run, number: int) -> Scalars:
-    givens, argument = run.givens, run.entry.function.arguments[number]
-    stated, found = run.entry.signature.parameters[number][1], []
-    for element, scalar in enumerate(scalars.scalar_types(argument.type)):
-        name = f"argument {number} {element}"
-        value = givens.input(name, scalars.width(scalar), [], run.new_uses())
-        if "noundef" in givens.sides[0].signature.parameters[number][1]:
-            value = Scalar(value.without_undef.bits)
-        origin = givens.origin(name) if isinstance(scalar, PointerType) else NO_ORIGIN
-        if origin is not NO_ORIGIN:
-            own = givens.foreign(origin, scalar.bits, has_valid_null(run, scalar))
-            own.rights = promises.rights_through(run.entry, number)
-            own.is_noalias, own.may_escape = "noalias" in stated, may_escape(argument)
-            run.objects[origin] = own
-            if own.rights != rights.ANY_USE or stated.keys() & {"sret", *UNPROVABLE_OF_CALLS}:
-                givens.leave_out("some promises about its arguments")
-        found.append((scalar, value._replace(origin=origin)))
-    run.readings.append(Reading(number, TRUE, found))
-    return [value for _, value in found]
 
 
 def encode_call(run: Run, arguments: list[Scalars]) -> Scalars:
@@ -71,11 +43,15 @@ def encode_call(run: Run, arguments: list[Scalars]) -> Scalars:
     results = attributes.under(run, signature.keywords, function.result_type, results)
     for (type_, stated), values in zip(signature.parameters, given):
         if "returned" in stated:
-            run.suspect(truth(type_ is not function.result_type), "`returned`")
-            for result, value in zip(results, values) if type_ is function.result_type else ():
-                is_same = equal(result.without_undef.bits, value.without_undef.bits)
-                run.suspect(~is_same & ~value.poison, "`returned`")
+            _check_returned(run, results, values, type_ is function.result_type)
     return results
+
+
+def _check_returned(run: Run, results: Scalars, argument: Scalars, has_same_type: bool) -> None:
+    run.suspect(truth(not has_same_type), "`returned`")
+    for result, value in zip(results, argument) if has_same_type else ():
+        is_same = equal(result.without_undef.bits, value.without_undef.bits)
+        run.suspect(~is_same & ~value.poison, "`returned`")
 
 
 def _execute(run: Run, inst: Inst) -> Scalars:
@@ -90,7 +66,7 @@ def _execute(run: Run, inst: Inst) -> Scalars:
             raise Unsupported(f"the instruction {inst.op}")
         return run.machine.meanings[inst.op](run, inst)
     except Unsupported:
-        if not run.is_lenient or inst.next.op == "end":
+        if not run.is_lenient:
             raise
         return _anything(run, inst)
 
@@ -101,13 +77,16 @@ def _anything(run: Run, inst: Inst) -> Scalars:
         epoch = variable(f"epoch {len(run.memory.log)}", run.events.width)
         run.memory.log.append(Change(run.reach, epoch))
     run.new_uses()
-    return unknown.answer(run, f"anything {len(run.readings)}", [])
+    return unknown.answer(run, f"anything {run.is_output} {len(run.readings)}", [])
 
 
 def _call(run: Run, inst: Inst) -> Scalars:
     site, module = Site(inst, inst.callee, run.module), run.module
     if module.variable(inst.callee) or not site.fits_declaration:
         raise Unsupported("a call that does not fit its callee")
+    is_among_branches = run.callees or len(run.entry.function.blocks) > 1
+    if site.has("convergent") and is_among_branches and not run.is_lenient:
+        raise Unsupported("a convergent call among branches")
     arguments = [_passed(run, site, number) for number in range(len(site.arguments))]
     if meaning := _meaning_of(run, site):
         own = copy(inst)
@@ -131,7 +110,7 @@ def _passed(run: Run, site: Site, number: int) -> Scalars:
     for stated in site.parameters[number] if values else ():
         if site.callee.startswith("llvm.masked"):  # it is that of the elements that are enabled
             raise Unsupported("a masked access")
-        values = attributes.under(run, stated, operand.type, values, lasts=False)
+        values = attributes.under(run, stated, operand.type, values)
     return values
 
 
@@ -144,24 +123,23 @@ def _meaning_of(run: Run, site: Site) -> Meaning | None:
 
 
 def _of_function(run: Run, site: Site, arguments: list[Scalars]) -> Scalars:
-    inst = site.inst
-    if site.callee in run.module.functions and site.signature and not site.signature.is_replaceable:
+    inst, is_defined = site.inst, promises.is_certain(run, site.callee)
+    if is_defined:
         results = _inlined(run, site, arguments)
     else:
         results = unknown.call(run, site, arguments, _callee(run, site))
-    for number, values in enumerate(arguments):
-        if "returned" in site.parameter(number) and site.callee not in run.module.functions:
-            if site.arguments[number].type is not inst.type:
-                raise Unsupported("a `returned` argument of another type")
+    for number, (operand, values) in enumerate(zip(site.arguments, arguments)):
+        if "returned" in site.parameter(number) and (is_defined or operand.type is not inst.type):
+            _check_returned(run, results, values, operand.type is inst.type)
+        elif "returned" in site.parameter(number):
             results = values
-    results = [
-        under_flags(run, inst, *pair) for pair in zip(scalars.scalar_types(inst.type), results)
-    ]
+    pairs = zip(scalars.scalar_types(inst.type), results)
+    results = [under_flags(run, inst, *pair) for pair in pairs]
     if inst.flags & {"nnan", "ninf"}:  # they are about the arguments too
         for scalar, value in unknown.typed(site.arguments, arguments):
             flagged = under_flags(run, inst, scalar, value._replace(poison=FALSE))
-            pairs = (run.apart(each, flagged) for each in results)
-            results = [result.poisoned(operand.poison) for result, operand in pairs]
+            results, (operand_,) = run.apart(results, [flagged])
+            results = [each.poisoned(operand_.poison) for each in results]
     return results
 
 
@@ -178,16 +156,20 @@ def _callee(run: Run, site: Site) -> Scalar | None:
 def _inlined(run: Run, site: Site, arguments: list[Scalars]) -> Scalars:
     outer, values, known = run.environment, run.values, set(run.objects)
     callee = replace(outer, function=run.module.functions[site.callee])
-    if run.depth >= _DEEPEST or site.call.bundles or callee.signature.is_variadic:
-        raise Unsupported("calls that go too deep")
+    if site.callee in (run.entry.function.name, *run.callees) or len(run.callees) >= _DEEPEST:
+        raise Unsupported("calls that recurse or go deep")
+    if site.call.bundles or callee.signature.is_variadic:
+        raise Unsupported(f"the operands of a call of @{site.callee}")
     promises.check_callee(run, site)
-    run.environment, run.depth = callee, run.depth + 1
+    run.environment, run.has_callees = callee, True
+    run.callees.append(site.callee)
     try:
         results = encode_call(run, arguments)
     except Unsupported as obstacle:  # half of a function is nothing that even a search can use
         raise Obstacle(*obstacle.args) from None
     for origin, own in run.objects.items():
         if own.is_local and origin not in known:
-            own.exists = own.exists & ~run.reach
-    run.environment, run.depth, run.values = outer, run.depth - 1, values
+            own.is_popped |= run.reach
+    run.callees.pop()
+    run.environment, run.values, run.inst = outer, values, site.inst
     return results

@@ -9,7 +9,7 @@ from harness.ir.values import Aggregate, Const, Undef, Value, Verbatim
 from harness.verify.encoding.memory import split
 from harness.verify.encoding.objects import address_of, exposed_at, has_valid_null
 from harness.verify.encoding.run import Run
-from harness.verify.encoding.values import NULL, PADDED, Freedom, Scalar, Scalars, Uses, pick
+from harness.verify.encoding.values import NULL, PADDED, Scalar, Scalars, Uses, pick
 from harness.verify.encoding.vectors import to_stored
 from harness.verify.model import scalars
 from harness.verify.smt.terms import FALSE, TRUE, Term, Unsupported, equal, joined, number
@@ -18,16 +18,17 @@ _MOST_BYTES = 2048  # of a constant that is read
 
 
 def constant(run: Run, value: Value) -> Scalars:
-    types = scalars.scalar_types(value.type)
+    types, uses = scalars.scalar_types(value.type), Uses(run.is_output)
     match value:
         case Const(bits):
             return [_scalar(run, value.type, bits)]
         case Undef(poison=True):
             return [Scalar.poisonous(scalars.width(each)) for each in types]
         case Undef():
-            return [_undef(run, scalars.width(each)) for each in types]
+            run.givens.has_choices = True
+            return [Scalar(uses.choose(scalars.width(each))) for each in types]
         case Aggregate(elements):
-            return [scalar for element in elements for scalar in constant(run, element)]
+            return [each for own in elements for each in uses.take_together(constant(run, own))]
     assert isinstance(value, Verbatim)
     text = value.text
     if text == "zeroinitializer":
@@ -40,15 +41,11 @@ def constant(run: Run, value: Value) -> Scalars:
         return [Scalar(number(int(text[3:], 16), 16))]
     if text.startswith("0x") or "inrange" in text:
         raise Unsupported(f"the constant {text}")
-    inst, uses = run.module.expression(text), run.uses
+    inst, outer = run.module.expression(text), run.uses
     if inst.op not in run.machine.meanings:
         raise Unsupported(f"the constant {text}")
-    found, run.uses = run.machine.meanings[inst.op](run, inst), uses
+    found, run.uses = run.machine.meanings[inst.op](run, inst), outer
     return found
-
-
-def _undef(run: Run, width: int) -> Scalar:
-    return Scalar(Uses(run.is_output).choose(width, Freedom.UNDEF))
 
 
 def _scalar(run: Run, scalar: Type, bits: int) -> Scalar:
@@ -63,9 +60,7 @@ def in_whole_bytes(run: Run, value: Scalar) -> Scalar:
     if padding := -value.bits.width % 8:
         uses = Uses(run.is_output)
         value = uses.take(value)
-        return Scalar(
-            joined([value.bits, uses.choose(padding, Freedom.UNDEF)]), value.poison, PADDED
-        )
+        return Scalar(joined([value.bits, uses.choose(padding)]), value.poison, PADDED)
     return (
         Scalar(value.bits, value.poison)
         if value.bits.value == 0 and value.origin is NULL
@@ -91,7 +86,7 @@ def bytes_at(run: Run, initializer: Value, offset: Term, size: int) -> Scalars:
 
 def _bytes(run: Run, value: Value) -> Scalars:
     type_, layout = value.type, run.layout
-    found = [_undef(run, 8)] * layout.allocation_size(type_)
+    found = [Scalar(Uses(run.is_output).choose(8))] * layout.allocation_size(type_)
     match value:
         case Undef(poison=True):
             found = [Scalar(number(0, 8), TRUE)] * len(found)

@@ -10,10 +10,10 @@ from harness.ir import cfg
 from harness.ir.values import Block, Const, Inst, Value
 from harness.verify.encoding.rounding import under_flags
 from harness.verify.encoding.run import Run
-from harness.verify.encoding.values import Scalars, pick
+from harness.verify.encoding.values import SMALL, Scalars, pick
 from harness.verify.model import scalars
 from harness.verify.model.paths import decided_by
-from harness.verify.smt.terms import FALSE, TRUE, Term, any_of, either, equal, spend
+from harness.verify.smt.terms import FALSE, TRUE, Term, any_of, either, equal, spend, unknown
 
 
 class _Arrival(NamedTuple):
@@ -94,6 +94,8 @@ class Walk:
             results = [scalar for each in inst.operands for scalar in run[each]]
             arrival = _Arrival(run.reach, run.events, {self._order[0]: results})
             self._returned = self._returned.joined_by(arrival) if self._returned else arrival
+        elif inst.next.op == "end" and inst.op != "unreachable":
+            self._leave_somehow(inst)
         elif inst.op == "unreachable":
             run.undefined_if(TRUE)
             run.end_path()
@@ -103,6 +105,15 @@ class Walk:
             for element, each in enumerate(run[truth] if (truth := decided_by(inst)) else ()):
                 run.note_outcome(element, 0, ~each.poison & ~each.bits)
                 run.note_outcome(element, 1, ~each.poison & each.bits)
+
+    def _leave_somehow(self, inst: Inst) -> None:
+        """An invoke or the like, for which only a lenient run has a result."""
+        run = self._run
+        run.values[inst] = self._execute(run, inst)
+        assert inst.block
+        way = unknown(f"way {run.is_output} {len(run.readings)}", SMALL)
+        for number, target in enumerate(cfg.successors(inst.block)):
+            self._enter(inst, target, equal(way, number))
 
     def _branch(self, inst: Inst) -> None:
         run = self._run

@@ -17,7 +17,6 @@ from harness.verify.smt.rules import as_nan
 from harness.verify.smt.terms import (
     FALSE,
     Term,
-    Unsupported,
     either,
     holds,
     make,
@@ -75,7 +74,7 @@ def _multiply_add(run: Run, inst: Inst, a: Scalar, b: Scalar, c: Scalar) -> Scal
     arithmetic = Arithmetic(run, inst)
     fused = arithmetic.apply(loosened(arithmetic, inst, _COMPUTE["llvm.fma"]), a, b, c)
     split = arithmetic.apply(_COMPUTE["fadd"], arithmetic.apply(_COMPUTE["fmul"], a, b), c)
-    return pick(run.uses.choose(), split, fused)
+    return pick(run.choose_once(), split, fused)
 
 
 @TABLE.elementwise("frem")
@@ -101,7 +100,7 @@ def extreme(
     format_, result = arithmetic.format, arithmetic.apply(choose, a, b)
     signals = format_.is_signalling(a.bits) | format_.is_signalling(b.bits)
     nan = as_bits(format_.number(-1), arithmetic.nan(format_))
-    return result.with_bits(either(signals & arithmetic.run.uses.choose(), nan, result.bits))
+    return result.with_bits(either(signals & arithmetic.run.choose_once(), nan, result.bits))
 
 
 @TABLE.elementwise("llvm.canonicalize")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from harness.ir.types import FloatType, Type
+from harness.ir.types import F16, F32, F64, FloatType, Type
 from harness.verify.encoding.values import NAN_BITS
 from harness.verify.smt.floats import as_float, is_nan
 from harness.verify.smt.rules import as_nan
@@ -72,3 +72,6 @@ class Format(NamedTuple):
 
     def nan(self, sign: Term, payload: Term) -> Term:
         return joined([payload, number(-1, self.sort[0]), sign])
+
+
+FORMATS = {each.bits: Format.of(each) for each in (F16, F32, F64)}  # by width

@@ -44,6 +44,7 @@ class Object:
     region: Term = SHARED  # addresses only meet within one
     freed_at: Term | None = None  # the number of events after which it is gone
     is_alive: Term = TRUE  # for an alloca, between its lifetime markers
+    is_popped: Term = FALSE  # with the frame of a callee
     is_local: bool = False
     is_private: bool = False  # nobody else can reach it
     is_named: bool = True  # we know which argument, global or alloca it is
@@ -88,6 +89,7 @@ class Givens:
         self.spaces: set[int] = set()  # through which shared memory is accessed
         self.has_escaping_allocas = False
         self.poison_in_memory: list[Term] = []
+        self.has_choices = False
         self.left_out: list[str] = []
         self._origins: dict[Hashable, Term] = {}
 

@@ -52,7 +52,7 @@ def _arithmetic(run: Run, inst: Inst, a: Scalar, b: Scalar) -> Scalar:
 @TABLE.means(*(f"llvm.{sign}{op}.with.overflow" for sign in "us" for op in _ARITHMETIC))
 def _with_overflow(run: Run, inst: Inst) -> Scalars:
     sign, op = _name(inst)[0], _name(inst)[1:]
-    pairs = [run.apart(*pair) for pair in zip(*(run[each] for each in inst.operands))]
+    pairs = list(zip(*run.apart(*(run[each] for each in inst.operands))))
     return [
         Scalar(compute(a.bits, b.bits), a.poison | b.poison)
         for compute in (partial(binary, f"bv_{op}"), partial(_overflows, op, sign))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from harness.ir.values import Inst
 from harness.verify.encoding import access, floats, integers, objects, pointers, vectors
 from harness.verify.encoding.pointers import is_dereferenceable
+from harness.verify.encoding.rounding import under_flags
 from harness.verify.encoding.run import Run, Table
 from harness.verify.encoding.values import Scalars
 from harness.verify.langref.sites import Site
@@ -29,7 +30,7 @@ def _assume(run: Run, inst: Inst) -> Scalars:
             address = first.bits - sizes[1] if sizes[1:] else first.bits
             run.undefined_if(~equal(address & align - 1, 0))
         elif tag == "dereferenceable":
-            holds = is_dereferenceable(run, first, operands[0].type, sizes[0], lasts=False)
+            holds = is_dereferenceable(run, first, operands[0].type, sizes[0])
             run.undefined_if(~holds & ~equal(sizes[0], 0))
         elif tag != "noundef":
             raise Unsupported(f'the bundle "{tag}"')
@@ -39,7 +40,7 @@ def _assume(run: Run, inst: Inst) -> Scalars:
 @LANGREF.means("llvm.expect", "llvm.expect.with.probability", "llvm.ssa.copy")
 @LANGREF.means("llvm.threadlocal.address")
 def _identity(run: Run, inst: Inst) -> Scalars:
-    return run[inst.operands[0]]
+    return [under_flags(run, inst, inst.type.scalar, each) for each in run[inst.operands[0]]]
 
 
 # An output with alias scopes is not encoded, and the source's only rule out inputs.

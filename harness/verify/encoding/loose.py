@@ -25,7 +25,7 @@ def loosened(arithmetic: Arithmetic, inst: Inst, exact: Callable[..., Term]) -> 
     run.givens.leave_out("all that its fast-math flags allow", is_likely=True)
 
     def compute(*operands: Term) -> Term:
-        way, result = run.uses.choose(8), exact(*operands)
+        way, result = run.choose_once(8), exact(*operands)
         orders = [operands, operands[::-1]] if name in ("fadd", "fmul") else [operands] * 2
         one, other = (unknown(f"{name} {flags}", format_.width, way, *each) for each in orders)
         if not run.is_output:
@@ -69,7 +69,7 @@ def _effective(arithmetic: Arithmetic, inst: Inst) -> list[str]:
         flags & {"reassoc", "arcp", "contract"} if name in _SUMS else flags & {"reassoc", "arcp"}
     )
     earlier = _earlier(inst) if shared else []
-    is_callee = bool(arithmetic.run.depth)  # then we cannot see where its operands come from
+    is_callee = bool(arithmetic.run.callees)  # then we cannot see where its operands come from
     for flag in shared:
         if is_callee or any(
             _has(arithmetic, each, flag) and _takes_part(each, flag) for each in earlier

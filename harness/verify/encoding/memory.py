@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from harness.verify.encoding.givens import Givens, Object
-from harness.verify.encoding.values import SMALL, Freedom, Scalar, Scalars, Uses, pick
+from harness.verify.encoding.values import SMALL, Scalar, Scalars, Uses, pick
 from harness.verify.smt.terms import (
     FALSE,
     TRUE,
@@ -64,17 +65,18 @@ class Memory:
         """From the lowest bits to the lowest address, or back."""
         return pieces[::-1] if self._is_big_endian else pieces
 
-    def stored(self, value: Scalar) -> Content:
-        size = value.bits.width // 8
-        if self._is_big_endian:
-            value = value.with_bits(joined(self.in_order(split(value.bits))))
+    def stored(self, values: Scalars) -> list[Content]:
+        """For each scalar of one value."""
+        whole = [each.with_bits(joined(self.in_order(split(each.bits)))) for each in values]
 
-        def content(span: Span, offset: Term, uses: Uses) -> Scalars:
-            own = uses.take(value)
-            places = (resized(offset + n, size.bit_length()) for n in range(span.size))
-            return [own.with_bits(_byte_at(own.bits, place)) for place in places]
+        def content(place: int, span: Span, offset: Term, uses: Uses) -> Scalars:
+            own = uses.part_of(whole, place)
+            starts = (
+                resized(offset + n, own.bits.width.bit_length() - 3) for n in range(span.size)
+            )
+            return [own.with_bits(_byte_at(own.bits, start)) for start in starts]
 
-        return content
+        return [partial(content, place) for place in range(len(whole))]
 
     def read(self, span: Span, uses: Uses, time: int) -> Scalars:
         layers, is_covered = self._layers(span, time)
@@ -158,7 +160,7 @@ class Memory:
 
 
 def undefined(span: Span, offset: Term, uses: Uses) -> Scalars:
-    return list(map(Scalar, split(uses.choose(8 * span.size, Freedom.UNDEF))))
+    return list(map(Scalar, split(uses.choose(8 * span.size))))
 
 
 def split(bits: Term) -> list[Term]:

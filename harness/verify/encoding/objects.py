@@ -145,7 +145,7 @@ def _placed(run: Run, name: str, key: str, pointer: PointerType) -> Object:
     align = max((_alignment(run, each) for each in versions), default=1)
     low = _aligned(f"address of @{key}", pointer.bits, align)
     extent = number(run.layout.allocation_size(variable.type) if variable else 0, pointer.bits)
-    if variable and (variable.is_replaceable or not variable.initializer):  # it may be larger
+    if not variable or variable.is_replaceable or not variable.initializer:  # it may be larger
         least, extent = extent, unknown(f"extent of @{key}", pointer.bits)
         givens.assumptions.append(at_most(least, extent))
     givens.assumptions.append(can_exist(low, extent, bool(pointer.address_space)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from harness.ir.types import StructType, Type, VectorType, member
 from harness.ir.values import Inst
-from harness.verify.encoding.givens import NEVER, Object, are_apart
+from harness.verify.encoding.givens import Object, are_apart
 from harness.verify.encoding.objects import exposed_at, has_valid_null, owners, plain_pointer
 from harness.verify.encoding.run import Access, Run, Table
 from harness.verify.encoding.values import Scalar
@@ -20,6 +20,7 @@ from harness.verify.smt.terms import (
     holds,
     less,
     resized,
+    unknown,
 )
 
 TABLE = Table()
@@ -87,6 +88,9 @@ def _cast(run: Run, inst: Inst, pointer: Scalar) -> Scalar:
     if not run.machine.have_same_addresses({each.address_space for each in ends}):
         raise Unsupported("a cast between address spaces")
     run.suspect(equal(pointer.bits, 0), "casts of null")  # null may be valid in just one of them
+    if ends[0].address_space:  # which need not have all that the other does
+        pointer = pointer.poisoned(unknown(f"is outside {ends[0]}", 1, pointer.origin))
+        run.givens.leave_out("which address space an object lies in")
     return pointer
 
 
@@ -104,11 +108,9 @@ def inspect(run: Run, pointer: Scalar) -> None:
         run.givens.leave_out("where objects lie")
 
 
-def is_dereferenceable(run: Run, pointer: Scalar, type_: Type, size: Term, lasts: bool) -> Term:
+def is_dereferenceable(run: Run, pointer: Scalar, type_: Type, size: Term) -> Term:
     def is_there(own: Object) -> Term:
-        if own.freed_at is None:
-            return TRUE
-        return equal(own.freed_at, NEVER) if lasts else less(run.events, own.freed_at)
+        return ~own.is_popped if own.freed_at is None else less(run.events, own.freed_at)
 
     return any_of(
         condition & own.holds(pointer.bits, size) & is_there(own)
@@ -120,7 +122,7 @@ def accessed(run: Run, pointer: Scalar, type_: Type, size: Term, right: int, ali
     """Gives the pointer, which has one value, or else the access is undefined."""
     pointer = run.settle(pointer)
     run.undefined_if(~equal(pointer.bits & align - 1, 0))
-    run.undefined_if(~is_dereferenceable(run, pointer, type_, size, lasts=False))
+    run.undefined_if(~is_dereferenceable(run, pointer, type_, size))
     tag = run.module.expanded(node) if (node := run.inst.attachments.get("tbaa")) else ""
     for own, condition in owners(run, pointer, type_):
         with run.only(condition):
@@ -142,6 +144,8 @@ def accessed(run: Run, pointer: Scalar, type_: Type, size: Term, right: int, ali
 def _permit(run: Run, own: Object, right: int) -> None:
     if right == rights.WRITE:
         run.undefined_if(~own.is_alive)
+    if own.is_local and run.inst.call and run.inst.call.tail in ("tail", "musttail"):
+        run.suspect(TRUE, "whose allocas a tail call may use")
     general = rights.of_function(run.entry.signature.attributes).general
     if right & ~(own.rights if own.is_named else general):
         # Constant memory is outside a function's promises, and an argument may point to some.

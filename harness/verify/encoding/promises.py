@@ -25,7 +25,7 @@ def rights_through(side: Environment, number: int) -> int:
 
 def _leave_out(run: Run, promise: str) -> None:
     run.givens.leave_out(promise)
-    if run.is_output:
+    if run.is_output and not run.is_lenient:
         raise Unsupported(promise)
 
 
@@ -39,11 +39,11 @@ def check_metadata(run: Run, inst: Inst) -> None:
 
 def check_modelled(run: Run, site: Site) -> None:
     """The call of an intrinsic may promise more than its declaration does."""
-    if not any(holds_pointers(each.type) for each in site.arguments):
+    if not site.function[0] and not any(own[0] for own in site.parameters):
         return
     declared = site.bare()
     declared.function, declared.parameters = site.function[1:], [own[1:] for own in site.parameters]
-    numbers = range(len(site.arguments))
+    numbers = [n for n, each in enumerate(site.arguments) if holds_pointers(each.type)]
     before, after = ([each.rights, *map(each.pointer_rights, numbers)] for each in (declared, site))
     if before != after or site.unprovable - declared.unprovable:
         _leave_out(run, "the promises of a call")
@@ -63,35 +63,35 @@ def check_callee(run: Run, site: Site) -> None:
         _leave_out(run, f"the promises of @{site.callee}")
 
 
+def is_certain(run: Run, callee: str) -> bool:
+    """Whether the module has the very body that will run."""
+    signature = run.module.signature(callee)
+    return bool(callee in run.module.functions and signature and not signature.is_replaceable)
+
+
 def _only_computes(run: Run, inst: Inst) -> bool:
-    is_known = inst.callee in run.module.functions or name_among(run.machine.meanings, inst.callee)
-    values = (each for each in (inst, *inst.operands) if each.type.text != "label")
-    return (
-        (is_known or not inst.call)
-        and inst.op != "fence"
-        and not any(holds_pointers(each.type) for each in values)
-    )
+    is_intrinsic = inst.callee.startswith("llvm.") and name_among(run.machine.meanings, inst.callee)
+    if inst.op == "fence" or (inst.call and not (is_intrinsic or is_certain(run, inst.callee))):
+        return False
+    return not any(holds_pointers(each.type) for each in (inst, *inst.operands))
 
 
 def check_signatures(source: Environment, output: Run) -> None:
-    """Callees are held to their caller's promises, so with callees those must be the source's."""
+    """We hold the output to a new promise only where we know what each pointer is based on."""
     before, after = source.signature, output.entry.signature
     pairs = [(before.keywords, after.keywords), (before.attributes, after.attributes)]
     pairs += [(old, new) for (_, old), (_, new) in zip(before.parameters, after.parameters)]
     for old, new in pairs:
-        if "initializes" in new or any(
-            old.get(n) != new[n] for n in UNPROVABLE_OF_CALLS & new.keys()
-        ):
-            raise Unsupported("a promise of the output's")
-    if ("null_pointer_is_valid" in before.attributes) != (
-        "null_pointer_is_valid" in after.attributes
-    ):
-        raise Unsupported("null is valid on one side")
+        for name in sorted(UNPROVABLE_OF_CALLS & new.keys()):
+            if name == "initializes" or old.get(name) != new[name]:
+                raise Unsupported(name)
+    if "null_pointer_is_valid" in before.attributes.keys() - after.attributes.keys():
+        raise Unsupported("null_pointer_is_valid")
+    if output.entry.fast_math - source.fast_math:
+        raise Unsupported("a function's new fast-math attribute")
     was, now = (rights.of_function(each.attributes) for each in (before, after))
     numbers = [n for n, (type_, _) in enumerate(after.parameters) if holds_pointers(type_)]
-    is_narrower = was & now != was
-    is_narrower |= any(
-        rights_through(source, n) & ~rights_through(output.entry, n) for n in numbers
-    )
-    if is_narrower and output.has_callees:
-        raise Unsupported("a promise of the output's about its callees")
+    lost = (rights_through(source, n) & ~rights_through(output.entry, n) for n in numbers)
+    is_opaque = output.has_callees or not all(each.is_named for each in output.objects.values())
+    if is_opaque and (was & now != was or any(lost)):
+        raise Unsupported("a new promise about callees or loaded pointers")

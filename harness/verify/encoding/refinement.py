@@ -1,22 +1,21 @@
-"""The ways in which the output can go wrong, each as a formula over the inputs and all choices."""
+"""Holds the formulas of the output to those of the source, and lists how it can go wrong."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import product
 
 from harness.ir.types import FloatType, PointerType, Type
 from harness.verify.encoding import promises
-from harness.verify.encoding.calls import encode
-from harness.verify.encoding.formats import Format
-from harness.verify.encoding.givens import SHARED, Givens, Taint
+from harness.verify.encoding.entry import encode
+from harness.verify.encoding.faults import Aim, Fault, jointly
+from harness.verify.encoding.formats import FORMATS, Format
+from harness.verify.encoding.givens import SHARED, Givens
 from harness.verify.encoding.memory import MOST_BYTES, Span, Write
-from harness.verify.encoding.objects import may_escape, origins
-from harness.verify.encoding.run import Machine, Run
-from harness.verify.encoding.values import NO_ORIGIN, NULL, Scalar, Scalars
+from harness.verify.encoding.objects import origins
+from harness.verify.encoding.run import Event, Machine, Run
+from harness.verify.encoding.values import NO_ORIGIN, NULL, Freedom, Scalar, Scalars
 from harness.verify.langref import rights
-from harness.verify.langref.environment import Environment
-from harness.verify.langref.modules import functions_among, reachable
 from harness.verify.model import scalars
 from harness.verify.smt.rules import same_floats
 from harness.verify.smt.terms import (
@@ -28,38 +27,18 @@ from harness.verify.smt.terms import (
     equal,
     joined,
     less,
+    spend,
     truth,
     unknown,
 )
-
-
-class Fault(NamedTuple):
-    """It is one if it holds whatever the source chooses."""
-
-    holds: Term
-    actual: Term | None = None  # the output's value, which the source may do well to choose
-    format: Format | None = None
-
-
-def givens_for(
-    sides: Sequence[Environment], keys: Mapping[tuple[int, str], str], taint: Taint
-) -> Givens:
-    givens = Givens(sides, keys, taint)
-    for side in sides:
-        functions = functions_among(side.module, reachable(side.module, [side.function.name]))
-        allocas = (inst for function in functions for inst in function if inst.op == "alloca")
-        givens.has_escaping_allocas |= any(map(may_escape, allocas))
-    return givens
 
 
 class Refinement:
     def __init__(self, givens: Givens, machine: Machine, turns: int) -> None:
         """A loop of the output may take one more turn, as one that is no longer rotated does."""
         self.givens = givens
-        self.source, self.output = (
-            Run(givens, False, machine, turns),
-            Run(givens, True, machine, turns + 1),
-        )
+        self.source = Run(givens, False, machine, turns)
+        self.output = Run(givens, True, machine, turns + 1)
         encode(self.source)
         encode(self.output)
         promises.check_signatures(self.source.entry, self.output)
@@ -78,39 +57,33 @@ class Refinement:
             self.givens.leave_out("the later iterations of the output's loops")
         one_goes_on = is_running(source.all_events) | is_running(output.all_events)
         yield Fault(one_goes_on & ~equal(source.all_events, output.all_events))
-        yield from self._of_events()
+        for pair in product(source.trace, output.trace):
+            spend(1)
+            yield from self._of_events(*pair)
         returns = source.is_here
         types = scalars.scalar_types(source.entry.function.result_type)
-        for type_, expected, actual in zip(types, source.results, output.results):
-            yield self._of_values(returns, type_, expected, actual)
-        yield from self._of_memories(returns, len(source.memory.log), len(output.memory.log), True)
+        results = zip(types, source.results, output.results)
+        yield from jointly(self._of_values(returns, *each) for each in results)
+        ends = len(source.memory.log), len(output.memory.log)
+        yield from jointly(self._of_memories(returns, *ends, is_end=True))
         yield from self._of_tags()
-        for reach, origin in output.inspected:
+        for reach, origin in (
+            (*output.inspected, *output.read_as_numbers) if self._restricted else ()
+        ):
             yield Fault(reach & self._is_among(origin, is_new=True))
 
-    def _of_events(self) -> Iterator[Fault]:
-        for expected in self.source.trace:
-            for actual in self.output.trace:
-                if (in_turn := equal(expected.number, actual.number)) is FALSE:
-                    continue
-                both = (
-                    in_turn
-                    & expected.reach
-                    & actual.reach
-                    & self.givens.is_running(expected.number)
-                )
-                is_seen_alike = (expected.time is None) == (actual.time is None)
-                if (
-                    expected.kind != actual.kind
-                    or actual.promises - expected.promises
-                    or not is_seen_alike
-                ):
-                    yield Fault(both)
-                    continue
-                for (type_, wanted), (_, given) in zip(expected.values, actual.values):
-                    yield self._of_values(both, type_, wanted, given)
-                if expected.time is not None and actual.time is not None:
-                    yield from self._of_memories(both, expected.time, actual.time, False)
+    def _of_events(self, expected: Event, actual: Event) -> Iterator[Fault]:
+        if (in_turn := equal(expected.number, actual.number)) is FALSE:
+            return
+        both = in_turn & expected.reach & actual.reach & self.givens.is_running(expected.number)
+        is_seen_alike = (expected.time is None) == (actual.time is None)
+        if expected.kind != actual.kind or actual.promises - expected.promises or not is_seen_alike:
+            yield Fault(both)
+            return
+        pairs = zip(expected.values, actual.values)
+        yield from jointly(self._of_values(both, *wanted, given) for wanted, (_, given) in pairs)
+        if expected.time is not None and actual.time is not None:
+            yield from jointly(self._of_memories(both, expected.time, actual.time, is_end=False))
 
     def _of_values(self, reach: Term, type_: Type, expected: Scalar, actual: Scalar) -> Fault:
         format_ = Format.of(type_) if isinstance(type_, FloatType) else None
@@ -126,28 +99,28 @@ class Refinement:
             if expected.origin is not actual.origin:
                 self.givens.leave_out("which pointers are based on one object")
         is_wrong = ~expected.poison & (actual.poison | ~is_same) | self._is_leaked(expected, actual)
-        return Fault(reach & is_wrong, actual.bits, format_)
+        return Fault(reach & is_wrong, (Aim(expected.bits, actual.bits, format_),))
 
     def _of_memories(self, reach: Term, before: int, after: int, is_end: bool) -> Iterator[Fault]:
         """As they are at those times. They can only differ where one side has written."""
         source, output = self.source.memory, self.output.memory
+        ours, theirs = self.source.new_uses(), self.output.new_uses()
         for write in (*source.writes(before, reach), *output.writes(after, reach)):
             region = write.owner.region
             if write.owner.is_local and (is_end or region not in self.output.escaping_allocas):
                 continue
             span = _probe(write, reach)
-            expected = source.read(span, self.source.new_uses(), before)
-            actual = output.read(span, self.output.new_uses(), after)
+            expected = source.read(span, ours, before)
+            actual = output.read(span, theirs, after)
             # Memory that the source leaves alone may be read-only, or another thread's.
             pairs = zip(source.is_written(span, before), output.is_written(span, after))
             is_stray = equal(region, SHARED) & any_of(now & ~was for was, now in pairs)
             is_visible = equal(region, SHARED) if is_end else TRUE
             is_wrong = is_stray | is_visible & self._are_other_bytes(expected, actual)
-            bits = joined(each.bits for each in actual)
-            format_ = (
-                Format(bits.width, bits.args[0].sort[1] - 1) if bits.op == "float_bits" else None
-            )
-            yield Fault(span.reach & is_wrong, bits, format_)
+            wanted, given = (joined(each.bits for each in side) for side in (expected, actual))
+            is_float = any(each.detail.freedom is Freedom.NAN for each in wanted.choices)
+            format_ = FORMATS.get(wanted.width) if is_float else None
+            yield Fault(span.reach & is_wrong, (Aim(wanted, given, format_),))
 
     def _are_other_bytes(self, expected: Scalars, actual: Scalars) -> Term:
         found = FALSE

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
-from harness.ir.types import Type
+from harness.ir.types import RARE_FLOATS, FloatType, Type
 from harness.ir.values import Inst
 from harness.verify.encoding.formats import Format
 from harness.verify.encoding.run import Run
@@ -15,7 +15,7 @@ from harness.verify.smt.terms import Term, Unsupported, all_of, any_of, either, 
 
 
 class Arithmetic:
-    """How one instruction computes in one format. It makes its choices among the run's uses."""
+    """How one instruction computes in one format."""
 
     def __init__(self, run: Run, inst: Inst, type_: Type | None = None) -> None:
         self.run, self.format = run, Format.of(type_ or inst.type)
@@ -45,14 +45,18 @@ class Arithmetic:
     ) -> Term:
         """An operation such as x * 1.0 may be folded away, and then flushes nothing."""
         numbers = [source.format.number(each.bits) for each in operands]
-        exact, may_drop = compute(*numbers), self.run.uses.choose()
+        exact, may_drop = compute(*numbers), self.run.choose_once()
         if source.format == self.format:
             may_drop &= any_of(equal(magnitude(exact), magnitude(each)) for each in numbers)
         if not self.run.is_output and len(numbers) > 1:  # or it may only have rounded to an operand
             self.run.givens.leave_out("which operations may be dropped, and so flush nothing")
             one = source.format.power(0)
-            is_trivial = [holds("fp_is_zero", each) | equal(magnitude(each), one) for each in numbers]
-            may_drop &= any_of(all_of(others) for others in combinations(is_trivial, len(numbers) - 1))
+            is_trivial = [
+                holds("fp_is_zero", each) | equal(magnitude(each), one) for each in numbers
+            ]
+            may_drop &= any_of(
+                all_of(others) for others in combinations(is_trivial, len(numbers) - 1)
+            )
         return either(may_drop & ~holds("fp_is_zero", exact) & ~is_nan(exact), exact, flushed)
 
     def read(self, operand: Scalar) -> Scalar:
@@ -61,12 +65,12 @@ class Arithmetic:
     def finish(self, result: Scalar) -> Scalar:
         if self.result_mode != "ieee":
             flushed = self.flushed(result, self.result_mode).bits
-            result = result.with_bits(either(self.run.uses.choose(), flushed, result.bits))
+            result = result.with_bits(either(self.run.choose_once(), flushed, result.bits))
         return self.under_flags(result)
 
     def nan(self, source: Format, operands: Sequence[Scalar] = ()) -> Term:
         """Any quiet one, or a signalling operand with either sign."""
-        format_, chosen = self.format, self.run.uses.choose(NAN_BITS, Freedom.NAN)
+        format_, chosen = self.format, self.run.choose_once(NAN_BITS, Freedom.NAN)
         payload = format_.payload_from(chosen)
         is_passed_on = ~equal(payload, 0) & any_of(
             source.is_signalling(each.bits)
@@ -83,7 +87,7 @@ class Arithmetic:
         if "ninf" in self.flags:
             value = value.poisoned(holds("fp_is_inf", own))
         if "nsz" in self.flags:
-            flips = self.run.uses.choose() & holds("fp_is_zero", own)
+            flips = self.run.choose_once() & holds("fp_is_zero", own)
             value = value.with_bits(either(flips, value.bits ^ self.format.sign, value.bits))
         return value
 
@@ -100,11 +104,11 @@ class Arithmetic:
 
 def under_flags(run: Run, inst: Inst, scalar: Type, value: Scalar) -> Scalar:
     """The result of a select, phi or call, which may have fast-math flags if it is a float."""
-    is_float = scalar.text in ("half", "bfloat", "float", "double")
+    is_float = isinstance(scalar, FloatType) or scalar in RARE_FLOATS.values()
     if not (is_float and (inst.flags or run.environment.fast_math)):
         return value
     arithmetic = Arithmetic(run, inst, scalar)
     # A function's attributes let a compiler fold a select; they do not make a new one inexact.
     if run.is_output and inst.op != "call":
         arithmetic.flags = inst.flags
-    return arithmetic.under_flags(*run.apart(value))
+    return arithmetic.under_flags(value)

@@ -12,7 +12,16 @@ from harness.ir.types import VOID, Type
 from harness.ir.values import Block, Constant, Inst, Local, Value
 from harness.verify.encoding.givens import Givens, Object
 from harness.verify.encoding.memory import Memory
-from harness.verify.encoding.values import SMALL, Choice, Freedom, Scalar, Scalars, Uses, passing
+from harness.verify.encoding.values import (
+    SMALL,
+    Choice,
+    Freedom,
+    Scalar,
+    Scalars,
+    Uses,
+    choices_in,
+    passing,
+)
 from harness.verify.langref.environment import Environment
 from harness.verify.model.paths import Outcome
 from harness.verify.smt.terms import FALSE, TRUE, Term, any_of, either, equal, number
@@ -40,9 +49,11 @@ class Table(dict[str, Meaning]):
 
         def register(compute: Elementwise) -> Elementwise:
             def meaning(run: Run, inst: Inst) -> Scalars:
-                length = inst.type.lanes
-                operands = [run[each] * (length // each.type.lanes) for each in inst.operands]
-                return [run.apply(compute, inst, *elements) for elements in zip(*operands)]
+                length, operands = inst.type.lanes, run.apart(*(run[e] for e in inst.operands))
+                return [
+                    compute(run, inst, *elements).poisoned(any_of(each.poison for each in elements))
+                    for elements in zip(*(own * (length // len(own)) for own in operands))
+                ]
 
             self.means(*names)(meaning)
             return compute
@@ -102,7 +113,7 @@ class Run:
         self.environment = self.entry = givens.sides[is_output]  # the first follows calls
         self.layout = self.entry.module.layout
         self.is_lenient = False  # what we cannot encode may do anything, as suits a search
-        self.depth = 0  # of calls
+        self.callees: list[str] = []  # that are running
         self.evaluate: Callable[[Value], Scalars]
 
         # Of the path that is being encoded:
@@ -123,8 +134,9 @@ class Run:
         self.results: Scalars = []
         self.readings: list[Reading] = []
         self.outcomes = defaultdict[Outcome | Block, list[Term]](list)
-        self.has_callees = False  # of which we know only the attributes
+        self.has_callees = False  # other than the intrinsics that only compute
         self.inspected: list[tuple[Term, Term]] = []  # the origins whose addresses it looks at
+        self.read_as_numbers: list[tuple[Term, Term]] = []  # and those whose bytes it does
         self.escaping_allocas: list[Term] = []  # their origins
         self._lasting = Uses(is_output)
 
@@ -139,13 +151,16 @@ class Run:
         self.uses = Uses(self.is_output)
         return self.uses
 
-    def apart(self, *operands: Scalar) -> Scalars:
+    def apart(self, *operands: Scalars) -> list[Scalars]:
         """Begins an operation."""
-        return list(map(self.new_uses().take, operands))
+        return list(map(self.new_uses().take_together, operands))
 
-    def apply(self, compute: Elementwise, inst: Inst, *operands: Scalar) -> Scalar:
-        own = self.apart(*operands)
-        return compute(self, inst, *own).poisoned(any_of(each.poison for each in own))
+    def as_separate(self, values: Scalars) -> Scalars:
+        """For an operation that takes each element as a use, which gives the source too much."""
+        is_tied = sum(len(passing(each.choices)) for each in values) > len(
+            passing(choices_in(values))
+        )
+        return self.fixed(values) if is_tied and not self.is_output else values
 
     def stand_in(self, type_: Type, values: Scalars) -> Local:
         self.values[local := Local(type_)] = values
@@ -179,23 +194,23 @@ class Run:
     def end_path(self) -> None:
         self.all_events = either(self.reach, self.events, self.all_events)
 
-    def choose_once(self, width: int) -> Term:
-        return self._lasting.next_of(Choice(self.is_output, Freedom.OTHER, 0, width, True))
+    def choose_once(self, width: int = 1, freedom: Freedom = Freedom.ROUNDING) -> Term:
+        self.givens.has_choices = True
+        return self._lasting.next_of(Choice(self.is_output, freedom, 0, width, is_lasting=True))
 
-    def fixed(self, value: Scalar) -> Scalar:
-        """With its choices made once and for all."""
-        series = {t: t.detail.series._replace(is_lasting=True) for t in passing(value.choices)}
-        return value.choosing({term: self._lasting.next_of(each) for term, each in series.items()})
+    def fixed(self, values: Scalars) -> Scalars:
+        """With their choices made once and for all."""
+        lasting = {
+            each: self._lasting.next_of(each.detail.series._replace(is_lasting=True))
+            for each in passing(choices_in(values))
+        }
+        return [each.choosing(lasting) for each in values]
 
-    def defined(self, value: Scalar) -> Scalar:
-        """It must be neither poison nor undef."""
+    def settle(self, value: Scalar) -> Scalar:
+        """It must be neither poison nor undef, as an address or a condition must."""
         one = value.without_undef
         self.undefined_if(value.poison | ~equal(value.bits, one.bits))
         return Scalar(one.bits, FALSE, one.origin)
-
-    def settle(self, value: Scalar) -> Scalar:
-        """An address or a condition, which must have one value."""
-        return self.fixed(self.defined(value))
 
     def note_outcome(self, element: int, way: int, condition: Term) -> None:
         self.outcomes[Outcome(self.inst, element, way)].append(self.is_here & condition)

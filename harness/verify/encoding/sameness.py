@@ -23,7 +23,10 @@ def _description(side: Environment) -> list[str]:
         heading = module.heading(name)
         lines.append(heading.replace(f"@{own}(", "@(", 1) if name == own else f"{name} {heading}")
         for block in module.functions[name].blocks if name in module.functions else ():
-            lines += [f"{block.name}:", *(f"{inst.name} = {inst.text}{inst.metadata}" for inst in block)]
+            lines += [
+                f"{block.name}:",
+                *(f"{inst.name} = {inst.text}{inst.metadata}" for inst in block),
+            ]
     structs = dict(STRUCT.findall(module.text))
 
     def resolved(found: re.Match[str]) -> str:

@@ -61,12 +61,12 @@ def access(run: Run, inst: Inst) -> Scalars:
 
 
 def call(run: Run, site: Site, arguments: list[Scalars], callee: Scalar | None) -> Scalars:
-    if site.has("convergent") and len(run.environment.function.blocks) > 1:
-        raise Unsupported("a convergent call among branches")
     if any(_LEAVE_UNDEFINED & each.keys() for own in site.parameters for each in own):
         raise Unsupported("a call that leaves memory undefined")
     values: Typed = [(I64, callee)] if callee else []
-    values += typed(site.arguments, arguments)
+    values += typed(
+        site.arguments, arguments if _has_effects(site) else list(map(run.as_separate, arguments))
+    )
     for _, operands in site.bundles:
         values += typed(operands, [run[each] for each in operands])
     kind, promises, allowed = _kind(run, site), _promises(run, site), site.rights
@@ -74,10 +74,16 @@ def call(run: Run, site: Site, arguments: list[Scalars], callee: Scalar | None) 
     if is_known or promises or site.pointer:
         name = f"@{site.callee}" if site.signature else "a callee"
         run.givens.leave_out(f"what {name} does", is_likely=bool(is_known))
-    has_effects = allowed.general & (rights.ANY_WRITE | _ENDS) or allowed.arguments & rights.WRITE
-    if has_effects or site.has("convergent") or site.callee.startswith("asm sideeffect"):
+    run.has_callees = True
+    if _has_effects(site):
         return _event(run, kind, values, allowed, promises)
     return _function(run, site, f"{kind} {sorted(map(str, promises))}", values)
+
+
+def _has_effects(site: Site) -> bool:
+    general, arguments = site.rights
+    is_ordered = site.has("convergent") or site.callee.startswith("asm sideeffect")
+    return bool(is_ordered or general & (rights.ANY_WRITE | _ENDS) or arguments & rights.WRITE)
 
 
 def _event(
@@ -100,11 +106,10 @@ def _event(
 
 def _function(run: Run, site: Site, name: str, values: Typed) -> Scalars:
     place = []
-    for each in run.apart(*(value for _, value in values)):
+    for each in map(run.new_uses().take, (value for _, value in values)):
         place += [either(each.poison, each.bits.like(0), each.bits), each.poison, each.origin]
     if (site.rights.general | site.rights.arguments) & (rights.READ | rights.READ_HIDDEN):
         place += [run.memory.digest(run.uses), run.events]
-        run.has_callees = True
     if not site.has("speculatable"):
         run.undefined_if(unknown(f"{name} is undefined", 1, *place))
     return answer(run, name, place)

@@ -1,8 +1,8 @@
 """A scalar as terms, and the choices that it leaves open.
 
-Each use of a value that comes from undef chooses anew, as does each use of a NaN's payload. So a
-value numbers its choices from 0, and an operation renumbers those of its operands to keep them
-apart. Two sides that compute the same thus have the same numbers.
+Each use of a value that comes from undef chooses anew. So a value numbers those choices from 0, and
+an operation renumbers those of its operands to keep them apart. Two sides that compute the same
+thus have the same numbers. All other choices last: they are made when an instruction runs.
 """
 
 from __future__ import annotations
@@ -33,7 +33,8 @@ class Freedom(Enum):
     INPUT = auto()  # the undef bits of one
     UNDEF = auto()
     NAN = auto()
-    OTHER = auto()
+    ROUNDING = auto()  # and all else that is open about a float
+    FROZEN = auto()  # what poison becomes
 
 
 class Choice(NamedTuple):
@@ -51,10 +52,6 @@ class Choice(NamedTuple):
     @property
     def series(self) -> Choice:
         return self._replace(number=0)
-
-    @property
-    def is_undef(self) -> bool:
-        return self.freedom in (Freedom.INPUT, Freedom.UNDEF) and not self.is_lasting
 
 
 class Scalar(NamedTuple):
@@ -82,7 +79,7 @@ class Scalar(NamedTuple):
     @property
     def without_undef(self) -> Scalar:
         """One of the values that it may have."""
-        return self.choosing({each: each.like(0) for each in self.choices if each.detail.is_undef})
+        return self.choosing({each: each.like(0) for each in passing(self.choices)})
 
 
 Scalars = list[Scalar]
@@ -92,6 +89,10 @@ def pick(condition: Term, then: Scalar, otherwise: Scalar) -> Scalar:
     if then is otherwise:
         return then
     return Scalar(*(either(condition, *pair) for pair in zip(then, otherwise)))
+
+
+def choices_in(values: Scalars) -> frozenset[Term]:
+    return frozenset[Term]().union(*(each.choices for each in values))
 
 
 def passing(choices: Iterable[Term]) -> list[Term]:
@@ -105,6 +106,7 @@ class Uses:
     def __init__(self, is_output: bool) -> None:
         self._is_output = is_output
         self._taken = Counter[Choice]()
+        self._wholes: dict[int, Scalars] = {}  # by their identity
 
     def take(self, value: Scalar) -> Scalar:
         return self.take_together([value])[0]
@@ -112,7 +114,7 @@ class Uses:
     def take_together(self, values: Scalars) -> Scalars:
         """For the parts of one value, or for values of which only one counts."""
         before, renumbered = dict(self._taken), {}
-        for term in passing(frozenset[Term]().union(*(each.choices for each in values))):
+        for term in passing(choices_in(values)):
             choice = term.detail
             own = choice._replace(number=choice.number + before.get(choice.series, 0))
             self._taken[choice.series] = max(self._taken[choice.series], own.number + 1)
@@ -120,7 +122,13 @@ class Uses:
                 renumbered[term] = own.term
         return [each.choosing(renumbered) for each in values]
 
-    def choose(self, width: int = 1, freedom: Freedom = Freedom.OTHER, input_: int = 0) -> Term:
+    def part_of(self, whole: Scalars, place: int) -> Scalar:
+        """All parts that are taken of one value belong to one use."""
+        if id(whole) not in self._wholes:
+            self._wholes[id(whole)] = self.take_together(whole)
+        return self._wholes[id(whole)][place]
+
+    def choose(self, width: int, freedom: Freedom = Freedom.UNDEF, input_: int = 0) -> Term:
         return self.next_of(Choice(self._is_output, freedom, input_, width))
 
     def next_of(self, series: Choice) -> Term:

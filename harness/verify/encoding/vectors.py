@@ -8,7 +8,7 @@ from harness.ir.types import Type
 from harness.ir.values import Call, Const, Inst, lanes_of
 from harness.verify.encoding.rounding import under_flags
 from harness.verify.encoding.run import Run, Table
-from harness.verify.encoding.values import Scalar, Scalars, Uses, pick
+from harness.verify.encoding.values import Freedom, Scalar, Scalars, pick
 from harness.verify.langref.names import REDUCTIONS, operation
 from harness.verify.model import scalars
 from harness.verify.smt.terms import FALSE, Term, Unsupported, any_of, equal, joined, truth
@@ -18,11 +18,12 @@ TABLE = Table()
 
 @TABLE.means("select")
 def _select(run: Run, inst: Inst) -> Scalars:
-    conditions, thens, otherwises = (run[operand] for operand in inst.operands)
-    conditions, found = conditions * (len(thens) // len(conditions)), []
-    for scalar, *own in zip(scalars.scalar_types(inst.type), conditions, thens, otherwises):
-        (condition,) = run.apart(own[0])
-        value = pick(condition.bits, *run.uses.take_together(own[1:])).poisoned(condition.poison)
+    condition, then, otherwise = (run[operand] for operand in inst.operands)
+    conditions, arms = run.apart(condition, then + otherwise)  # only one of those counts
+    found = []
+    for place, scalar in enumerate(scalars.scalar_types(inst.type)):
+        own = conditions[place % len(conditions)]
+        value = pick(own.bits, arms[place], arms[len(then) + place]).poisoned(own.poison)
         found.append(under_flags(run, inst, scalar, value))
     return found
 
@@ -30,11 +31,10 @@ def _select(run: Run, inst: Inst) -> Scalars:
 @TABLE.means("freeze")
 def _freeze(run: Run, inst: Inst) -> Scalars:
     found = []
-    for scalar, value in zip(scalars.scalar_types(inst.type), run[inst.operands[0]]):
-        value = run.fixed(value)
+    for value in run.fixed(run[inst.operands[0]]):
         if value.poison is not FALSE:
-            any_value = Scalar(run.choose_once(scalar.bits))  # as a pointer, it is based on nothing
-            value = pick(value.poison, any_value, value._replace(poison=FALSE))
+            any_bits = run.choose_once(value.bits.width, Freedom.FROZEN)
+            value = pick(value.poison, Scalar(any_bits), value._replace(poison=FALSE))
         found.append(value)
     return found
 
@@ -45,37 +45,43 @@ def _is_at(index: Scalar, place: int) -> Term:
 
 @TABLE.means("extractelement")
 def _extract_element(run: Run, inst: Inst) -> Scalars:
-    elements, (index,) = run[inst.operands[0]], run.apart(*run[inst.operands[1]])
+    elements, (index,) = run.apart(*(run[operand] for operand in inst.operands))
     found = Scalar.poisonous(inst.type.bits)
-    for place, element in enumerate(run.uses.take_together(elements)):
+    for place, element in enumerate(elements):
         found = pick(_is_at(index, place), element, found)
     return [found.poisoned(index.poison)]
 
 
 @TABLE.means("insertelement")
 def _insert_element(run: Run, inst: Inst) -> Scalars:
-    elements, (new,), (given,) = (run[operand] for operand in inst.operands)
-    found = []
-    for place, old in enumerate(elements):
-        (index,) = run.apart(given)
-        is_inside = any_of(_is_at(index, other) for other in range(len(elements)))
-        value = pick(_is_at(index, place), *run.uses.take_together([new, old]))
-        found.append(value.poisoned(index.poison | ~is_inside))
-    return found
+    elements, (new,), (index,) = run.apart(*(run[operand] for operand in inst.operands))
+    is_here = [_is_at(index, place) for place in range(len(elements))]
+    is_poison = index.poison | ~any_of(is_here)
+    return [pick(own, new, old).poisoned(is_poison) for own, old in zip(is_here, elements)]
 
 
 @TABLE.means("shufflevector")
 def _shuffle(run: Run, inst: Inst) -> Scalars:
+    """Each copy of an element is a use of its own, as LLVM's folds of splats assume."""
     first, second, mask = inst.operands
-    elements, poison = run[first] + run[second], Scalar.poisonous(inst.type.scalar.bits)
     if (places := lanes_of(mask)) is None:
         raise Unsupported("the mask of a shuffle")
-    return [elements[each.bits] if isinstance(each, Const) else poison for each in places]
+    elements = [each for own in run.apart(run[first], run[second]) for each in own]
+    found, seen = [], set()
+    for each in places:
+        value = (
+            elements[each.bits]
+            if isinstance(each, Const)
+            else Scalar.poisonous(inst.type.scalar.bits)
+        )
+        found.append(run.uses.take(value) if each in seen else value)
+        seen.add(each)
+    return found
 
 
 @TABLE.means("llvm.vector.reverse")
 def _reverse(run: Run, inst: Inst) -> Scalars:
-    return run[inst.operands[0]][::-1]
+    return [under_flags(run, inst, inst.type.scalar, each) for each in run[inst.operands[0]][::-1]]
 
 
 @TABLE.means(*(f"llvm.vector.reduce.{name}" for name in REDUCTIONS))
@@ -89,7 +95,8 @@ def _reduce(run: Run, inst: Inst) -> Scalars:
         own.call = Call(op) if op.startswith("llvm.") else None
         return run.machine.meanings[op](run, own)[0]
 
-    return [reduce(step, (element for operand in inst.operands for element in run[operand]))]
+    elements = [each for operand in inst.operands for each in run.as_separate(run[operand])]
+    return [reduce(step, elements) if elements[1:] else under_flags(run, inst, type_, elements[0])]
 
 
 @TABLE.means("extractvalue")
@@ -99,8 +106,8 @@ def _extract_value(run: Run, inst: Inst) -> Scalars:
 
 @TABLE.means("insertvalue")
 def _insert_value(run: Run, inst: Inst) -> Scalars:
-    members = list(run[inst.operands[0]])
-    members[scalars.span(inst.type, inst.indices)] = run[inst.operands[1]]
+    members, new = run.apart(*(run[operand] for operand in inst.operands))
+    members[scalars.span(inst.type, inst.indices)] = new
     return members
 
 
@@ -116,8 +123,8 @@ def _recast(run: Run, pieces: Scalars, old: Type, new: Type) -> Scalars:
         return pieces
     order, found = -1 if run.layout.is_big_endian else 1, []
     for start in range(0, new.bits, length):
-        first, uses = start // size, Uses(run.is_output)
-        own = list(map(uses.take, pieces[::order][first : (start + length - 1) // size + 1]))
+        first, last = start // size, (start + length - 1) // size
+        own = pieces[::order][first : last + 1]
         bits = joined(each.bits for each in own).bits(start - first * size, length)
         found.append(Scalar(bits, any_of(each.poison for each in own)))
     return found[::order]

@@ -171,7 +171,7 @@ class Walk:
 
     def _note_outcomes(self, inst: Inst) -> None:
         state = self.state
-        if (truth := decided_by(inst)) and not state.observer.comparison:
+        if truth := decided_by(inst):
             for element, value in enumerate(state[truth]):
                 inputs, holds = (
                     state.active & (value.marks & (POISON | UNDEF) == 0),

@@ -74,16 +74,19 @@ def run(state: State) -> Walk:
         walk.results = [replace(seen, value=value) for seen, value in zip(walk.results, values)]
     for argument, (type_, attributes) in zip(function.arguments, signature.parameters):
         if "returned" in attributes and type_ is function.result_type:
-            for seen, given in zip(walk.results, state[argument]):
-                are_settled = seen.value.is_settled & given.is_settled
-                is_other = are_settled & (seen.value.first != given.first)
-                state.undefined_for(is_other, "does not return the `returned` argument")
+            _check_returned(state, [seen.value for seen in walk.results], state[argument])
     for parameter in frame.parameters:
         if parameter.unwritten:
             remains = parameter.unwritten.remains
             state.breaks(rights.LEAVE_UNWRITTEN, remains, f"has not initialized {parameter.name}")
             state.doubt("cannot model what `initializes` leaves undefined", remains)
     return walk
+
+
+def _check_returned(state: State, results: Scalars, argument: Scalars) -> None:
+    for result, given in zip(results, argument):
+        is_other = result.is_settled & given.is_settled & (result.first != given.first)
+        state.undefined_for(is_other, "does not return the `returned` argument")
 
 
 def _lies_in(objects: Sequence[Allocation], address: Bits, size: int, inputs: Mask) -> bool:
@@ -131,6 +134,9 @@ def run_callee(state: State, site: Site, arguments: list[Scalars]) -> Scalars:
     unwound, state.active = state.active, returned
     if results and "noalias" in site.returned:
         check_fresh(state, results[0])
+    for number, operand in enumerate(site.arguments):
+        if "returned" in site.parameter(number) and operand.type is inst.type:
+            _check_returned(state, results, arguments[number])
     if loans := state.frame.parameters:
         _check_captures(state, results)
         results = [state.world.places.repaid(each, loans[0].origin) for each in results]

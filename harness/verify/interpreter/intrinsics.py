@@ -5,6 +5,7 @@ from __future__ import annotations
 from harness.ir.types import METADATA
 from harness.ir.values import Const, Inst, Verbatim
 from harness.verify.interpreter.addresses import is_dereferenceable
+from harness.verify.interpreter.floats import under_flags
 from harness.verify.interpreter.state import Meaning, Scalars, State, Table
 from harness.verify.langref.names import REDUCTIONS, operation
 from harness.verify.langref.sites import Site
@@ -47,7 +48,7 @@ def _assume(state: State, inst: Inst) -> Scalars:
 )
 @TABLE.means("llvm.launder.invariant.group", "llvm.strip.invariant.group")
 def _identity(state: State, inst: Inst) -> Scalars:
-    return state[inst.operands[0]]
+    return [under_flags(state, inst, inst.type.scalar, each) for each in state[inst.operands[0]]]
 
 
 @TABLE.means("llvm.is.constant")
@@ -124,7 +125,7 @@ def _declare_scope(state: State, inst: Inst) -> Scalars:
 
 @TABLE.means("llvm.vector.reverse")
 def _reverse(state: State, inst: Inst) -> Scalars:
-    return state[inst.operands[0]][::-1]
+    return _identity(state, inst)[::-1]
 
 
 @TABLE.means("llvm.stepvector")
@@ -139,4 +140,4 @@ def _reduce(state: State, inst: Inst) -> Scalars:
     total, *rest = (element for operand in inst.operands for element in state[operand])
     for element in rest:
         total = state.compute(op, type_, (type_, total), (type_, element), flags=inst.flags)
-    return [total]
+    return [total if rest else under_flags(state, inst, type_, total)]

@@ -16,7 +16,7 @@ from harness.ir.values import Function, Value, Verbatim
 from harness.verify.langref.environment import Environment
 from harness.verify.model import scalars
 from harness.verify.model.arrays import filled
-from harness.verify.model.choices import POISON, UNDEF, Choices, Seen
+from harness.verify.model.choices import POISON, UNDEF, Choices, Seen, either
 from harness.verify.model.inputs import Inputs
 from harness.verify.model.memory import Unknown
 from harness.verify.model.places import Allocation, Kind, Places
@@ -89,6 +89,12 @@ class World:
         """A new input. A `noalias` among its attributes must be that of a result."""
         given = self.inputs.witness.get(key)
         value = given and self._as_given(name, scalar, allowed, given)
+        if value and not isinstance(scalar, PointerType):
+            # A witness may have the path right, and values on which the fault does not show.
+            varies = self.inputs.uniform(
+                self.inputs.some(4) & (self.inputs.noise("witness") % 2 == 0)
+            )
+            value = either(varies, self._at_random(name, scalar, allowed, is_used), value)
         value = value or self._at_random(name, scalar, allowed, is_used)
         if is_used:
             self.drawn.append(Seen(name, scalar, value))

@@ -8,7 +8,15 @@ from __future__ import annotations
 
 from functools import partial
 
-from harness.verify.smt.floats import as_bits, as_float, converted, is_nan, magnitude, negated, rounded
+from harness.verify.smt.floats import (
+    as_bits,
+    as_float,
+    converted,
+    is_nan,
+    magnitude,
+    negated,
+    rounded,
+)
 from harness.verify.smt.terms import (
     FALSE,
     TRUE,

@@ -2,60 +2,68 @@
 
 from __future__ import annotations
 
-from harness.ir.values import Block
-from harness.verify.encoding.calls import encode
+from collections.abc import Iterator, Sequence
+
+from harness.ir.values import Block, Function
+from harness.verify.encoding.entry import encode, givens_for
 from harness.verify.encoding.givens import Taint
-from harness.verify.encoding.refinement import givens_for
 from harness.verify.encoding.run import Machine, Run
 from harness.verify.engines.solver import budget, witnesses
-from harness.verify.model.paths import Outcome
+from harness.verify.model.paths import Coverage, Outcome
 from harness.verify.model.witness import Witness
 from harness.verify.runs import Runs
-from harness.verify.smt.solver import Solver
 from harness.verify.smt.terms import all_of, any_of
 
 _MOST_WITNESSES = 32
 _SHARE = 5  # of the work that a proof may take
 
 
-def extend(runs: Runs, machine: Machine) -> None:
-    solver, sought = budget.solver_for(runs.trials, _SHARE), set[Outcome | Block]()
-    for turns in budget.TURNS:
-        if not runs.judged or runs.coverage.missed(runs.reached):
-            found = list[Witness]()
-            try:
-                with budget.formulas(runs.trials):
-                    if _search(runs, machine, solver, turns, sought, found):
-                        return
-            finally:
-                for witness in found:
-                    witnesses.replay(runs, witness)
+class Search:
+    """In the source or, if that is IR, in the output."""
 
+    def __init__(self, runs: Runs, machine: Machine, is_output: bool) -> None:
+        self._runs, self._machine = runs, machine
+        self._solver = budget.solver_for(runs.trials, _SHARE)
+        self._sought: set[Outcome | Block] = set()
+        self._is_over = False
+        self._sides, self._keys = [runs.case.source], {}
+        self._coverage: Coverage = runs.coverage
+        self._functions: Sequence[Function] = runs.reached
+        if pair := runs.case.pair:
+            self._keys = dict(pair.keys)
+        if pair and is_output:
+            self._sides.append(pair.output)
+            self._coverage, self._functions = pair.coverage, pair.reached
 
-def _search(
-    runs: Runs,
-    machine: Machine,
-    solver: Solver,
-    turns: int,
-    sought: set[Outcome | Block],
-    found: list[Witness],
-) -> bool:
-    """Gives whether it has followed all paths to their ends."""
-    source, pair = runs.case.source, runs.case.pair
-    run = Run(givens_for([source], pair.keys if pair else {}, Taint.NONE), False, machine, turns)
-    run.is_lenient = True
-    encode(run)
-    is_defined = all_of(run.givens.assumptions) & ~any_of(run.undefined)
-    missed = runs.coverage.missed(runs.reached)
-    goals = {goal: any_of(run.outcomes[goal]) for goal in missed if goal not in sought}
-    while goals and len(found) < _MOST_WITNESSES * runs.trials.proof_budget:
-        formula = is_defined & ~run.beyond & any_of(goals.values())
-        if not solver.can_hold(formula):
-            is_whole = not solver.can_hold(is_defined & run.beyond)
-            runs.coverage.dead.update(goals if is_whole else ())
-            return is_whole
-        own = witnesses.find(runs, [run], formula, solver, list(goals.values()))
-        found.append(own.witness)
-        sought.update(goal for goal, holds in goals.items() if own.model[holds])
-        goals = {goal: holds for goal, holds in goals.items() if goal not in sought}
-    return True
+    def run(self) -> None:
+        for turns in budget.TURNS:
+            missed = self._coverage.missed(self._functions)
+            if self._is_over or not (
+                goals := [each for each in missed if each not in self._sought]
+            ):
+                return
+            with budget.formulas(self._runs.trials):
+                for witness in self._witnesses(goals, turns):
+                    witnesses.replay(self._runs, witness)
+
+    def _witnesses(self, wanted: list[Outcome | Block], turns: int) -> Iterator[Witness]:
+        givens, solver = givens_for(self._sides, self._keys, Taint.NONE), self._solver
+        sides = [Run(givens, bool(n), self._machine, turns) for n in range(len(self._sides))]
+        for side in sides:
+            side.is_lenient = True
+            encode(side)
+        source = sides[0]
+        is_defined = all_of(givens.assumptions) & ~any_of(source.undefined)
+        goals = {goal: any_of(sides[-1].outcomes[goal]) for goal in wanted}
+        for _ in range(_MOST_WITNESSES * self._runs.trials.proof_budget):
+            formula = is_defined & ~source.beyond & any_of(goals.values())
+            if not solver.can_hold(formula):
+                self._is_over = not solver.can_hold(
+                    is_defined & any_of(each.beyond for each in sides)
+                )
+                self._coverage.dead.update(goals if self._is_over else ())
+                return
+            found = witnesses.find(self._runs, sides, formula, solver, list(goals.values()))
+            self._sought.update(goal for goal, holds in goals.items() if found.model[holds])
+            goals = {goal: holds for goal, holds in goals.items() if goal not in self._sought}
+            yield found.witness

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from harness.verify.encoding.run import Machine
 from harness.verify.engines.solver import coverage, proofs
@@ -21,21 +20,18 @@ class SolverEngine:
     def search(self, runs: Runs) -> None:
         if not runs.trials.proof_budget:
             return
-        machine = self._machine(runs.case.source)
-        if pair := runs.case.pair:
-            with _as_far_as_possible(runs):
+        machine, pair = self._machine(runs.case.source), runs.case.pair
+        try:
+            if pair:
                 proofs.prove(runs, pair, machine)
-        if runs.proof.basis is not Basis.PROVED or not runs.judged:
-            obstacle = runs.proof.obstacle
-            with _as_far_as_possible(runs):
-                coverage.extend(runs, machine)
-            runs.proof.obstacle = obstacle
-
-
-@contextmanager
-def _as_far_as_possible(runs: Runs) -> Iterator[None]:
-    try:
-        yield
-    except Obstacle as obstacle:
-        runs.proof.obstacle = str(obstacle)
-        runs.proof.has_failed |= isinstance(obstacle, Failed)
+        except Obstacle as obstacle:
+            runs.proof.obstacle = str(obstacle)
+            runs.has_solver_failed = isinstance(obstacle, Failed)
+        if runs.proof.basis is Basis.PROVED and runs.judged:
+            return
+        for is_output in (False, True) if pair else (False,):
+            try:
+                if not runs.has_solver_failed:
+                    coverage.Search(runs, machine, is_output).run()
+            except Obstacle as obstacle:
+                runs.has_solver_failed = isinstance(obstacle, Failed)

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 from typing import NamedTuple
 
+from harness.verify.encoding.entry import givens_for
 from harness.verify.encoding.givens import Taint
 from harness.verify.encoding.quantifiers import Quantifiers
-from harness.verify.encoding.refinement import Refinement, givens_for
+from harness.verify.encoding.refinement import Refinement
 from harness.verify.encoding.run import Machine
 from harness.verify.encoding.sameness import is_unchanged
 from harness.verify.engines.solver import budget, witnesses
@@ -59,6 +60,8 @@ def attempt(
                 return suspicion
             if taint is Taint.POISON:
                 proof = _extent(refinement, solver)
+            elif proof.basis is Basis.PROVED and refinement.source.beyond is not FALSE:
+                proof = _extent(refinement, solver)  # undef may keep a loop going
     return proof
 
 
@@ -80,7 +83,7 @@ def _suspicion(runs: Runs, refinement: Refinement, solver: Solver) -> Suspicion 
     if givens.taint is Taint.UNDEF:
         doubts.append("it may be wrong for an input with undef bits")
     doubts += [f"the formulas leave out {what}" for what in givens.left_out]
-    if quantifiers.ours or quantifiers.theirs or not found.is_plain:
+    if givens.has_choices or quantifiers.ours or quantifiers.theirs or not found.is_plain:
         doubts.append("it may be wrong for choices that the interpreter only samples")
     has_loops = any(side.beyond is not FALSE for side in sides)
     return Suspicion(found.witness, next(iter(doubts), ""), has_loops)

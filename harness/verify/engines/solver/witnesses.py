@@ -50,7 +50,10 @@ class _Input(NamedTuple):
 
 def replay(runs: Runs, witness: Witness) -> None:
     draw = Draw.UNDEF if any(given.undef for given in witness.values()) else Draw.CONCRETE
-    runs.run(Sample(_COPIES, (runs.trials.seed, _SEED + runs.tried), draw, 0, witness=witness))
+    # The solver's objects are as small as they can be, so the usual ones are tried too.
+    numbers = {key: given for key, given in witness.items() if not given.high}
+    for own in [witness, numbers] if numbers and numbers != witness else [witness]:
+        runs.run(Sample(_COPIES, (runs.trials.seed, _SEED + runs.tried), draw, 0, witness=own))
 
 
 def find(
@@ -78,7 +81,9 @@ def _inputs(sides: Sequence[Run], formula: Term) -> Iterator[_Input]:
         for place, reach, values in run.readings:
             for element, (scalar, value) in enumerate(values):
                 plain = value.choosing({each: each.like(0) for each in value.choices})
-                flipped = value.choosing({each: each.like(-1) for each in value.choices})
+                flipped = value.choosing(
+                    {e: e.like(0 if e.detail.is_lasting else -1) for e in value.choices}
+                )
                 terms = plain.bits, plain.bits ^ flipped.bits, plain.poison
                 matters = any(each.op == "apply" and each in within for each in parts(terms))
                 bounds = _bounds(run, plain) if isinstance(scalar, PointerType) else ()

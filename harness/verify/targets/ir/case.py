@@ -59,12 +59,12 @@ class IRCase:
             for side in (source, output)
         ]
         self.functions: Sequence[Function] = [*self._reached[0], *self._reached[1]]
-        self.pair: Pair | None = Pair(output, plan.keys)
         self._sites = paired_sites(source.function, output.function)
         self._next_sites = dict(self._sites)
         self.has_paired_anew = False
         self._last_run: State | None = None  # of the output
         self._coverage = Coverage()  # of the output
+        self.pair: Pair | None = Pair(output, plan.keys, self._reached[1], self._coverage)
         self._abandoned: list[tuple[World, Mask]] = []  # by the source, and not yet by the output
         self._entered: set[Block] = set()  # by the output, on those
 

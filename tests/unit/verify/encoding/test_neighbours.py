@@ -60,14 +60,6 @@ def test_what_is_proved_agrees(root, llvm, tmp_path, fuzz_scale):
                     sides = [environments(each, TARGET)["f"] for each in (before, after)]
                     proof, sampled = proof_of(*sides), judge(*sides, SAMPLING)
                     counts[kind, proof, sampled.verdict.value] += 1
-                    if kind == "output" and proof != PROVED and __import__("os").environ.get("DBG"):
-                        print(
-                            proof,
-                            sampled.detail,
-                            before,
-                            after[after.index("define") :].split("\n}")[0],
-                            sep="\n",
-                        )
                     is_wrong = proof == PROVED and sampled.verdict.value == DIFFERS
                     assert not is_wrong, f"{before}\n{after}\n{sampled.detail}"
     print(*sorted(counts.items(), key=str), sep="\n")

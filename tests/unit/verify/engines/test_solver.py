@@ -14,14 +14,17 @@ from harness.verify.targets.amdgpu.listing import Listing
 from harness.verify.verdicts import Trials
 
 # It holds for 1000000007 alone.
-IS_KEY = "%m = mul i32 %x, 77777; %s = lshr i32 %m, 7; %h = xor i32 %m, %s; %key = icmp eq i32 %h, -540949818"
+IS_KEY = """%m = mul i32 %x, 77777; %s = lshr i32 %m, 7; %h = xor i32 %m, %s
+    %key = icmp eq i32 %h, -540949818"""
 RARE = f"define i1 @f(i32 %x) {{ {IS_KEY}; ret i1 «%key|false» }}"
 EASY = "define i32 @f(i32 %x) { %r = «mul i32 %x, 8|shl i32 %x, 3»; ret i32 %r }"
 HARD = """define i1 @f(i12 noundef %x, i12 noundef %y) { %q = udiv i12 %x, %y; %p = mul i12 %q, %y
     %r = icmp ule i12 %p, %x; ret i1 «%r|true» }"""
-LOOP = """define i32 @f(i32 noundef %x) { entry:; br label %l; l:; %i = phi i32 [0, %entry], [%n, %l]
-    %n = add i32 %i, 1; %c = icmp ult i32 %n, %x; br i1 %c, label %l, label %e; e:; {} }"""
-COUNTING = LOOP.replace("{}", "%r = «add i32 %i, 1|add i32 %n, 0»; ret i32 %r")
+COUNTING = """define i32 @f(i32 noundef %x) { br label %l; l:; %i = phi i32 [0, %0], [%n, %l]
+    %n = add i32 %i, 1; %c = icmp ult i32 %n, %x; br i1 %c, label %l, label %e
+    e:; %r = «add i32 %i, 1|add i32 %n, 0»; ret i32 %r }"""
+OF_THE_LIBRARY = """define i32 @f(i32 %x) { %y = call i32 @isdigit(i32 «1|2»); {} }
+    declare i32 @isdigit(i32)"""
 
 
 def pair(*cases):
@@ -47,9 +50,9 @@ def verdict(case):
 
 
 def test_each_line_ends_in_its_basis_and_the_summary_counts_them(harness):
-    unknown = "define double @f(double %x) { %y = fadd double %x, «0.0|-0.0»; %r = call double @cos(double %y); ret double %r }"
-    lines = harness("verify", "-v", *modules(f"{unknown}; declare double @cos(double)")).stdout
-    assert lines.split("\n")[0].endswith(" inputs") and "no proof: " in lines
+    lines = harness("verify", "-v", *modules(OF_THE_LIBRARY.replace("{}", "ret i32 %y"))).stdout
+    assert lines.split("\n")[0].endswith(" inputs")
+    assert "no proof: the formulas leave out what @isdigit does" in lines
     proved, bounded, *rest = harness("verify", "-v", pair(EASY, COUNTING)).stdout.splitlines()
     assert proved.endswith("@src0: proved") and bounded.endswith("iterations up to 8")
     assert rest == ["  1 proved, 1 bounded, 0 sampled", "2 agree, 0 differ, 0 not checked"]
@@ -124,7 +127,8 @@ def test_the_gate_counts_bases_and_takes_a_budget(harness):
 
 
 def test_a_proof_settles_a_choice_that_sampling_cannot_find():
-    case = "define i32 @f() { %a = freeze i32 poison; %b = xor i32 %a, 70707; %r = add i32 %b, 99; ret i32 «%r|12345» }"
+    case = """define i32 @f() { %a = freeze i32 poison; %b = xor i32 %a, 70707
+        %r = add i32 %b, 99; ret i32 «%r|12345» }"""
     sides = [environments(side(case, number))["f"] for number in (1, 2)]
     assert judge(*sides, Trials(proof_budget=0)).verdict.value == NOT_CHECKED
     assert judge(*sides, Trials()).verdict.value == AGREES
@@ -138,10 +142,13 @@ def test_a_source_that_few_inputs_define_is_judged_on_those():
     assert verdict(case.replace("{}", "1000000008")).verdict.value == DIFFERS
 
 
+INVOKE = """invoke void @g() to label %a unwind label %b
+    b:; %l = landingpad i8 cleanup; resume i8 %l; a:"""
 MISSED = {
     "branch": f"{IS_KEY}; br i1 %key, label %a, label %b; a:; ret i32 «1|2»; b:; ret i32 0",
     "select": f"{IS_KEY}; %r = select i1 %key, i32 «1|2», i32 0; ret i32 %r",
-    "case": f"{IS_KEY}; switch i32 %h, label %b [i32 7, label %a i32 70707, label %a]; a:; %d = and i32 %h, 32; %r = «lshr|shl» i32 %d, 1; ret i32 %r; b:; ret i32 0",
+    "case": f"""{IS_KEY}; switch i32 %h, label %b [i32 7, label %a i32 70707, label %a]
+        a:; %d = and i32 %h, 32; %r = «lshr|shl» i32 %d, 1; ret i32 %r; b:; ret i32 0""",
     "loaded": f"%x = load i32, ptr %p; {IS_KEY}; %r = select i1 %key, i32 «1|2», i32 0; ret i32 %r",
     "answer": f"%x = call i32 @g(); {IS_KEY}; %r = select i1 %key, i32 «1|2», i32 0; ret i32 %r",
 }
@@ -161,19 +168,41 @@ def test_inputs_are_found_for_what_sampling_missed_in_assembly(llvm, body):
 
 def test_a_block_is_named_unless_it_was_run_or_is_dead(harness):
     def named(condition, *options):
-        body = f"{condition}; br i1 %key, label %rare, label %usual; rare:; ret i32 1; usual:; ret i32 0"
-        case = f"define i32 @f(i32 %x) {{ %y = call i32 @isdigit(i32 1); «|%z = call i32 @isdigit(i32 2)»; {body} }}"
-        report = harness(
-            "verify", "-v", *options, *modules(f"{case}; declare i32 @isdigit(i32)")
-        ).stdout
+        body = f"{condition}; br i1 %key, label %rare, label %b; rare:; ret i32 1; b:; ret i32 0"
+        case = OF_THE_LIBRARY.replace("{}", body)
+        report = harness("verify", "-v", *options, *modules(case)).stdout
         assert "1 sampled" in report
         return "neither run nor shown to be dead: %rare" in report
 
     assert named(IS_KEY, "--proof-budget=0") and not named(IS_KEY)
     assert not named("%odd = or i32 %x, 1; %key = icmp eq i32 %odd, 0")
-    assert named(
-        f"%w = zext i32 %x to i256; %p = mul i256 %w, %w; %q = urem i256 %p, {3**40}; %key = icmp eq i256 %q, 5"
-    )
+    square = "%w = zext i32 %x to i256; %p = mul i256 %w, %w"
+    assert named(f"{square}; %q = urem i256 %p, {3**40}; %key = icmp eq i256 %q, 5")
+
+
+@pytest.mark.parametrize(
+    "parameter, start",
+    [
+        ("ptr byval(i8) %p", "store i8 0, ptr %p"),
+        ("bfloat %b", "%sum = fadd bfloat %b, %b"),
+        ("ptr %p", "%l = load i8, ptr %p, !invariant.load !{}"),
+        ("i8 %n", "«%p = call ptr @malloc(i64 4); call void @free(ptr %p)|»"),
+        ("i8 %n", INVOKE),
+    ],
+)
+def test_without_a_proof_the_outputs_own_comparisons_are_tried(parameter, start):
+    case = f"""define i1 @f(i32 %x, {parameter}) personality ptr @g {{ {start}
+        «|{IS_KEY}»; ret i1 «false|%key» }}
+        declare void @g(); declare ptr @malloc(i64); declare void @free(ptr)"""
+    assert verdict(case).verdict.value == DIFFERS
+
+
+def test_a_witness_is_varied():
+    """The solver knows nothing of these two functions, and may try them where they agree."""
+    case = f"""define float @f(i32 %x, float %y) {{ {IS_KEY}
+        %a = call float @llvm.amdgcn.«rcp|rsq»(float %y)
+        %r = select i1 %key, float %a, float 0.0; ret float %r }}"""
+    assert verdict(case).verdict.value == DIFFERS
 
 
 def test_pointers_are_drawn_close_together_at_the_offsets_in_use():

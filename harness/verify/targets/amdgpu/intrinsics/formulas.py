@@ -134,11 +134,12 @@ def _median(run: Run, inst: Inst, *operands: Scalar) -> Scalar:
     median, (a, b, c) = arithmetic.apply(compute, *operands), operands
     lowest = extreme(arithmetic, minimum, extreme(arithmetic, minimum, a, b), c)
     signals = any_of(arithmetic.format.is_signalling(each.bits) for each in operands)
-    return pick(signals & run.uses.choose(), lowest, median)
+    return pick(signals & run.choose_once(), lowest, median)
 
 
 @TABLE.means("llvm.amdgcn.cvt.pkrtz")
 def _pack_halves(run: Run, inst: Inst) -> Scalars:
     singles, halves = (Arithmetic(run, inst, type_) for type_ in (F32, F16))
     narrow = partial(converted, sort=halves.format.sort, mode="RTZ")
-    return [halves.convert(singles, narrow, *run.apart(*run[each])) for each in inst.operands]
+    operands = run.apart(*(run[each] for each in inst.operands))
+    return [halves.convert(singles, narrow, *each) for each in operands]

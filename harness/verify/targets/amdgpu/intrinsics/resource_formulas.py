@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from harness.ir.types import F16, F32, F64, I64, VOID, FloatType, PointerType
-from harness.ir.values import Inst, Undef, Value, lanes_of
+from harness.ir.values import Const, Inst, Undef, Value, lanes_of
 from harness.verify.encoding.formats import Format
 from harness.verify.encoding.memory import Change
 from harness.verify.encoding.rounding import Arithmetic, under_flags
@@ -54,9 +54,9 @@ def _exact(run: Run, operands: Iterable[Value]) -> Scalars:
     found = []
     for operand in operands:
         lanes = lanes_of(operand) or [operand] * operand.type.lanes
-        for lane, value in zip(lanes, run[operand]):
+        for lane, value in zip(lanes, run.as_separate(run[operand])):
             if isinstance(lane, Undef):  # tests write it for an operand that does not matter
-                value = Scalar(value.bits.like(0))
+                value = run[Undef(lane.type, poison=False)][0]
             if isinstance(operand.type.scalar, FloatType):
                 own = converted(Format.of(operand.type).number(value.bits), _DOUBLE.sort)
                 found.append(Scalar(own, value.poison))
@@ -98,11 +98,9 @@ def _image(run: Run, inst: Inst) -> Scalars:
     address = _address(run, modifiers, operands[:split]) + _exact(run, operands[split:])
     name, values = ".".join(["image", kind, *modifiers, dimension]), _exact(run, data)
     if kind == "store":  # the hardware writes zero to the channels that the dmask leaves out
-        texel, zero = (
-            dict(zip(channels, values)) if dmask else {},
-            _exact(run, [Undef(data[0].type.scalar)]),
-        )
-        values = [texel.get(channel, zero[0]) for channel in range(_CHANNELS)]
+        texel = dict(zip(channels, values)) if dmask else {}
+        (zero,) = _exact(run, [Const(data[0].type.scalar, 0)])
+        values = [texel.get(channel, zero) for channel in range(_CHANNELS)]
         name += " of floats" if data[0].type.scalar in (F16, F32) else f" of {data[0].type.scalar}"
     results = [] if inst.type is VOID else _texels(run, inst, name, address, channels)
     if data or immediate(inst, -1) & VOLATILE:
@@ -124,7 +122,7 @@ def _key(run: Run, address: Scalars) -> tuple[list[Term], Term]:
     """What a read depends on, and whether that is poison. It begins an operation."""
     run.givens.leave_out("what an image or a buffer holds")
     run.has_callees = True
-    own = run.apart(*address)
+    own = list(map(run.new_uses().take, address))
     state = [run.events, run.memory.digest(run.uses)]
     return [*(each.bits for each in own), *state], any_of(each.poison for each in own)
 
@@ -141,7 +139,7 @@ def _texels(run: Run, inst: Inst, name: str, address: Scalars, channels: Sequenc
             singles, halves = (Arithmetic(run, inst, type_) for type_ in (F32, F16))
             singles.flags, halves.flags = frozenset(), halves.flags - {"nsz"}
             narrow = partial(converted, sort=halves.format.sort)
-            value = halves.convert(singles, narrow, *run.apart(value))
+            value = halves.convert(singles, narrow, value)
         found.append(value)
     found += [Scalar.poisonous(data.scalar.bits)] * (data.lanes - len(found))
     key, poison = _key(run, address)
