@@ -40,3 +40,13 @@ def loop_nests(order: list[Block]) -> dict[Block, dict[Block, None]]:
                 nests[block][header] = None
                 work += predecessors[block] if block is not header else []
     return nests
+
+
+def is_irreducible(nests: dict[Block, dict[Block, None]]) -> bool:
+    """Whether a loop can be entered elsewhere than at its header."""
+    edges = ((block, target) for block in nests for target in successors(block))
+    return any(nests[target].keys() - nests[block].keys() - {target} for block, target in edges)
+
+
+def has_loops(function: Function) -> bool:
+    return any(loop_nests(reverse_postorder(function)).values())

@@ -30,6 +30,7 @@ _MENTION_OR_STRING = re.compile(rf'@({NAME})|"[^"]*"')
 _REFERENCE = re.compile(r'"[^"]*"|(!\d+)')
 _NOT_SHARED = re.compile(r"^(;|source_filename|declare |attributes #).*", re.M)
 _REPLACEABLE = {"weak", "linkonce", "common", "extern_weak", "externally_initialized"}
+_HAS_COPIES = {"weak_odr", "linkonce_odr", "available_externally"}
 LOCAL_LINKAGE = {"internal", "private"}
 
 
@@ -61,6 +62,12 @@ class Variable:
     def is_replaceable(self) -> bool:
         """Whether the program may end up with another definition."""
         return bool(_REPLACEABLE & self.keywords.keys())
+
+    @property
+    def is_placed_here(self) -> bool:
+        """Whether the linker takes this very definition, and not a copy from another module."""
+        is_shared = self.is_replaceable or _HAS_COPIES & self.keywords.keys()
+        return bool(self.initializer and not is_shared)
 
 
 @dataclass(frozen=True)

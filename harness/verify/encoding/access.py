@@ -50,7 +50,8 @@ def _bytes(
             own = constants.bytes_at(run, owner.initializer, pointer.bits - owner.low, size)
             own = list(map(uses.take, own))
         else:
-            own = run.memory.read(Span(owner, pointer.bits, size, align, reach), uses, time)
+            span = Span(owner, pointer.bits, size, align, reach)
+            own = run.memory.read(span, uses, 0 if owner.is_constant else time)
         found = [pick(condition, *pair) for pair in zip(own, found or own)]
     return found
 

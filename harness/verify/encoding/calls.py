@@ -170,6 +170,8 @@ def _inlined(run: Run, site: Site, arguments: list[Scalars]) -> Scalars:
     for origin, own in run.objects.items():
         if own.is_local and origin not in known:
             own.is_popped |= run.reach
+            if not own.is_private:
+                promises.leave_out(run, "the end of a callee's alloca that has escaped")
     run.callees.pop()
     run.environment, run.values, run.inst = outer, values, site.inst
     return results

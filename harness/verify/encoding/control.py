@@ -12,8 +12,20 @@ from harness.verify.encoding.rounding import under_flags
 from harness.verify.encoding.run import Run
 from harness.verify.encoding.values import SMALL, Scalars, pick
 from harness.verify.model import scalars
-from harness.verify.model.paths import decided_by
-from harness.verify.smt.terms import FALSE, TRUE, Term, any_of, either, equal, spend, unknown
+from harness.verify.model.paths import decided_by, edge_case
+from harness.verify.smt.terms import (
+    FALSE,
+    TRUE,
+    Term,
+    Unsupported,
+    any_of,
+    either,
+    equal,
+    spend,
+    unknown,
+)
+
+_MOST_FREE_TURNS = 300
 
 
 class _Arrival(NamedTuple):
@@ -45,8 +57,10 @@ class Walk:
         self._nests = cfg.loop_nests(self._order)
         self._waiting: dict[tuple[int, ...], tuple[Block, _Arrival]] = {}
         self._queue: list[tuple[int, ...]] = []
-        self._turns: dict[Block, tuple[int, Term]] = {}  # of each loop, and who began the last
+        self._turns: dict[Block, list[Term]] = {}  # of each loop: who began them
         self._returned: _Arrival | None = None
+        if cfg.is_irreducible(self._nests) and not run.is_lenient:  # its turns cannot be counted
+            raise Unsupported("a loop with several entries")
 
     def results(self) -> Scalars | None:
         """Afterwards the run is on the paths that have returned. None if there are none."""
@@ -70,11 +84,10 @@ class Walk:
 
     def _is_beyond(self, header: Block, is_again: bool) -> bool:
         """A turn that all paths take is free, so a loop with a constant count runs to its end."""
-        turns, last = self._turns.get(header, (0, FALSE)) if is_again else (0, FALSE)
+        turns = self._turns[header] = self._turns.get(header, []) if is_again else []
+        turns.append(self._run.reach)
         spend(10)
-        turns += last is not self._run.reach
-        self._turns[header] = turns, self._run.reach
-        return turns > self._run.turns
+        return len(set(map(id, turns))) > self._run.turns or len(turns) > _MOST_FREE_TURNS
 
     def _wait(self, block: Block, arrival: _Arrival, is_again: bool) -> None:
         """Paths meet before they go on: all finish a turn of a loop, and all leave it, together."""
@@ -102,9 +115,19 @@ class Walk:
         elif inst.op != "phi":  # the branch has seen to that
             run.values[inst] = self._execute(run, inst)
             run.inst = inst
-            for element, each in enumerate(run[truth] if (truth := decided_by(inst)) else ()):
-                run.note_outcome(element, 0, ~each.poison & ~each.bits)
-                run.note_outcome(element, 1, ~each.poison & each.bits)
+            self._note_outcomes(inst)
+
+    def _note_outcomes(self, inst: Inst) -> None:
+        run = self._run
+        if truth := decided_by(inst):
+            decisions = [(value, value.bits) for value in run[truth]]
+        elif run.is_lenient and (pair := edge_case(inst)):
+            decisions = [(a, equal(a.bits, b.bits)) for a, b in zip(run[pair[0]], run[pair[1]])]
+        else:
+            return
+        for element, (value, holds) in enumerate(decisions):
+            run.note_outcome(element, 0, ~value.poison & ~holds)
+            run.note_outcome(element, 1, ~value.poison & holds)
 
     def _leave_somehow(self, inst: Inst) -> None:
         """An invoke or the like, for which only a lenient run has a result."""

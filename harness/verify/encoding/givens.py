@@ -52,7 +52,9 @@ class Object:
     is_own_address: bool = False  # of a global: no other has it
     may_escape: bool = True
     rights: int = rights.ANY_USE
-    initializer: Value | None = None  # of a constant
+    is_constant: bool = False
+    initializer: Value | None = None  # of a constant, if we know it
+    tag: str = ""  # the `!tbaa` of the accesses to a private one
 
     def holds(self, address: Term, size: Term | int) -> Term:
         offset = address - self.low

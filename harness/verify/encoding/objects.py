@@ -127,7 +127,7 @@ def address_of(run: Run, name: str, type_: Type) -> Scalar:
         run.objects[origin] = own = replace(givens.globals[key])
         own.rights = rights.outside(rights.of_function(run.entry.signature.attributes).general)
         if not variable or variable.kind == "constant":
-            own.rights = rights.ANY_USE & ~rights.WRITE
+            own.rights, own.is_constant = rights.ANY_USE & ~rights.WRITE, bool(variable)
             own.initializer = (
                 variable.initializer if variable and not variable.is_replaceable else None
             )
@@ -164,7 +164,7 @@ def _has_own_address(variable: Variable | None) -> bool:
 
 
 def _alignment(run: Run, variable: Variable) -> int:
-    is_large = variable.initializer and run.layout.allocation_size(variable.type) > 16
+    is_large = variable.is_placed_here and run.layout.allocation_size(variable.type) > 16
     return variable.align or max(run.layout.alignment(variable.type), 16 if is_large else 1)
 
 

@@ -134,6 +134,10 @@ def accessed(run: Run, pointer: Scalar, type_: Type, size: Term, right: int, ali
                 _keep_apart(run, access)
                 run.accesses.append(access)
                 run.givens.spaces.add(plain_pointer(run, type_).address_space)
+            elif tag and run.is_output and not run.is_lenient:
+                if own.tag not in ("", tag):
+                    raise Unsupported("an alloca that is accessed with different !tbaa")
+                own.tag = tag
     if not (run.is_lenient or run.machine.have_same_addresses(run.givens.spaces)):
         raise Unsupported("memory in several address spaces")
     if has_valid_null(run, type_):

@@ -23,7 +23,7 @@ def rights_through(side: Environment, number: int) -> int:
     return allowed & rights.of_pointer(signature.parameters[number][1])
 
 
-def _leave_out(run: Run, promise: str) -> None:
+def leave_out(run: Run, promise: str) -> None:
     run.givens.leave_out(promise)
     if run.is_output and not run.is_lenient:
         raise Unsupported(promise)
@@ -34,7 +34,7 @@ def check_metadata(run: Run, inst: Inst) -> None:
         if kind == "tbaa" and not inst.callee.startswith("llvm."):  # it is held to the source's
             run.givens.leave_out("!tbaa")
         else:
-            _leave_out(run, f"!{kind}")
+            leave_out(run, f"!{kind}")
 
 
 def check_modelled(run: Run, site: Site) -> None:
@@ -46,7 +46,7 @@ def check_modelled(run: Run, site: Site) -> None:
     numbers = [n for n, each in enumerate(site.arguments) if holds_pointers(each.type)]
     before, after = ([each.rights, *map(each.pointer_rights, numbers)] for each in (declared, site))
     if before != after or site.unprovable - declared.unprovable:
-        _leave_out(run, "the promises of a call")
+        leave_out(run, "the promises of a call")
 
 
 def check_callee(run: Run, site: Site) -> None:
@@ -60,7 +60,7 @@ def check_callee(run: Run, site: Site) -> None:
     if any("null_pointer_is_valid" in each.attributes for each in functions):
         raise Unsupported("a callee for which null is valid")
     if not is_plain and not all(_only_computes(run, inst) for each in functions for inst in each):
-        _leave_out(run, f"the promises of @{site.callee}")
+        leave_out(run, f"the promises of @{site.callee}")
 
 
 def is_certain(run: Run, callee: str) -> bool:

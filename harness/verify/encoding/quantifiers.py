@@ -13,8 +13,10 @@ from harness.verify.encoding import guesses
 from harness.verify.encoding.faults import Fault
 from harness.verify.encoding.guesses import Guess, Open
 from harness.verify.encoding.refinement import Refinement
-from harness.verify.encoding.values import Freedom, passing
+from harness.verify.encoding.values import NAN_BITS, Freedom, passing
 from harness.verify.smt.terms import Term, all_of, any_of, in_order, quantified, substituted
+
+_NAN_SIGN = 1 << NAN_BITS - 1
 
 
 def _of_side(choices: Iterable[Term], is_output: bool) -> list[Term]:
@@ -50,14 +52,17 @@ class Quantifiers:
 
     def formulas(self) -> Iterator[Term]:
         """Each is true of every counterexample. The later ones are harder, and true of less."""
-        yield self._guessed(guesses.few, self._common_guess())
-        if self.ours:
-            yield (
-                guessed := self._guessed(guesses.many, self._common_guess() | self._common_nans())
-            )
-            if 0 < sum(each.detail.freedom is Freedom.INPUT for each in self.ours) < len(self.ours):
-                yield guessed & self._quantified(guesses_inputs=True)
-            yield guessed & self._quantified(guesses_inputs=False)
+        common = self._common_guess()
+        yield self._guessed(guesses.few, common)
+        if not self.ours:
+            return
+        if nans := self._common_nans():
+            signs = {each: common[each] ^ (common[each] ^ nans[each]) & _NAN_SIGN for each in nans}
+            yield self._guessed(guesses.many, common | signs)
+        yield (guessed := self._guessed(guesses.many, common | nans))
+        if 0 < sum(each.detail.freedom is Freedom.INPUT for each in self.ours) < len(self.ours):
+            yield guessed & self._quantified(guesses_inputs=True)
+        yield guessed & self._quantified(guesses_inputs=False)
 
     def _open_in(self, fault: Fault) -> Open:
         ours, theirs = (_of_side(fault.holds.choices, side) for side in (False, True))

@@ -25,7 +25,7 @@ class Sampling:
             raise NotChecked(cause, reason=Reason.TOO_LARGE)
         most = max(_MAX_VALUES * max(trials.count // DEFAULT_COUNT, 1) // size, _FEWEST_INPUTS)
         count, (usual, *extras) = min(trials.count, most), case.draws
-        if trials.is_capped or any(cfg.loop_nests(cfg.reverse_postorder(functions[0])).values()):
+        if trials.is_capped or cfg.has_loops(functions[0]):
             most = count  # so few inputs are not all tried, if each may take long
 
         def run(number: int, count: int, draw: Draw, patience: int = 1) -> World:

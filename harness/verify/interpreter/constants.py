@@ -70,14 +70,18 @@ def address_of(state: State, name: str) -> Choices:
         return state[variable.initializer][0]
     side = state.world.modules.index(state.module)
     allocation, key = state.world.place(name, side), state.world.plan.key(side, name)
-    if variable and variable.initializer and key not in state.heap.initialized:
-        is_constant = variable.kind == "constant" and not variable.is_replaceable
-        if is_constant or key in state.world.plan.initial:
-            state.heap.initialized.add(key)
-            if state.layout.store_size(variable.type) > MAX_INITIALIZER:
-                raise NotChecked(f"cannot model @{name}, which is over {MAX_INITIALIZER >> 20} MB")
-            contents = bytes_in(state, variable.initializer)
-            state.heap.memory.define(int(allocation.low[0]), contents, is_constant)
+    if not variable or key in state.heap.initialized:
+        return allocation.pointer
+    low, is_constant = int(allocation.low[0]), variable.kind == "constant"
+    is_known = is_constant and not variable.is_replaceable
+    if variable.initializer and (is_known or key in state.world.plan.initial):
+        state.heap.initialized.add(key)
+        if state.layout.store_size(variable.type) > MAX_INITIALIZER:
+            raise NotChecked(f"cannot model @{name}, which is over {MAX_INITIALIZER >> 20} MB")
+        state.heap.memory.define(low, bytes_in(state, variable.initializer), is_known)
+    elif is_constant:
+        state.heap.initialized.add(key)
+        state.heap.memory.hold(low, int(allocation.high[0]) - low)
     return allocation.pointer
 
 

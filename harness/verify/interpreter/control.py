@@ -15,7 +15,7 @@ from harness.verify.interpreter.state import Scalars, State
 from harness.verify.model import scalars
 from harness.verify.model.arrays import Mask, Numbers
 from harness.verify.model.choices import POISON, UNDEF, Seen, either
-from harness.verify.model.paths import Outcome, decided_by
+from harness.verify.model.paths import Outcome, decided_by, edge_case
 from harness.verify.verdicts import NotChecked
 
 MAX_VISITS = 320  # of a loop's header, by one input
@@ -172,13 +172,15 @@ class Walk:
     def _note_outcomes(self, inst: Inst) -> None:
         state = self.state
         if truth := decided_by(inst):
-            for element, value in enumerate(state[truth]):
-                inputs, holds = (
-                    state.active & (value.marks & (POISON | UNDEF) == 0),
-                    value.first == 1,
-                )
-                self._paths.decide(Outcome(inst, element, 0), inputs & ~holds)
-                self._paths.decide(Outcome(inst, element, 1), inputs & holds)
+            decisions = [(value, value.first == 1) for value in state[truth]]
+        elif pair := edge_case(inst):
+            decisions = [(a, a.first == b.first) for a, b in zip(state[pair[0]], state[pair[1]])]
+        else:
+            return
+        for element, (value, holds) in enumerate(decisions):
+            inputs = state.active & (value.marks & (POISON | UNDEF) == 0)
+            self._paths.decide(Outcome(inst, element, 0), inputs & ~holds)
+            self._paths.decide(Outcome(inst, element, 1), inputs & holds)
 
     def _assign(self, inst: Inst, new: Scalars, inputs: Mask) -> None:
         old = self.state.frame.values.get(inst, new)

@@ -298,6 +298,14 @@ class Memory:
         )
         (self._constants if is_constant else self._initial).append(rule)
 
+    def hold(self, address: int, size: int) -> None:
+        """Some bytes stay what they were on entry, whatever that is."""
+        rule = _Rule(
+            lambda _, addresses: addresses - address < size,
+            lambda probe: self.unknown.search((), self._keys, probe, self.unknown.on_entry),
+        )
+        self._constants.append(rule)
+
     def _keys(self, inputs: Numbers, addresses: Bits) -> Bits:
         unknown = self.unknown
         if not self.is_shared:

@@ -7,14 +7,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from harness.ir import cfg, ops
+from harness.ir.types import VectorType
 from harness.ir.values import Block, Const, Function, Inst, Local, Value
+from harness.verify.langref.names import operation
 from harness.verify.model.arrays import Mask
 
 Edge = tuple[Block | None, Block]  # from nowhere, for a function's entry
 
 
 class Outcome(NamedTuple):
-    """One way in which a comparison, a select or a branch can go."""
+    """One way in which a comparison, a select, a minimum or a branch can go."""
 
     inst: Inst
     element: int
@@ -33,6 +35,16 @@ def decided_by(inst: Inst) -> Value | None:
     )
 
 
+def edge_case(inst: Inst) -> tuple[Value, Value] | None:
+    """Two values whose being equal decides what an intrinsic does, as if it compared them."""
+    name = operation(inst) if inst.call else ""
+    if name in ("llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax"):
+        return inst, inst.operands[1]
+    if name in ("llvm.ctlz", "llvm.cttz") and not isinstance(inst.type, VectorType):
+        return inst.operands[0], Const(inst.type, 0)
+    return None
+
+
 def outcomes_of(inst: Inst) -> list[Outcome]:
     if inst.op in ("br", "switch") and len(inst.operands) > 1:
         return (
@@ -40,7 +52,8 @@ def outcomes_of(inst: Inst) -> list[Outcome]:
             if inst.block
             else []
         )
-    elements = range(truth.type.lanes if (truth := decided_by(inst)) else 0)
+    decided = inst if edge_case(inst) else decided_by(inst)
+    elements = range(decided.type.lanes if decided else 0)
     return [Outcome(inst, element, way) for element in elements for way in (0, 1)]
 
 

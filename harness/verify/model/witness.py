@@ -14,6 +14,7 @@ class Given(NamedTuple):
     is_poison: int = False
     low: int = 0  # the bounds of a pointer's object
     high: int = 0
+    varies: int = False  # some inputs are to have another value
 
 
 # An argument's number or an instruction, how often that has run before, and the scalar's number.

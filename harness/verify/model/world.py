@@ -89,11 +89,8 @@ class World:
         """A new input. A `noalias` among its attributes must be that of a result."""
         given = self.inputs.witness.get(key)
         value = given and self._as_given(name, scalar, allowed, given)
-        if value and not isinstance(scalar, PointerType):
-            # A witness may have the path right, and values on which the fault does not show.
-            varies = self.inputs.uniform(
-                self.inputs.some(4) & (self.inputs.noise("witness") % 2 == 0)
-            )
+        if value and given and given.varies and not isinstance(scalar, PointerType):
+            varies = self.inputs.uniform(self.inputs.some(3))
             value = either(varies, self._at_random(name, scalar, allowed, is_used), value)
         value = value or self._at_random(name, scalar, allowed, is_used)
         if is_used:
@@ -191,7 +188,7 @@ class World:
         if not size and not first.initializer:  # as C declares an array of unknown length
             size = None
         # Without a stated alignment, a definition gets at least the one that is preferred.
-        unstated = max(layout.alignment(first.type), 16 if first.initializer else 1)
+        unstated = max(layout.alignment(first.type), 16 if first.is_placed_here else 1)
         align = max(each.align or unstated for each in found)
         space = int(first.keywords.get("addrspace", 0))
         kind = Kind.CONSTANT if first.kind == "constant" else Kind.GLOBAL

@@ -184,7 +184,7 @@ def _extract(whole: Term, last: int, start: int) -> Term | None:
 def _concatenate(high: Term, low: Term) -> Term | None:
     if high.op == low.op == "value":
         return number(high.detail << low.width | low.detail, high.width + low.width)
-    if high.op != low.op or not high.args or high.args[0] is not low.args[0]:
+    if high.op != low.op or not (high.args and low.args) or high.args[0] is not low.args[0]:
         return None
     if high.op == "ite":
         return either(high.args[0], *map(joined, zip(low.args[1:], high.args[1:])))

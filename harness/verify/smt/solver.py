@@ -21,7 +21,7 @@ SERVER = [sys.executable, "-P", str(Path(__file__).with_name("server.py"))]
 # Only a solver that hangs meets this limit: a unit of work takes about a hundredth as long.
 SECONDS_FOR_A_UNIT, LEAST_SECONDS = 0.001, 60
 _GATES_FOR_A_UNIT = 10  # which it builds before it begins to count
-_GATES_FOR_A_WEIGHT, _QUANTIFIER_WEIGHT = 20_000, 10
+_GATES_FOR_A_WEIGHT, _QUANTIFIER_WEIGHT = 20_000, 40
 _QUERY_WORK = 20  # so that a budget also ends a run of easy queries
 # How many gates an operation needs for each pair of bits. Any other needs a few for each bit.
 _QUADRATIC = {"bv_mul": 5, "bv_umul_overflow": 1, "bv_smul_overflow": 5}

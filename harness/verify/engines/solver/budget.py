@@ -10,7 +10,7 @@ from harness.verify.smt.solver import Solver
 from harness.verify.smt.terms import OutOfWork, Unsupported, workspace
 from harness.verify.verdicts import NotChecked, Trials
 
-TURNS = (2, 8)  # for which loops are followed, one after the other
+TURNS = (2, 9)  # visits of a loop's header, of which the last may only leave; one after the other
 _STEPS, _WORK = 150_000, 100_000  # in making the formulas, and in solving them
 
 

@@ -15,6 +15,7 @@ from harness.verify.runs import Runs
 from harness.verify.smt.terms import all_of, any_of
 
 _MOST_WITNESSES = 32
+_REPLAYED_STEPS = 10_000  # of the interpreter, over all witnesses
 _SHARE = 5  # of the work that a proof may take
 
 
@@ -25,6 +26,7 @@ class Search:
         self._runs, self._machine = runs, machine
         self._solver = budget.solver_for(runs.trials, _SHARE)
         self._sought: set[Outcome | Block] = set()
+        self._last_step = runs.steps + _REPLAYED_STEPS * runs.trials.proof_budget
         self._is_over = False
         self._sides, self._keys = [runs.case.source], {}
         self._coverage: Coverage = runs.coverage
@@ -45,6 +47,8 @@ class Search:
             with budget.formulas(self._runs.trials):
                 for witness in self._witnesses(goals, turns):
                     witnesses.replay(self._runs, witness)
+                    if self._runs.steps > self._last_step:
+                        return
 
     def _witnesses(self, wanted: list[Outcome | Block], turns: int) -> Iterator[Witness]:
         givens, solver = givens_for(self._sides, self._keys, Taint.NONE), self._solver
@@ -54,9 +58,11 @@ class Search:
             encode(side)
         source = sides[0]
         is_defined = all_of(givens.assumptions) & ~any_of(source.undefined)
+        # Inputs that soon leave their loops come first. The interpreter may finish the others.
+        is_wanted = is_defined if turns == budget.TURNS[-1] else is_defined & ~source.beyond
         goals = {goal: any_of(sides[-1].outcomes[goal]) for goal in wanted}
         for _ in range(_MOST_WITNESSES * self._runs.trials.proof_budget):
-            formula = is_defined & ~source.beyond & any_of(goals.values())
+            formula = is_wanted & any_of(goals.values())
             if not solver.can_hold(formula):
                 self._is_over = not solver.can_hold(
                     is_defined & any_of(each.beyond for each in sides)

@@ -91,10 +91,10 @@ def _suspicion(runs: Runs, refinement: Refinement, solver: Solver) -> Suspicion 
 
 def _extent(refinement: Refinement, solver: Solver) -> Proof:
     """Whether there is no counterexample among all inputs, among some, or among none at all."""
-    source = refinement.source
+    source, bound = refinement.source, refinement.source.turns - 1
     is_defined = refinement.assumed & ~any_of(source.undefined)
     if not solver.can_hold(is_defined & ~source.beyond):
-        return Proof(obstacle=f"it is not defined within {source.turns} iterations of each loop")
+        return Proof(obstacle=f"it is not defined within {bound} iterations of each loop")
     if solver.can_hold(is_defined & source.beyond):
-        return Proof(Basis.BOUNDED, source.turns)
+        return Proof(Basis.BOUNDED, bound)
     return Proof(Basis.PROVED)

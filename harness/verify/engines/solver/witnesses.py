@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from harness.ir import cfg
 from harness.ir.types import PointerType
 from harness.verify.encoding.givens import NEVER, SHARED, Givens, Object
 from harness.verify.encoding.objects import origins
@@ -49,11 +50,13 @@ class _Input(NamedTuple):
 
 
 def replay(runs: Runs, witness: Witness) -> None:
+    """Then variations of it, since it may have the path right and miss the fault on that path."""
     draw = Draw.UNDEF if any(given.undef for given in witness.values()) else Draw.CONCRETE
-    # The solver's objects are as small as they can be, so the usual ones are tried too.
-    numbers = {key: given for key, given in witness.items() if not given.high}
-    for own in [witness, numbers] if numbers and numbers != witness else [witness]:
-        runs.run(Sample(_COPIES, (runs.trials.seed, _SEED + runs.tried), draw, 0, witness=own))
+    seed = runs.trials.seed, _SEED + runs.tried
+    runs.run(Sample(_COPIES, seed, draw, 0, witness=witness))
+    numbers = {key: given._replace(varies=True) for key, given in witness.items() if not given.high}
+    if numbers and len(witness) > 1 and not any(map(cfg.has_loops, runs.reached)):
+        runs.run(Sample(_COPIES, seed, draw, 0, witness=numbers))
 
 
 def find(

@@ -93,7 +93,7 @@ def _new_ends(
     """That a function ends, if some runs of it did not."""
     before, after = reached
     order = {function.name: number for number, function in enumerate(after)}
-    has_loops = any(any(cfg.loop_nests(cfg.reverse_postorder(f)).values()) for f in after)
+    has_loops = any(map(cfg.has_loops, after))
     may_recurse = any(order.get(i.callee, len(order)) <= order[f.name] for f in after for i in f)
     if not (has_loops or may_recurse):
         return

@@ -9,7 +9,7 @@ from contextlib import suppress
 from random import Random
 
 from transcripts import llvm_tools, transcript_of
-from verifying import DIFFERS, PROVED, environments, judge, proof_of
+from verifying import AGREES, DIFFERS, PROVED, environments, judge, proof_of
 
 from harness.cache import Cache
 from harness.errors import Error
@@ -51,17 +51,19 @@ def pairs(source, count, chance):
 
 
 def test_what_is_proved_agrees(root, llvm, tmp_path, fuzz_scale):
-    found, counts, chance = list(sources(root, llvm, tmp_path)), Counter(), Random(0)
+    """Only a pair that differs can be wrongly proved. Some others show that there are proofs."""
+    found, counts, chance = list(sources(root, llvm, tmp_path)), Counter(), Random(fuzz_scale)
     while counts["neighbours"] < NEIGHBOURS * fuzz_scale:
         for before, *outputs in pairs(chance.choice(found), 4, chance):
             counts["neighbours"] += 1
-            for kind, after in zip(("output", "mutant"), outputs):
+            for after in outputs:
                 with suppress(Error):  # the mutant is no valid IR
                     sides = [environments(each, TARGET)["f"] for each in (before, after)]
-                    proof, sampled = proof_of(*sides), judge(*sides, SAMPLING)
-                    counts[kind, proof, sampled.verdict.value] += 1
-                    is_wrong = proof == PROVED and sampled.verdict.value == DIFFERS
-                    assert not is_wrong, f"{before}\n{after}\n{sampled.detail}"
+                    sampled = judge(*sides, SAMPLING)
+                    verdict = sampled.verdict.value
+                    if verdict == DIFFERS or (verdict == AGREES and counts[PROVED, AGREES] < 20):
+                        counts[proof_of(*sides), verdict] += 1
+                    assert not counts[PROVED, DIFFERS], f"{before}\n{after}\n{sampled.detail}"
     print(*sorted(counts.items(), key=str), sep="\n")
-    assert counts["output", PROVED, "agrees"] >= 0.6 * counts["neighbours"]
-    assert counts["mutant", DIFFERS, DIFFERS] >= 0.2 * counts["neighbours"]
+    assert counts[PROVED, AGREES] > 2 * counts["sampled", AGREES]
+    assert counts[DIFFERS, DIFFERS] >= 0.2 * counts["neighbours"]

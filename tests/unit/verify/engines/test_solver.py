@@ -14,8 +14,8 @@ from harness.verify.targets.amdgpu.listing import Listing
 from harness.verify.verdicts import Trials
 
 # It holds for 1000000007 alone.
-IS_KEY = """%m = mul i32 %x, 77777; %s = lshr i32 %m, 7; %h = xor i32 %m, %s
-    %key = icmp eq i32 %h, -540949818"""
+HASH = "%m = mul i32 %x, 77777; %s = lshr i32 %m, 7; %h = xor i32 %m, %s"
+IS_KEY = f"{HASH}; %key = icmp eq i32 %h, -540949818"
 RARE = f"define i1 @f(i32 %x) {{ {IS_KEY}; ret i1 «%key|false» }}"
 EASY = "define i32 @f(i32 %x) { %r = «mul i32 %x, 8|shl i32 %x, 3»; ret i32 %r }"
 HARD = """define i1 @f(i12 noundef %x, i12 noundef %y) { %q = udiv i12 %x, %y; %p = mul i12 %q, %y
@@ -149,6 +149,8 @@ MISSED = {
     "select": f"{IS_KEY}; %r = select i1 %key, i32 «1|2», i32 0; ret i32 %r",
     "case": f"""{IS_KEY}; switch i32 %h, label %b [i32 7, label %a i32 70707, label %a]
         a:; %d = and i32 %h, 32; %r = «lshr|shl» i32 %d, 1; ret i32 %r; b:; ret i32 0""",
+    "count": f"""{HASH}; %d = xor i32 %h, -540949818
+        %r = call i32 @llvm.ctlz(i32 %d, i1 «false|true»); ret i32 %r""",
     "loaded": f"%x = load i32, ptr %p; {IS_KEY}; %r = select i1 %key, i32 «1|2», i32 0; ret i32 %r",
     "answer": f"%x = call i32 @g(); {IS_KEY}; %r = select i1 %key, i32 «1|2», i32 0; ret i32 %r",
 }
@@ -212,3 +214,17 @@ def test_pointers_are_drawn_close_together_at_the_offsets_in_use():
     for offset in (3, -12, 200):
         sides = [environments(side(case.replace("{}", str(offset)), n))["f"] for n in (1, 2)]
         assert judge(*sides, Trials(proof_budget=0)).verdict.value == DIFFERS
+
+
+def test_an_input_is_found_on_which_a_loop_never_ends():
+    case = f"""define void @f(i32 noundef %x) «|willreturn» {{ {IS_KEY}; br label %l
+        l:; br i1 %key, label %l, label %e; e:; ret void }}"""
+    assert verdict(case).verdict.value == NOT_CHECKED
+
+
+def test_sampling_too_lets_no_call_change_a_constant():
+    case = """@g = external {} i32; declare void @h(); define i32 @f() { %a = load i32, ptr @g
+        call void @h(); %b = load i32, ptr @g; ret i32 «%b|%a» }"""
+    for kind, expected in (("constant", AGREES), ("global", DIFFERS)):
+        sides = [environments(side(case.replace("{}", kind), n))["f"] for n in (1, 2)]
+        assert judge(*sides, Trials(proof_budget=0)).verdict.value == expected

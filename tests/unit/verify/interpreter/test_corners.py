@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from unsound_rules import LLC
-from verifying import AGREES, DIFFERS, NOT_CHECKED, refines, runs_as
+from verifying import AGREES, DIFFERS, NOT_CHECKED, refines, runs_as, side
 
 from harness.verify.targets.ir import case
 
@@ -123,3 +123,12 @@ def test_a_fault_of_the_judge_is_no_verdict(monkeypatch):
 def test_a_directive_that_makes_code_is_not_passed_over(directive, verdict):
     code = f"s_waitcnt 0 / {directive} / s_setpc_b64 s[30:31]"
     assert runs_as("define void @f() { ret void }", code).verdict.value == verdict
+
+
+@pytest.mark.parametrize("mask, verdict", [(0xFF07, AGREES), (0xFF0F, DIFFERS)])
+def test_several_rows_together_allow_many_undef_bits(mask, verdict):
+    """The sum splits the source's value into two rows."""
+    case = f"""define i32 @f() {{ «%one = and i8 undef, 1; %sum = add i8 %one, 0
+        %few = zext i8 %sum to i32; %many = and i32 undef, 65286
+        %r = or i32 %few, %many|%r = and i32 undef, {mask}»; ret i32 %r }}"""
+    assert refines(side(case, 1), side(case, 2)).verdict.value == verdict

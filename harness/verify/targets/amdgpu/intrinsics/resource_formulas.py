@@ -46,7 +46,7 @@ def meaning_of(inst: Inst) -> Meaning | None:
     if IMAGE.fullmatch(operation(inst)):
         return _image
     is_load = BUFFER_LOAD.fullmatch(operation(inst)) and inst.type is not VOID
-    return _buffer_load if is_load and not immediate(inst, -1) & VOLATILE else None
+    return _buffer_load if is_load else None
 
 
 def _exact(run: Run, operands: Iterable[Value]) -> Scalars:
@@ -150,6 +150,8 @@ def _buffer_load(run: Run, inst: Inst) -> Scalars:
     found = BUFFER_LOAD.fullmatch(operation(inst))
     assert found
     name, operands = f"{found[1]}.{found[2]}", list(inst.operands)
+    if immediate(inst, -1) & VOLATILE:
+        _happen(run, f"{name} of {inst.type}", _exact(run, operands))
     if found[2] != "buffer.load":
         return _texels(run, inst, name, _exact(run, operands), range(_CHANNELS))
     # In a swizzled buffer, the bytes of one load need not be those at the following offsets.
