@@ -1,13 +1,15 @@
 """Nothing that is proved differs under sampling, and a plain counterexample replays.
 
 The pairs are neighbours of our tests' functions with what `opt` makes of them, and each of those
-outputs changed once more. HARNESS_FUZZ_SCALE=100 makes 20,000 neighbours.
+outputs changed once more. HARNESS_FUZZ_SCALE=100 tries 100 seeds, or 20,000 neighbours.
 """
 
+import os
 from collections import Counter
 from contextlib import suppress
 from random import Random
 
+import pytest
 from transcripts import llvm_tools, transcript_of
 from verifying import AGREES, DIFFERS, PROVED, environments, judge, proof_of
 
@@ -28,14 +30,21 @@ RUN_LINE = (
 )
 
 
-def sources(root, llvm, folder):
+def pytest_generate_tests(metafunc):
+    metafunc.parametrize("seed", range(int(os.environ.get("HARNESS_FUZZ_SCALE", 1))))
+
+
+@pytest.fixture(scope="module")
+def sources(root, llvm, tmp_path_factory):
     """Each test under LLVM's `opt`, which folds more than ours."""
+    folder, found = tmp_path_factory.mktemp("sources"), []
     for path in sorted(root.glob("tests/*/*.ll")):
         lines = [line for line in path.read_text().splitlines(True) if not line.startswith(";")]
         (copy := folder / path.name).write_text(RUN_LINE + "".join(lines))
         for subject in subjects(transcript_of(copy, **llvm_tools(llvm, "opt"))):
             if (source := source_of(subject, 60, Cache())).functions:
-                yield source
+                found.append(source)
+    return found
 
 
 def pairs(source, count, chance):
@@ -50,20 +59,19 @@ def pairs(source, count, chance):
             yield before, decode(call.output), parts.around([renamed(mutant, "f")])
 
 
-def test_what_is_proved_agrees(root, llvm, tmp_path, fuzz_scale):
+def test_what_is_proved_agrees(sources, seed):
     """Only a pair that differs can be wrongly proved. Some others show that there are proofs."""
-    found, counts, chance = list(sources(root, llvm, tmp_path)), Counter(), Random(fuzz_scale)
-    while counts["neighbours"] < NEIGHBOURS * fuzz_scale:
-        for before, *outputs in pairs(chance.choice(found), 4, chance):
+    counts, chance = Counter(), Random(seed)
+    while counts["neighbours"] < NEIGHBOURS:
+        for before, *outputs in pairs(chance.choice(sources), 4, chance):
             counts["neighbours"] += 1
             for after in outputs:
                 with suppress(Error):  # the mutant is no valid IR
                     sides = [environments(each, TARGET)["f"] for each in (before, after)]
                     sampled = judge(*sides, SAMPLING)
                     verdict = sampled.verdict.value
-                    if verdict == DIFFERS or (verdict == AGREES and counts[PROVED, AGREES] < 20):
+                    if verdict == DIFFERS or (verdict == AGREES and counts[PROVED, AGREES] < 5):
                         counts[proof_of(*sides), verdict] += 1
                     assert not counts[PROVED, DIFFERS], f"{before}\n{after}\n{sampled.detail}"
     print(*sorted(counts.items(), key=str), sep="\n")
-    assert counts[PROVED, AGREES] > 2 * counts["sampled", AGREES]
-    assert counts[DIFFERS, DIFFERS] >= 0.2 * counts["neighbours"]
+    assert counts[PROVED, AGREES] == 5 and counts[DIFFERS, DIFFERS] >= 0.2 * NEIGHBOURS
