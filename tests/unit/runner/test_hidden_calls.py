@@ -121,7 +121,7 @@ def test_llvms_own_assembly_raises_no_alarm(harness, llvm):
 def test_what_a_pass_prints_beside_the_code_is_no_part_of_it(harness, llvm, options):
     write("bin/opt", f'#!/bin/sh\necho Visiting sum\nexec {llvm}/opt "$@"\n')
     write("t.ll", f"; RUN: opt {options} < %s | FileCheck %s\n; CHECK: Visiting\n{SUM}")
-    assert harness("verify", "t.ll").stdout == "1 agree, 0 differ, 0 not checked\n"
+    assert harness("verify", "t.ll").stdout.splitlines()[1:] == ["1 agree, 0 differ, 0 not checked"]
 
 
 @pytest.mark.parametrize(

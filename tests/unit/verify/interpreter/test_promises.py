@@ -9,6 +9,8 @@ import pytest
 import verifying
 from verifying import AGREES, DIFFERS, NOT_CHECKED, refines
 
+from harness.verify.verdicts import Trials
+
 X86 = "-mtriple=x86_64-linux-gnu"
 PRELUDE = """
 @g = global i32 0
@@ -213,7 +215,9 @@ def test_a_counterexample_names_what_is_undefined():
 
 def test_few_defined_inputs_bring_more():
     case = "i32 @f(i32 %a, i32 %b) {%s = or i32 %a, %b; %c = icmp ult i32 %s, 4; call void @llvm.assume(i1 %c); ret i32 %s}"
-    found, tried = (int(n.replace(",", "")) for n in re.findall(r"[\d,]+", judged(case).detail))
+    sides = (verifying.environments(side(case, number), X86)["f"] for number in (1, 2))
+    detail = verifying.judge(*sides, Trials(proof_budget=0)).detail
+    found, tried = (int(n.replace(",", "")) for n in re.findall(r"[\d,]+", detail))
     assert found > 300
     assert tried > 2000
 

@@ -38,7 +38,8 @@ ATTRIBUTES = "attributes #0 = { nounwind }\n"
 
 
 def summary(result):
-    return [line.strip() for line in result.stdout.splitlines()[-2:]]
+    lines = [line.strip() for line in result.stdout.splitlines() if not line.endswith(" sampled")]
+    return lines[-2:]
 
 
 @pytest.fixture

@@ -24,7 +24,8 @@ def write(text, name="test.ll"):
 
 def test_right_output_agrees(harness):
     result = harness("verify", write(LLC + SUBTRACT))
-    assert (result.returncode, result.stdout) == (0, "1 agree, 0 differ, 0 not checked\n")
+    summary = "  0 proved, 0 bounded, 1 sampled\n1 agree, 0 differ, 0 not checked\n"
+    assert (result.returncode, result.stdout) == (0, summary)
 
 
 def test_wrong_assembly_is_shown_with_a_command_that_replays_it(harness):
@@ -75,7 +76,8 @@ def test_not_checked_is_no_pass(harness):
 )
 def test_forms_of_run_line(harness, run):
     result = harness("verify", write(f"; RUN: {run}\n; RUN: not llc -mcpu=x < %s\n{SUBTRACT}"))
-    assert result.stdout == "1 agree, 0 differ, 0 not checked\n" and "error" not in result.stderr
+    assert result.stdout.splitlines()[1:] == ["1 agree, 0 differ, 0 not checked"]
+    assert "error" not in result.stderr
 
 
 @pytest.mark.parametrize(("rule", "stage"), [(a16_of_sext, "opt"), (fneg_into_any_fadd, "llc")])
@@ -173,7 +175,7 @@ def test_two_files_without_a_run_line(harness):
     result = harness("verify", "-v", "--ir", after, before)
     assert result.returncode == 1
     assert "before.ll:1: differs: @f: the result is wrong" in result.stdout
-    assert re.search(r"before.ll:5: agrees: @g: on [\d,]+ of [\d,]+ inputs", result.stdout)
+    assert "before.ll:5: agrees: @g: proved" in result.stdout
     replay = shlex.split(re.search("replay: (.*)", result.stdout)[1])
     assert "0 agree, 1 differ" in harness(*replay[1:]).stdout
     assert harness("verify", "--ir", write("nonsense", "bad.ll"), before).returncode == 1
