@@ -65,9 +65,10 @@ def test_what_is_proved_agrees(sources, seed):
     while counts["neighbours"] < NEIGHBOURS:
         for before, *outputs in pairs(chance.choice(sources), 4, chance):
             counts["neighbours"] += 1
+            source = environments(before, TARGET)["f"]
             for after in outputs:
                 with suppress(Error):  # the mutant is no valid IR
-                    sides = [environments(each, TARGET)["f"] for each in (before, after)]
+                    sides = source, environments(after, TARGET)["f"]
                     sampled = judge(*sides, SAMPLING)
                     verdict = sampled.verdict.value
                     if verdict == DIFFERS or (verdict == AGREES and counts[PROVED, AGREES] < 5):
