@@ -88,6 +88,7 @@ class Givens:
         self.globals: dict[str, Object] = {}
         self.outside: dict[Term, Object] = {}  # the caller's and the callees' objects, by origin
         self.escaping: list[tuple[Term, int]] = []  # the size and alignment of such an alloca
+        self.shapes: dict[Hashable, int] = {}  # of expressions, numbered
         self.spaces: set[int] = set()  # through which shared memory is accessed
         self.has_escaping_allocas = False
         self.poison_in_memory: list[Term] = []

@@ -1,14 +1,15 @@
 """The flags that allow more results than a formula can list.
 
 With one that has an effect, an operation may also give what some unknown function of its operands
-does. The output must then be right for any such function, so it can only keep the source's.
+does. The output must then be right for any such function, so it can only keep the source's. What
+the flags allow depends on how the operands were computed, so each way has a function of its own.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
-from harness.ir.values import Inst
+from harness.ir.values import Argument, Constant, Inst, Value
 from harness.verify.encoding.rounding import Arithmetic
 from harness.verify.langref.names import operation
 from harness.verify.smt.floats import negated, rounded
@@ -23,17 +24,47 @@ def loosened(arithmetic: Arithmetic, inst: Inst, exact: Callable[..., Term]) -> 
         return exact
     run, format_, name = arithmetic.run, arithmetic.format, operation(inst)
     run.givens.leave_out("all that its fast-math flags allow", is_likely=True)
+    kind = f"{name} {flags} {_derivations(arithmetic, inst, flags)}"
 
     def compute(*operands: Term) -> Term:
         way, result = run.choose_once(8), exact(*operands)
         orders = [operands, operands[::-1]] if name in ("fadd", "fmul") else [operands] * 2
-        one, other = (unknown(f"{name} {flags}", format_.width, way, *each) for each in orders)
+        one, other = (unknown(kind, format_.width, way, *each) for each in orders)
         if not run.is_output:
             for number, rewritten in enumerate(_rewrites(arithmetic, inst, operands), 1):
                 result = either(way.bits(number, 1), rewritten, result)
         return either(way.bits(0, 1), format_.number(one & other), result)
 
     return compute
+
+
+def _derivations(arithmetic: Arithmetic, inst: Inst, flags: list[str]) -> list[int]:
+    """A number for the expression of each operand that the flags may take apart."""
+    run, numbers = arithmetic.run, dict[Value, int]()
+    if run.callees:  # its arguments may be any expression of the caller's
+        return [run.is_output]
+
+    def number(value: Value) -> int:
+        if value not in numbers:
+            numbers[value] = -1  # for a phi that leads back to itself
+            shape: Hashable = value if isinstance(value, Constant) else None
+            if isinstance(value, Argument):
+                shape = run.environment.function.arguments.index(value)
+            elif isinstance(value, Inst):
+                shape = operation(value), value.type, frozenset(value.flags), in_order(value)
+            numbers[value] = run.givens.shapes.setdefault(shape, len(run.givens.shapes))
+        return numbers[value]
+
+    def in_order(own: Inst) -> tuple[int, ...]:
+        found = list(map(number, own.operands))
+        return tuple(sorted(found) if own.op in ("fadd", "fmul") else found)
+
+    def is_loose(value: Value) -> bool:
+        parts = [value, *_earlier(value)] if isinstance(value, Inst) else []
+        return any(_has(arithmetic, each, flag) for each in parts for flag in flags)
+
+    found = [number(each) if is_loose(each) else -1 for each in inst.operands]
+    return sorted(found) if inst.op in ("fadd", "fmul") else found
 
 
 def _rewrites(arithmetic: Arithmetic, inst: Inst, operands: tuple[Term, ...]) -> list[Term]:
