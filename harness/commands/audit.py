@@ -31,7 +31,6 @@ from harness.options import Option
 from harness.runner.launcher import DEFAULT_TIMEOUT
 from harness.runner.lit_adapter import Lit, LitTest, read_script
 from harness.runner.parallel import in_parallel
-from harness.runner.tools import Tools
 
 ERROR_STATUS = 2
 OPTIONS = [
@@ -52,7 +51,7 @@ def main(words: list[str]) -> int:
     policy = Policy(settings.compilers, arguments.flag("portable"))
     baseline = baseline_from(arguments, settings)
     reports = report_files(arguments.given["sarif"])
-    tools = Tools(aliases=settings.aliases)
+    tools = settings.tools
     build = build_from(arguments, settings)
     lit = Lit(parameters_from(arguments), tools, None, DEFAULT_TIMEOUT, not policy.portable, build)
     found = selected(arguments, settings, lit, for_verdict=False)

@@ -38,7 +38,6 @@ from harness.review.revision import changed_functions
 from harness.runner.launcher import DEFAULT_TIMEOUT
 from harness.runner.lit_adapter import Lit, LitTest
 from harness.runner.parallel import in_parallel
-from harness.runner.tools import Tools
 
 ERROR_STATUS = 2
 _DEFAULT_COUNT = 1000
@@ -83,7 +82,7 @@ def main(words: list[str]) -> int:
 def _plan(arguments: Arguments, total: int | None) -> tuple[Iterator[Round], int] | None:
     """With the number of cells that it is to vary. None if a branch leaves it nothing to do."""
     settings, seed = settings_from(arguments), int(arguments.value("seed", "0"))
-    tools = Tools(overrides=programs_from(arguments), aliases=settings.aliases)
+    tools = replace(settings.tools, overrides=programs_from(arguments))
     rule, rules = arguments.value("rule"), [each.name for each in all_rules()]
     if rule and rule not in rules:
         raise unknown_name("rule", rule, rules)

@@ -5,6 +5,7 @@ as a test of its own.
 Exits with 1 if there was one, and with 2 if there was nothing to reduce.
 """
 
+from dataclasses import replace
 from functools import partial
 
 from harness.commands.finding_options import FINDING_OPTIONS, announce, folder_from, timeout_from
@@ -24,7 +25,6 @@ from harness.messages import counted
 from harness.options import Arguments, Option
 from harness.runner.lit_adapter import Lit
 from harness.runner.parallel import in_parallel
-from harness.runner.tools import Tools
 
 ERROR_STATUS = 2
 OPTIONS = [
@@ -41,7 +41,7 @@ def main(words: list[str]) -> int:
         timeout_from(arguments),
         jobs_from(arguments),
     )
-    tools = Tools(overrides=programs_from(arguments), aliases=settings.aliases)
+    tools = replace(settings.tools, overrides=programs_from(arguments))
     lit = Lit(parameters_from(arguments), tools, build=build_from(arguments, settings))
     if len(tests := tests_to_run(lit, arguments.positional) if arguments.positional else []) != 1:
         raise Error("name the one file to reduce")

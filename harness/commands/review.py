@@ -34,7 +34,6 @@ from harness.review.proposals import proposals, review_of
 from harness.review.revision import review_since
 from harness.runner.discovery import discover
 from harness.runner.lit_adapter import Lit
-from harness.runner.tools import Tools
 
 ERROR_STATUS = 2
 _FOR_A_RUN = ("failed", "opt-binary", "llc-binary", "disable-rule")
@@ -75,7 +74,7 @@ def main(words: list[str]) -> int:
 def _since_base(arguments: Arguments, settings: Settings, paths: list[str]) -> Review:
     if other := next((name for name in _FOR_A_RUN if arguments.given[name]), ""):
         raise Error(f"--base runs nothing, so it cannot go with --{other}")
-    tools, build = Tools(aliases=settings.aliases), build_from(arguments, settings)
+    tools, build = settings.tools, build_from(arguments, settings)
     lit = Lit(parameters_from(arguments), tools, only_reads=True, build=build)
     scope = {path: lit.source(lit.in_build(Path(path))) for path in paths}
     present = [path for path, source in scope.items() if source.exists()]

@@ -13,12 +13,15 @@ from harness.audit.findings import NAMES
 from harness.errors import Error, unknown_name
 from harness.runner.command import CHECKER, COMPILERS
 from harness.runner.lit_adapter import in_sources
+from harness.runner.tools import Tools
 from harness.runner.touched import SETTINGS_NAMES
+from harness.verify.toolchain import PROGRAMS
 
 OPTIONAL_STAGES = ("audit", "update", "verify", "coverage", "fuzz")
 _KEYS: dict[str, type] = {
     **dict.fromkeys(("paths", "checkers", "compilers", "skip", "ignore"), list),
     "verify-as": dict,
+    "tools": dict,
     "baseline": str,
     "build": str,
     "strict": bool,
@@ -34,7 +37,7 @@ _TYPE_NAMES = {
 @dataclass(frozen=True)
 class Settings:
     paths: Sequence[str] = ()
-    aliases: Mapping[str, str] = field(default_factory=dict)
+    tools: Tools = field(default_factory=Tools)
     compilers: Sequence[str] = ()
     skip: Sequence[str] = ()
     ignore: Sequence[str] = ()
@@ -103,9 +106,15 @@ def _settings(table: Mapping[str, Any], file: Path) -> Settings:
             raise Error(f"'{key}' must be {_TYPE_NAMES[_KEYS[key]]}")
     judged = table.get("verify-as", {})
     _known("compiler", judged.values(), COMPILERS)
+    aliases = dict.fromkeys(table.get("checkers", ()), CHECKER) | judged
+    _known("tool", table.get("tools", ()), PROGRAMS)
+    named = {
+        name: str(folder / program) if os.path.dirname(program) else program
+        for name, program in table.get("tools", {}).items()
+    }
     return Settings(
         paths=[os.path.relpath(folder / path) for path in table.get("paths", ())],
-        aliases=dict.fromkeys(table.get("checkers", ()), CHECKER) | judged,
+        tools=Tools(aliases=aliases, named=named),
         compilers=table.get("compilers", ()),
         skip=_known("stage", table.get("skip", ()), OPTIONAL_STAGES),
         ignore=_known("finding", table.get("ignore", ()), list(NAMES)),

@@ -81,7 +81,7 @@ def parameters_from(arguments: Arguments) -> dict[str, str]:
 
 def lit_from(arguments: Arguments, tools: Tools, settings: Settings) -> Lit:
     timeout = int(arguments.value("timeout")) if arguments.given["timeout"] else None
-    tools = replace(tools, aliases=settings.aliases)
+    tools = replace(tools, aliases=settings.tools.aliases, named=settings.tools.named)
     build = build_from(arguments, settings)
     return Lit(parameters_from(arguments), tools, timeout, DEFAULT_TIMEOUT, build=build)
 

@@ -22,6 +22,7 @@ from harness.runner.streams import TOO_MUCH
 from harness.verify.langref.modules import read
 from harness.verify.reports import described
 from harness.verify.suite import modules
+from harness.verify.toolchain import Toolchain
 from harness.verify.verdicts import (
     DEFAULT_COUNT,
     InvalidOutput,
@@ -171,7 +172,7 @@ def _judged(call: CompilerCall, name: str, bench: Bench) -> Judgement:
     trials = Trials(
         bench.inputs, is_capped=is_brief, is_patient=not is_brief, proof_budget=int(not is_brief)
     )
-    request = modules.Request(trials, name, bench.cache)
+    request = modules.Request(trials, name, bench.cache, toolchain=Toolchain.of(call))
     try:
         judged = modules.judgements(*_sources(call), call.options, request)
         return judged.get(name) or not_checked(Reason.UNSEEN, "only its callers can be judged")

@@ -67,6 +67,7 @@ class CompilerCall(Call):
     has_remarks: bool = False  # it prints more than its code, which must therefore go to a file
     # If they were traced: the rules that fired in each function, in the order of first firing.
     fired: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    named_tools: Mapping[str, str] = field(default_factory=dict)  # for running its output
 
     @property
     def is_ours(self) -> bool:

@@ -72,7 +72,8 @@ class _Recording:
         is_opaque = not (outcome.failed_lines or outcome.finished)
         if is_opaque and (outcome.code != "PASS" or not self.plan.checks):
             outcome = replace(outcome, failed_lines=failures_among(script, calls))
-        compilers = [call for call in calls if isinstance(call, CompilerCall)]
+        named = self.tools.named
+        compilers = [replace(c, named_tools=named) for c in calls if isinstance(c, CompilerCall)]
         checkers = [call for call in calls if isinstance(call, CheckerCall)]
         lines = [*self.lines, *script.lines[len(self.script.lines) :]]
         return Transcript(script, outcome, lines, compilers, checkers, self.plan.checks)

@@ -34,6 +34,7 @@ class Tools:
     disabled_rules: tuple[str, ...] = ()
     spawn: bool = False  # never fork ours from a warm process
     aliases: Mapping[str, str] = field(default_factory=dict)  # the usual name for each other one
+    named: Mapping[str, str] = field(default_factory=dict)  # those that run a compiler's output
 
     @property
     def names(self) -> list[str]:
@@ -57,7 +58,13 @@ class Tools:
         """The suite's tools, changed as a command line asks."""
         rules = (*self.disabled_rules, *asked.disabled_rules)
         overrides = {**self.overrides, **asked.overrides}
-        return replace(self, overrides=overrides, disabled_rules=rules, aliases=asked.aliases)
+        return replace(
+            asked,
+            programs=self.programs,
+            overrides=overrides,
+            disabled_rules=rules,
+            spawn=self.spawn,
+        )
 
     @property
     def options(self) -> list[str]:

@@ -16,6 +16,7 @@ from harness.ir.symbols import Symbols
 from harness.runner.command import Command
 from harness.verify.model.behaviour import Differs
 from harness.verify.runs import Case, Refuted, Runs
+from harness.verify.toolchain import Toolchain
 from harness.verify.verdicts import (
     Judgement,
     NotChecked,
@@ -61,6 +62,7 @@ class Engine(Protocol):
 class Judge(NamedTuple):
     engines: Sequence[Engine]
     trials: Trials
+    toolchain: Toolchain = Toolchain()
 
     def unit(self, unit: Unit) -> Judgement | None:
         """Any exception but `NotChecked` is a fault of ours, and is left to end the command."""

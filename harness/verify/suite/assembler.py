@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
-from functools import cache
-from pathlib import Path
 
 from harness.cache import Cache
 from harness.dialects import DIALECTS, llvm_ir
 from harness.files import decode
 from harness.runner.calls import CompilerCall
 from harness.runner.launcher import DEFAULT_TIMEOUT, Launcher
+from harness.verify.toolchain import ASSEMBLER, Toolchain
 from harness.verify.verdicts import Judgement, differs
 
-_OLDEST = 22  # an assembler of an older LLVM than the compiler's lacks instructions
 _ERROR = re.compile(r"^<stdin>:(\d+):\d+: error: (.*)", re.MULTILINE)
 _OPENS_ASM = re.compile(r"\s*[;#/@!]+\s*(ASMSTART|APP|InlineAsm Start|Start of file)")
 _CLOSES_ASM = re.compile(r"\s*[;#/@!]+\s*(ASMEND|NO_APP|InlineAsm End|End of file)")
@@ -32,7 +29,7 @@ def complaints(call: CompilerCall, verdicts: Cache) -> dict[str, Judgement]:
     source, output = llvm_ir.as_text(call.input or b""), call.output or b""
     target = _target(call, source)
     has_no_syntax = _HAS_NO_SYNTAX.search(" ".join(target)) or '"mips16"' in source
-    if has_no_syntax or not (program := _assembler_for(call)):
+    if has_no_syntax or not (program := Toolchain.of(call).find(ASSEMBLER)):
         return {}
     words = [program, "--filetype=null", "--no-warn", *target]
     key = verdicts.key("assembles", words, os.stat(program).st_mtime_ns, output)
@@ -53,26 +50,6 @@ def complaints(call: CompilerCall, verdicts: Cache) -> dict[str, Judgement]:
             fault = differs(f"the output does not assemble: {message}", *notes)
             found.setdefault(owners.get(number, ""), fault)
     return found
-
-
-def _assembler_for(call: CompilerCall) -> str | None:
-    """The one that was built with the compiler, or else one on PATH that is new enough."""
-    path = (call.launcher.environment or os.environ).get("PATH", "")
-    compiler = Path(shutil.which(call.program[0], path=path) or call.program[0]).resolve()
-    named = re.fullmatch(r"llc((-[\d.]+)?(\.exe)?)", compiler.name)
-    sibling = named and shutil.which(str(compiler.with_name(f"llvm-mc{named[1]}")))
-    return sibling or _on_path(path)
-
-
-@cache
-def _on_path(path: str) -> str | None:
-    versions = (f"-{number}" for number in range(_OLDEST + 10, _OLDEST - 1, -1))
-    for name in (*(f"llvm-mc{version}" for version in versions), "llvm-mc"):
-        if program := shutil.which(name, path=path):
-            said = decode(Launcher(timeout=DEFAULT_TIMEOUT).run([program, "--version"], b"").stdout)
-            if int("".join(re.findall(r"LLVM version (\d+)", said)[:1]) or 0) >= _OLDEST:
-                return program
-    return None
 
 
 def _target(call: CompilerCall, source: str) -> list[str]:

@@ -23,6 +23,7 @@ from harness.verify.suite.culprit import culprit
 from harness.verify.suite.modules import Request, Share, judgements
 from harness.verify.suite.subjects import Subject, subjects
 from harness.verify.suite.waivers import Waiver
+from harness.verify.toolchain import Toolchain
 from harness.verify.verdicts import (
     InvalidOutput,
     Judgement,
@@ -176,7 +177,8 @@ def _judgements(path: Path, call: CompilerCall, request: Request) -> dict[str, J
     assert call.input is not None and call.output is not None
     before, after = Source(str(path), call.input), Source(f"{path} (after opt)", call.output)
     try:
-        judged = judgements(before, after, call.options, request)
+        own = replace(request, toolchain=Toolchain.of(call))
+        judged = judgements(before, after, call.options, own)
         return judged | _unassembled(call, judged, request)
     except InvalidOutput:
         if call.has_remarks or not (apart := call.without_remarks()):

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from harness.cache import Cache
 from harness.ir.source import Source
 from harness.runner.command import Command
+from harness.verify.toolchain import Toolchain
 from harness.verify.verdicts import Judgement, Trials, Verdict
 
 Item = TypeVar("Item")
@@ -31,6 +32,7 @@ class Request:
     function: str = ""  # only this one
     cache: Cache = field(default_factory=Cache)
     share: Share = field(default_factory=Share)
+    toolchain: Toolchain = field(default_factory=Toolchain)
 
 
 def judgements(
@@ -38,7 +40,9 @@ def judgements(
 ) -> dict[str, Judgement]:
     """A module that is byte for byte what it was need not even be read."""
     cache, asked = request.cache, (command.words, request.trials, request.share)
-    key = "" if request.function else cache.key("module", before.data, after.data, asked)
+    key = ""
+    if cache.folder and not request.function:
+        key = cache.key("module", before.data, after.data, asked, request.toolchain.identity)
     if (known := cache.get(key)) is not None:
         return {name: Judgement.from_cache(data) for name, data in known.items()}
     found, entries = dict[str, Judgement](), dict[str, object]()
@@ -63,7 +67,7 @@ def _one_by_one(
     from harness.verify.parts import ENGINES, LANGUAGES
 
     language, cache = next(each for each in LANGUAGES if each.takes(command)), request.cache
-    judge = Judge(ENGINES, request.trials)
+    judge = Judge(ENGINES, request.trials, request.toolchain)
     for unit in request.share.of(language.units(before, after, command)):
         if request.function not in ("", unit.name):
             continue
