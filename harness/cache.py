@@ -55,7 +55,9 @@ class Cache:
 
     def _with_code(self, roots: Iterable[Path]) -> Cache:
         paths = (path for root in sorted(roots) for path in (root, *sorted(root.rglob("*"))))
-        sources = [path for path in paths if path.suffix in (".py", ".txt") and path.is_file()]
+        sources = [
+            path for path in paths if path.suffix in (".py", ".txt", ".ll") and path.is_file()
+        ]
         files = tuple((str(path), path.stat().st_mtime_ns) for path in sources)
         code = hashlib.sha256(self.code.encode())
         for path in sources:

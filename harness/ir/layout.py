@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from functools import cache
 
-from harness.ir.types import ArrayType, IntType, PointerType, StructType, Type, VectorType
+from harness.ir.types import (
+    ArrayType,
+    IntType,
+    PointerType,
+    ScalableType,
+    StructType,
+    Type,
+    VectorType,
+    vector,
+)
 
 _DEFAULTS = "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32-a:0"
 
@@ -16,8 +25,9 @@ def align_up(offset: int, boundary: int) -> int:
 class DataLayout:
     """The pointer types that it is asked about must have been read under it."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, vscale: int = 0) -> None:
+        """Without `vscale`, scalable vectors have no length."""
+        self.text, self.vscale = text, vscale
         self.is_big_endian = "E" in text.split("-")
         self._pointers: dict[int, list[int]] = {}  # size, alignments and index width, in bits
         self._alignments: dict[str, dict[int, int]] = {kind: {} for kind in "ifva"}
@@ -50,6 +60,8 @@ class DataLayout:
         if isinstance(type_, IntType):
             listed = self._alignments["i"]
             return listed[min((n for n in listed if n >= type_.bits), default=max(listed))]
+        if isinstance(type_, ScalableType):
+            return self.alignment(vector(type_.scalar, type_.lanes // type_.vscale))
         natural = 1 << max(self.store_size(type_) - 1, 0).bit_length()
         kind = "v" if isinstance(type_, VectorType) else "f"
         return self._alignments[kind].get(type_.bits, natural)
@@ -65,6 +77,9 @@ class DataLayout:
 
     def allocation_size(self, type_: Type) -> int:
         """The distance between neighbours in an array."""
+        if isinstance(type_, ScalableType):
+            least = vector(type_.scalar, type_.lanes // type_.vscale)
+            return type_.vscale * self.allocation_size(least)
         return align_up(self.store_size(type_), self.alignment(type_))
 
     def member_offset(self, aggregate: StructType | ArrayType, index: int) -> int:

@@ -36,27 +36,27 @@ def load(source: Source, triple: str = "", fallback_triple: str = "", layout: st
             "install llvmlite 0.50"
         )
     work = partial(_load, source, triple, fallback_triple, layout)
-    return work() if source.is_valid else _apart(work, source)
+    return work() if source.is_valid else apart(work, source)
 
 
 def are_valid(modules: Sequence[str]) -> list[bool]:
     """Many small ones, at the cost of one child process."""
 
     def is_valid(text: str) -> bool:
-        with suppress(RuntimeError), _parsed(_ascii(text)) as module:
+        with suppress(RuntimeError), parsed(_ascii(text)) as module:
             module.verify()
             return True
         return False
 
     try:
-        return _apart(lambda: list(map(is_valid, modules)), Source("", b""))
+        return apart(lambda: list(map(is_valid, modules)), Source("", b""))
     except Error:
         return [len(modules) > 1 and are_valid([text])[0] for text in modules]
 
 
 def reprint(text: str, name: str, verify: bool = True) -> str:
     """The canonical form of a module that we wrote ourselves."""
-    with _parsed(text) as module:
+    with parsed(text) as module:
         if verify:
             module.verify()
         module.name = _printable(name)
@@ -64,12 +64,12 @@ def reprint(text: str, name: str, verify: bool = True) -> str:
 
 
 def to_bitcode(text: str) -> bytes:
-    with _parsed(text) as module:
+    with parsed(text) as module:
         return bytes(module.as_bitcode())
 
 
 @contextmanager
-def _parsed(code: str | bytes) -> Iterator[Any]:
+def parsed(code: str | bytes) -> Iterator[Any]:
     # A shared context would rename structs, and a module that outlives its context crashes.
     parse = binding.parse_assembly if isinstance(code, str) else binding.parse_bitcode
     with binding.create_context() as context, parse(code, context) as module:
@@ -80,7 +80,7 @@ def _load(source: Source, triple: str, fallback_triple: str, layout: str) -> str
     text = source.text
     if source.is_bitcode:
         try:
-            with _parsed(source.data) as module:
+            with parsed(source.data) as module:
                 text = str(module)
         except RuntimeError as error:
             raise Error(f"invalid bitcode: {str(error).splitlines()[-1]}", source.name) from None
@@ -157,7 +157,7 @@ def _ascii(text: str) -> str:
     return text if text.isascii() else re.sub(r"[^\0-\x7f]+", lambda run: _escaped(run[0]), text)
 
 
-def _apart(work: Callable[[], Answer], source: Source) -> Answer:
+def apart(work: Callable[[], Answer], source: Source) -> Answer:
     """Do `work` in a child process, because some malformed modules make LLVM abort."""
     if not hasattr(os, "fork"):
         return work()

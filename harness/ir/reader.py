@@ -194,7 +194,8 @@ class _InstReader(Tokens):
     def _operands_of(self, op: str) -> Type | None:
         """Read the operands and return the result's type, or None if we lack the grammar."""
         inst = self.inst
-        if (op in ops.COMPARISONS or op == "getelementptr") and "vscale" in self.words:
+        is_shapeless = "vscale" in self.words and not self.structs.layout.vscale
+        if (op in ops.COMPARISONS or op == "getelementptr") and is_shapeless:
             return None  # the result takes its shape from an operand, and we have no such shape
         if op in ops.BINARY:
             return self._operand(self._operand(self.type()))
@@ -268,8 +269,12 @@ class _InstReader(Tokens):
         start = self.position
         self.skip_to_type()
         result_attributes, result = self.text_from(start), self.type()
-        if self.peek() == "(":  # the parameters of a variadic function
-            self.skip()
+        named = None
+        if self.accept("("):  # the parameters of a variadic function
+            named = 0
+            while not self.accept("..."):
+                named, _, _ = named + 1, self.type(), self.take()
+            self.take()
         start, callee = self.position, ""
         if self.peek() == "asm" or self.peek().startswith("@"):
             while self.peek() != "(":
@@ -298,6 +303,7 @@ class _InstReader(Tokens):
             tuple(argument_attributes),
             function_attributes,
             bundles,
+            named,
         )
         return result
 

@@ -157,6 +157,10 @@ class Tokens:
                 fields.append(self.type())
                 self.accept(",")
             return types.struct(tuple(fields), word == "<" and self.accept(">"))
+        if (vscale := self.structs.layout.vscale) and self.accept("vscale"):
+            _, least, _ = self.take(), int(self.take()), self.take()
+            element, _ = self.type(), self.take()
+            return types.scalable(element, least, vscale)
         if word == "target" or self.peek() == "vscale":
             self.position = start + (word == "target")
             self.skip()

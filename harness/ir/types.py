@@ -46,7 +46,7 @@ class PointerType(Type):
 
 
 class VectorType(Type):
-    """A vector of fixed length. Scalable vectors are plain `Type`s."""
+    """A vector of fixed length. A scalable one is a plain `Type`, unless its length is given."""
 
     def __init__(self, scalar: Type, lanes: int) -> None:
         super().__init__(f"<{lanes} x {scalar}>", scalar.bits * lanes)
@@ -55,6 +55,17 @@ class VectorType(Type):
 
     def with_scalar(self, scalar: Type) -> Type:
         return vector(scalar, self.lanes)
+
+
+class ScalableType(VectorType):
+    """At one value of vscale."""
+
+    def __init__(self, scalar: Type, least: int, vscale: int) -> None:
+        super().__init__(scalar, least * vscale)
+        self.text, self.vscale = f"<vscale x {least} x {scalar}>", vscale
+
+    def with_scalar(self, scalar: Type) -> Type:
+        return scalable(scalar, self.lanes // self.vscale, self.vscale)
 
 
 class ArrayType(Type):
@@ -91,6 +102,11 @@ def vector(scalar: Type, lanes: int) -> VectorType:
 
 
 @cache
+def scalable(scalar: Type, least: int, vscale: int) -> ScalableType:
+    return ScalableType(scalar, least, vscale)
+
+
+@cache
 def array(element: Type, length: int) -> ArrayType:
     return ArrayType(element, length)
 
@@ -114,7 +130,7 @@ def member(aggregate: Type, index: int) -> Type:
 
 
 VOID, LABEL, METADATA = other("void"), other("label"), other("metadata")
-I1, I16, I32, I64 = map(integer, (1, 16, 32, 64))
+I1, I8, I16, I32, I64 = map(integer, (1, 8, 16, 32, 64))
 F16 = FloatType("half", 16, 10)
 F32 = FloatType("float", 32, 23)
 F64 = FloatType("double", 64, 52)

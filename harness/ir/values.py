@@ -113,6 +113,7 @@ class Call:
     argument_attributes: tuple[str, ...] = ()
     function_attributes: str = ""
     bundles: tuple[tuple[str, int], ...] = ()  # each tag, and how many operands follow for it
+    named: int | None = None  # how many parameters a variadic callee declares
 
 
 class Inst(Local):

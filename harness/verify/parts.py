@@ -7,11 +7,13 @@ from harness.verify.languages.llvm import LLVMIR
 from harness.verify.targets.amdgpu.intrinsics.formulas import GpuMachine
 from harness.verify.targets.amdgpu.platform import GpuPlatform
 from harness.verify.targets.amdgpu.target import AmdgpuTarget
+from harness.verify.targets.cpu.target import CpuTarget
 from harness.verify.targets.ir.target import IRTarget
 from harness.verify.targets.unknown import UnknownTarget
 
 # IR for any machine may call AMDGPU's intrinsics, as a test without a triple does.
 IR = IRTarget(GpuPlatform)
-TARGETS: list[Target] = [IR, AmdgpuTarget(), UnknownTarget()]  # the first that takes an output
+# The first that takes an output has it.
+TARGETS: list[Target] = [IR, AmdgpuTarget(), CpuTarget(), UnknownTarget()]
 LANGUAGES: list[Language] = [LLVMIR(TARGETS)]
 ENGINES: list[Engine] = [Sampling(), SolverEngine(GpuMachine)]  # in the order in which they run

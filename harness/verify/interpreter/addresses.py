@@ -155,7 +155,8 @@ def _stride(state: State, type_: Type) -> int:
     inner = type_
     while isinstance(inner, ArrayType):
         inner = inner.element
-    if not (inner.bits or isinstance(inner, StructType)) or "vscale" in type_.text:
+    is_unsized = "vscale" in type_.text and not state.layout.vscale
+    if is_unsized or not (inner.bits or isinstance(inner, StructType)):
         raise NotChecked(f"cannot model the size of {type_}")
     return state.layout.allocation_size(type_)
 

@@ -131,7 +131,8 @@ def _come_alive(state: State, allocation: Allocation, inputs: Mask) -> None:
 
 @TABLE.means("alloca")
 def _alloca(state: State, inst: Inst) -> Scalars:
-    if "vscale" in inst.text or inst.source_type.text.startswith("target("):
+    is_unsized = "vscale" in inst.text and not state.layout.vscale
+    if is_unsized or inst.source_type.text.startswith("target("):
         raise NotChecked("cannot model '{}'", inst.text)
     size = filled(state.count, state.layout.allocation_size(inst.source_type))
     if inst.operands:

@@ -73,7 +73,11 @@ _AS_INTRINSICS |= {"fmin": ("minnum", "fff"), "fmax": ("maxnum", "fff")}
 
 
 def is_known(state: State, name: str) -> bool:
-    return bool(state.platform.is_library(name) or _KNOWN.fullmatch(unquote(name).lstrip("\1")))
+    return state.platform.is_library(name) or is_of_c(name)
+
+
+def is_of_c(name: str) -> bool:
+    return bool(_KNOWN.fullmatch(unquote(name).lstrip("\1")))
 
 
 def add_guarantees(state: State, site: Site) -> None:

@@ -13,7 +13,7 @@ REDUCTIONS = {name: name for name in ("add", "mul", "and", "or", "xor", "fadd", 
 REDUCTIONS |= {name: f"llvm.{name}" for name in ("smin", "smax", "umin", "umax")}
 REDUCTIONS |= {"fmin": "llvm.minnum", "fmax": "llvm.maxnum"}
 REDUCTIONS |= {"fminimum": "llvm.minimum", "fmaximum": "llvm.maximum"}
-_TYPE_SUFFIX = re.compile(r"\.(v\d+)?(b?f\d+|ppcf128|i\d+|p\d+|sl_\w+)$")
+_TYPE_SUFFIX = re.compile(r"\.((nx)?v\d+)?(b?f\d+|ppcf128|i\d+|p\d+|sl_\w+)$")
 
 
 def operation(inst: Inst) -> str:

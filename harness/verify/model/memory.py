@@ -204,6 +204,12 @@ class Memory:
         memory._constants = self._constants
         return memory
 
+    def with_bytes(self, inputs: Numbers, addresses: Bits, values: Bits) -> Memory:
+        """A copy in which some are as a machine has them."""
+        memory = self.snapshot()
+        memory._put(inputs, addresses, 8 * values.astype(int))
+        return memory
+
     def note(self, write: Write) -> None:
         self._log.append(write)
         self.time += 1

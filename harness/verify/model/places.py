@@ -323,6 +323,17 @@ class Places:
         return start, size if start >> bits - 4 in _OUTSIDE else 0
 
 
+def local_span(pointer_bits: int) -> range:
+    """Where a function's own objects lie."""
+    shift = min(pointer_bits, ADDRESS_BITS) - 4
+    return range(_LOCAL << shift, _LOCAL + 1 << shift)
+
+
+def outside_end() -> int:
+    """No object of the caller's that we draw lies above this."""
+    return FLAT | _OUTSIDE.stop << ADDRESS_BITS - 4
+
+
 def given_span(bits: int) -> range:
     """Where the objects of a witness may lie: below all that we draw."""
     return range(16, _OUTSIDE.start << min(bits, ADDRESS_BITS) - 4)

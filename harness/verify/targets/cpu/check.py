@@ -1,0 +1,146 @@
+"""Holds a function's code for a CPU to its IR."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from harness.ir.values import Function
+from harness.verify.compare.refinement import Comparison
+from harness.verify.interpreter import library
+from harness.verify.interpreter.entry import interpret
+from harness.verify.interpreter.state import State
+from harness.verify.langref.environment import Environment
+from harness.verify.langref.modules import functions_among, reachable
+from harness.verify.model.arrays import Mask
+from harness.verify.model.behaviour import Behaviour, Differs
+from harness.verify.model.chooser import Chooser
+from harness.verify.model.inputs import Draw, Sample
+from harness.verify.model.world import World
+from harness.verify.runs import Pair
+from harness.verify.targets.cpu import limits
+from harness.verify.targets.cpu.building import STUB_SIZE
+from harness.verify.targets.cpu.emulator import Stopped
+from harness.verify.targets.cpu.frames import Frames, Placing
+from harness.verify.targets.cpu.inspection import Inspection
+from harness.verify.targets.cpu.memory_map import PAGE
+from harness.verify.targets.cpu.platform import CpuPlatform, can_be_mapped
+from harness.verify.targets.cpu.program import Program, symbol_of
+from harness.verify.targets.cpu.run import Run, calls_of, planted_stubs
+from harness.verify.targets.cpu.spreads import MOST_INPUTS
+from harness.verify.targets.cpu.world import CpuInputs, CpuPlaces, access_ends, world_of
+from harness.verify.verdicts import NotChecked, Reason, Why
+
+_MOST_EXHAUSTED = (
+    1024  # more values than this are not all tried, unless as many inputs are asked for
+)
+_ESTIMATE = Why(Reason.UNMODELLED, "cannot tell how rough an estimate the output may use")
+
+
+class CpuCode:
+    pair: Pair | None = None
+    draws: Sequence[Draw] = (Draw.CONCRETE, Draw.TAME)
+
+    def __init__(self, program: Program, source: Environment, has_estimates: bool) -> None:
+        self._program, self.source = program, source
+        self.functions: Sequence[Function] = [source.function]
+        self._reached = reachable(source.module, [source.function.name])
+        instructions = (i for f in functions_among(source.module, self._reached) for i in f)
+        self._may_estimate = has_estimates and any(i.flags & {"afn", "arcp"} for i in instructions)
+        self._frames = Frames(program.machine, source)
+        self._platform = CpuPlatform(program.machine, 0)  # of the last run of the source
+        self._inspection: Inspection | None = None
+        self._unseen = ""  # an event that no run of the code can show
+
+    def check_interface(self) -> None:
+        """The runs show whether it keeps to its convention."""
+
+    def world(self, sample: Sample) -> World:
+        most = min(sample.most, max(sample.count, _MOST_EXHAUSTED))
+        inputs = CpuInputs(self.functions, sample._replace(most=most))
+        ends = access_ends(self.source.function, self.source, inputs.offsets)
+        places = CpuPlaces(inputs, self._program, dict(self._frames.moved), ends)
+        world = world_of(inputs, places, self.source)
+        world.place_globals(functions_among(self.source.module, self._reached))
+        return world
+
+    def live(self, world: World) -> Mask:
+        return np.ones(world.count, bool)
+
+    def run_source(self, world: World, chooser: Chooser, inputs: Mask) -> State:
+        self._platform = CpuPlatform(self._program.machine, world.count)
+        state = State(self.source, world, self._platform, chooser)
+        state.active = inputs
+        source = interpret(state)
+        self._frames.check(source)
+        self._abandon_odd_callees(world, source)
+        return state
+
+    def run_output(self, world: World, source: Behaviour, inputs: Mask) -> Comparison:
+        comparison = Placing(source, inputs, self._frames)
+        self._add_doubts(comparison)
+        for start in range(0, world.count, MOST_INPUTS):
+            share = comparison.judged & (
+                np.arange(world.count) // MOST_INPUTS == start // MOST_INPUTS
+            )
+            if not share.any():
+                continue
+            try:
+                trace = Run(self._program, self.source, world, source, share).carry_out(
+                    self._platform.accesses
+                )
+            except Stopped:
+                raise NotChecked("QEMU has ended while it ran the code") from None
+            self._inspection = Inspection(self._program, comparison, trace)
+            self._inspection.finish()
+        return comparison
+
+    def explain(self, fault: Differs) -> Sequence[str]:
+        notes = list(self._inspection.notes) if self._inspection else []
+        machine = self._program.machine
+        if machine.vscale and re.search(machine.architecture.scalable, self._program.text):
+            notes.append(
+                f"with vectors of {8 * machine.features.vector_bytes} bits (vscale = {machine.vscale})"
+            )
+        return notes
+
+    def gaps(self) -> Iterable[str]:
+        return ()
+
+    def conclude(self, has_left_inputs: bool) -> None:
+        limits.refuse_unseen(self.source, self._reached)
+        if self._unseen:
+            raise NotChecked("a run cannot show all that '{}' does", self._unseen)
+
+    def _add_doubts(self, comparison: Comparison) -> None:
+        """Where the compiler has a freedom that the script does not."""
+        source, program = comparison.source, self._program
+        comparison.doubt(_ESTIMATE, comparison.judged & self._may_estimate)
+        for event in source.trace:
+            self._unseen = self._unseen or ("" if event.callee else event.text)
+            if event.callee and not event.callee.is_ordered:
+                why = Why(Reason.UNMODELLED, "cannot follow '{}', which may move or go", event.text)
+                comparison.doubt(why, event.active)
+        for event in calls_of(source):
+            assert event.callee
+            name = event.callee.site.callee
+            if name and symbol_of(self.source.module, name) in program.helpers:
+                raise NotChecked("cannot tell '{}' from a run-time helper", event.text)
+            if library.is_of_c(name) and name not in program.undefined:
+                why = Why(
+                    Reason.UNMODELLED, "cannot model '{}', whose work it does itself", event.text
+                )
+                comparison.doubt(why, event.active)
+
+    def _abandon_odd_callees(self, world: World, source: Behaviour) -> None:
+        """A stub needs an address that an instruction can have, on a page without data."""
+        for at, _, inputs in planted_stubs(world, source):
+            is_odd = at % STUB_SIZE != 0
+            is_odd |= ~can_be_mapped(self._program.machine, at, at + STUB_SIZE)
+            for start, size, own in self._platform.accesses:
+                is_odd |= own & (start // PAGE <= at // PAGE) & (at // PAGE <= (start + size) // PAGE)
+            if (inputs & is_odd & source.judged).any():
+                source.obstacle = source.obstacle or "it calls an address at which no code can be"
+                source.abandon(inputs & is_odd)

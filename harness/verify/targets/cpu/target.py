@@ -1,0 +1,183 @@
+"""Assembly for x86-64, AArch64 and RISC-V, as a target of the judge."""
+
+from __future__ import annotations
+
+import re
+import sys
+from functools import cached_property, lru_cache
+
+from harness.dialects import DIALECTS
+from harness.ir.source import Source
+from harness.ir.symbols import Symbols
+from harness.ir.tokens import unquote
+from harness.runner.command import Command
+from harness.verify.judge import Judge
+from harness.verify.langref import scalable
+from harness.verify.langref.environment import Environment, architecture, environments
+from harness.verify.langref.modules import missing, reachable
+from harness.verify.targets.cpu import limits
+from harness.verify.targets.cpu.architectures import ARCHITECTURES
+from harness.verify.targets.cpu.architectures.row import Architecture, Features
+from harness.verify.targets.cpu.check import CpuCode
+from harness.verify.targets.cpu.data import Data
+from harness.verify.targets.cpu.frames import Moved
+from harness.verify.targets.cpu.listing import Listing
+from harness.verify.targets.cpu.machine import Machine, Subtarget
+from harness.verify.targets.cpu.program import Program, symbol_of
+from harness.verify.toolchain import Toolchain
+from harness.verify.verdicts import Judgement, NotChecked, Reason, Verdict, worst
+
+_OTHER_FORMATS = {
+    "Mach-O": re.compile(r"-(darwin|macos|ios|tvos|watchos|xros|driverkit|macho|apple-none)"),
+    "COFF": re.compile(r"-(win32|windows|mingw|cygwin|uefi|coff)"),
+}
+_NAMED_FEATURES = re.compile(r'"(?:target-features|use-soft-float)"="[^"]*"')
+_DIRECTIVES = re.compile(r"^\s*\.(?:attribute|option\s+arch).*", re.MULTILINE)
+
+
+class CpuTarget:
+    def takes(self, command: Command, module: Symbols) -> bool:
+        return command.program == "llc" and architecture(command, module) in ARCHITECTURES
+
+    def units(self, module: Symbols, output: Source, command: Command) -> list[Compiled]:
+        whole = _output(module, output, command)
+        return [Compiled(whole, name) for name in module.functions]
+
+
+class Output:
+    """Of one module. It is linked when a function first needs it, for each length of vectors."""
+
+    def __init__(self, module: Symbols, text: str, command: Command) -> None:
+        self.module, self.command, self.listing = module, command, Listing(text)
+        self.row: Architecture = ARCHITECTURES[architecture(command, module)]
+        directives = "\n".join(_DIRECTIVES.findall(text))
+        self.features = " ".join(
+            [*command.words, *sorted(set(_NAMED_FEATURES.findall(module.text))), directives]
+        )
+        self._built: dict[tuple[int, bool, Toolchain], tuple[Program, Data] | NotChecked] = {}
+
+    @cached_property
+    def bodies(self) -> dict[str, str]:
+        found: dict[str, list[str]] = {}
+        for number, name in DIALECTS["asm"].owners(self.listing.text).items():
+            found.setdefault(name, []).append(self.listing.lines[number - 1])
+        return {name: "\n".join(lines) for name, lines in found.items()}
+
+    def built(self, bits: int, is_second: bool, tools: Toolchain) -> tuple[Program, Data]:
+        if (key := (bits, is_second, tools)) not in self._built:
+            machine = Machine(
+                self.row, self._subtarget(), Features(self.features, bits // 8, is_second)
+            )
+            sources = environments(scalable.at_length(self.module, machine.vscale), self.command)
+            try:
+                program = Program(self.listing, machine, sources, tools)
+                self._built[key] = program, Data(program, sources[0])
+            except NotChecked as obstacle:
+                self._built[key] = obstacle
+        if isinstance(found := self._built[key], NotChecked):
+            raise found
+        return found
+
+    def _subtarget(self) -> Subtarget:
+        command, name = self.command, self.row.names[0]
+        rest = self.module.triple.partition("-")[2]
+        for format_, pattern in _OTHER_FORMATS.items():
+            if pattern.search(f"-{rest}") and not rest.endswith("-elf"):
+                raise NotChecked(f"cannot run code in the format {format_}", reason=Reason.FOREIGN)
+        if self.module.layout.pointer_bits(0) != self.row.word_bits or not self.module.layout.text:
+            cause = f"cannot emulate the triple {self.module.triple or 'of the host'}"
+            raise NotChecked(cause, reason=Reason.FOREIGN)
+        if sys.platform != "linux":
+            raise NotChecked("QEMU runs such code only on Linux", reason=Reason.FOREIGN)
+        abi = command.option("target-abi") or "".join(
+            re.findall(r'!"target-abi", !"(\w+)"', self.module.text)
+        )
+        return Subtarget(
+            f"{name}-{rest or 'unknown'}",
+            command.option("mcpu") or "",
+            ",".join(command.values("mattr")),
+            abi,
+        )
+
+
+@lru_cache(maxsize=2)
+def _output(module: Symbols, output: Source, command: Command) -> Output:
+    return Output(module, output.text, command)
+
+
+class Compiled:
+    def __init__(self, output: Output, spelling: str) -> None:
+        self.name, self._spelling, self._output = unquote(spelling), spelling, output
+        self._source = Environment(output.module.functions[spelling], output.command, output.module)
+
+    def verdict(self, judge: Judge) -> Judgement:
+        output = self._output
+        if self.name.lstrip("\1") not in output.listing.text and not self.name.isdigit():
+            return missing(self._source)
+        reached = reachable(output.module, [self._spelling])
+        code = (
+            "\n".join(output.bodies.get(unquote(name), "") for name in reached)
+            or output.listing.text
+        )
+        found = []
+        for number, bits in enumerate(self._lengths(code, reached)):
+            program, data = output.built(bits, bool(number), judge.toolchain)
+            limits.refuse(self._source, reached)
+            found.append(self._in(program, data, code, reached, judge))
+            if found[-1].verdict is Verdict.DIFFERS:
+                break
+        return worst(found)
+
+    def excerpts(self) -> list[str]:
+        return [""]  # what it does depends on all that it is linked with
+
+    def _lengths(self, code: str, reached: list[str]) -> list[int]:
+        """Of vectors, in bits: the least that it may have and, if that matters, twice as much."""
+        row, module = self._output.row, self._output.module
+        own = self._source.function.attributes.get("target-features", "")
+        allowed = row.lengths(
+            " ".join(
+                [
+                    *self._output.command.words,
+                    own,
+                    *_DIRECTIVES.findall(self._output.listing.text)[:2],
+                ]
+            )
+        )
+        if not row.vscale_bits:
+            return [allowed.start]
+        stated = scalable.vscale_range(self._source.function)
+        least = max(allowed.start, stated.start * row.vscale_bits)
+        matters = re.search(row.scalable, code) or scalable.is_used_by(module, reached)
+        lengths = [least, 2 * least] if matters else [least]
+        if not (lengths := [n for n in lengths if n in allowed and n // row.vscale_bits in stated]):
+            raise NotChecked("QEMU has no vectors of the length that it asks for")
+        return lengths
+
+    def _in(
+        self, program: Program, data: Data, code: str, reached: list[str], judge: Judge
+    ) -> Judgement:
+        module = program.module
+        for name in reached:
+            if message := program.unassembled.get(unquote(name)):
+                raise NotChecked(f"cannot assemble @{name}: {message}")
+        symbol = program.object.symbols.get(symbol_of(module, self._spelling))
+        if not (symbol and symbol.section):
+            is_renamed = self.name.isdigit() or any(
+                name.startswith(f"{self.name}@") for name in program.object.symbols
+            )
+            if is_renamed:
+                raise NotChecked("cannot find its code in the output", reason=Reason.UNSEEN)
+            return missing(self._source)
+        found = list(data.faults_for(self._spelling))
+        if any(each.verdict is Verdict.DIFFERS for each in found):
+            return worst(found)
+        source = Environment(module.functions[self._spelling], self._output.command, module)
+        case = CpuCode(
+            program, source, bool(re.search(program.machine.architecture.estimate, code))
+        )
+        while True:  # each object moves once
+            try:
+                return worst([judge.case(case), *found])
+            except Moved:
+                continue
