@@ -93,7 +93,7 @@ def _load(source: Source, triple: str, fallback_triple: str, layout: str) -> str
     prelude = f'source_filename = "{_escaped(source.name)}" '
     if layout:
         text = _LAYOUT.sub(_blanked, text)
-    if layout := layout or _data_layout(triple or own_triple):
+    if layout := layout or data_layout(triple or own_triple):
         prelude += f'target datalayout = "{_escaped(layout)}" '
     elif triple and not triple.startswith("unknown-"):
         raise Error(f"unknown architecture in target triple '{triple}'")
@@ -127,13 +127,17 @@ def _located(report: str, source: Source, prelude_length: int) -> Error:
     return source.error_in("", culprit.strip(), f"invalid IR: {complaint}")
 
 
-def _data_layout(triple: str) -> str:
+def data_layout(triple: str) -> str:
     try:
         target = binding.Target.from_triple(_normalized(triple))
     except RuntimeError:
         return ""
     with target.create_target_machine() as machine:
         return str(machine.target_data)
+
+
+def host_triple() -> str:
+    return str(binding.get_default_triple())
 
 
 def _normalized(triple: str) -> str:

@@ -97,7 +97,7 @@ def _argument(state: State, site: Site, number: int) -> Scalars:
         return []
     values = state[operand]
     for attributes in site.parameters[number]:
-        if "byval" in attributes or site.callee.startswith("llvm.masked"):
+        if "byval" in attributes or site.callee.startswith(("llvm.masked", "llvm.vp.")):
             # That of the copy, or of the elements that are enabled.
             attributes = {name: value for name, value in attributes.items() if name != "align"}
         values = promises.under(state, attributes, operand.type, values, operand, lasts=False)

@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from harness.ir.types import Type, member
+from harness.ir.types import F16, I16, Type, member
 from harness.ir.values import Const, Inst
 from harness.verify.interpreter.rounding import Arithmetic
 from harness.verify.interpreter.state import Scalars, State, Table
@@ -267,6 +267,14 @@ def _to_integer(state: State, inst: Inst, a: Choices) -> Choices:
         return a.with_bits(bits).pinned().poisoned(~fits).distinct()
     bits[is_low], bits[is_high] = low & ones(n), low - 1 & ones(n)
     return a.with_bits(bits).pinned().distinct()
+
+
+@TABLE.elementwise("llvm.convert.to.fp16", "llvm.convert.from.fp16")
+def _through_half(state: State, inst: Inst, a: Choices) -> Choices:
+    """The integer has the bits of a half."""
+    if inst.type is I16:
+        return state.compute("fptrunc", F16, (inst.operands[0].type, a))
+    return state.compute("fpext", inst.type, (F16, a))
 
 
 @TABLE.elementwise("uitofp", "sitofp")

@@ -10,6 +10,8 @@ from harness.verify.interpreter import (
     floats,
     integers,
     intrinsics,
+    predication,
+    rearranging,
     strings,
     sums,
     vectors,
@@ -17,4 +19,5 @@ from harness.verify.interpreter import (
 from harness.verify.interpreter.state import Table
 
 _MODULES = (access, addresses, allocation, blocks, calls, floats, integers, intrinsics)
-LANGREF = Table.of(*(module.TABLE for module in (*_MODULES, exceptions, strings, sums, vectors)))
+_MORE = (exceptions, predication, rearranging, strings, sums, vectors)
+LANGREF = Table.of(*(module.TABLE for module in (*_MODULES, *_MORE)))

@@ -8,6 +8,7 @@ from functools import lru_cache
 from harness.ir.layout import DataLayout
 from harness.ir.symbols import Symbols
 from harness.ir.values import Function
+from harness.verify.langref.environment import Environment
 from harness.verify.langref.modules import functions_among
 
 _LARGEST = 1024
@@ -15,9 +16,14 @@ _LARGEST = 1024
 
 @lru_cache(maxsize=8)
 def at_length(module: Symbols, vscale: int) -> Symbols:
-    if "vscale" not in module.text:
+    if not vscale or "vscale" not in module.text:
         return module
     return Symbols(module.text, layout=DataLayout(module.layout.text, vscale))
+
+
+def environment_at(environment: Environment, vscale: int) -> Environment:
+    module = at_length(environment.module, vscale)
+    return Environment(module.functions[environment.function.name], environment.command, module)
 
 
 def is_used_by(module: Symbols, names: Iterable[str]) -> bool:

@@ -120,6 +120,9 @@ class CpuCode:
         comparison.doubt(_ESTIMATE, comparison.judged & self._may_estimate)
         for event in source.trace:
             self._unseen = self._unseen or ("" if event.callee else event.text)
+            if event.size and event.address is None:
+                why = Why(Reason.UNMODELLED, "cannot run '{}', which has no address", event.text)
+                comparison.give_up(event.active, why)
             if event.callee and not event.callee.is_ordered:
                 why = Why(Reason.UNMODELLED, "cannot follow '{}', which may move or go", event.text)
                 comparison.doubt(why, event.active)
@@ -140,7 +143,9 @@ class CpuCode:
             is_odd = at % STUB_SIZE != 0
             is_odd |= ~can_be_mapped(self._program.machine, at, at + STUB_SIZE)
             for start, size, own in self._platform.accesses:
-                is_odd |= own & (start // PAGE <= at // PAGE) & (at // PAGE <= (start + size) // PAGE)
+                is_odd |= (
+                    own & (start // PAGE <= at // PAGE) & (at // PAGE <= (start + size) // PAGE)
+                )
             if (inputs & is_odd & source.judged).any():
                 source.obstacle = source.obstacle or "it calls an address at which no code can be"
                 source.abandon(inputs & is_odd)

@@ -85,7 +85,12 @@ class Emulator:
         with theirs, TemporaryFile() as errors:
             # Without an environment, since QEMU takes options from there.
             self._process = process = subprocess.Popen(
-                words, stdin=areas, stdout=theirs.fileno(), stderr=errors, env={}, cwd=lifetime.scratch()
+                words,
+                stdin=areas,
+                stdout=theirs.fileno(),
+                stderr=errors,
+                env={},
+                cwd=lifetime.scratch(),
             )
             self._end = weakref.finalize(self, _end, process, self._socket, self._owner)
             theirs.close()

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -57,6 +58,14 @@ def _numbers(rows: Bits) -> Numbers:
     return np.where((digits[:_DIGITS] != digits[_DIGITS:]).all(0), numbers, _NOWHERE)
 
 
+class _CalleeRun(NamedTuple):
+    stored: Bits
+    inside: Bits  # its state at its own call
+    left: Bits  # and at its return
+    signal: int
+    address: int  # that the signal is about
+
+
 class Probe:
     def __init__(
         self, emulator: Emulator, code: ProbeCode, callee: int, caller: int, stub: int
@@ -72,8 +81,7 @@ class Probe:
         scalar_count = sum(map(len, code.arguments))
         stack = 2 * code.of_callee.size + 8 * scalar_count + 2 * sum(copied) + 128
         self._buffer_size = align_up(2 * stored, 128)
-        # Until we know more, a callee keeps only what the probe itself needs.
-        saved = np.zeros(self._file.size // 8, WORD)
+        self._left_alone = saved = np.zeros(self._file.size // 8, WORD)
         saved[self._file.at[self._row.frame_pointer] // 8] = ones(self._row.word_bits)
         self._found = Convention((), (), (), align_up(stack, 8), self._row.return_slot, saved)
 
@@ -100,10 +108,13 @@ class Probe:
         markers = _MARKERS + _MARKER_STEP * np.arange(len(candidates))
         for field, marker in zip(candidates, markers.tolist()):
             field.put(frame, marker)
-        _, _, signal, address = self._run_callee(frame)
-        if not signal:
+        run = self._run_callee(frame, self._file.free)
+        if not run.signal:
+            # It may hold the address of its result across its call, so we must leave it that.
+            holds = run.inside[0] - self._machine.stack.buffers < ARGUMENT_ROOM
+            self._left_alone = self._left_alone | self._file.free * holds
             return None
-        number = (address - _MARKERS) // _MARKER_STEP
+        number = (run.address - _MARKERS) // _MARKER_STEP
         is_full = (len(self._found.buffers) + 1) * self._buffer_size > ARGUMENT_ROOM
         if is_full or not 0 <= number < len(candidates):
             raise self._failure()
@@ -111,7 +122,7 @@ class Probe:
 
     def _ask_callee(self) -> None:
         frame = self._numbered(len(_RUNS))
-        stored, left, signal, _ = self._run_callee(frame)
+        stored, _, left, signal, _ = self._run_callee(frame, self._left_alone)
         if signal:
             raise self._failure()
         numbers, entered = _numbers(stored), frame[IN_REGISTERS]
@@ -125,6 +136,9 @@ class Probe:
         for register, at in self._file.offsets.items():
             if register.name == self._row.link or not register.is_data:
                 saved[at // 8] = 0
+        for pointer in (each.pointer for each in self._found.buffers):
+            if pointer.area == IN_REGISTERS:  # we have left it alone, so the run shows nothing
+                saved[pointer.position // 64] = 0
         popped = int(left[0, SP // 8] - entered[0, SP // 8])
         self._found = replace(self._found, arguments=arguments, saved=saved, popped=popped)
         if self._row.sret_register:
@@ -135,22 +149,22 @@ class Probe:
             same = (each for each in pointers if (each.get(frame) == returned).all())
             self._found = replace(self._found, handed_back=next(same, None))
 
-    def _run_callee(self, frame: Frame) -> tuple[Bits, Bits, int, int]:
-        """What it has stored, its state at the end, and the first signal with its address."""
+    def _run_callee(self, frame: Frame, kept: Bits) -> _CalleeRun:
+        """Its own call spoils all but the bits that are `kept`."""
         inputs = _RUNS[: len(frame[0])]
         script = self._emulator.script(inputs)
         script.mark(inputs)
         calling.enter(script, inputs, self._found, frame, self._callee, self._stub)
-        script.run(inputs, self._stub)
+        inside = script.run(inputs, self._stub)
         stored = script.read(inputs, PROBED, self._code.of_callee.size)
-        inner = replace(self._found, popped=self._row.return_slot)
+        inner = replace(self._found, popped=self._row.return_slot, saved=kept)
         garbage = self._file.garbage(np.random.default_rng(0), len(inputs))
         calling.resume(script, inputs, inner, garbage)
         left = script.run(inputs, self._stub)
         self._emulator.carry_out(script)
         failed = int(script.status.signal.argmax())
         status = int(script.status.signal[failed]), int(script.status.address[failed])
-        return stored.words.copy(), left.words.copy(), *status
+        return _CalleeRun(stored.words.copy(), inside.words.copy(), left.words.copy(), *status)
 
     def _ask_caller(self) -> None:
         script, found = self._emulator.script(_RUNS), self._found

@@ -17,7 +17,7 @@ from harness.verify.targets.cpu import calling
 from harness.verify.targets.cpu.building import STUB_SIZE
 from harness.verify.targets.cpu.conventions import Convention, Frame
 from harness.verify.targets.cpu.memory import ProcessMemory
-from harness.verify.targets.cpu.memory_map import IMAGE, NOISE, PAGE
+from harness.verify.targets.cpu.memory_map import NOISE, PAGE
 from harness.verify.targets.cpu.platform import TRAPS, Access
 from harness.verify.targets.cpu.program import Program
 from harness.verify.targets.cpu.script import Room, Status

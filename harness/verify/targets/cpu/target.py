@@ -84,18 +84,19 @@ class Output:
         for format_, pattern in _OTHER_FORMATS.items():
             if pattern.search(f"-{rest}") and not rest.endswith("-elf"):
                 raise NotChecked(f"cannot run code in the format {format_}", reason=Reason.FOREIGN)
-        if self.module.layout.pointer_bits(0) != self.row.word_bits or not self.module.layout.text:
-            cause = f"cannot emulate the triple {self.module.triple or 'of the host'}"
+        if self.module.layout.pointer_bits(0) != self.row.word_bits:
+            cause = f"cannot emulate the triple {self.module.triple}"
             raise NotChecked(cause, reason=Reason.FOREIGN)
         if sys.platform != "linux":
             raise NotChecked("QEMU runs such code only on Linux", reason=Reason.FOREIGN)
+        features = ",".join(command.values("mattr")).split(",")
         abi = command.option("target-abi") or "".join(
             re.findall(r'!"target-abi", !"(\w+)"', self.module.text)
         )
         return Subtarget(
             f"{name}-{rest or 'unknown'}",
             command.option("mcpu") or "",
-            ",".join(command.values("mattr")),
+            ",".join(each if each[0] in "+-" else f"+{each}" for each in features if each),
             abi,
         )
 
@@ -172,7 +173,7 @@ class Compiled:
         found = list(data.faults_for(self._spelling))
         if any(each.verdict is Verdict.DIFFERS for each in found):
             return worst(found)
-        source = Environment(module.functions[self._spelling], self._output.command, module)
+        source = scalable.environment_at(self._source, program.machine.vscale)
         case = CpuCode(
             program, source, bool(re.search(program.machine.architecture.estimate, code))
         )

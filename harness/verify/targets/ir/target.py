@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from harness.ir.source import Source
 from harness.ir.symbols import Symbols
 from harness.ir.tokens import unquote
+from harness.ir.values import Function
 from harness.runner.command import Command
 from harness.verify.judge import Judge, Unit
+from harness.verify.langref import scalable
 from harness.verify.langref.environment import Environment
-from harness.verify.langref.modules import read_output
+from harness.verify.langref.modules import reachable, read_output
 from harness.verify.model.world import Globals
 from harness.verify.targets.ir.case import IRCase, Platforms, judged
 from harness.verify.targets.ir.module import ModulePair
-from harness.verify.verdicts import Judgement, worst
+from harness.verify.verdicts import Agreement, Basis, Counterexample, Judgement, worst
 
 
 class IRTarget:
@@ -25,8 +30,14 @@ class IRTarget:
         return command.program != "llc"
 
     def units(self, module: Symbols, output: Source, command: Command) -> list[Unit]:
-        pair = ModulePair(module, read_output(output, module.layout.text), command, self._platform)
-        return [_InModule(pair, name) for name in module.functions] or [_OnlyData(pair)]
+        sides = module, read_output(output, module.layout.text)
+
+        @cache
+        def pair_at(vscale: int) -> ModulePair:
+            source, output = (scalable.at_length(each, vscale) for each in sides)
+            return ModulePair(source, output, command, self._platform)
+
+        return [_InModule(pair_at, name) for name in module.functions] or [_OnlyData(pair_at(0))]
 
     def pair(self, source: Environment, output: Environment) -> Unit:
         """Two functions, whatever else their modules have."""
@@ -34,7 +45,7 @@ class IRTarget:
 
 
 class _InModule(NamedTuple):
-    pair: ModulePair
+    pair_at: Callable[[int], ModulePair]  # a value of vscale, or 0
     spelling: str
 
     @property
@@ -42,10 +53,16 @@ class _InModule(NamedTuple):
         return unquote(self.spelling)
 
     def verdict(self, judge: Judge) -> Judgement | None:
-        return self.pair.verdict(self.spelling, judge)
+        pair, name = self.pair_at(0), self.spelling
+        sides = (side for side in (pair.source, pair.output) if "vscale" in side.text)
+        if not any(scalable.is_used_by(side, reachable(side, [name])) for side in sides):
+            return pair.verdict(name, judge)
+        return _at_two_lengths(
+            pair.source.functions[name], lambda n: self.pair_at(n).verdict(name, judge)
+        )
 
     def excerpts(self) -> list[str]:
-        return self.pair.excerpts(self.spelling)
+        return self.pair_at(0).excerpts(self.spelling)
 
 
 class _OnlyData(NamedTuple):
@@ -72,7 +89,36 @@ class _Alone(NamedTuple):
         return unquote(self.source.function.name)
 
     def verdict(self, judge: Judge) -> Judgement:
-        return judged(IRCase(self.source, self.output, self.platform, Globals()), judge)
+        def at(vscale: int) -> Judgement:
+            source, output = (scalable.environment_at(each, vscale) for each in sides)
+            return judged(IRCase(source, output, self.platform, Globals()), judge)
+
+        sides = self.source, self.output
+        if any(
+            scalable.is_used_by(e.module, reachable(e.module, [e.function.name])) for e in sides
+        ):
+            return _at_two_lengths(self.source.function, at) or at(0)
+        return at(0)
 
     def excerpts(self) -> list[str]:
         return [""]
+
+
+def _at_two_lengths(
+    source: Function, verdict_at: Callable[[int], Judgement | None]
+) -> Judgement | None:
+    """What holds at two is not proved for all."""
+    allowed, found = scalable.vscale_range(source), []
+    for vscale in (n for n in (allowed.start, 2 * allowed.start) if n in allowed):
+        if not (judgement := verdict_at(vscale)):
+            return None
+        match judgement.evidence:
+            case Counterexample(notes=notes) as fault:
+                return Judgement(replace(fault, notes=(*notes, f"with vscale = {vscale}")))
+            case Agreement() as agreement if len(allowed) > 1:
+                obstacle = "scalable vectors are tried at two lengths"
+                judgement = Judgement(
+                    replace(agreement, basis=Basis.SAMPLED, turns=0, obstacle=obstacle)
+                )
+        found.append(judgement)
+    return worst(found)
