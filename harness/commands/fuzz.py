@@ -30,6 +30,7 @@ from harness.commands.suite_options import (
 )
 from harness.errors import Error, unknown_name
 from harness.fuzz import plans
+from harness.fuzz.cpu_programs import FEATURES
 from harness.fuzz.rounds import Round, Tally, play
 from harness.fuzz.trial import Fate
 from harness.messages import counted, show
@@ -49,6 +50,7 @@ OPTIONS = [
     Option("seed", "Try others (0)", "N"),
     Option("rule", "Judge only those in which this rule of our backend fires", "NAME"),
     Option("changed", "Vary only the functions whose checks differ since REV", "REV"),
+    Option("triple", "Make the random programs for these CPUs, and not for AMDGPU", "A,B"),
     Option("shard", "Do only every N-th share of the work, from the K-th on", "K/N"),
     *FINDING_OPTIONS,
 ]
@@ -88,7 +90,14 @@ def _plan(arguments: Arguments, total: int | None) -> tuple[Iterator[Round], int
         raise unknown_name("rule", rule, rules)
     if rule and tools.overrides:
         raise Error("--rule is for our backend, so it cannot go with another binary")
-    if not (arguments.positional or rule or arguments.given["changed"]):
+    is_random = not (arguments.positional or rule or arguments.given["changed"])
+    if triples := arguments.items("triple"):
+        if not is_random or list(tools.overrides) != ["llc"]:
+            raise Error("--triple is for random programs, and needs --llc-binary and no other")
+        for name in {triple.partition("-")[0] for triple in triples} - FEATURES.keys():
+            raise unknown_name("architecture", name, list(FEATURES))
+        return plans.for_cpus(tools, triples, seed, timeout_from(arguments)), 0
+    if is_random:
         return plans.at_random(tools, rules, seed, timeout_from(arguments)), 0
     build = build_from(arguments, settings)
     lit = Lit(parameters_from(arguments), tools, default_timeout=DEFAULT_TIMEOUT, build=build)

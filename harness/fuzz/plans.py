@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, cycle
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from harness.cache import Cache, digest
 from harness.errors import Error
+from harness.fuzz import cpu_programs
 from harness.fuzz.module import Parts
 from harness.fuzz.programs import PROCESSORS
 from harness.fuzz.rounds import Round
@@ -187,6 +188,15 @@ def at_random(tools: Tools, rules: Sequence[str], seed: int, timeout: float) -> 
         if off and tools.has_our_backend and chance.random() < 0.5:
             options.append(f"--disable-rule={','.join(off)}")
         call = CompilerCall(0, tuple(tools.command(name)), Command((name, *options)), Launcher())
+        yield Round(Bench(call, timeout), "", (), _PROGRAMS_AT_ONCE, f"{seed} {number}")
+
+
+def for_cpus(tools: Tools, triples: Sequence[str], seed: int, timeout: float) -> Iterator[Round]:
+    """Random programs for each in turn."""
+    llc = tuple(tools.command("llc"))
+    for number, triple in enumerate(cycle(triples)):
+        options = cpu_programs.options_for(triple, Random(f"{seed} {number}"))
+        call = CompilerCall(0, llc, Command(("llc", *options)), Launcher(), named_tools=tools.named)
         yield Round(Bench(call, timeout), "", (), _PROGRAMS_AT_ONCE, f"{seed} {number}")
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 
 Shape = tuple[str, int]  # a scalar type, and a number of elements
@@ -43,7 +43,12 @@ def spelled(scalar: str, lanes: int) -> str:
 
 
 class Program:
-    """One function."""
+    """One function, for AMDGPU."""
+
+    ATTRIBUTES: Sequence[str] = _ATTRIBUTES
+    VOLATILITIES: Sequence[str] = ("", "", "volatile")
+    LANES: Sequence[int] = (1, 1, 1, 1, 2, 2, 3, 4)
+    REGISTERS = 14  # words of arguments
 
     def __init__(self, seed: int, name: str, cpu: str) -> None:
         self.random = Random(seed)
@@ -56,11 +61,8 @@ class Program:
         self.registers = 0
 
     def text(self) -> str:
-        choose = self.random.choice
-        steps = [self.integer, self.floating, self.floating, self.cast, self.compare_and_select]
-        steps += [self.integer, self.cast, self.lanes, self.idiom, self.idiom, self.memory]
         for _ in range(self.random.randint(1, 9)):
-            choose(steps)()
+            self.random.choice(self.steps())()
         results = self.unused[-4:]
         if self.convention == "amdgpu_kernel":
             for type_, name in results:
@@ -68,10 +70,15 @@ class Program:
             results = []
         return self.definition(self.finish(results))
 
+    def steps(self) -> list[Callable[[], None]]:
+        steps = [self.integer, self.floating, self.floating, self.cast, self.compare_and_select]
+        return [*steps, self.integer, self.cast, self.lanes, self.idiom, self.idiom, self.memory]
+
     def definition(self, result_type: str) -> str:
         header = f"define {self.convention} {result_type} @{self.name}({', '.join(self.arguments)})"
         return (
-            "\n  ".join([f"{header} {self.random.choice(_ATTRIBUTES)} {{", *self.lines]) + "\n}\n"
+            "\n  ".join([f"{header} {self.random.choice(self.ATTRIBUTES)} {{", *self.lines])
+            + "\n}\n"
         )
 
     def finish(self, results: list[tuple[Shape, str]]) -> str:
@@ -102,7 +109,7 @@ class Program:
             return recent[-1]
         scalar = self.random.choice([scalar for scalar in _SCALARS if scalar in scalars])
         has_vectors = scalar not in ("i1", "i24", "i48")
-        return scalar, self.random.choice([1, 1, 1, 1, 2, 2, 3, 4]) if has_vectors else 1
+        return scalar, self.random.choice(self.LANES) if has_vectors else 1
 
     def define(self, type_: Shape, instruction: str) -> str:
         name = f"%v{len(self.lines)}"
@@ -153,7 +160,9 @@ class Program:
         fresh = [name for own, name in self.unused if own == type_]
         words = type_[1] * -(-BITS[type_[0]] // 32)
         if not fresh and (type_ not in self.values or self.random.random() < 0.5):
-            if self.registers + words > 14 or (self.convention and self.random.random() < 0.4):
+            if self.registers + words > self.REGISTERS or (
+                self.convention and self.random.random() < 0.4
+            ):
                 return self.used(type_, self.load(type_))
             self.registers += words
             is_small = type_ in (("i1", 1), ("i8", 1), ("i16", 1)) and not self.convention
@@ -230,7 +239,12 @@ class Program:
             )
         elif op != "target":
             self.define(type_, f"{op} {self.flags()} {first}, {self.operand(type_)}")
-        elif type_ == ("float", 1) and self.random.random() < 0.5:
+        else:
+            self.target_specific(type_, first)
+
+    def target_specific(self, type_: Shape, first: str) -> None:
+        choose = self.random.choice
+        if type_ == ("float", 1) and self.random.random() < 0.5:
             if self.cpu in _WITHOUT_INTERP or self.random.random() < 0.7:
                 self.call("amdgcn.fmul.legacy", type_, first, self.typed(type_))
             else:
@@ -368,22 +382,25 @@ class Program:
         offset = self.random.choice([0, 0, 1, 3, -1, 255, 256, 4096, -4096, 1 << 20]) * alignment
         steps = [f"i8, {pointer} %s, i64 {offset}"] * bool(offset)
         if self.convention != "amdgpu_ps" and self.random.random() < 0.4:
-            source = self.random.choice(["workitem.id.x", "workitem.id.y", "workgroup.id.x"])
-            self.lines.append(f"%v{len(self.lines)} = call i32 @llvm.amdgcn.{source}()")
-            steps.insert(0, f"[16 x i8], {pointer} %s, i32 %v{len(self.lines) - 1}")
+            steps.insert(0, f"[16 x i8], {pointer} %s, {self.index()}")
         for step in steps:
             self.lines.append(f"%v{len(self.lines)} = getelementptr {step.replace('%s', base)}")
             base = f"%v{len(self.lines) - 1}"
         return f"{pointer} {base}, align {alignment}"
 
+    def index(self) -> str:
+        source = self.random.choice(["workitem.id.x", "workitem.id.y", "workgroup.id.x"])
+        self.lines.append(f"%v{len(self.lines)} = call i32 @llvm.amdgcn.{source}()")
+        return f"i32 %v{len(self.lines) - 1}"
+
     def load(self, type_: Shape) -> str:
         address = self.address(type_, [GLOBAL, GLOBAL, GLOBAL, "ptr", "ptr addrspace(4)"])
-        volatile = self.random.choice(["", "", "volatile"])
+        volatile = self.random.choice(self.VOLATILITIES)
         return self.define(type_, f"load {volatile} {spelled(*type_)}, {address}")
 
     def store(self, type_: Shape, value: str) -> None:
         address = self.address(type_, [GLOBAL, GLOBAL, GLOBAL, "ptr"])
-        volatile = self.random.choice(["", "", "volatile"])
+        volatile = self.random.choice(self.VOLATILITIES)
         self.lines.append(f"store {volatile} {spelled(*type_)} {value}, {address}")
 
     def memory(self) -> None:

@@ -11,6 +11,7 @@ from random import Random
 
 from harness.files import encode
 from harness.fuzz import findings
+from harness.fuzz.cpu_programs import CpuProgram
 from harness.fuzz.findings import Finding
 from harness.fuzz.neighbours import neighbour
 from harness.fuzz.programs import Program
@@ -147,8 +148,11 @@ def _neighbours(round_: Round, chance: Random) -> Iterator[tuple[Bench, Result, 
 def _programs(round_: Round, chance: Random) -> Iterator[tuple[Bench, Result, str]]:
     call = round_.bench.call
     cpu, kind = call.command.option("mcpu") or "", chance.choice([Program, Shader])
+    data = LDS
+    if call.command.option("mtriple") != "amdgcn":
+        kind, data = CpuProgram, ""
     names = [f"program{n}" for n in range(round_.count)]
-    module = "\n".join([LDS, *(kind(chance.getrandbits(64), name, cpu).text() for name in names)])
+    module = "\n".join([data, *(kind(chance.getrandbits(64), name, cpu).text() for name in names)])
     bench = Bench(replace(call, input=encode(module)), round_.bench.timeout)
     for start in range(0, len(names), size := _OUR_BATCH if call.is_ours else _BATCH):
         functions = list(map(bench.parts.function, names[start : start + size]))

@@ -109,8 +109,11 @@ class Arithmetic:
         return rows.with_bits(bits, loose).marked_for(PAYLOAD, loose != 0)
 
     def with_nans(self, source: Arithmetic, operands: Sequence[Choices], bits: Bits) -> Choices:
-        """Where the result is a NaN: any quiet one, or a signalling operand unchanged."""
-        result = self.with_any_nan(operands[0], bits)
+        """Where the result is a NaN: a quiet one, or a signalling operand unchanged."""
+        if self.inputs.has_own_nans:
+            result = self.with_any_nan(operands[0], bits)
+        else:
+            result = self._with_known_nans(source, operands, bits)
         for row in operands:
             if (is_signalling := source.format.is_signalling(row.bits)).any():
                 passed = self._carried(source.format, row.bits)
@@ -119,6 +122,20 @@ class Arithmetic:
                 kept = operands[0].with_bits(passed, free | self.format.sign)
                 result = union(result, kept.rows(is_kept))
         return result
+
+    def _with_known_nans(
+        self, source: Arithmetic, operands: Sequence[Choices], bits: Bits
+    ) -> Choices:
+        """The preferred one, or that of an operand; with either sign."""
+        format_, is_nan = self.format, self.format.is_nan(bits)
+        preferred = np.where(is_nan, WORD(format_.infinity | format_.quiet), bits)
+        result = operands[0].with_bits(preferred, WORD(format_.sign) * is_nan)
+        for row in operands if is_nan.any() else ():
+            passed = self._carried(source.format, row.bits) | format_.quiet
+            free = self._carried(source.format, row.loose) & format_.quiet - 1 | format_.sign
+            is_kept = is_nan & source.format.is_nan(row.bits)
+            result = union(result, operands[0].with_bits(passed, free).rows(is_kept))
+        return result.marked_for(PAYLOAD, format_.is_nan(result.bits))
 
     def finish(self, result: Choices) -> Choices:
         result = self.may_flush(result, self.environment.denormals(self.format.width)[0])

@@ -54,6 +54,7 @@ class Sample(NamedTuple):
 
 class Inputs:
     is_for_code = False  # the output is machine code, which has only bits and bytes
+    has_own_nans = True  # the machine may make a NaN with any payload
     shares_memory = False  # among the inputs that `uniform` makes one
 
     def __init__(self, functions: Sequence[Function], sample: Sample) -> None:

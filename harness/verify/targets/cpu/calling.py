@@ -19,7 +19,7 @@ from harness.verify.targets.cpu.memory_map import HELPER_SP, PC, SP, STATE
 from harness.verify.targets.cpu.script import Room, Script
 
 STACK_ALIGNMENT = 16
-_BUFFER_ALIGNMENT = 128
+_BUFFER_ALIGNMENT = 512
 _CALLEE_FRAME = 256  # bytes; more than any red zone
 
 

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
+from signal import SIGILL
 from typing import NamedTuple
 
 import numpy as np
@@ -80,7 +81,7 @@ class Probe:
         stored = max(code.of_callee.size, code.of_caller.size)
         scalar_count = sum(map(len, code.arguments))
         stack = 2 * code.of_callee.size + 8 * scalar_count + 2 * sum(copied) + 128
-        self._buffer_size = align_up(2 * stored, 128)
+        self._buffer_size = align_up(max(2 * stored, code.result_size), 128)
         self._left_alone = saved = np.zeros(self._file.size // 8, WORD)
         saved[self._file.at[self._row.frame_pointer] // 8] = ones(self._row.word_bits)
         self._found = Convention((), (), (), align_up(stack, 8), self._row.return_slot, saved)
@@ -114,8 +115,10 @@ class Probe:
             holds = run.inside[0] - self._machine.stack.buffers < ARGUMENT_ROOM
             self._left_alone = self._left_alone | self._file.free * holds
             return None
+        if run.signal == SIGILL:
+            raise NotChecked("QEMU lacks the registers or the instructions that a call of it needs")
         number = (run.address - _MARKERS) // _MARKER_STEP
-        is_full = (len(self._found.buffers) + 1) * self._buffer_size > ARGUMENT_ROOM
+        is_full = (len(self._found.buffers) + 1) * align_up(self._buffer_size, 512) > ARGUMENT_ROOM
         if is_full or not 0 <= number < len(candidates):
             raise self._failure()
         return candidates[number]

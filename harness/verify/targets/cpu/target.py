@@ -50,7 +50,7 @@ class Output:
     def __init__(self, module: Symbols, text: str, command: Command) -> None:
         self.module, self.command, self.listing = module, command, Listing(text)
         self.row: Architecture = ARCHITECTURES[architecture(command, module)]
-        directives = "\n".join(_DIRECTIVES.findall(text))
+        self.directives = directives = "\n".join(_DIRECTIVES.findall(text))
         self.features = " ".join(
             [*command.words, *sorted(set(_NAMED_FEATURES.findall(module.text))), directives]
         )
@@ -87,6 +87,8 @@ class Output:
         if self.module.layout.pointer_bits(0) != self.row.word_bits:
             cause = f"cannot emulate the triple {self.module.triple}"
             raise NotChecked(cause, reason=Reason.FOREIGN)
+        if feature := re.search(self.row.misread, self.features):
+            raise NotChecked(f"QEMU cannot run the instructions of {feature[1]}")
         if sys.platform != "linux":
             raise NotChecked("QEMU runs such code only on Linux", reason=Reason.FOREIGN)
         features = ",".join(command.values("mattr")).split(",")
@@ -136,15 +138,8 @@ class Compiled:
         """Of vectors, in bits: the least that it may have and, if that matters, twice as much."""
         row, module = self._output.row, self._output.module
         own = self._source.function.attributes.get("target-features", "")
-        allowed = row.lengths(
-            " ".join(
-                [
-                    *self._output.command.words,
-                    own,
-                    *_DIRECTIVES.findall(self._output.listing.text)[:2],
-                ]
-            )
-        )
+        said = [*self._output.command.words, own, self._output.directives.partition(".option")[0]]
+        allowed = row.lengths(" ".join(said))
         if not row.vscale_bits:
             return [allowed.start]
         stated = scalable.vscale_range(self._source.function)

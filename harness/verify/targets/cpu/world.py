@@ -18,7 +18,7 @@ from harness.verify.targets.cpu.program import UNKNOWN_SIZE, Program
 
 
 class CpuInputs(Inputs):
-    is_for_code = True
+    is_for_code, has_own_nans = True, False
 
 
 class CpuPlaces(Places):

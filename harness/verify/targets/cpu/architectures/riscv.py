@@ -128,6 +128,7 @@ def _riscv(bits: int) -> Architecture:
         estimate=r"\bvfr(ec|sqrt)7\b",
         system_call_bytes=rb"\x73\x00\x00\x00|\x13\x10\xf0\x01",  # and the start of semihosting
         driver_features="+v",
+        misread=r"[_+](zcm[pt]|zce|zclsd|xqc\w+|xwchc)",
         has_all=_has_all,
         abi_of=lambda flags: ("lp64" if bits == 64 else "ilp32") + " fd"[flags >> 1 & 3].strip(),
         vscale_bits=64,

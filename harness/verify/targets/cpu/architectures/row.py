@@ -105,6 +105,7 @@ class Architecture:
     estimate: str  # of a reciprocal or a root
     system_call_bytes: bytes
 
+    misread: str = "$^"  # a pattern for features whose encodings QEMU takes for others
     driver_features: str = ""  # for all the registers
     assembler_features: str = ""  # so that a function's own features assemble
     has_all: Callable[[Features], bool] = lambda features: False  # QEMU, of those instructions

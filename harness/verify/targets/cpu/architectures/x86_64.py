@@ -76,6 +76,7 @@ X86_64 = Architecture(
     system_call=r"\b(syscall|sysenter|int)\b",
     estimate=r"\bv?(rcp|rsqrt)[ps]s\b",
     system_call_bytes=rb"\x0f[\x05\x34]|\xcd\x80",
+    misread=r"\b(xop|tbm|lwp|bdver\d)\b",
     sret_register="rax",
     vector_count_register="rax",
 )
