@@ -43,12 +43,17 @@ class CpuCode:
     pair: Pair | None = None
     draws: Sequence[Draw] = (Draw.CONCRETE, Draw.TAME)
 
-    def __init__(self, program: Program, source: Environment, has_estimates: bool) -> None:
+    def __init__(self, program: Program, source: Environment, code: str) -> None:
         self._program, self.source = program, source
         self.functions: Sequence[Function] = [source.function]
         self._reached = reachable(source.module, [source.function.name])
         instructions = (i for f in functions_among(source.module, self._reached) for i in f)
-        self._may_estimate = has_estimates and any(i.flags & {"afn", "arcp"} for i in instructions)
+        row, self._code = program.machine.architecture, code
+        self._doubts: list[Why] = []  # for which any mismatch may be no fault
+        if re.search(row.estimate, code) and any(i.flags & {"afn", "arcp"} for i in instructions):
+            self._doubts.append(_ESTIMATE)
+        if found := re.search(row.unreliable, code):
+            self._doubts.append(Why(Reason.UNMODELLED, f"QEMU may run {found[0]} wrongly"))
         self._frames = Frames(program.machine, source)
         self._platform = CpuPlatform(program.machine, 0)  # of the last run of the source
         self._inspection: Inspection | None = None
@@ -100,10 +105,9 @@ class CpuCode:
     def explain(self, fault: Differs) -> Sequence[str]:
         notes = list(self._inspection.notes) if self._inspection else []
         machine = self._program.machine
-        if machine.vscale and re.search(machine.architecture.scalable, self._program.text):
-            notes.append(
-                f"with vectors of {8 * machine.features.vector_bytes} bits (vscale = {machine.vscale})"
-            )
+        if machine.vscale and re.search(machine.architecture.scalable, self._code):
+            bits = 8 * machine.features.vector_bytes
+            notes.append(f"with vectors of {bits} bits (vscale = {machine.vscale})")
         return notes
 
     def gaps(self) -> Iterable[str]:
@@ -117,7 +121,8 @@ class CpuCode:
     def _add_doubts(self, comparison: Comparison) -> None:
         """Where the compiler has a freedom that the script does not."""
         source, program = comparison.source, self._program
-        comparison.doubt(_ESTIMATE, comparison.judged & self._may_estimate)
+        for why in self._doubts:
+            comparison.doubt(why, comparison.judged)
         for event in source.trace:
             self._unseen = self._unseen or ("" if event.callee else event.text)
             if event.size and event.address is None:

@@ -93,6 +93,7 @@ class Convention:
     stack_size: int  # the callee may write so many bytes, from its stack pointer on
     popped: int  # by how much the stack pointer is higher after the return
     saved: Bits  # a mask for the state
+    slack: int = 0  # bytes after `stack_size` that may be the callee's too
     handed_back: Field | None = None  # the pointer that the architecture's `sret_register` returns
 
     @property

@@ -106,7 +106,8 @@ def _to_integer(type_: str, integer: str) -> str:
     """Signed or not: what does not fit is poison in the source."""
     widen = "bitcast" if type_ == "double" else "fpext"
     return f"""%double = {widen} {type_} %a to double; %bits = bitcast double %double to i64
-        %wide = zext i64 %bits to i128; %high = lshr i128 %wide, 52; %exponent = and i128 %high, 2047
+        %wide = zext i64 %bits to i128; %high = lshr i128 %wide, 52
+        %exponent = and i128 %high, 2047
         %raised = shl i128 %wide, 75; %fraction = or i128 %raised, {-(1 << 127)}
         %gap = sub i128 1150, %exponent; %is.small = icmp ugt i128 %gap, 127
         %shifted = lshr i128 %fraction, %gap; %size = select i1 %is.small, i128 0, i128 %shifted
@@ -118,7 +119,8 @@ def _to_integer(type_: str, integer: str) -> str:
 def _from_integer(type_: str, integer: str, is_signed: bool) -> str:
     width, digits, bias = (32, 24, 127) if type_ == "float" else (64, 53, 1023)
     return f"""%wide = {_resize(integer, "sext" if is_signed else "zext")} {integer} %a to i128
-        %is.negative = icmp {"slt" if is_signed else "ult"} i128 %wide, 0; %minus = sub i128 0, %wide
+        %is.negative = icmp {"slt" if is_signed else "ult"} i128 %wide, 0
+        %minus = sub i128 0, %wide
         %size = select i1 %is.negative, i128 %minus, i128 %wide
         %zeros = call i128 @llvm.ctlz(i128 %size, i1 true); %normal = shl i128 %size, %zeros
         %kept = lshr i128 %normal, {128 - digits}; %rest = shl i128 %normal, {digits}

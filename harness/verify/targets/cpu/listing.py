@@ -16,7 +16,8 @@ _WITHOUT_BYTES = re.compile(
     r"\s*(#.*|\S+:|\.(cfi_\w+|p2align|loc|size|type|globl|text|section|option|variant_\w+)\b[^;]*)?\s*"
 )
 _INLINE_ASM = re.compile(
-    r"^\s*(?:#+|//) ?(?:APP|Start of file scope inline).*?^\s*(?:#+|//) ?(?:NO_APP|End of file scope)[^\n]*",
+    r"^\s*(?:#+|//) ?(?:APP|Start of file scope inline).*?"
+    r"^\s*(?:#+|//) ?(?:NO_APP|End of file scope)[^\n]*",
     re.MULTILINE | re.DOTALL,
 )
 

@@ -1,7 +1,7 @@
 """The memory of the emulated process, for some inputs.
 
 The bytes that the source accesses are written before a run and read after it. Their pages are
-otherwise full of noise, as are all variables, and must still be so afterwards. No others are mapped.
+otherwise full of noise, as are all variables, and must stay so. No other page is mapped.
 """
 
 from __future__ import annotations

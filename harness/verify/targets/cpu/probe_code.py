@@ -79,7 +79,7 @@ class ProbeCode:
         self.results = self.of_caller.of(shape.result.type, "%result")
 
     def text(self, number: int) -> str:
-        """The callee saves all that it must around its call, and has a frame, so it pushes no more."""
+        """The callee saves all that it must. It has a frame, so it pushes no more for alignment."""
         shape, result = self.shape, self.shape.result
         named, rest = shape.parameters[: self._named], ["..."] * (shape.named is not None)
         returned = f"{shape.convention} {result.attributes}"
@@ -100,7 +100,8 @@ class ProbeCode:
                 f"ret {result.type} {'' if is_void else 'zeroinitializer'}",
                 "}",
                 f"define void @{CALLER}{number}() nounwind {shape.attributes} {{",
-                f"{'%result =' * (not is_void)} call {returned} {result.type} ({types}) @{STUB}({arguments})",
+                "%result =" * (not is_void),
+                f"call {returned} {result.type} ({types}) @{STUB}({arguments})",
                 *self.of_caller.lines,
                 f"call void @{STUB}()",
                 "unreachable",

@@ -43,6 +43,7 @@ _RUNS = np.arange(2 * _DIGITS)
 _NOWHERE = -1
 _MARKERS, _MARKER_STEP = 0x1000_0000, 1 << 16  # addresses at which nothing is mapped
 _LARGEST_COPY = 1024  # bytes
+_VECTOR_SLOT = 16  # bytes on the stack, of which a short vector uses only some
 _HOME_AREA = 32  # bytes, in which a callee of Windows may store its arguments
 
 
@@ -268,16 +269,13 @@ class Probe:
         parts = [part for place in places for part in (*place.parts, *place.padding)]
         for part in (*parts, *(each.pointer for each in found.buffers)):
             ends[part.area] = max(ends[part.area], -(-part.end // 8))
-        slot, types = self._row.return_slot, (each.type for each in self._shape.parameters)
-        has_vectors = any(
-            isinstance(m, VectorType) for each in types for m in scalars.members(each)
-        )
-        home = _HOME_AREA * (self._shape.convention == "win64cc")
-        arguments = align_up(
-            max(ends[ON_STACK] - slot, home), 16 if has_vectors else self._row.word
-        )
+        slot, home = self._row.return_slot, _HOME_AREA * (self._shape.convention == "win64cc")
+        size = max(slot + align_up(max(ends[ON_STACK] - slot, home), self._row.word), found.popped)
+        members = (inner for each in self._shape.parameters for inner in scalars.members(each.type))
+        may_be_widened = any(isinstance(each, VectorType) for each in members)
         buffers = [each._replace(size=end) for each, end in zip(found.buffers, ends[IN_BUFFERS:])]
-        return replace(found, buffers=buffers, stack_size=max(slot + arguments, found.popped))
+        slack = (slot - size) % _VECTOR_SLOT * may_be_widened
+        return replace(found, buffers=buffers, stack_size=size, slack=slack)
 
     def _failure(self) -> NotChecked:
         return NotChecked(

@@ -53,7 +53,7 @@ class Program:
         self, listing: Listing, machine: Machine, sources: Sequence[Environment], tools: Toolchain
     ) -> None:
         self.machine, self.module, self._tools = machine, sources[0].module, tools
-        self.text, row = listing.text, machine.architecture
+        row = machine.architecture
         assembler, linker, self._qemu = map(
             tools.require, (ASSEMBLER, LINKER, f"qemu-{row.names[0]}")
         )

@@ -92,7 +92,7 @@ class Run:
         planted = planted_stubs(self._world, source)
         self._memory = ProcessMemory(program, self._world, source, accesses, planted, self._inputs)
         self._script = script = program.emulator.script(self._memory.turns)
-        above = calling.entry_sp(program.machine, own) + own.stack_size
+        above = calling.entry_sp(program.machine, own) + own.stack_size + own.slack
         script.garble_once(range(above - own.stack_size - _GARBLED_STACK, above + _CALLER_FRAME))
         script.mark(inputs)
         self._memory.set_up(script)

@@ -169,9 +169,7 @@ class Compiled:
         if any(each.verdict is Verdict.DIFFERS for each in found):
             return worst(found)
         source = scalable.environment_at(self._source, program.machine.vscale)
-        case = CpuCode(
-            program, source, bool(re.search(program.machine.architecture.estimate, code))
-        )
+        case = CpuCode(program, source, code)
         while True:  # each object moves once
             try:
                 return worst([judge.case(case), *found])

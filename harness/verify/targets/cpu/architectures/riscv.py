@@ -129,6 +129,7 @@ def _riscv(bits: int) -> Architecture:
         system_call_bytes=rb"\x73\x00\x00\x00|\x13\x10\xf0\x01",  # and the start of semihosting
         driver_features="+v",
         misread=r"[_+](zcm[pt]|zce|zclsd|xqc\w+|xwchc)",
+        unreliable=r"\bvfslide1(up|down)" if bits == 32 else "$^",  # it takes half of a double
         has_all=_has_all,
         abi_of=lambda flags: ("lp64" if bits == 64 else "ilp32") + " fd"[flags >> 1 & 3].strip(),
         vscale_bits=64,

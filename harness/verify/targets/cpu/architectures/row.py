@@ -106,6 +106,7 @@ class Architecture:
     system_call_bytes: bytes
 
     misread: str = "$^"  # a pattern for features whose encodings QEMU takes for others
+    unreliable: str = "$^"  # and one for code that QEMU 7.2 may run wrongly
     driver_features: str = ""  # for all the registers
     assembler_features: str = ""  # so that a function's own features assemble
     has_all: Callable[[Features], bool] = lambda features: False  # QEMU, of those instructions
