@@ -46,6 +46,13 @@ def llvm():
 
 
 @pytest.fixture(scope="session")
+def qemu(llvm):
+    """With all else that it takes to run a CPU's code."""
+    programs = ("qemu-x86_64", "qemu-aarch64", "qemu-riscv64", "qemu-riscv32", "ld.lld-22")
+    all(map(shutil.which, programs)) or missing("needs QEMU and lld (qemu-user, lld-22)")
+
+
+@pytest.fixture(scope="session")
 def mlir_opt():
     return shutil.which("mlir-opt-22") or missing("needs mlir-opt-22 (mlir-22-tools)")
 

@@ -1,6 +1,8 @@
 """Shorthands for the tests of `harness verify`."""
 
+import os
 import re
+import subprocess
 from contextlib import suppress
 from types import SimpleNamespace
 
@@ -25,6 +27,7 @@ from harness.verify.targets.amdgpu.listing import Listing
 from harness.verify.targets.amdgpu.platform import GpuPlatform
 from harness.verify.targets.amdgpu.target import Compiled
 from harness.verify.targets.ir.case import IRCase
+from harness.verify.toolchain import Toolchain
 from harness.verify.verdicts import DEFAULT_COUNT, NotChecked, Trials
 
 AGREES, DIFFERS, NOT_CHECKED = "agrees", "differs", "not checked"
@@ -95,3 +98,17 @@ def in_modules(source, output, *options, inputs=DEFAULT_COUNT):
     """The judgement on each cell of a module. Without options, it is as under `--ir`."""
     sides = Source("before.ll", source.encode()), Source("after.ll", output.encode())
     return judgements(*sides, Command(("opt", *options)), Request(Trials(inputs)))
+
+
+def compiled_for(ir, options):
+    """By LLVM."""
+    command = ["llc-22", *options.split()]
+    return subprocess.run(command, input=ir, capture_output=True, text=True, check=True).stdout
+
+
+def said_of(ir, listing, options, inputs=200):
+    """The verdict on each function of a listing for a CPU, with its headline."""
+    sides = Source("test.ll", ir.encode()), Source("test.s", listing.encode())
+    request = Request(Trials(inputs), toolchain=Toolchain(os.environ["PATH"]))
+    found = judgements(*sides, Command(("llc", *options.split())), request)
+    return {name: f"{each.verdict.value}: {reports.headline(each)}" for name, each in found.items()}

@@ -29,11 +29,11 @@ class Listing:
         blanked = _INLINE_ASM.sub(lambda found: "\n" * found[0].count("\n"), text)
         self.lines = blanked.split("\n")
 
-    def labelled(self) -> str:
-        return "\n".join(
+    def labelled(self, row: Architecture) -> list[str]:
+        return [
             f"{_LABEL}{number}: {line}" if _INSTRUCTION.match(line) else line
-            for number, line in enumerate(self.lines)
-        )
+            for number, line in enumerate(row.with_garbage(self.lines))
+        ]
 
     def statement(self, number: int) -> str:
         return " ".join(_COMMENT.sub("", self.lines[number]).split())

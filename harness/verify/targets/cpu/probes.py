@@ -92,6 +92,8 @@ class Probe:
             buffers = [*self._found.buffers, Buffer(pointer, self._buffer_size)]
             self._found = replace(self._found, buffers=buffers)
         self._ask_callee()
+        if self._found.buffers or any("sret" in each.attributes for each in self._shape.parameters):
+            self._found = replace(self._found, handed_back=self._handed_back())
         if self._code.results:
             self._ask_caller()
         return self._trimmed()
@@ -145,13 +147,17 @@ class Probe:
                 saved[pointer.position // 64] = 0
         popped = int(left[0, SP // 8] - entered[0, SP // 8])
         self._found = replace(self._found, arguments=arguments, saved=saved, popped=popped)
-        if self._row.sret_register:
-            returned = left[:, self._file.at[self._row.sret_register] // 8]
-            pointers = [each.pointer for each in self._found.buffers]
-            pairs = zip(self._shape.parameters, arguments)
-            pointers += [places[0].parts[0] for each, places in pairs if "sret" in each.attributes]
-            same = (each for each in pointers if (each.get(frame) == returned).all())
-            self._found = replace(self._found, handed_back=next(same, None))
+
+    def _handed_back(self) -> Field | None:
+        if not self._row.sret_register:
+            return None
+        frame = self._numbered(1)
+        left = self._run_callee(frame, self._file.free).left
+        returned = left[0, self._file.at[self._row.sret_register] // 8]
+        pointers = [each.pointer for each in self._found.buffers]
+        pairs = zip(self._shape.parameters, self._found.arguments)
+        pointers += [places[0].parts[0] for each, places in pairs if "sret" in each.attributes]
+        return next((each for each in pointers if each.get(frame)[0] == returned), None)
 
     def _run_callee(self, frame: Frame, kept: Bits) -> _CalleeRun:
         """Its own call spoils all but the bits that are `kept`."""
@@ -240,7 +246,7 @@ class Probe:
             if last.area == IN_REGISTERS and self._file.holder(last.position // 8).is_boxed:
                 width, fill = 64, "NaN-boxed"
             elif re.search("zeroext|signext", passed.attributes) and last.area < IN_BUFFERS:
-                width = max(least, 1 << (bits - 1).bit_length())
+                width = max(least if self._is_extended(last) else 8, 1 << (bits - 1).bit_length())
                 fill = "sign-extended" if "signext" in passed.attributes else fill
             elif scalar.type is I1 and not is_element:
                 width = boolean or self._row.extension.boolean
@@ -248,6 +254,12 @@ class Probe:
             padding = list(fields(last.area, last.end, min(width - bits, room)))
             places.append(Place(scalar.type, parts, padding, fill))
         return places
+
+    def _is_extended(self, field: Field) -> bool:
+        rule = self._row.extension
+        return (
+            rule.is_on_stack or field.area != ON_STACK
+        ) and self._shape.convention not in rule.not_in
 
     def _copy(self, size: int, pointer: Stored, numbers: Numbers, stored: Bits) -> list[Place]:
         """The callee either works out the address of what is `byval`, or is given it."""

@@ -146,7 +146,7 @@ class Program:
         subtarget = self.machine.subtarget
         features = filter(None, (subtarget.features, self.machine.architecture.assembler_features))
         subtarget = subtarget._replace(features=",".join(features))
-        lines = listing.labelled().split("\n")
+        lines = listing.labelled(self.machine.architecture)
         for is_last in (False, True):
             finished = building.assemble(
                 assembler, subtarget, "\n".join(lines), "--save-temp-labels"

@@ -80,7 +80,7 @@ AARCH64 = Architecture(
         f"max,pauth-impdef=on,sve-default-vector-length={features.vector_bytes}"
     ],
     helpers=_helpers,
-    extension=Extension(argument=32, result=32, boolean=8),
+    extension=Extension(argument=32, result=32, boolean=8, is_on_stack=False),
     frame_pointer="x29",
     link="x30",
     saved_in_c=r"x(19|2\d)|z([89]|1[0-5])",

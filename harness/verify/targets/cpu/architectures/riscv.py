@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import partial
 
 from harness.verify.model.arrays import ones
@@ -97,6 +98,17 @@ def _lengths(features: str) -> range:
     return range(max([128, *map(int, least)]), min([1024, *map(int, most)]) + 1)
 
 
+def _with_garbage(lines: Sequence[str]) -> list[str]:
+    """QEMU keeps the tail after a move of one scalar, whatever the policy."""
+    found, is_agnostic = [], False
+    for line in lines:
+        if re.match(r"\s*(vset|call|jal|\S+:)", line):
+            is_agnostic = ", ta," in line
+        moved = is_agnostic and re.match(r"\s*vf?mv\.s\.[xf]\s+(v\d+)", line)
+        found.append(f"\tvl1re8.v {moved[1]}, (sp); {line}" if moved else line)
+    return found
+
+
 def _riscv(bits: int) -> Architecture:
     load, store = ("ld", "sd") if bits == 64 else ("lw", "sw")
     return Architecture(
@@ -135,6 +147,7 @@ def _riscv(bits: int) -> Architecture:
         vscale_bits=64,
         scalable=r"\b(vset|vlenb|v[ls]\dr)",
         lengths=_lengths,
+        with_garbage=_with_garbage,
         passes_varargs_as_words=True,
     )
 

@@ -74,6 +74,8 @@ class Extension(NamedTuple):
     argument: int  # if it is `zeroext` or `signext`
     result: int
     boolean: int = 1  # an i1 that is an argument, whatever it has
+    is_on_stack: bool = True  # as in a register
+    not_in: tuple[str, ...] = ()  # these conventions extend only an i1, to a byte
 
 
 class Helpers(NamedTuple):
@@ -115,6 +117,9 @@ class Architecture:
     vscale_bits: int = 0
     scalable: str = "$^"  # a pattern for code that depends on their length
     lengths: Callable[[str], range] = lambda features: range(128, 129)  # in bits, that it may have
+
+    # The lines of a listing, with more where QEMU would keep what may be garbage.
+    with_garbage: Callable[[Sequence[str]], Sequence[str]] = lambda lines: lines
 
     sret_register: str = ""  # that hands the `sret` pointer back
     vector_count_register: str = ""  # for a variadic callee

@@ -68,7 +68,7 @@ X86_64 = Architecture(
     pc_in_context=168,
     processors=lambda features: ["max"],
     helpers=_helpers,
-    extension=Extension(argument=32, result=8),
+    extension=Extension(argument=32, result=8, not_in=("win64cc", "x86_vectorcallcc")),
     frame_pointer="rbp",
     link="",
     saved_in_c="rbx|rbp|r1[2-5]",
