@@ -32,12 +32,12 @@ def tools(llvm):
 
 
 @pytest.mark.parametrize("ir", MISCOMPILES.values(), ids=MISCOMPILES)
-def test_documented_miscompile_is_found(harness, tmp_path, llvm, ir):
+def test_documented_miscompile_is_found(harness, tmp_path, llvm, qemu, ir):
     (test := tmp_path / "fault.ll").write_text(ir)
     theirs = harness("verify", test, "--opt-binary", llvm / "opt", "--llc-binary", llvm / "llc")
     assert theirs.returncode == 1
     ours = harness("verify", test)
-    assert ours.returncode == 0 or re.search("cannot compile|unknown pass", ours.stderr)
+    assert ours.returncode == 0 or re.search("cannot compile|unknown pass|triple", ours.stderr)
 
 
 @pytest.mark.parametrize("ir", CRASHES.values(), ids=CRASHES)

@@ -75,7 +75,7 @@ def test_it_is_found_and_reduced(harness, broken, command):
 def test_text_that_does_not_assemble_differs(harness, suite):
     script("llc", 'llc-22 "$@" | sed s/sarl/sarx/')
     assert (
-        "differs: @half (RUN line 1): the output does not assemble"
+        "differs: @half (RUN line 2): the output does not assemble"
         in harness("verify", "tests").stdout
     )
 

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 import pytest
-
 from verifying import compiled_for, said_of
 
 BLOCKS = Path(__file__).with_name("faults.txt").read_text().split("\n== ")[1:]

@@ -3,10 +3,10 @@
 from random import Random
 
 import pytest
+from verifying import compiled_for, said_of
 
 from harness.fuzz.cpu_programs import FEATURES, CpuProgram, options_for
 from harness.verify.targets.cpu import helpers
-from verifying import compiled_for, said_of
 
 CONVENTIONS = {
     "x86_64": "ccc fastcc coldcc swiftcc preserve_allcc preserve_nonecc win64cc x86_regcallcc",
