@@ -11,7 +11,7 @@ from typing import Any
 
 from harness.audit.findings import NAMES
 from harness.errors import Error, unknown_name
-from harness.runner.command import CHECKER, COMPILERS
+from harness.runner.command import CHECKER, JUDGED
 from harness.runner.lit_adapter import in_sources
 from harness.runner.tools import Tools
 from harness.runner.touched import SETTINGS_NAMES
@@ -105,7 +105,7 @@ def _settings(table: Mapping[str, Any], file: Path) -> Settings:
         if not isinstance(value, _KEYS[key]) or not all(isinstance(item, str) for item in items):
             raise Error(f"'{key}' must be {_TYPE_NAMES[_KEYS[key]]}")
     judged = table.get("verify-as", {})
-    _known("compiler", judged.values(), COMPILERS)
+    _known("compiler", judged.values(), JUDGED)
     aliases = dict.fromkeys(table.get("checkers", ()), CHECKER) | judged
     _known("tool", table.get("tools", ()), PROGRAMS)
     named = {

@@ -8,12 +8,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-COMPILERS = ("opt", "llc")
+COMPILERS = ("opt", "llc")  # we have one of each
+MLIR_TOOLS = ("mlir-opt", "xdsl-opt")
+JUDGED = (*COMPILERS, *MLIR_TOOLS)
 CHECKER = "FileCheck"
 STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0")
 STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1")
 
-_TOOL = re.compile(r"(?:harness[- ]|%)?(opt|llc|FileCheck|filecheck)(?:-[\d.]+)?(?:\.exe)?")
+_TOOL = re.compile(
+    r"(?:harness[- ]|%)?(opt|llc|mlir-opt|xdsl-opt|FileCheck|filecheck)(?:-[\d.]+)?(?:\.exe)?"
+)
 _STARTER = re.compile(r"^((uv|poetry|pdm|pipx) run |uvx )?(python[\d.]*(\.exe)? (-\w )*)?")
 _LONGEST_NAME = 7  # in words, as in `uv run python -P -m harness opt`
 # They run the command that follows their own options.
@@ -165,7 +169,7 @@ def _option_name(word: str) -> str:
 
 
 def usual_name(word: str) -> str:
-    """`opt`, `llc` or `FileCheck`, if that is what the program is; or else nothing."""
+    """That of a tool that we judge or of FileCheck, if the program is one; or else nothing."""
     found = _TOOL.fullmatch(os.path.basename(word))
     return found[1].replace("filecheck", CHECKER) if found else ""
 

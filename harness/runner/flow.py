@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from harness.runner.command import CHECKER, COMPILERS, STANDARD_INPUT, Command
+from harness.runner.command import CHECKER, JUDGED, STANDARD_INPUT, Command
 from harness.runner.script import RunLine, Script
 
 _COPIES = ("cat", "tee", "cp", "mv", "ln")
@@ -77,7 +77,7 @@ class _Flow:
             self.folders = self.folders[:-1] or self.folders
         sources = [piped, *map(self._read, operands)]
         source = max(sources, key=lambda origin: (len(origin.compilers), origin.is_test))
-        if program in COMPILERS:
+        if program in JUDGED:
             result = Origin((*source.compilers, command), is_code=True)
             targets += map(command.destination, operands)
             # An option may name a file for a report, such as of remarks.

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from harness.errors import Error
 from harness.files import encode
 from harness.runner import split_file
-from harness.runner.command import CHECKER, COMPILERS, Command, program_index, tool_in
+from harness.runner.command import CHECKER, JUDGED, Command, program_index, tool_in
 from harness.runner.testfile import TestFile
 
 # What a suite's substitution for a tool becomes here, in place of the program.
@@ -148,7 +148,7 @@ class Script:
     @cached_property
     def compilers(self) -> list[int]:
         """The sites of those that are meant to succeed."""
-        sites = (index for index, site in enumerate(self.sites) if site.name in COMPILERS)
+        sites = (index for index, site in enumerate(self.sites) if site.name in JUDGED)
         return [site for site in sites if site not in self.negated]
 
     @cached_property
@@ -168,7 +168,7 @@ class Script:
     def stage(self, site: int) -> str:
         """What to call a compiler that is not the only one on its line."""
         name, line, *_ = self.sites[site]
-        others = [n for n, s in enumerate(self.sites) if s.line == line and s.name in COMPILERS]
+        others = [n for n, s in enumerate(self.sites) if s.line == line and s.name in JUDGED]
         twins = [other for other in others if self.sites[other].name == name]
         if len(twins) > 1:
             return f"in {name} {twins.index(site) + 1}"

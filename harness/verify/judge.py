@@ -51,7 +51,9 @@ class Target(Protocol):
 class Language(Protocol):
     def takes(self, command: Command) -> bool: ...
 
-    def units(self, before: Source, after: Source, command: Command) -> Sequence[Unit]: ...
+    def units(
+        self, before: Source, after: Source, command: Command, tools: Toolchain
+    ) -> Sequence[Unit]: ...
 
 
 class Engine(Protocol):

@@ -4,6 +4,7 @@ from harness.verify.engines.sampling import Sampling
 from harness.verify.engines.solver.engine import SolverEngine
 from harness.verify.judge import Engine, Language, Target
 from harness.verify.languages.llvm import LLVMIR
+from harness.verify.languages.mlir.language import MLIR
 from harness.verify.targets.amdgpu.intrinsics.formulas import GpuMachine
 from harness.verify.targets.amdgpu.platform import GpuPlatform
 from harness.verify.targets.amdgpu.target import AmdgpuTarget
@@ -15,5 +16,5 @@ from harness.verify.targets.unknown import UnknownTarget
 IR = IRTarget(GpuPlatform)
 # The first that takes an output has it.
 TARGETS: list[Target] = [IR, AmdgpuTarget(), CpuTarget(), UnknownTarget()]
-LANGUAGES: list[Language] = [LLVMIR(TARGETS)]
+LANGUAGES: list[Language] = [LLVMIR(TARGETS), MLIR(IR)]
 ENGINES: list[Engine] = [Sampling(), SolverEngine(GpuMachine)]  # in the order in which they run

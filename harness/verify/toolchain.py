@@ -1,4 +1,4 @@
-"""Finds the programs with which the judge assembles, links and runs a compiler's output."""
+"""Finds the programs with which the judge reads, assembles, links and runs a compiler's output."""
 
 from __future__ import annotations
 
@@ -7,10 +7,13 @@ import re
 import shutil
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.files import decode
 from harness.runner.calls import CompilerCall
+from harness.runner.command import MLIR_TOOLS
 from harness.runner.launcher import DEFAULT_TIMEOUT, Launcher
 from harness.verify.verdicts import NotChecked, Reason
 
@@ -22,16 +25,33 @@ _SUFFIXES = [*(f"-{number}" for number in range(OWN_LLVM + 10, OWN_LLVM - 1, -1)
 _PACKAGES = {ASSEMBLER: f"llvm-{OWN_LLVM}", LINKER: f"lld-{OWN_LLVM}"}
 
 
+class Printer(NamedTuple):
+    """A tool for MLIR, without the options that would have it run a pass."""
+
+    words: tuple[str, ...]
+    cwd: str | None = None
+    environment: tuple[tuple[str, str], ...] = ()
+
+    @staticmethod
+    def of(call: CompilerCall) -> Printer:
+        words = takewhile(lambda word: not re.match(r"--?\w[-\w]|-p$", word), call.program)
+        cwd = call.launcher.cwd if os.path.isdir(call.launcher.cwd or "") else None
+        return Printer(tuple(words), cwd, tuple((call.launcher.environment or os.environ).items()))
+
+
 @dataclass(frozen=True)
 class Toolchain:
     path: str = ""  # as the test has PATH
     llc: str = ""  # the suite's, if it is a build of LLVM's
     named: tuple[tuple[str, str], ...] = ()  # in the settings
+    printer: Printer | None = None
 
     @staticmethod
     def of(call: CompilerCall) -> Toolchain:
         if call.command.program != "llc":
-            return Toolchain()
+            return Toolchain(
+                printer=Printer.of(call) if call.command.program in MLIR_TOOLS else None
+            )
         path = (call.launcher.environment or os.environ).get("PATH", "")
         compiler = Path(shutil.which(call.program[0], path=path) or call.program[0]).resolve()
         is_llvms = re.fullmatch(r"llc(-[\d.]+)?(\.exe)?", compiler.name)

@@ -161,4 +161,5 @@ class Trials:
     is_traced: bool = False  # a counterexample in assembly comes with its whole run
     is_capped: bool = False  # no more than `count`, even where all could be tried
     is_patient: bool = True  # loops that the usual budget cuts short get a larger one
+    has_undef: bool = True  # an input may be; otherwise it can only be poison
     proof_budget: int = 1  # how many times its usual work the solver may do

@@ -19,7 +19,7 @@ from harness.errors import Error
 from harness.files import decode
 from harness.options import with_response_files
 from harness.runner import lifetime
-from harness.runner.command import CHECKER, COMPILERS, Command
+from harness.runner.command import CHECKER, JUDGED, Command
 from harness.runner.lit_adapter import versions
 from harness.runner.lit_adapter.test import LitTest
 from harness.runner.script import (
@@ -160,7 +160,7 @@ class Marker:
 
     def __init__(self, test: LitTest) -> None:
         self._test, overrides = test, test.asked.overrides
-        self._names = sorted({*COMPILERS, CHECKER, *test.asked.aliases}, key=len, reverse=True)
+        self._names = sorted({*JUDGED, CHECKER, *test.asked.aliases}, key=len, reverse=True)
         self._others = {n: shlex.join(w) for n, w in overrides.items() if n not in self._names}
         # The substitutions to expand them with, in place of those that `configure` has made.
         self.marks = {tool_pattern(name): SUITE_TOOL + name for name in self._names}

@@ -25,6 +25,7 @@ class Sampling:
             raise NotChecked(cause, reason=Reason.TOO_LARGE)
         most = max(_MAX_VALUES * max(trials.count // DEFAULT_COUNT, 1) // size, _FEWEST_INPUTS)
         count, (usual, *extras) = min(trials.count, most), case.draws
+        extras = [each for each in extras if trials.has_undef or each is not Draw.UNDEF]
         if trials.is_capped or cfg.has_loops(functions[0]):
             most = count  # so few inputs are not all tried, if each may take long
 

@@ -12,6 +12,7 @@ from harness.runner.command import COMPILERS, Command
 from harness.verify.judge import Target, Unit
 from harness.verify.langref.environment import architecture
 from harness.verify.langref.modules import read
+from harness.verify.toolchain import Toolchain
 
 _OF_AMDGPU = re.compile(r"^\s*[sv]_\w|amdgcn|amdgpu|\A\s*\Z", re.MULTILINE | re.IGNORECASE)
 
@@ -23,7 +24,9 @@ class LLVMIR:
     def takes(self, command: Command) -> bool:
         return command.program in COMPILERS
 
-    def units(self, before: Source, after: Source, command: Command) -> Sequence[Unit]:
+    def units(
+        self, before: Source, after: Source, command: Command, tools: Toolchain
+    ) -> Sequence[Unit]:
         module = read(before, command.option("mtriple") or "", command.option("data-layout") or "")
         if command.program == "llc":
             module = _as_llc_has_it(module, before, after, command)

@@ -68,7 +68,7 @@ def _one_by_one(
 
     language, cache = next(each for each in LANGUAGES if each.takes(command)), request.cache
     judge = Judge(ENGINES, request.trials, request.toolchain)
-    for unit in request.share.of(language.units(before, after, command)):
+    for unit in request.share.of(language.units(before, after, command, request.toolchain)):
         if request.function not in ("", unit.name):
             continue
         excerpts = unit.excerpts() if cache.folder else [""]

@@ -11,7 +11,7 @@ from harness.dialects.dialect import unnumbered
 from harness.files import decode
 from harness.runner import flow
 from harness.runner.calls import CheckerCall, CompilerCall
-from harness.runner.command import COMPILERS
+from harness.runner.command import JUDGED
 from harness.runner.script import RunLine, Script
 from harness.runner.transcript import Transcript
 from harness.verify.suite import waivers
@@ -19,7 +19,7 @@ from harness.verify.suite.waivers import Waiver
 
 _MACHINE_IR = ("stop-after", "stop-before", "run-pass", "x")
 _NO_JUDGE, _ON_MACHINE_IR = "we do not judge", "llc reads or writes machine IR"
-_UNJUDGED_LANGUAGES = {".mlir": "MLIR", ".mir": "machine IR"}
+_UNJUDGED_LANGUAGES = {".mir": "machine IR"}
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,8 @@ def _blank(script: Script, run: RunLine, reason: str = "") -> Subject:
 
 
 def _reason(script: Script, for_ir: str) -> str:
+    if script.file.language == ".mlir":
+        return for_ir.replace("opt or llc", "mlir-opt, or a tool that verify-as names")
     language = _UNJUDGED_LANGUAGES.get(script.file.language)
     return f"{_NO_JUDGE} {language}" if language else for_ir
 
@@ -90,7 +92,7 @@ def _expects_errors(script: Script, run: RunLine) -> bool:
 def _calls(transcript: Transcript, run: RunLine) -> Iterator[Subject]:
     script = transcript.script
     for site, (name, line, *_) in enumerate(script.sites):
-        if line != run.number or name not in COMPILERS:
+        if line != run.number or name not in JUDGED:
             continue
         subject = replace(_blank(script, run), site=site, stage=script.stage(site))
         calls = [call for call in transcript.compilers if call.site == site]
@@ -140,7 +142,7 @@ def _unseen(
         yield subject
     elif printed:
         suffix = script.file.language
-        is_source = suffix not in ("", ".ll", ".test", *_UNJUDGED_LANGUAGES)
+        is_source = suffix not in ("", ".ll", ".mlir", ".test", *_UNJUDGED_LANGUAGES)
         reason = f"{_NO_JUDGE} the compilers of {suffix} files" if is_source else subject.reason
         yield replace(subject, functions=printed, reason=reason)
 

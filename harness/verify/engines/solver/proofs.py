@@ -52,7 +52,7 @@ def attempt(
     runs: Runs, pair: Pair, machine: Machine, solver: Solver, turns: int
 ) -> Proof | Suspicion:
     """Undef comes second, since it makes formulas harder and counterexamples stranger."""
-    for taint in (Taint.POISON, Taint.UNDEF):
+    for taint in (Taint.POISON, Taint.UNDEF)[: 1 + runs.trials.has_undef]:
         with budget.formulas(runs.trials):
             givens = givens_for([runs.case.source, pair.output], pair.keys, taint)
             refinement = Refinement(givens, machine, turns)
