@@ -20,7 +20,7 @@ from harness.runner.testfile import TestFile
 # What a suite's substitution for a tool becomes here, in place of the program.
 SUITE_TOOL = "@tool@"
 
-_MARK = re.compile(r"@site(\d+):(\w+)@")
+_MARK = re.compile(r"@site(\d+):([-\w]+)@")
 _TOKEN = re.compile(r"""(?:[^\s'"|&;<>()\\]|\\.|'[^']*'|"(?:\\.|[^"\\])*")+|[<>]&|&>|\S""", re.S)
 _SEPARATORS = ("|", "&", ";", "(")
 

@@ -62,9 +62,13 @@ class Emitted(ABC):
     def needs_storage(self, variable: Variable) -> bool:
         return variable.kind in ("global", "constant") and bool(variable.initializer)
 
+    def of_symbol(self, name: str) -> Judgement | None:
+        """What else the linker is told of a global, as far as the target can see that."""
+        return None
+
     def faults_for(self, function: str) -> Iterator[Judgement]:
         """Those of all that it refers to. What no function refers to counts against each."""
-        yield from filter(None, [self._of_binding(function)])
+        yield from filter(None, [self._of_binding(function), self.of_symbol(function)])
         if self._faults:
             own = reachable(self.module, [function])
             referred_to = reachable(self.module, self.module.functions)
@@ -83,7 +87,7 @@ class Emitted(ABC):
         found: dict[str, Judgement] = {}
         for name, variable in self.module.variables.items():
             try:
-                fault = self._of_variable(name, variable)
+                fault = self._of_variable(name, variable) or self.of_symbol(name)
             except NotChecked as obstacle:
                 fault = Judgement(obstacle.why)
             found |= {name: fault} if fault else {}

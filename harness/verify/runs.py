@@ -93,7 +93,7 @@ class Runs:
         self.case, self.trials = case, trials
         self.evidence, self.coverage, self.proof = Evidence(), Coverage(), Proof()
         self.is_over_budget = self.has_returned = self.is_undefined_later = False
-        self.reads_after_a_write = self.has_solver_failed = False
+        self.outside_uses, self.has_solver_failed = 0, False
         self.tried = self.judged = self.unexplained = self.steps = 0
         self.doubts: dict[Why, None] = {}  # for which the verdict cannot be "agrees"
         self.obstacle = ""  # for which we abandoned inputs in the source
@@ -201,7 +201,7 @@ class Runs:
         self.coverage.add(source.paths, source.judged, source.abandoned)
         self.has_returned |= bool(source.returned.any())
         self.is_undefined_later |= source.paths.is_undefined_later
-        self.reads_after_a_write |= source.paths.reads_after_a_write
+        self.outside_uses |= source.paths.outside_uses
         self.is_over_budget |= source.paths.is_over_budget
         if (source.abandoned | source.paths.cut_short).any():
             self.obstacle = self.obstacle or source.obstacle

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from harness.ir import cfg
+from harness.verify.langref.rights import ACCESS
 from harness.verify.model.inputs import Draw, Sample
 from harness.verify.model.world import World
 from harness.verify.runs import Runs
@@ -45,6 +46,6 @@ class Sampling:
         for number, draw in enumerate((Draw.TAME, usual), 1 + _REDRAWS + len(extras)):
             if trials.is_patient and runs.is_over_budget and (not runs.judged or runs.gap()):
                 run(number, min(count, _PATIENT_INPUTS), draw, _PATIENCE)
-        may_overlap = len(first.places.aliased) > 1 and runs.reads_after_a_write
+        may_overlap = len(first.places.aliased) > 1 and runs.outside_uses & ACCESS == ACCESS
         if may_overlap and not trials.is_capped and runs.steps < _OVERLAP_STEPS:
             run(3 + _REDRAWS + len(extras), count, Draw.OVERLAPPING)

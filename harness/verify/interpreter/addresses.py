@@ -59,8 +59,12 @@ def accessed(
     align: int = 1,
     element: int = 0,
     is_volatile: bool = False,
+    is_copied: bool = False,
 ) -> tuple[Bits, Mask]:
-    """The address, and the inputs for which a read finds a dead alloca, which is poison."""
+    """The address, and the inputs for which a read finds a dead alloca, which is poison.
+
+    What `is_copied` for a callee may be an alloca, even in a tail call.
+    """
     if isinstance(size, int) and not size:
         return state[operand][element].first, state.nobody
     pointer = located(state, state.settle(operand, element), operand.type)
@@ -72,15 +76,15 @@ def accessed(
         needed = right & ~(rights.READ * is_constant)
         permissions.require(state, pointer, allocation, needed, inputs & (not is_device))
         makers = [each for each in state.frame.stack if each.first_allocation <= allocation.number]
-        if makers and makers[-1].is_barred(allocation):
+        if makers and makers[-1].is_barred(allocation) and not is_copied:
             state.undefined_for(inputs, f"is a tail call, but uses {allocation.name}")
         if allocation.number == ANYWHERE:
             state.platform.before_access(state, space_of(operand.type), inputs, start)
         is_outside = inputs & ~objects.holds(allocation, start, start + size, inputs)
         if not is_device:
             state.undefined_for(is_outside, f"lies outside the object of {allocation.name}")
-        if right & rights.READ and not allocation.is_local and state.heap.memory.has_writes:
-            state.observer.behaviour.paths.reads_after_a_write = True
+        if not allocation.is_local:
+            state.observer.behaviour.paths.outside_uses |= right
         is_dead = inputs & objects.is_dead(allocation)
         if (
             allocation.kind is Kind.STACK

@@ -8,7 +8,7 @@ from itertools import chain
 
 import numpy as np
 
-from harness.ir.symbols import mentioned
+from harness.ir.symbols import Symbols, mentioned
 from harness.ir.types import METADATA, PointerType
 from harness.ir.values import Inst, Local
 from harness.verify.interpreter import frames, intrinsics, library, promises, unknown
@@ -73,7 +73,7 @@ def _call_of(state: State, inst: Inst, callee: str) -> Scalars:
     arguments = [_argument(state, site, n) for n in range(len(site.arguments))]
     if meaning:
         results = _modelled(state, site, meaning, arguments)
-    elif callee in module.functions and site.signature and not site.signature.is_replaceable:
+    elif state.platform.runs_callees and _is_certain(site, module):
         results = frames.run_callee(state, site, arguments)
     else:
         results = unknown.call(state, site, arguments)
@@ -89,6 +89,13 @@ def _call_of(state: State, inst: Inst, callee: str) -> Scalars:
     for attributes in (*site.result, limits.of_metadata(inst, module)):
         results = promises.under(state, attributes, inst.type, results, inst)
     return results
+
+
+def _is_certain(site: Site, module: Symbols) -> bool:
+    """Whether the module's definition is the one that is called."""
+    return site.callee in module.functions and not (
+        site.signature and site.signature.is_replaceable
+    )
 
 
 def _argument(state: State, site: Site, number: int) -> Scalars:

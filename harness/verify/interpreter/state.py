@@ -78,6 +78,7 @@ class Platform:
     """What the LangRef leaves to a machine, for one run. This one adds nothing."""
 
     meanings: Table
+    runs_callees = True  # those that the module defines; otherwise they are unknown, like the rest
 
     def meaning_of(self, state: State, site: Site) -> Meaning | None:
         """That of an intrinsic, or of a function for which the machine has an instruction."""

@@ -173,7 +173,7 @@ def _copied(state: State, name: str, pointer: Value, type_: str) -> Iterator[See
     size = state.layout.store_size(state.module.type(type_))
     if size > _MAX_COPY:
         raise NotChecked(f"cannot model passing more than {_MAX_COPY} bytes byval")
-    address, _ = accessed(state, pointer, size, READ)
+    address, _ = accessed(state, pointer, size, READ, is_copied=True)
     for at in range(size):
         yield Seen(
             f"byte {at} of {name}",

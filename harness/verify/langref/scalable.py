@@ -38,3 +38,8 @@ def vscale_range(function: Function) -> range:
     """The values that its attribute allows."""
     least, _, most = function.attributes.get("vscale_range", "1,0").partition(",")
     return range(int(least), (int(most or least) or _LARGEST) + 1)
+
+
+def two_of(allowed: range) -> list[int]:
+    """The values of vscale at which we run a function."""
+    return sorted({allowed.start, min(4 * allowed.start, allowed[-1])})

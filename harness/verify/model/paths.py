@@ -63,7 +63,7 @@ class Paths:
 
     taken: dict[Edge, Mask] = field(default_factory=dict)
     outcomes: dict[Outcome, Mask] = field(default_factory=dict)
-    reads_after_a_write: bool = False  # of memory that is not the function's own
+    outside_uses: int = 0  # whether it reads, and whether it writes, memory that is not its own
     left: set[Block] = field(default_factory=set)  # in which we abandoned an input
     # The blocks that may leave a loop, and whether they do so at the same turn for all inputs.
     is_counted: dict[Block, bool] = field(default_factory=dict)

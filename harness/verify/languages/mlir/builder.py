@@ -36,6 +36,7 @@ class Reading(NamedTuple):
     is_source: bool = True
     is_reversed: bool = False  # the iterations of parallel loops
     is_exact: bool = False  # only numbers whose sums and products no order can change are reduced
+    starts_with_poison: bool = False  # new memory, which otherwise has any value
     are_apart: bool = False  # the memrefs that are arguments
 
 
@@ -46,6 +47,7 @@ class Findings:
     symbols: set[tuple[str, ...]] = field(default_factory=set)  # that they refer to
     declarations: set[str] = field(default_factory=set)  # of LLVM IR
     approximate: set[str] = field(default_factory=set)  # operations that have no exact result
+    allocates: bool = False
     is_parallel: bool = False
     reorders_floats: bool = False
 

@@ -90,6 +90,9 @@ class Cell:
 
     def _explained(self, judge: Judge, source: Translation, mismatch: Judgement) -> Judgement:
         """Tries again without the inputs on which the source has no single meaning."""
+        reading = Reading(starts_with_poison=source.findings.allocates)
+        if reading.starts_with_poison and not (again := self._again(judge, reading)).is_mismatch:
+            return again
         reading = Reading(is_exact=source.findings.reorders_floats)
         if reading.is_exact and not (mismatch := self._again(judge, reading)).is_mismatch:
             return _sampled(mismatch, "its sums are tried only where their order does not matter")

@@ -19,18 +19,20 @@ from harness.verify.targets.cpu.memory_map import HELPER_SP, PC, SP, STATE
 from harness.verify.targets.cpu.script import Room, Script
 
 STACK_ALIGNMENT = 16
+GUARD = 128  # bytes after a buffer, in which we look for a stray store
 _BUFFER_ALIGNMENT = 512
-_CALLEE_FRAME = 256  # bytes; more than any red zone
+CALLEE_FRAME = 1024  # bytes below the stack pointer that we spoil
 
 
-def entry_sp(machine: Machine, convention: Convention) -> int:
+def entry_sp(machine: Machine, convention: Convention, shift: int = 0) -> int:
     """It has the stack's alignment and no more, unless an argument there may need more."""
     slot = machine.architecture.return_slot
-    return machine.stack.arguments - slot + STACK_ALIGNMENT * (convention.stack_size <= slot + 8)
+    is_free = convention.stack_size <= slot + 8
+    return machine.stack.arguments - slot + (STACK_ALIGNMENT + shift) * is_free
 
 
 def buffer_addresses(machine: Machine, convention: Convention) -> list[int]:
-    sizes = [align_up(each.size, _BUFFER_ALIGNMENT) for each in convention.buffers]
+    sizes = [align_up(each.size + GUARD, _BUFFER_ALIGNMENT) for each in convention.buffers]
     return [machine.stack.buffers + sum(sizes[:n]) for n in range(len(sizes))]
 
 
@@ -42,11 +44,17 @@ def garbage(
 
 
 def enter(
-    script: Script, inputs: Numbers, convention: Convention, frame: Frame, start: int, back: int
+    script: Script,
+    inputs: Numbers,
+    convention: Convention,
+    frame: Frame,
+    start: int,
+    back: int,
+    shift: int = 0,
 ) -> None:
     """The frame has the arguments, and gets the addresses."""
     machine, row = script.machine, script.machine.architecture
-    addresses = [entry_sp(machine, convention), *buffer_addresses(machine, convention)]
+    addresses = [entry_sp(machine, convention, shift), *buffer_addresses(machine, convention)]
     frame[IN_REGISTERS][:, [PC // 8, SP // 8]] = start, addresses[0]
     link = (IN_REGISTERS, 8 * machine.file.at[row.link]) if row.link else (ON_STACK, 0)
     Field(*link, row.word_bits).put(frame, back)
@@ -73,13 +81,12 @@ def answer(
 ) -> None:
     """Returns from a stub with the results of the frame, and spoils all that a callee may."""
     row = script.machine.architecture
-    script.garble(inputs, -_CALLEE_FRAME, _CALLEE_FRAME, STATE + SP)
+    script.garble(inputs, -CALLEE_FRAME, CALLEE_FRAME, STATE + SP)
     script.garble(inputs, row.return_slot, convention.stack_size - row.return_slot, STATE + SP)
     for area, buffer in enumerate(convention.buffers, IN_BUFFERS):
-        if area in convention.result_areas:
-            script.copy(
-                inputs, 0, script.give(frame[area]), buffer.size, _address_of(buffer.pointer, given)
-            )
+        # Those of the arguments are the callee's to change, and the frame has garbage for them.
+        base = _address_of(buffer.pointer, given)
+        script.copy(inputs, 0, script.give(frame[area]), buffer.size, base)
     resume(script, inputs, convention, frame[IN_REGISTERS])
     if convention.handed_back:
         register = STATE + script.machine.file.at[row.sret_register]

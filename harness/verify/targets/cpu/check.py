@@ -13,29 +13,28 @@ from harness.verify.interpreter import library
 from harness.verify.interpreter.entry import interpret
 from harness.verify.interpreter.state import State
 from harness.verify.langref.environment import Environment
-from harness.verify.langref.modules import functions_among, reachable
 from harness.verify.model.arrays import Mask
 from harness.verify.model.behaviour import Behaviour, Differs
+from harness.verify.model.choices import Seen
 from harness.verify.model.chooser import Chooser
 from harness.verify.model.inputs import Draw, Sample
 from harness.verify.model.world import World
 from harness.verify.runs import Pair
 from harness.verify.targets.cpu import limits
+from harness.verify.targets.cpu.assembling import symbol_of
 from harness.verify.targets.cpu.building import STUB_SIZE
 from harness.verify.targets.cpu.emulator import Stopped
 from harness.verify.targets.cpu.frames import Frames, Placing
 from harness.verify.targets.cpu.inspection import Inspection
 from harness.verify.targets.cpu.memory_map import PAGE
 from harness.verify.targets.cpu.platform import CpuPlatform, can_be_mapped
-from harness.verify.targets.cpu.program import Program, symbol_of
+from harness.verify.targets.cpu.program import Program
 from harness.verify.targets.cpu.run import Run, calls_of, planted_stubs
 from harness.verify.targets.cpu.spreads import MOST_INPUTS
 from harness.verify.targets.cpu.world import CpuInputs, CpuPlaces, access_ends, world_of
 from harness.verify.verdicts import NotChecked, Reason, Why
 
-_MOST_EXHAUSTED = (
-    1024  # more values than this are not all tried, unless as many inputs are asked for
-)
+_MOST_EXHAUSTED = 1024  # more values are not all tried, unless as many inputs are asked for
 _ESTIMATE = Why(Reason.UNMODELLED, "cannot tell how rough an estimate the output may use")
 
 
@@ -43,14 +42,16 @@ class CpuCode:
     pair: Pair | None = None
     draws: Sequence[Draw] = (Draw.CONCRETE, Draw.TAME)
 
-    def __init__(self, program: Program, source: Environment, code: str) -> None:
-        self._program, self.source = program, source
+    def __init__(self, program: Program, source: Environment, code: str, shift: int) -> None:
+        """The stack starts higher by `shift`."""
+        self._program, self.source, self._shift = program, source, shift
         self.functions: Sequence[Function] = [source.function]
-        self._reached = reachable(source.module, [source.function.name])
-        instructions = (i for f in functions_among(source.module, self._reached) for i in f)
+        self._wishes: list[Seen] = []  # of the last run of the code
         row, self._code = program.machine.architecture, code
         self._doubts: list[Why] = []  # for which any mismatch may be no fault
-        if re.search(row.estimate, code) and any(i.flags & {"afn", "arcp"} for i in instructions):
+        if re.search(row.estimate, code) and any(
+            i.flags & {"afn", "arcp"} for i in source.function
+        ):
             self._doubts.append(_ESTIMATE)
         if found := re.search(row.unreliable, code):
             self._doubts.append(Why(Reason.UNMODELLED, f"QEMU may run {found[0]} wrongly"))
@@ -68,7 +69,8 @@ class CpuCode:
         ends = access_ends(self.source.function, self.source, inputs.offsets)
         places = CpuPlaces(inputs, self._program, dict(self._frames.moved), ends)
         world = world_of(inputs, places, self.source)
-        world.place_globals(functions_among(self.source.module, self._reached))
+        world.place_globals(self.functions)
+        self._wishes = []
         return world
 
     def live(self, world: World) -> Mask:
@@ -78,6 +80,9 @@ class CpuCode:
         self._platform = CpuPlatform(self._program.machine, world.count)
         state = State(self.source, world, self._platform, chooser)
         state.active = inputs
+        chooser.hints = lambda freeze, _: [
+            each.value.first for each in self._wishes if each.type.bits == freeze.type.scalar.bits
+        ]
         source = interpret(state)
         self._frames.check(source)
         self._abandon_odd_callees(world, source)
@@ -86,20 +91,17 @@ class CpuCode:
     def run_output(self, world: World, source: Behaviour, inputs: Mask) -> Comparison:
         comparison = Placing(source, inputs, self._frames)
         self._add_doubts(comparison)
-        for start in range(0, world.count, MOST_INPUTS):
-            share = comparison.judged & (
-                np.arange(world.count) // MOST_INPUTS == start // MOST_INPUTS
-            )
-            if not share.any():
-                continue
+        groups = np.arange(world.count) // MOST_INPUTS
+        for group in np.unique(groups[comparison.judged]):
+            share = comparison.judged & (groups == group)
+            run = Run(self._program, self.source, world, source, share, self._shift)
             try:
-                trace = Run(self._program, self.source, world, source, share).carry_out(
-                    self._platform.accesses
-                )
+                trace = run.carry_out(self._platform.accesses)
             except Stopped:
                 raise NotChecked("QEMU has ended while it ran the code") from None
             self._inspection = Inspection(self._program, comparison, trace)
             self._inspection.finish()
+        self._wishes = self._wishes or comparison.wishes
         return comparison
 
     def explain(self, fault: Differs) -> Sequence[str]:
@@ -114,11 +116,11 @@ class CpuCode:
         return ()
 
     def conclude(self, has_left_inputs: bool) -> None:
-        limits.refuse_unseen(self.source, self._reached)
+        limits.refuse_unseen(self.source.function)
         if self._unseen:
             raise NotChecked("a run cannot show all that '{}' does", self._unseen)
 
-    def _add_doubts(self, comparison: Comparison) -> None:
+    def _add_doubts(self, comparison: Placing) -> None:
         """Where the compiler has a freedom that the script does not."""
         source, program = comparison.source, self._program
         for why in self._doubts:
@@ -130,13 +132,15 @@ class CpuCode:
                 comparison.give_up(event.active, why)
             if event.callee and not event.callee.is_ordered:
                 why = Why(Reason.UNMODELLED, "cannot follow '{}', which may move or go", event.text)
-                comparison.doubt(why, event.active)
+                for others in comparison.movable.values():  # it may take the place of another
+                    comparison.doubt(why, event.active & others)
+                comparison.movable[why] = event.active | comparison.movable.get(why, False)
         for event in calls_of(source):
             assert event.callee
             name = event.callee.site.callee
             if name and symbol_of(self.source.module, name) in program.helpers:
                 raise NotChecked("cannot tell '{}' from a run-time helper", event.text)
-            if library.is_of_c(name) and name not in program.undefined:
+            if library.is_of_c(name) and name not in program.own.file.symbols:
                 why = Why(
                     Reason.UNMODELLED, "cannot model '{}', whose work it does itself", event.text
                 )

@@ -100,7 +100,3 @@ class Convention:
     def sizes(self) -> list[int]:
         """Of the areas after the registers."""
         return [self.stack_size, *(each.size for each in self.buffers)]
-
-    @property
-    def result_areas(self) -> set[int]:
-        return {part.area for place in self.results for part in place.parts} - {IN_REGISTERS}

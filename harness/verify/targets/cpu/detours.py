@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 from harness.verify.interpreter import library
 from harness.verify.model.arrays import Bits, Mask
-from harness.verify.targets.cpu.memory_map import IMAGE
 from harness.verify.targets.cpu.program import Program
 from harness.verify.targets.cpu.run import Stop
 from harness.verify.targets.cpu.script import OUT_OF_TIME, PATIENCE, Status
 from harness.verify.verdicts import Reason, Why
 
+QEMUS_FAULT = Why(Reason.UNMODELLED, "QEMU faults on elements that are masked off")
 _NOT_RUN = Why(Reason.NO_EVIDENCE, "it hangs on some inputs, so others were not run")
 _OF_A_RUNTIME = re.compile(r"_|\W|mcount|fe[gs]et|l?l(rint|round)|fma|powi")
 
@@ -39,7 +39,7 @@ def outcomes(
 
 
 def _other_exit(program: Program, stop: Stop, exit_: int) -> str | Why:
-    name = program.stub_at(exit_)
+    name = program.stubs.get(exit_, "")
     if exit_ == program.back:
         assert stop.event
         return f"'{stop.event.text}' does not happen"
@@ -66,6 +66,8 @@ def _signalled(
         if not row.has_all(program.machine.features):
             return Why(Reason.UNMODELLED, "QEMU cannot run '{}'", statement)
         return f"'{statement}' is illegal in the state that it finds"
+    if number == signal.SIGSEGV and re.match(row.overreads, statement):
+        return QEMUS_FAULT
     if statement:
         what = (
             "divides by zero or overflows" if number == signal.SIGFPE else f"faults at {address:#x}"
@@ -75,6 +77,6 @@ def _signalled(
             if address or number == signal.SIGFPE
             else f"'{statement}' faults"
         )
-    if pc not in IMAGE:
+    if pc not in program.machine.image:
         return f"it jumps to {pc:#x}, where there is no code"
-    return f"it crashes outside its own instructions, with {signal.Signals(number).name}"
+    return f"it crashes in a callee, or gives one memory that it cannot have ({signal.Signals(number).name})"

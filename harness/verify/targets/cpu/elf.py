@@ -11,6 +11,7 @@ from harness.files import decode
 WRITABLE, LOADED, EXECUTABLE, PER_THREAD = 1, 2, 4, 0x400
 _SYMBOLS, _WITHOUT_BYTES = 2, 8
 _BINDINGS = {1: "globl", 2: "weak"}
+_VISIBILITIES = {2: "hidden", 3: "protected"}
 _PER_THREAD_SYMBOL = 6
 
 
@@ -31,6 +32,11 @@ class Symbol(NamedTuple):
     size: int
     section: int  # 0 if it is undefined
     info: int
+    other: int
+
+    @property
+    def visibility(self) -> str:
+        return _VISIBILITIES.get(self.other & 3, "")
 
     @property
     def binding(self) -> str:
@@ -46,8 +52,8 @@ class Elf:
         self.data, self._is_wide = data, data[4] == 2
         word = "Q" if self._is_wide else "I"
         self._flags_at = 24 + 3 * struct.calcsize(word)
-        table, self.flags, step, count = struct.unpack_from(
-            f"<{word}I6xHH", data, self._flags_at - struct.calcsize(word)
+        table, self.flags, step, count, self._names = struct.unpack_from(
+            f"<{word}I6xHHH", data, self._flags_at - struct.calcsize(word)
         )
         header = f"<II{4 * word}II{word}"
         self.sections = [
@@ -59,15 +65,19 @@ class Elf:
         """Of two with one name, the global one."""
         table = next(each for each in self.sections if each.kind == _SYMBOLS)
         names, found = self.bytes_of(self.sections[table.link]), {}
-        for row in struct.iter_unpack(
-            "<IBxHQQ" if self._is_wide else "<IIIBxH", self.bytes_of(table)
+        for at, *row in struct.iter_unpack(
+            "<IBBHQQ" if self._is_wide else "<IIIBBH", self.bytes_of(table)
         ):
-            name, info, section, value, size = (
-                row if self._is_wide else (row[0], *row[3:], *row[1:3])
+            info, other, section, value, size = row if self._is_wide else (*row[2:], *row[:2])
+            found[decode(names[at : names.index(0, at)])] = Symbol(
+                value, size, section, info, other
             )
-            found[decode(names[name : names.index(0, name)])] = Symbol(value, size, section, info)
         found.pop("")
         return found
+
+    def name_of(self, section: Section) -> str:
+        names = self.bytes_of(self.sections[self._names])
+        return decode(names[section.name : names.index(0, section.name)])
 
     def section_of(self, symbol: Symbol) -> Section | None:
         return self.sections[symbol.section] if 0 < symbol.section < len(self.sections) else None

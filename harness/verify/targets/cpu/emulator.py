@@ -18,6 +18,7 @@ from harness.runner import lifetime
 from harness.runner.launcher import DEFAULT_TIMEOUT
 from harness.verify.model.arrays import Numbers
 from harness.verify.targets.cpu import memory_map
+from harness.verify.targets.cpu.elf import Elf
 from harness.verify.targets.cpu.machine import Machine
 from harness.verify.targets.cpu.memory_map import ANSWERS, NOISE_PAGE, ORDERS, PAGE
 from harness.verify.targets.cpu.script import OUT_OF_TIME, Script
@@ -43,7 +44,7 @@ class Stopped(Exception):
 
 
 class Emulator:
-    def __init__(self, qemu: str, machine: Machine, program: bytes, handler: int) -> None:
+    def __init__(self, qemu: str, machine: Machine, program: Elf) -> None:
         self.machine, self._owner = machine, os.getpid()
         with (
             open(os.memfd_create("harness"), "r+b") as areas,
@@ -52,7 +53,7 @@ class Emulator:
             areas.truncate(len(ORDERS) + len(ANSWERS))
             self._shared = np.frombuffer(mmap.mmap(areas.fileno(), 0), np.uint8)
             self._shared[: 2 * PAGE] = np.tile(NOISE_PAGE, 2)
-            file.write(program)
+            file.write(program.data)
             file.flush()
             os.chmod(file.name, 0o700)
             processors = machine.architecture.processors(machine.features)
@@ -64,7 +65,9 @@ class Emulator:
                 complaints.append(complaint)
             else:
                 raise NotChecked(f"cannot start {os.path.basename(qemu)}: {complaints[0]}")
-        self._set_up(handler)
+        leave = program.symbols["harness.leave"].value
+        self._shared[memory_map.LEAVE - ORDERS.start :][:8].view(np.uint64)[0] = leave
+        self._set_up(program.symbols["harness.signalled"].value)
 
     @property
     def is_usable(self) -> bool:

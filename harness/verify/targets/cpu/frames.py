@@ -9,13 +9,12 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 
 from harness.ir.values import Const, Inst
-from harness.verify.compare.differences import MOVED, Difference
+from harness.verify.compare.differences import CHOICE, MOVED, Difference
 from harness.verify.compare.refinement import Comparison
 from harness.verify.langref.environment import Environment
-from harness.verify.langref.modules import reachable
 from harness.verify.model.arrays import Mask
 from harness.verify.model.behaviour import Behaviour, Differs, View
-from harness.verify.model.choices import Seen
+from harness.verify.model.choices import UNDEF, Seen
 from harness.verify.model.places import Allocation
 from harness.verify.targets.cpu.machine import Machine
 from harness.verify.targets.cpu.platform import on_stack, overlapping
@@ -56,14 +55,10 @@ class Frames:
             raise Moved
 
     def _has_one_place(self, site: Hashable) -> bool:
-        function, module = self._source.function, self._source.module
+        function = self._source.function
         if not isinstance(site, Inst):  # the copy of an argument
             return isinstance(site, tuple) and not site[0]
-        is_static = site.block is function.blocks[0] and all(
-            isinstance(n, Const) for n in site.operands
-        )
-        callees = reachable(module, (inst.callee for inst in function if inst.call))
-        return is_static and function.name not in callees
+        return site.block is function.blocks[0] and all(isinstance(n, Const) for n in site.operands)
 
 
 class Placing(Comparison):
@@ -71,13 +66,23 @@ class Placing(Comparison):
 
     def __init__(self, source: Behaviour, inputs: Mask, frames: Frames) -> None:
         super().__init__(source, inputs)
+        self.movable: dict[Why, Mask] = {}  # the inputs that have a call which may move or go
+        self.wishes: list[Seen] = []  # what the source may yet choose
         self._frames, self._stack = frames, frames.machine.stack.span
 
     def note(self, found: Iterable[Difference]) -> None:
         for each in found:
             if (inputs := each.inputs & self.judged).any() and each.expected and each.actual:
                 each = self._placed(each, each.expected, each.actual, int(inputs.argmax()))
+                if each.excuse is CHOICE and each.expected and each.actual:
+                    self.wishes.append(each.actual)
+                    # Of what undef allows we list only a part, so there a mismatch says nothing.
+                    self.leave_out(inputs & each.expected.value.has(UNDEF))
             super().note([each])
+
+    def leave_out(self, inputs: Mask) -> None:
+        """They are no evidence either way."""
+        self.judged = self.judged & ~inputs
 
     def doubt_unplaced(self, view: View, inputs: Mask) -> list[tuple[Why, Mask]]:
         """Gives why some of the inputs cannot be followed further."""

@@ -21,6 +21,7 @@ from harness.verify.targets.cpu.memory_map import EXIT, HELPER_SP, SP
 from harness.verify.targets.cpu.platform import on_stack
 from harness.verify.targets.cpu.program import Program
 from harness.verify.targets.cpu.run import Stop, Trace
+from harness.verify.verdicts import Why
 
 _LISTED = UNDEF | PADDED | PAYLOAD | MOVABLE  # marks with which a byte's choices are all it has
 _VECTOR_ARGUMENTS = 8
@@ -53,10 +54,14 @@ class Inspection:
         for inputs, outcome in detours.outcomes(
             self._program, stop, exits, self._trace.status, astray
         ):
-            if isinstance(outcome, str):
-                comparison.complain(inputs, outcome)
-            else:
+            if outcome is detours.QEMUS_FAULT:
+                comparison.leave_out(inputs)
+            elif isinstance(outcome, Why):
                 comparison.give_up(inputs, outcome)
+            else:
+                for why, own in comparison.movable.items():
+                    comparison.give_up(inputs & own & (exits != 0), why)
+                comparison.complain(inputs, outcome)
         # A helper's own frame keeps the alignment that it is called with, or the lack of it.
         self._require(
             stop,
@@ -74,6 +79,12 @@ class Inspection:
             stop, is_aligned, f"the stack is not aligned to {STACK_ALIGNMENT} bytes at {text}"
         )
         self._require_controls(stop, f"at {text}")
+        if callee.site.call.tail == "musttail":
+            link = self._row.link
+            back = (
+                state[:, self._machine.file.at[link] // 8] if link else stop.frame[ON_STACK][:, 0]
+            )
+            self._require(stop, back == self._program.back, f"{text} is no tail call")
         lost = self._comparison.doubt_unplaced(callee.before, stop.event.active)
         parameters = enumerate(convention.arguments)
         places = [
@@ -87,6 +98,11 @@ class Inspection:
                 each.low[stop.inputs] < sp + self._row.return_slot
             )
             self._require(stop, ~is_gone, f"{each.name} lies below the stack pointer at {text}")
+            entry = self._trace.entered[IN_REGISTERS][0, SP // 8]
+            is_across = (each.low < entry + self._row.return_slot) & (each.high > entry)
+            self._require(
+                stop, ~is_across[stop.inputs], f"{each.name} reaches beyond the frame at {text}"
+            )
         if self._row.vector_count_register and callee.site.call.named is not None:
             self._vector_count(stop, places, text)
         self._memory(stop, callee.before, f"at {text}, ")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Set
 from functools import cached_property
 
 from harness.verify.targets.cpu.architectures.row import Architecture
@@ -11,6 +12,7 @@ from harness.verify.targets.cpu.elf import EXECUTABLE, Elf
 
 _LABEL = ".Lharness.line."
 _INSTRUCTION = re.compile(r"\s*[A-Za-z{][^:]*$|\s+[A-Za-z{]\S*\s")
+_DEFINITION = re.compile(r'\s*("[^"]*"|[^\s:"#]+):')
 _COMMENT = re.compile(r"(^|\s)(#\s|#$|##|//).*")
 _WITHOUT_BYTES = re.compile(
     r"\s*(#.*|\S+:|\.(cfi_\w+|p2align|loc|size|type|globl|text|section|option|variant_\w+)\b[^;]*)?\s*"
@@ -29,11 +31,21 @@ class Listing:
         blanked = _INLINE_ASM.sub(lambda found: "\n" * found[0].count("\n"), text)
         self.lines = blanked.split("\n")
 
-    def labelled(self, row: Architecture) -> list[str]:
-        return [
-            f"{_LABEL}{number}: {line}" if _INSTRUCTION.match(line) else line
-            for number, line in enumerate(row.with_garbage(self.lines))
-        ]
+    def labelled(self, row: Architecture, functions: Set[str], stub: bytes) -> list[str]:
+        """Each of the functions starts with the stub."""
+        lines, starts = [], {}
+        for number, line in enumerate(row.with_garbage(self.lines)):
+            label = _DEFINITION.match(line)
+            name = label[1].strip('"') if label else ""
+            local = name.removeprefix(".L").removesuffix("$local") if "$local" in name else name
+            if label and local in functions:  # a second label for local calls comes last
+                starts[local] = number, label.end()
+            is_instruction = _INSTRUCTION.match(line) and local not in functions
+            lines.append(f"{_LABEL}{number}: {line}" if is_instruction else line)
+        for number, end in starts.values():
+            line = lines[number]
+            lines[number] = f"{line[:end]} .byte {', '.join(map(str, stub))}; {line[end:]}"
+        return lines
 
     def statement(self, number: int) -> str:
         return " ".join(_COMMENT.sub("", self.lines[number]).split())

@@ -11,7 +11,13 @@ import numpy as np
 from harness.ir.layout import align_up
 from harness.verify.model.arrays import WORD, Bits
 from harness.verify.targets.cpu.architectures.row import Architecture, Features, Register
-from harness.verify.targets.cpu.memory_map import REGISTERS, Stack
+from harness.verify.targets.cpu.memory_map import (
+    HIGH_IMAGE,
+    IMAGE_SIZE,
+    LOW_IMAGE,
+    REGISTERS,
+    Stack,
+)
 
 
 class Subtarget(NamedTuple):
@@ -52,6 +58,16 @@ class Machine:
     architecture: Architecture
     subtarget: Subtarget
     features: Features
+    is_anywhere: bool = False  # the code is position-independent, or of the large model
+
+    @property
+    def image(self) -> range:
+        start = HIGH_IMAGE if self.is_anywhere and self.architecture.word == 8 else LOW_IMAGE
+        return range(start, start + IMAGE_SIZE)
+
+    @property
+    def externals(self) -> range:
+        return range(self.image.stop, self.image.stop + IMAGE_SIZE)
 
     @cached_property
     def file(self) -> RegisterFile:

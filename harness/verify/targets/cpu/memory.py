@@ -16,7 +16,7 @@ from harness.verify.model.behaviour import Behaviour
 from harness.verify.model.places import Kind
 from harness.verify.model.world import World
 from harness.verify.targets.cpu.elf import LOADED, PER_THREAD, WRITABLE
-from harness.verify.targets.cpu.memory_map import EXTERNALS, IMAGE, NOISE, PAGE
+from harness.verify.targets.cpu.memory_map import NOISE, PAGE
 from harness.verify.targets.cpu.platform import Access, can_be_mapped, on_stack
 from harness.verify.targets.cpu.program import Program
 from harness.verify.targets.cpu.script import Script
@@ -27,7 +27,7 @@ _MOST_DATA = 16 << 20
 _CHECKED_EACH_TIME = 4 * PAGE  # larger data is checked once, after all inputs
 _OF_AN_OBJECT = 256  # bytes of one on the stack that a callee writes, besides those that are used
 _SPECULATED = 8 * PAGE
-_DATA, _CODE = 3, 7  # protections
+_READ_ONLY, _DATA, _CODE = 1, 3, 7  # protections
 
 
 class ProcessMemory:
@@ -60,6 +60,12 @@ class ProcessMemory:
         self._order = np.flatnonzero(inputs)[np.argsort(self._needs[inputs], kind="stable")]
         self.turns = np.zeros(world.count, int)
         self.turns[self._order] = np.arange(len(self._order))
+        # Some of the inputs on which the source writes nothing get memory that cannot be written.
+        self._is_quiet = (
+            inputs & (world.inputs.noise("read-only") % 4 == 0) & (not len(self._planted))
+        )
+        for write in source.end.memory.writes:
+            self._is_quiet &= ~write.active | world.places.is_local(write.address)
         self._models: dict[range, int] = {}  # the address of a copy of each range of data
 
     def set_up(self, script: Script) -> None:
@@ -72,9 +78,22 @@ class ProcessMemory:
             code = np.frombuffer(self._program.stub_code, np.uint8)
             (start,) = script.give(code[None])
             planted.restore(script, start + np.arange(len(planted)) % len(code))
+        self._protect(script, _READ_ONLY)
+
+    def _protect(self, script: Script, protection: int) -> None:
+        """Only so can we see a store of the value that is there already."""
+        pages, inputs = (
+            self._pages.where(self._is_quiet[self._pages.inputs]),
+            np.flatnonzero(self._is_quiet),
+        )
+        script.protect(pages.inputs, pages.addresses, PAGE, protection)
+        for span in self._models:
+            start = span.start // PAGE * PAGE
+            script.protect(inputs, start, align_up(span.stop, PAGE) - start, protection)
 
     def clean_up(self, script: Script, inputs: Numbers) -> None:
         """What is then not as it was has been written by mistake."""
+        self._protect(script, _DATA)
         for spread in (self._outside, self._planted):
             models = NOISE + spread.addresses % PAGE
             for span, copy in self._models.items():
@@ -84,7 +103,7 @@ class ProcessMemory:
         for span, copy in self._models.items():
             when = inputs if len(span) <= _CHECKED_EACH_TIME else script.after
             script.check(when, span.start, copy, len(span))
-            if span.start in EXTERNALS:
+            if span.start in self._program.machine.externals:
                 script.unmap(script.after, span.start, len(span))
         old = self._at_an_end(first=False)
         script.unmap(old.inputs, old.addresses, PAGE)
@@ -97,7 +116,7 @@ class ProcessMemory:
         return self._pages.where(is_end[self._pages.inputs])
 
     def _set_up_data(self, script: Script) -> None:
-        sections = self._program.image.sections
+        machine, sections = self._program.machine, self._program.image.sections
         own = [
             s for s in sections if s.flags & (LOADED | WRITABLE | PER_THREAD) == LOADED | WRITABLE
         ]
@@ -106,11 +125,11 @@ class ProcessMemory:
         variables = []
         for each in self._world.globals.values():
             low, high = int(each.low[0]), int(each.high[0])
-            if low in EXTERNALS:
+            if low in machine.externals:
                 spans.append(range(low // PAGE * PAGE, align_up(high, PAGE)))
                 variables.append(spans[-1])
                 script.map(script.before, spans[-1].start, len(spans[-1]))
-            elif low in IMAGE and each.kind is Kind.GLOBAL:
+            elif low in machine.image and each.kind is Kind.GLOBAL:
                 variables.append(range(low, high))
         if sum(map(len, spans)) > _MOST_DATA:
             cause = f"its variables take more than our budget of {_MOST_DATA >> 20} MB"

@@ -1,4 +1,4 @@
-"""Where things lie in the emulated process. All but the stack and the caller's objects is low."""
+"""Where things lie in the emulated process. What the driver names by its address is low."""
 
 from __future__ import annotations
 
@@ -7,14 +7,16 @@ import numpy as np
 from harness.verify.model.places import local_span
 
 PAGE = 4096
-IMAGE = range(0x20_0000, 0x400_0000)  # the linked program
-EXTERNALS = range(0x400_0000, 0x800_0000)  # the variables that the module only declares
+# The linked program, and then the variables that the module only declares. Code that may lie
+# anywhere has them high, so that no part of an address can be left out.
+LOW_IMAGE, HIGH_IMAGE, IMAGE_SIZE = 0x20_0000, 0x12_3420_0000, 62 << 20
 
 # Two areas are shared with the driver. It can only read the first.
 ORDERS, ANSWERS = range(0x6000_0000, 0x6C00_0000), range(0x6C00_0000, 0x7800_0000)
 NOISE = ORDERS.start  # two pages, each with `NOISE_PAGE`
 THREAD = NOISE + PAGE  # what the thread pointer has, for a stack protector's sake
 SCRIPT = NOISE + 2 * PAGE  # the address of the first order
+LEAVE = SCRIPT + 8  # that of the driver's routine to which each stub goes
 FREE_ORDERS = SCRIPT + PAGE
 STATE = ANSWERS.start  # the registers of the code, while the driver runs
 VARIABLES, DRIVER_STACK, SIGNAL_STACK, PROBED, FREE_ANSWERS = (

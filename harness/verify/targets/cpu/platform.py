@@ -20,8 +20,6 @@ from harness.verify.targets.cpu import helpers
 from harness.verify.targets.cpu.machine import Machine
 from harness.verify.targets.cpu.memory_map import (
     ANSWERS,
-    EXTERNALS,
-    IMAGE,
     LARGEST_FRAME,
     ORDERS,
     PAGE,
@@ -45,7 +43,7 @@ def can_be_mapped(machine: Machine, start: Bits, end: Bits) -> Mask:
     bits = machine.architecture.word_bits
     last = (1 << bits) - 16 * PAGE if bits == 32 else outside_end()
     found = (start <= end) & (end <= last)
-    for taken in (IMAGE, EXTERNALS, ORDERS, ANSWERS, local_span(bits)):
+    for taken in (machine.image, machine.externals, ORDERS, ANSWERS, local_span(bits)):
         found &= (end <= taken.start) | (start >= taken.stop)
     return found
 
@@ -61,8 +59,17 @@ def _alloca(state: State, inst: Inst) -> Scalars:
     return pointer
 
 
+def _vector_length(state: State, inst: Inst) -> Scalars:
+    """Of the lengths that the LangRef allows, the one that QEMU gives."""
+    count, factor, is_scalable = (state.settle(each).bits for each in inst.operands)
+    most = factor * np.where(is_scalable, state.layout.vscale, 1).astype(WORD)
+    return [Choices.exactly(np.minimum(count, most))]
+
+
 class CpuPlatform(Platform):
+    runs_callees = False
     meanings = Table(LANGREF, alloca=_alloca)
+    meanings.means("llvm.experimental.get.vector.length")(_vector_length)
     meanings.means("llvm.sideeffect", "llvm.prefetch")(LANGREF["llvm.donothing"])
 
     def __init__(self, machine: Machine, count: int) -> None:
@@ -71,8 +78,8 @@ class CpuPlatform(Platform):
         self.stack_used = self._bytes = self._calls = np.zeros(count, WORD)
 
     def meaning_of(self, state: State, site: Site) -> Meaning | None:
-        if site.callee in helpers.table():  # the compiler may call it, or do its work
-            return library.meaning_of(state, site)
+        if site.callee in helpers.table() and site.callee not in state.module.functions:
+            return library.meaning_of(state, site)  # the compiler may call it, or do its work
         own = super().meaning_of(state, site)
         is_unknown = site.callee.startswith("llvm.") and not own and site.callee not in TRAPS
         if is_unknown and not intrinsics.unconstrained(state, site.inst):
@@ -88,7 +95,7 @@ class CpuPlatform(Platform):
         is_known = state.world.places.is_local(start)
         for each in state.world.globals.values():
             is_inside = (each.low <= start) & (start + size <= each.high)
-            is_linked = each.kind is Kind.CONSTANT and int(each.low[0]) in IMAGE
+            is_linked = each.kind is Kind.CONSTANT and int(each.low[0]) in machine.image
             is_known |= is_inside
             is_needed |= is_inside & (not is_linked)
         state.abandon(

@@ -18,7 +18,7 @@ from harness.verify.targets.cpu.shapes import Passed, Shape
 from harness.verify.verdicts import NotChecked, Reason
 
 CALLEE, CALLER, STUB = "harness.callee.", "harness.caller.", "harness.stub"
-DECLARATIONS = f"declare void @{STUB}()\n"
+DECLARATIONS = f"declare hidden void @{STUB}()\n"
 _MOST_BYTES = (FREE_ANSWERS - PROBED) // 8
 
 
@@ -47,7 +47,7 @@ class Stores:
                 self.lines.append(f"{name}.wide = zext {inner} {own} to {stored}")
                 own = f"{name}.wide"
             self.lines.append(
-                f"store {stored} {own}, ptr inttoptr (i32 {PROBED + self.size} to ptr)"
+                f"store {stored} {own}, ptr inttoptr (i32 {PROBED + self.size} to ptr), align 16"
             )
             found += [Stored(inner.scalar, 8 * self.size + n * step) for n in range(inner.lanes)]
             self.size += align_up(inner.lanes * step // 8, 16)

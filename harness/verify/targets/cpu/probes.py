@@ -281,10 +281,15 @@ class Probe:
         parts = [part for place in places for part in (*place.parts, *place.padding)]
         for part in (*parts, *(each.pointer for each in found.buffers)):
             ends[part.area] = max(ends[part.area], -(-part.end // 8))
-        slot, home = self._row.return_slot, _HOME_AREA * (self._shape.convention == "win64cc")
+        slot, home = (
+            self._row.return_slot,
+            _HOME_AREA * (self._shape.convention in self._row.home_areas),
+        )
         size = max(slot + align_up(max(ends[ON_STACK] - slot, home), self._row.word), found.popped)
         members = (inner for each in self._shape.parameters for inner in scalars.members(each.type))
         may_be_widened = any(isinstance(each, VectorType) for each in members)
+        for area in {part.area for place in found.results for part in place.parts} - {IN_REGISTERS}:
+            ends[area] = max(ends[area], self._code.result_size)
         buffers = [each._replace(size=end) for each, end in zip(found.buffers, ends[IN_BUFFERS:])]
         slack = (slot - size) % _VECTOR_SLOT * may_be_widened
         return replace(found, buffers=buffers, stack_size=size, slack=slack)

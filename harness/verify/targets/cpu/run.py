@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from harness.ir.layout import align_up
 from harness.verify.langref.environment import Environment
 from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, filled
 from harness.verify.model.behaviour import Behaviour, Event
@@ -22,7 +23,7 @@ from harness.verify.targets.cpu.platform import TRAPS, Access
 from harness.verify.targets.cpu.program import Program
 from harness.verify.targets.cpu.script import Room, Status
 from harness.verify.targets.cpu.shapes import Shape
-from harness.verify.targets.cpu.spreads import Spread
+from harness.verify.targets.cpu.spreads import MOST_INPUTS, Spread
 
 _CALLER_FRAME = 512  # bytes above the arguments, in which we look for a stray store
 _GARBLED_STACK = 8 * PAGE  # what earlier functions have left there might pass for this one's
@@ -77,10 +78,12 @@ class Run:
         world: World,
         source: Behaviour,
         inputs: Mask,
+        shift: int,
     ) -> None:
+        """The stack starts higher by `shift`."""
+        self._shift = shift
         self._program, self._environment, self._world = program, environment, world
         self._source, self._inputs = source, inputs
-        self._random = np.random.default_rng(int(world.inputs.noise("garbage")[0]))
 
     def carry_out(self, accesses: Sequence[Access]) -> Trace:
         program, source, inputs = self._program, self._source, np.flatnonzero(self._inputs)
@@ -92,33 +95,44 @@ class Run:
         planted = planted_stubs(self._world, source)
         self._memory = ProcessMemory(program, self._world, source, accesses, planted, self._inputs)
         self._script = script = program.emulator.script(self._memory.turns)
-        above = calling.entry_sp(program.machine, own) + own.stack_size + own.slack
-        script.garble_once(range(above - own.stack_size - _GARBLED_STACK, above + _CALLER_FRAME))
+        machine = program.machine
+        bottom = calling.entry_sp(machine, own, self._shift)
+        above, buffers = bottom + own.stack_size + own.slack, calling.buffer_addresses(machine, own)
+        guards = [align_up(at + each.size, 8) for at, each in zip(buffers, own.buffers)]
+        script.garble_once(range(bottom - _GARBLED_STACK, max([above, *guards]) + PAGE))
         script.mark(inputs)
         self._memory.set_up(script)
+        script.garble(inputs, bottom - calling.CALLEE_FRAME, calling.CALLEE_FRAME)
         trace = Trace(self._enter(own, inputs), inputs, script.status)
         trace.stops += [self._call(event, convention) for event, convention in calls]
         trace.stops.append(self._return(own))
         script.mark(inputs)
         self._memory.clean_up(script, inputs)
         script.check(inputs, above, NOISE + above % PAGE, _CALLER_FRAME)
+        script.check(script.after, above, NOISE + above % PAGE, PAGE)
+        for guard in guards:
+            script.check(inputs, guard, NOISE + guard % PAGE, calling.GUARD)
         program.emulator.carry_out(script)
         return trace
 
     def _convention_of(self, call: Event) -> Convention | None:
         assert call.callee
-        site, module = call.callee.site, self._environment.module
-        if site.callee in TRAPS:
+        if (site := call.callee.site).callee in TRAPS:
             return None
-        assert site.inst.block
-        caller = next(each for each in module.functions.values() if site.inst.block in each.blocks)
-        return self._program.convention(
-            Shape.of_call(site, Environment(caller, self._environment.command, module))
+        return self._program.convention(Shape.of_call(site, self._environment))
+
+    def _garbage(self, convention: Convention, inputs: Numbers, purpose: int) -> Frame:
+        """An input gets the same in every run, so that the source can choose to suit it."""
+        seed, rows = [int(self._world.inputs.noise("garbage")[0]), purpose], inputs % MOST_INPUTS
+        count = min(self._world.count, MOST_INPUTS)
+        frame = calling.garbage(
+            self._program.machine, convention, np.random.default_rng(seed), count
         )
+        return frame if len(rows) == count else [area[rows] for area in frame]
 
     def _enter(self, convention: Convention, inputs: Numbers) -> Frame:
         program, function = self._program, self._environment.function
-        frame = calling.garbage(program.machine, convention, self._random, len(inputs))
+        frame = self._garbage(convention, inputs, 0)
         for number, places in enumerate(convention.arguments):
             values = [each.first[inputs] for each in self._world.argument(function, number)]
             if "byval" in self._environment.signature.parameters[number][1] and places:
@@ -132,7 +146,13 @@ class Run:
             for place, bits in zip(places, values):
                 place.put(frame, bits)
         calling.enter(
-            self._script, inputs, convention, frame, program.address_of(function.name), program.back
+            self._script,
+            inputs,
+            convention,
+            frame,
+            program.entry_of(function.name),
+            program.back,
+            self._shift,
         )
         return frame
 
@@ -156,7 +176,7 @@ class Run:
                     tracked.inputs, tracked.addresses
                 )
             tracked.where(is_written).write(script, after)
-            frame = calling.garbage(script.machine, convention, self._random, len(inputs))
+            frame = self._garbage(convention, inputs, 1 + self._source.trace.index(event))
             for place, value in zip(convention.results, callee.results):
                 place.put(frame, value.first[inputs])
             calling.answer(script, inputs, convention, frame, rooms)

@@ -131,6 +131,9 @@ class Script:
     def unmap(self, inputs: Numbers, start: Operand, size: int) -> None:
         self.system(inputs, self.machine.architecture.calls.munmap, start, size)
 
+    def protect(self, inputs: Numbers, start: Operand, size: int, protection: int) -> None:
+        self.system(inputs, self.machine.architecture.calls.mprotect, start, size, protection)
+
     def start(self, inputs: Numbers, states: Bits) -> None:
         """The first order for these inputs that may fail."""
         timed = inputs[self._turns[inputs] % _TIMED_TOGETHER == 0]

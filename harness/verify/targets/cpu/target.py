@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from harness.dialects import DIALECTS
@@ -14,16 +15,18 @@ from harness.runner.command import Command
 from harness.verify.judge import Judge
 from harness.verify.langref import scalable
 from harness.verify.langref.environment import Environment, architecture, environments
-from harness.verify.langref.modules import missing, reachable
+from harness.verify.langref.modules import missing
 from harness.verify.targets.cpu import limits
 from harness.verify.targets.cpu.architectures import ARCHITECTURES
 from harness.verify.targets.cpu.architectures.row import Architecture, Features
+from harness.verify.targets.cpu.assembling import symbol_of
+from harness.verify.targets.cpu.calling import STACK_ALIGNMENT
 from harness.verify.targets.cpu.check import CpuCode
 from harness.verify.targets.cpu.data import Data
 from harness.verify.targets.cpu.frames import Moved
 from harness.verify.targets.cpu.listing import Listing
 from harness.verify.targets.cpu.machine import Machine, Subtarget
-from harness.verify.targets.cpu.program import Program, symbol_of
+from harness.verify.targets.cpu.program import Program
 from harness.verify.toolchain import Toolchain
 from harness.verify.verdicts import Judgement, NotChecked, Reason, Verdict, worst
 
@@ -52,7 +55,12 @@ class Output:
         self.row: Architecture = ARCHITECTURES[architecture(command, module)]
         self.directives = directives = "\n".join(_DIRECTIVES.findall(text))
         self.features = " ".join(
-            [*command.words, *sorted(set(_NAMED_FEATURES.findall(module.text))), directives]
+            [
+                *command.words,
+                module.triple,
+                *sorted(set(_NAMED_FEATURES.findall(module.text))),
+                directives,
+            ]
         )
         self._built: dict[tuple[int, bool, Toolchain], tuple[Program, Data] | NotChecked] = {}
 
@@ -65,8 +73,10 @@ class Output:
 
     def built(self, bits: int, is_second: bool, tools: Toolchain) -> tuple[Program, Data]:
         if (key := (bits, is_second, tools)) not in self._built:
+            features = Features(self.features, bits // 8, is_second)
+            models = self.command.option("relocation-model"), self.command.option("code-model")
             machine = Machine(
-                self.row, self._subtarget(), Features(self.features, bits // 8, is_second)
+                self.row, self._subtarget(), features, "pic" in models or "large" in models
             )
             sources = environments(scalable.at_length(self.module, machine.vscale), self.command)
             try:
@@ -114,19 +124,13 @@ class Compiled:
         self._source = Environment(output.module.functions[spelling], output.command, output.module)
 
     def verdict(self, judge: Judge) -> Judgement:
-        output = self._output
+        output, found = self._output, []
         if self.name.lstrip("\1") not in output.listing.text and not self.name.isdigit():
             return missing(self._source)
-        reached = reachable(output.module, [self._spelling])
-        code = (
-            "\n".join(output.bodies.get(unquote(name), "") for name in reached)
-            or output.listing.text
-        )
-        found = []
-        for number, bits in enumerate(self._lengths(code, reached)):
+        for number, bits in enumerate(self._lengths()):
             program, data = output.built(bits, bool(number), judge.toolchain)
-            limits.refuse(self._source, reached)
-            found.append(self._in(program, data, code, reached, judge))
+            limits.refuse(self._source)
+            found.append(self._in(program, data, judge))
             if found[-1].verdict is Verdict.DIFFERS:
                 break
         return worst(found)
@@ -134,44 +138,52 @@ class Compiled:
     def excerpts(self) -> list[str]:
         return [""]  # what it does depends on all that it is linked with
 
-    def _lengths(self, code: str, reached: list[str]) -> list[int]:
-        """Of vectors, in bits: the least that it may have and, if that matters, twice as much."""
-        row, module = self._output.row, self._output.module
-        own = self._source.function.attributes.get("target-features", "")
-        said = [*self._output.command.words, own, self._output.directives.partition(".option")[0]]
-        allowed = row.lengths(" ".join(said))
+    @property
+    def _code(self) -> str:
+        return self._output.bodies.get(self.name) or self._output.listing.text
+
+    def _lengths(self) -> list[int]:
+        """Of vectors, in bits: the least that it may have and, if that matters, a longer one."""
+        output, row, function = self._output, self._output.row, self._source.function
+        said = [*output.command.words, output.directives.partition(".option")[0]]
+        allowed = row.lengths(" ".join([*said, function.attributes.get("target-features", "")]))
         if not row.vscale_bits:
             return [allowed.start]
-        stated = scalable.vscale_range(self._source.function)
-        least = max(allowed.start, stated.start * row.vscale_bits)
-        matters = re.search(row.scalable, code) or scalable.is_used_by(module, reached)
-        lengths = [least, 2 * least] if matters else [least]
-        if not (lengths := [n for n in lengths if n in allowed and n // row.vscale_bits in stated]):
+        stated = scalable.vscale_range(function)
+        least = max(allowed.start // row.vscale_bits, stated.start)
+        most = min((allowed.stop - 1) // row.vscale_bits, stated.stop - 1)
+        if least > most:
             raise NotChecked("QEMU has no vectors of the length that it asks for")
-        return lengths
+        matters = re.search(row.scalable, self._code) or scalable.is_used_by(
+            output.module, [function.name]
+        )
+        return [
+            n * row.vscale_bits
+            for n in scalable.two_of(range(least, most + 1))[: 2 if matters else 1]
+        ]
 
-    def _in(
-        self, program: Program, data: Data, code: str, reached: list[str], judge: Judge
-    ) -> Judgement:
-        module = program.module
-        for name in reached:
-            if message := program.unassembled.get(unquote(name)):
-                raise NotChecked(f"cannot assemble @{name}: {message}")
-        symbol = program.object.symbols.get(symbol_of(module, self._spelling))
+    def _in(self, program: Program, data: Data, judge: Judge) -> Judgement:
+        if message := program.own.complaints.get(self.name):
+            raise NotChecked(f"cannot assemble it: {message}")
+        symbols = program.own.file.symbols
+        symbol = symbols.get(symbol_of(program.module, self._spelling))
         if not (symbol and symbol.section):
-            is_renamed = self.name.isdigit() or any(
-                name.startswith(f"{self.name}@") for name in program.object.symbols
-            )
-            if is_renamed:
+            if self.name.isdigit() or any(name.startswith(f"{self.name}@") for name in symbols):
                 raise NotChecked("cannot find its code in the output", reason=Reason.UNSEEN)
             return missing(self._source)
         found = list(data.faults_for(self._spelling))
-        if any(each.verdict is Verdict.DIFFERS for each in found):
-            return worst(found)
         source = scalable.environment_at(self._source, program.machine.vscale)
-        case = CpuCode(program, source, code)
-        while True:  # each object moves once
-            try:
-                return worst([judge.case(case), *found])
-            except Moved:
-                continue
+        # One start of the stack may have an object's alignment by luck, but not both.
+        needs_more = any(
+            inst.op == "alloca" and inst.align > STACK_ALIGNMENT for inst in source.function
+        )
+        for shift in (0, STACK_ALIGNMENT) if needs_more else (0,):
+            if all(each.verdict is not Verdict.DIFFERS for each in found):
+                found.insert(0, _judged(CpuCode(program, source, self._code, shift), judge))
+        return worst(found)
+
+
+def _judged(case: CpuCode, judge: Judge) -> Judgement:
+    while True:  # each object moves once
+        with suppress(Moved):
+            return judge.case(case)

@@ -13,8 +13,9 @@ from harness.verify.model.arrays import WORD, Bits, filled, signed
 from harness.verify.model.inputs import Inputs
 from harness.verify.model.places import Allocation, Kind, Places
 from harness.verify.model.world import Globals, World
+from harness.verify.targets.cpu.linking import UNKNOWN_SIZE
 from harness.verify.targets.cpu.memory_map import PAGE
-from harness.verify.targets.cpu.program import UNKNOWN_SIZE, Program
+from harness.verify.targets.cpu.program import Program
 
 
 class CpuInputs(Inputs):

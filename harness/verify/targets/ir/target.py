@@ -57,7 +57,7 @@ class _InModule(NamedTuple):
         sides = (side for side in (pair.source, pair.output) if "vscale" in side.text)
         if not any(scalable.is_used_by(side, reachable(side, [name])) for side in sides):
             return pair.verdict(name, judge)
-        return _at_two_lengths(
+        return _at_some_lengths(
             pair.source.functions[name], lambda n: self.pair_at(n).verdict(name, judge)
         )
 
@@ -97,26 +97,28 @@ class _Alone(NamedTuple):
         if any(
             scalable.is_used_by(e.module, reachable(e.module, [e.function.name])) for e in sides
         ):
-            return _at_two_lengths(self.source.function, at) or at(0)
+            return _at_some_lengths(self.source.function, at) or at(0)
         return at(0)
 
     def excerpts(self) -> list[str]:
         return [""]
 
 
-def _at_two_lengths(
+def _at_some_lengths(
     source: Function, verdict_at: Callable[[int], Judgement | None]
 ) -> Judgement | None:
-    """What holds at two is not proved for all."""
+    """What holds at some is not proved for all. Without a vector, each is cheap."""
     allowed, found = scalable.vscale_range(source), []
-    for vscale in (n for n in (allowed.start, 2 * allowed.start) if n in allowed):
+    has_vectors = "<vscale" in "".join([source.header, *(inst.text for inst in source)])
+    powers = [1 << n for n in range(allowed.stop.bit_length()) if 1 << n in allowed]
+    for vscale in scalable.two_of(allowed) if has_vectors else powers:
         if not (judgement := verdict_at(vscale)):
             return None
         match judgement.evidence:
             case Counterexample(notes=notes) as fault:
                 return Judgement(replace(fault, notes=(*notes, f"with vscale = {vscale}")))
             case Agreement() as agreement if len(allowed) > 1:
-                obstacle = "scalable vectors are tried at two lengths"
+                obstacle = "only some values of vscale are tried"
                 judgement = Judgement(
                     replace(agreement, basis=Basis.SAMPLED, turns=0, obstacle=obstacle)
                 )

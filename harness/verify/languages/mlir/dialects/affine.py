@@ -12,10 +12,10 @@ from itertools import islice
 
 import numpy as np
 
-from harness.verify.languages.mlir import attributes, reductions
+from harness.verify.languages.mlir import attributes
 from harness.verify.languages.mlir.attributes import AffineMap, Expression
 from harness.verify.languages.mlir.builder import Builder, Table
-from harness.verify.languages.mlir.dialects import arith, memref, scf, vector_memory
+from harness.verify.languages.mlir.dialects import arith, memref, reductions, scf, vector_memory
 from harness.verify.languages.mlir.syntax import Operation
 from harness.verify.languages.mlir.types import Operand, Value, elements
 
@@ -39,8 +39,11 @@ def _flags(b: Builder) -> str:
 
 
 def _divided(b: Builder, operator: str, x: Operand, y: Operand) -> Operand:
-    """Poison unless the divisor is positive."""
+    """The divisor must be positive. A pass may move it, so in the output it is poison if not."""
     is_positive, known = b.is_below(0, y, "slt"), b.bounds(x)
+    if b.reading.is_source:
+        b.require(is_positive, "has a divisor that is not positive")
+        is_positive = 1
     divisor = b.select(is_positive, b.index, y, 1)
     if known and known.start >= 0 and operator != "ceildiv":
         result: Operand = b.emit(

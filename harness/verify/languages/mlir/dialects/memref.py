@@ -102,9 +102,14 @@ def _allocate(b: Builder, op: Operation) -> list[Value]:
     assert isinstance(memory, MemRef)
     size, align = extent(b, memory), attributes.number(op.get("alignment") or "16")
     if op.name == "memref.alloca":
-        return [memory._replace(base=b.emit(f"alloca i8, i64 {size}, align {align}"))]
-    b.findings.declarations.add(_ALLOCATORS)
-    return [memory._replace(base=b.emit(f"call ptr @_Znwm(i64 {size})"))]
+        base = b.emit(f"alloca i8, i64 {size}, align {align}")
+    else:
+        b.findings.declarations.add(_ALLOCATORS)
+        base = b.emit(f"call ptr @_Znwm(i64 {size})")
+    b.findings.allocates = True
+    if b.reading.starts_with_poison:
+        b.effect(f"call void @llvm.memset(ptr {base}, i8 poison, i64 {size}, i1 false)")
+    return [memory._replace(base=base)]
 
 
 @TABLE.means("dealloc")

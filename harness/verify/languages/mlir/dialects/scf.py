@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from harness.verify.languages.mlir import attributes, reductions
+from harness.verify.languages.mlir import attributes
 from harness.verify.languages.mlir.builder import Builder, Table
+from harness.verify.languages.mlir.dialects import reductions
 from harness.verify.languages.mlir.syntax import Operation, Region
 from harness.verify.languages.mlir.types import Operand, Value, elements
 

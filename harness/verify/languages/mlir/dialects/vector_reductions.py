@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from harness.verify.languages.mlir import attributes, reductions, syntax
+from harness.verify.languages.mlir import attributes, syntax
 from harness.verify.languages.mlir.builder import Builder, Table
-from harness.verify.languages.mlir.dialects import arith
+from harness.verify.languages.mlir.dialects import arith, reductions
 from harness.verify.languages.mlir.syntax import Operation
 from harness.verify.languages.mlir.types import Elements, Operand, Scalar, Value, elements
 

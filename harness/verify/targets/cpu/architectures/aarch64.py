@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from harness.verify.model.arrays import ones
 from harness.verify.targets.cpu.architectures.row import (
     GENERIC_CALLS,
     Architecture,
@@ -21,7 +22,10 @@ _BASE = "mov x16, #{base}"
 
 def _registers(features: Features) -> list[Register]:
     def general(name: str) -> Register:
-        return Register(name, 8, f"ldr {name}, [x16, #{{at}}]", f"str {name}, [x16, #{{at}}]")
+        load, save = f"ldr {name}, [x16, #{{at}}]", f"str {name}, [x16, #{{at}}]"
+        if re.search(rf"reserve-{name}\b" + "|-(android|fuchsia)" * (name == "x18"), features.text):
+            return control(name, load, save, THREAD, kept=ones(64))
+        return Register(name, 8, load, save)
 
     def scalable(name: str, size: int) -> Register:
         address = "mov x17, #{at}; add x17, x16, x17"
@@ -68,9 +72,7 @@ AARCH64 = Architecture(
         system_call="""
             mov x8, x0; mov x0, x1; mov x1, x2; mov x2, x3; mov x3, x4; mov x4, x5; mov x5, x6
             svc #0; ret""",
-        stub="""
-            adr x17, .
-            movz x16, #:abs_g1:harness.leave; movk x16, #:abs_g0_nc:harness.leave; br x16""",
+        stub="adr x17, .; mov x16, #{NOISE}; ldr x16, [x16, #{LEAVE} - {NOISE}]; br x16",
         leave=f"{_BASE}; str x17, [x16, #{{EXIT}}]; mov x17, sp; str x17, [x16, #{{SP}}]",
         enter="ldr x17, [x16, #{SP}]; mov sp, x17; ldr x17, [x16, #{PC}]; br x17",
     ),

@@ -9,6 +9,7 @@ from functools import partial
 from harness.verify.model.arrays import ones
 from harness.verify.targets.cpu.architectures.row import (
     GENERIC_CALLS,
+    NEVER,
     Architecture,
     Code,
     Extension,
@@ -61,8 +62,8 @@ def _registers(word: int, features: Features) -> list[Register]:
     if not _has(features, "zfinx|zdinx|zhinx\\w*"):
         found += [moved(name, 8, "fld", "fsd")._replace(is_boxed=True) for name in _FLOATS]
     if _has(features, r"v|zve\w+?"):
-        # They are loaded in reverse, so the code starts with a length and a type that are unfit.
-        whole, unfit = "vsetvli t0, zero, e64, m1, ta, ma", "vsetivli zero, 1, e64, m1, ta, ma"
+        # They are loaded in reverse, so the code starts with a type that is illegal.
+        whole, unfit = "vsetvli t0, zero, e64, m1, ta, ma", "li t0, -1; vsetvl t0, t0, t0"
         found += [status("vcsr", 7), Register("vtype", 0, unfit, whole)]
         found += [*(vector(f"v{number}") for number in range(32)), Register("vl", 0, whole, "")]
     return found
@@ -93,7 +94,7 @@ def _has_all(features: Features) -> bool:
 
 
 def _lengths(features: str) -> range:
-    least = re.findall(r"(?:zvl|v-vector-bits-min[= ])(\d+)", features)
+    least = re.findall(r"(?:(?<!-)zvl|v-vector-bits-min[= ])(\d+)", features)
     most = re.findall(r"v-vector-bits-max[= ]([1-9]\d*)", features)
     return range(max([128, *map(int, least)]), min([1024, *map(int, most)]) + 1)
 
@@ -121,9 +122,9 @@ def _riscv(bits: int) -> Architecture:
             system_call="""
                 mv a7, a0; mv a0, a1; mv a1, a2; mv a2, a3; mv a3, a4; mv a4, a5; mv a5, a6
                 ecall; ret""",
-            stub="lui t1, %hi(harness.leave); jalr t1, %lo(harness.leave)(t1)",
+            stub=f"lui t1, {{LEAVE}} >> 12; {load} t1, {{LEAVE}} & 0xFFF(t1); jalr t1, 0(t1)",
             leave=f"""
-                addi t1, t1, -8; {store} t1, -8(sp); {_BASE}; {store} sp, {{SP}}(t1)
+                addi t1, t1, -12; {store} t1, -8(sp); {_BASE}; {store} sp, {{SP}}(t1)
                 {load} sp, -8(sp); {store} sp, {{EXIT}}(t1)""",
             enter=f"{load} sp, {{SP}}(t1); {load} t1, {{PC}}(t1); jr t1",
         ),
@@ -141,7 +142,7 @@ def _riscv(bits: int) -> Architecture:
         system_call_bytes=rb"\x73\x00\x00\x00|\x13\x10\xf0\x01",  # and the start of semihosting
         driver_features="+v",
         misread=r"[_+](zcm[pt]|zce|zclsd|xqc\w+|xwchc)",
-        unreliable=r"\bvfslide1(up|down)" if bits == 32 else "$^",  # it takes half of a double
+        unreliable=r"\bvfslide1(up|down)" if bits == 32 else NEVER,  # it takes half of a double
         has_all=_has_all,
         abi_of=lambda flags: ("lp64" if bits == 64 else "ilp32") + " fd"[flags >> 1 & 3].strip(),
         vscale_bits=64,

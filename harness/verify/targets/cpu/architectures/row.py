@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from harness.verify.model.arrays import ones
 
+NEVER = "(?!)"  # a pattern
+
 
 class Features(NamedTuple):
     """What the command line, the module and the listing say about the processor."""
@@ -49,12 +51,13 @@ class SystemCalls(NamedTuple):
     exit: int
     mmap: int
     munmap: int
+    mprotect: int
     sigaction: int
     sigaltstack: int
     setitimer: int
 
 
-GENERIC_CALLS = SystemCalls(63, 64, 94, 222, 215, 134, 132, 103)
+GENERIC_CALLS = SystemCalls(63, 64, 94, 222, 215, 226, 134, 132, 103)
 
 
 class Code(NamedTuple):
@@ -63,7 +66,7 @@ class Code(NamedTuple):
     base: str  # makes the registers' statements refer to `{base}`
     own_stack: str  # goes to the driver's stack, and on to the function `{to}`
     system_call: str  # a C function of a number and six words
-    stub: str  # goes to `harness.leave`, wherever it lies, and changes no argument
+    stub: str  # goes to the address at `LEAVE`, wherever it lies, and changes no argument
     leave: str  # before the registers are saved: sets the base, `EXIT` and `SP`
     enter: str  # after they are loaded: takes `SP`, and goes to `PC`
 
@@ -107,15 +110,16 @@ class Architecture:
     estimate: str  # of a reciprocal or a root
     system_call_bytes: bytes
 
-    misread: str = "$^"  # a pattern for features whose encodings QEMU takes for others
-    unreliable: str = "$^"  # and one for code that QEMU 7.2 may run wrongly
+    misread: str = NEVER  # a pattern for features whose encodings QEMU takes for others
+    unreliable: str = NEVER  # and one for code that QEMU 7.2 may run wrongly
+    overreads: str = NEVER  # and one for a load that it faults on, though it must not
     driver_features: str = ""  # for all the registers
     assembler_features: str = ""  # so that a function's own features assemble
     has_all: Callable[[Features], bool] = lambda features: False  # QEMU, of those instructions
     abi_of: Callable[[int], str] = lambda elf_flags: ""
     # Of scalable vectors:
     vscale_bits: int = 0
-    scalable: str = "$^"  # a pattern for code that depends on their length
+    scalable: str = NEVER  # a pattern for code that depends on their length
     lengths: Callable[[str], range] = lambda features: range(128, 129)  # in bits, that it may have
 
     # The lines of a listing, with more where QEMU would keep what may be garbage.
@@ -123,6 +127,7 @@ class Architecture:
 
     sret_register: str = ""  # that hands the `sret` pointer back
     vector_count_register: str = ""  # for a variadic callee
+    home_areas: tuple[str, ...] = ()  # the conventions that give a callee room for four arguments
     passes_varargs_as_words: bool = False
 
     @property

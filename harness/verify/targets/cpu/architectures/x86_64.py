@@ -32,6 +32,7 @@ def _registers(features: Features) -> list[Register]:
         control(
             "the x87 control word", f"fninit; fldcw {_SLOT}", f"fnstcw {_SLOT}", 0x37F, 0, 0xF3F
         ),
+        control("the x87's stack", "", f"fnstsw {_SLOT}", kept=0x3800),
         control(
             "fs",
             f"movq {_SLOT}, %rax; wrfsbase %rax",
@@ -58,13 +59,13 @@ X86_64 = Architecture(
             movq %rdi, %rax; movq %rsi, %rdi; movq %rdx, %rsi; movq %rcx, %rdx
             movq %r8, %r10; movq %r9, %r8; movq 8(%rsp), %r9
             syscall; retq""",
-        stub="callq *harness.leave.address",
+        stub="callq *{LEAVE}",
         leave="""
             popq {STATE}+{EXIT}; movq %rsp, {STATE}+{SP}; movq ${DRIVER_STACK}, %rsp
             subq $7, {STATE}+{EXIT}""",
         enter="movq {STATE}+{SP}, %rsp; jmpq *{STATE}+{PC}",
     ),
-    calls=SystemCalls(0, 1, 231, 9, 11, 13, 131, 38),
+    calls=SystemCalls(0, 1, 231, 9, 11, 10, 13, 131, 38),
     pc_in_context=168,
     processors=lambda features: ["max"],
     helpers=_helpers,
@@ -77,6 +78,8 @@ X86_64 = Architecture(
     estimate=r"\bv?(rcp|rsqrt)[ps]s\b",
     system_call_bytes=rb"\x0f[\x05\x34]|\xcd\x80",
     misread=r"\b(xop|tbm|lwp|bdver\d)\b",
+    overreads=r"vp?maskmov\w+ [^%]*\(",
+    home_areas=("win64cc", "x86_vectorcallcc"),
     sret_register="rax",
     vector_count_register="rax",
 )
