@@ -19,7 +19,7 @@ from harness.fuzz.rounds import Round
 from harness.fuzz.spelling import spellings
 from harness.fuzz.trial import Bench, with_code_alone
 from harness.runner.calls import CompilerCall
-from harness.runner.command import Command
+from harness.runner.command import MLIR_TOOLS, Command
 from harness.runner.launcher import Launcher
 from harness.runner.lit_adapter import LitTest, read_script
 from harness.runner.recording import Plan, record
@@ -81,6 +81,7 @@ def sources_in(test: LitTest, timeout: float, cache: Cache) -> tuple[list[Source
 def source_of(subject: Subject, timeout: float, cache: Cache) -> Source:
     if not subject.call:
         raise Error(subject.reason)
+    _refuse_mlir(subject.call)
     bench = Bench(with_code_alone(subject.call), timeout, cache=cache)
     key = cache.key("outlines", subject.call.input, subject.call.options.words)
     if (outlines := cache.get(key)) is None:
@@ -88,6 +89,11 @@ def source_of(subject: Subject, timeout: float, cache: Cache) -> Source:
         cache.put({key: outlines})
     functions = {name: Outline(*own) for name, own in outlines.items() if not subject.waiver(name)}
     return Source(bench, subject.path, subject.run_line, functions)
+
+
+def _refuse_mlir(call: CompilerCall) -> None:
+    if call.command.program in MLIR_TOOLS:
+        raise Error("we cannot vary MLIR, only LLVM IR")
 
 
 def with_only(source: Source, functions: Collection[str]) -> Source:
@@ -109,6 +115,7 @@ def calls_in(test: LitTest, timeout: float) -> list[Source]:
     transcript, found = record(test, read_script(test), Plan(patience=timeout)), []
     script = transcript.script
     for call in (with_code_alone(c) for c in transcript.compilers if c.input is not None):
+        _refuse_mlir(call)
         bench = Bench(call, timeout, spellings=spellings(test, script.line_of(call.site)))
         functions = dict.fromkeys(bench.parts.names, Outline(0, "", ""))
         found.append(Source(bench, test.path, script.sites[call.site].line, functions))

@@ -28,6 +28,7 @@ from harness.verify.model.witness import WitnessKey
 from harness.verify.verdicts import NotChecked
 
 TABLE = Table()
+_PACKED = ("llvm.masked.expandload", "llvm.masked.compressstore")  # with no gaps in memory
 _CHANGING_BITS = np.array([1, 0x10, 0xFF, ones(64)], WORD)
 _UPDATES = {name: name for name in ("add", "sub", "and", "or", "xor", "fadd", "fsub")}
 _UPDATES |= {"max": "llvm.smax", "min": "llvm.smin", "umax": "llvm.umax", "umin": "llvm.umin"}
@@ -361,6 +362,7 @@ def _enabled(
     size, align = type_.scalar.bits // 8, int(attributes.get("align", 1))
     if isinstance(pointer.type, PointerType):
         state.undefined_for(state[pointer][0].first % align != 0, "is misaligned")
+    is_packed, offset = inst.callee.startswith(_PACKED), filled(state.count, 0)
     for element in range(type_.lanes):
         is_on = state[mask][element]
         state.abandon(is_on.has(POISON), "a mask is poison")
@@ -371,13 +373,14 @@ def _enabled(
                 address, _ = accessed(state, pointer, size, right, align, element)
             else:
                 (base,), moved = state[pointer], Local(pointer.type)
-                state.frame.values[moved] = [replace(base, bits=base.bits + element * size)]
-
+                bits = base.bits + offset[base.owner]
+                state.frame.values[moved] = [replace(base, bits=bits)]
                 address, _ = accessed(state, moved, size, right)
             yield element, address
+        offset = offset + size * (is_on.first if is_packed else 1)
 
 
-@TABLE.means("llvm.masked.load", "llvm.masked.gather")
+@TABLE.means("llvm.masked.load", "llvm.masked.gather", "llvm.masked.expandload")
 def _masked_load(state: State, inst: Inst) -> Scalars:
     values = list(state[inst.operands[-1]])
     for element, address in _enabled(state, inst, inst.type, 0, READ):
@@ -386,7 +389,7 @@ def _masked_load(state: State, inst: Inst) -> Scalars:
     return values
 
 
-@TABLE.means("llvm.masked.store", "llvm.masked.scatter")
+@TABLE.means("llvm.masked.store", "llvm.masked.scatter", "llvm.masked.compressstore")
 def _masked_store(state: State, inst: Inst) -> Scalars:
     value = inst.operands[0]
     for element, address in _enabled(state, inst, value.type, 1, WRITE):

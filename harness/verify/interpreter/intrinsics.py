@@ -106,7 +106,7 @@ def _start_invariant(state: State, inst: Inst) -> Scalars:
     return [state.constant(0)]
 
 
-@TABLE.means("llvm.donothing", "llvm.invariant.end")
+@TABLE.means("llvm.donothing", "llvm.invariant.end", "llvm.prefetch")
 def _nothing(state: State, inst: Inst) -> Scalars:
     return []
 

@@ -46,7 +46,9 @@ class Findings:
 
     symbols: set[tuple[str, ...]] = field(default_factory=set)  # that they refer to
     declarations: set[str] = field(default_factory=set)  # of LLVM IR
-    approximate: set[str] = field(default_factory=set)  # operations that have no exact result
+    # The operations that have no exact result, and whether their operands vary.
+    approximate: set[tuple[str, bool]] = field(default_factory=set)
+    moderate_bits: int = 0  # if it is judged only where its bounds and maps have no more
     allocates: bool = False
     is_parallel: bool = False
     reorders_floats: bool = False
@@ -102,6 +104,7 @@ class Builder(Emitter):
         self.reading, self.findings, self._meanings = reading, findings, meanings
         self._values: dict[str, Value] = {}
         self._labels: dict[str, tuple[Label, list[str]]] = {}  # of the region that is open
+        self.alignments: dict[Operand, int] = {}  # of the memory that it has allocated
         self.mask: Elements | None = None  # of the `vector.mask` around the operation
 
     # Types.

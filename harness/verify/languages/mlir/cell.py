@@ -80,11 +80,15 @@ class Cell:
         output = self._translated_output(Reading(is_source=False))
         self._require_same_callees(source, output)
         found = self._in_any_order(judge, source, output, Reading())
+        if (bits := source.findings.moderate_bits) and found.basis is not Basis.SAMPLED:
+            found = _sampled(found, f"the solver has tried only indices of {bits} bits")
+        if varying := [name for name, varies in source.findings.approximate if varies]:
+            found = _sampled(found, f"an arbitrary function stands for {min(varying)}")
         if not found.is_mismatch:
             return found
         if rewritten := source.findings.approximate ^ output.findings.approximate:
             return not_checked(
-                Reason.UNMODELLED, f"cannot tell how well it must approximate {min(rewritten)}"
+                Reason.UNMODELLED, f"cannot tell how well it must approximate {min(rewritten)[0]}"
             )
         return self._explained(judge, source, found)
 
@@ -125,7 +129,7 @@ class Cell:
         backwards = Translation(
             self._source.symbols, self._path, reading._replace(is_source=False, is_reversed=True)
         )
-        return self._judged(judge, source, backwards).is_mismatch
+        return self._judged(_without_solver(judge), source, backwards).is_mismatch
 
     def _in_any_order(
         self, judge: Judge, source: Translation, output: Translation, reading: Reading
@@ -134,7 +138,7 @@ class Cell:
         if found.verdict is not Verdict.AGREES or not output.findings.is_parallel:
             return found
         backwards = self._translated_output(reading._replace(is_source=False, is_reversed=True))
-        found = worst([found, self._judged(judge, source, backwards)])
+        found = worst([found, self._judged(_without_solver(judge), source, backwards)])
         return _sampled(found, "its parallel iterations are tried in two orders")
 
     def _judged(self, judge: Judge, source: Translation, output: Translation) -> Judgement:
@@ -183,6 +187,10 @@ class Cell:
 
     def _type(self, text: str) -> Numeric | MemRefType:
         return type_of(text, self._function.index_bits)
+
+
+def _without_solver(judge: Judge) -> Judge:
+    return judge._replace(trials=replace(judge.trials, proof_budget=0))
 
 
 def _sampled(judgement: Judgement, obstacle: str) -> Judgement:

@@ -28,7 +28,7 @@ from harness.verify.languages.mlir.types import (
 from harness.verify.verdicts import NotChecked
 
 ROOT = "judged"
-_LAYOUT = "e-i64:64-i128:128"
+LAYOUT = "e-i64:64-i128:128"
 _LARGEST_GLOBAL = 1 << 16  # elements
 
 
@@ -51,7 +51,7 @@ class Translation:
             if path != root or path in self.findings.symbols:
                 texts.append(self._symbol(symbols[path]))
         self.text = "\n".join(
-            [f'target datalayout = "{_LAYOUT}"', *texts, *sorted(self.findings.declarations)]
+            [f'target datalayout = "{LAYOUT}"', *texts, *sorted(self.findings.declarations)]
         )
 
     @cached_property

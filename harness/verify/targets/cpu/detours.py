@@ -79,4 +79,4 @@ def _signalled(
         )
     if pc not in program.machine.image:
         return f"it jumps to {pc:#x}, where there is no code"
-    return f"it crashes in a callee, or gives one memory that it cannot have ({signal.Signals(number).name})"
+    return "it crashes in a callee, or gives one memory that it cannot have"

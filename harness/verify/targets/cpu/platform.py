@@ -70,7 +70,7 @@ class CpuPlatform(Platform):
     runs_callees = False
     meanings = Table(LANGREF, alloca=_alloca)
     meanings.means("llvm.experimental.get.vector.length")(_vector_length)
-    meanings.means("llvm.sideeffect", "llvm.prefetch")(LANGREF["llvm.donothing"])
+    meanings.means("llvm.sideeffect")(LANGREF["llvm.donothing"])
 
     def __init__(self, machine: Machine, count: int) -> None:
         self._machine = machine

@@ -1,7 +1,7 @@
 """`affine`.
 
 Its expressions are about integers that never overflow, and passes regroup them freely. So the
-source is judged only where the operands of its maps have 32 bits, and nothing overflows in it.
+source is judged only on moderate operands, and is poison where it overflows even so.
 """
 
 from __future__ import annotations
@@ -23,15 +23,6 @@ TABLE = Table("affine")
 _FLOOR, _CEILING = "floordivsi", "ceildivsi"
 
 TABLE.means("yield")(scf.ends_a_region)
-
-
-def _narrow(b: Builder, operands: Sequence[Operand]) -> None:
-    limit = 1 << b.index.bits // 2 - 1
-    for operand in operands if b.reading.is_source else ():
-        if not b.bounds(operand):
-            b.require(
-                b.is_below(b.add(operand, limit), 2 * limit), "has an operand that is too large"
-            )
 
 
 def _flags(b: Builder) -> str:
@@ -56,7 +47,7 @@ def _divided(b: Builder, operator: str, x: Operand, y: Operand) -> Operand:
 
 
 def apply(b: Builder, map_: AffineMap, operands: Sequence[Operand]) -> list[Operand]:
-    _narrow(b, operands)
+    scf.keep_moderate(b, operands)
     named = dict(zip(map_.inputs, operands, strict=True))
     plain = {"+": b.add, "-": b.subtract, "*": b.multiply}
 
@@ -157,7 +148,7 @@ def _prefetch(b: Builder, op: Operation) -> list[Value]:
 
 def _basis(b: Builder, op: Operation, operands: Sequence[Operand], count: int) -> list[Operand]:
     """Without the outermost size, which only says that the first index is within it."""
-    _narrow(b, b.scalars(op))
+    scf.keep_moderate(b, b.scalars(op))
     sizes = attributes.mixed(op["static_basis"], iter(operands))
     return sizes[len(sizes) - count + 1 :]
 

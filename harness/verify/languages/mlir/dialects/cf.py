@@ -58,7 +58,7 @@ def _assert(b: Builder, op: Operation) -> list[Value]:
     b.branch(b.scalars(op)[0], (holds, []), (fails, []))
     b.start(fails)
     b.findings.declarations.add(
-        "declare void @cf.assert() noreturn nounwind memory(inaccessiblemem: write)"
+        "declare void @cf.assert() noreturn nounwind memory(inaccessiblemem: readwrite)"
     )
     b.effect("call void @cf.assert()")
     b.effect("unreachable")

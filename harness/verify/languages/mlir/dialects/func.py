@@ -58,7 +58,7 @@ def received(b: Builder, texts: Sequence[str], parts: Sequence[Operand]) -> list
 
 def leave(b: Builder, texts: Sequence[str], values: Sequence[Value]) -> None:
     parts = handed_over(b, texts, values)
-    whole, value = result_type([type_ for type_, _ in parts]), "poison"
+    whole, value = result_type([type_ for type_, _ in parts]), "zeroinitializer"
     for number, (type_, part) in enumerate(parts if parts[1:] else ()):
         value = b.emit(f"insertvalue {whole} {value}, {type_} {part}, {number}")
     b.effect(f"ret {whole} {value if parts[1:] else parts[0][1] if parts else ''}")

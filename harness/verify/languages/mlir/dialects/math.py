@@ -1,8 +1,13 @@
-"""`math`. A function that has no exact result is an unknown one, the same on both sides."""
+"""`math`.
+
+For a function that has no exact result, both sides get the same arbitrary one: it scrambles the
+bits of its operands, so that each has a result of its own.
+"""
 
 from __future__ import annotations
 
 import math
+import zlib
 from collections.abc import Callable
 
 import numpy as np
@@ -11,12 +16,13 @@ from harness.verify.languages.mlir import constants
 from harness.verify.languages.mlir.builder import Builder, Table
 from harness.verify.languages.mlir.dialects.arith import flags, short_name
 from harness.verify.languages.mlir.syntax import Operation
-from harness.verify.languages.mlir.types import Operand, Scalar
+from harness.verify.languages.mlir.types import Operand, Scalar, integer
 
 TABLE = Table("math")
 _EXACT = {name: name for name in "ceil floor trunc round roundeven sqrt fma copysign ctpop".split()}
 _EXACT |= {"absf": "fabs"}
 _WITH_A_FLAG = {"absi": "abs", "ctlz": "ctlz", "cttz": "cttz"}
+_ODD = 0x9E3779B97F4A7C15
 _CLASSES = {"isnan": 0x3, "isinf": 0x204, "isfinite": 0x1F8, "isnormal": 0x108}
 _APPROXIMATE: dict[str, Callable[..., float]] = {
     **{n: getattr(np, n) for n in "sin cos tan sinh cosh tanh exp exp2 expm1 cbrt".split()},
@@ -41,22 +47,37 @@ def _never_poison(b: Builder, op: Operation, type_: Scalar, x: Operand) -> Opera
 
 @TABLE.elementwise(*_CLASSES)
 def _classify(b: Builder, op: Operation, type_: Scalar, x: Operand) -> Operand:
-    if own := flags(op):
-        x = b.emit(f"select {own} i1 true, {type_} {x}, {type_} {x}")
+    x = _under(b, flags(op), type_, x)
     return b.emit(f"call i1 @llvm.is.fpclass({type_} {x}, i32 {_CLASSES[short_name(op)]})")
 
 
 @TABLE.elementwise(*_APPROXIMATE)
 def _approximate(b: Builder, op: Operation, last: Scalar, *operands: Operand) -> Operand:
     types, own = [b.numeric(text).element for text in op.operand_types], flags(op)
-    b.findings.approximate.add(op.name)
     numbers = [constants.number_in(*pair) for pair in zip(operands, types)]
+    b.findings.approximate.add((op.name, None in numbers))
     if None not in numbers:  # as a fold computes it
         return constants.of_number(_APPROXIMATE[short_name(op)](*numbers), types[0])
-    callee = f"{types[0]} @{'.'.join([op.name, *map(str, types)])}"
-    declared = f"declare {callee}({', '.join(map(str, types))})"
-    b.findings.declarations.add(f"{declared} memory(none) nounwind willreturn speculatable nosync")
-    return b.emit(f"call {own} {callee}({', '.join(f'{t} {x}' for t, x in zip(types, operands))})")
+    word, key = integer(types[0].bits), zlib.crc32(op.name.encode())
+    mixed = constants.of_bits(key, word)
+    for type_, operand in zip(types, operands):
+        mixed = b.emit(f"xor {word} {mixed}, {_bits(b, type_, operand, word)}")
+        mixed = b.emit(f"mul {word} {mixed}, {constants.of_bits(_ODD, word)}")
+        mixed = b.call("bswap", word, mixed)
+    result = b.emit(f"bitcast {word} {mixed} to {types[0]}")
+    return _under(b, own, types[0], result)
+
+
+def _bits(b: Builder, type_: Scalar, operand: Operand, word: Scalar) -> Operand:
+    """The same for every NaN."""
+    if not type_.is_float:
+        return b.resized(operand, type_, word)
+    is_nan = b.emit(f"fcmp uno {type_} {operand}, {operand}")
+    return b.select(is_nan, word, -1, b.emit(f"bitcast {type_} {operand} to {word}"))
+
+
+def _under(b: Builder, flags: str, type_: Scalar, x: Operand) -> Operand:
+    return b.emit(f"select {flags} i1 true, {type_} {x}, {type_} {x}") if flags else x
 
 
 @TABLE.elementwise("ipowi")

@@ -106,7 +106,7 @@ def _allocate(b: Builder, op: Operation) -> list[Value]:
     else:
         b.findings.declarations.add(_ALLOCATORS)
         base = b.emit(f"call ptr @_Znwm(i64 {size})")
-    b.findings.allocates = True
+    b.findings.allocates, b.alignments[base] = True, align
     if b.reading.starts_with_poison:
         b.effect(f"call void @llvm.memset(ptr {base}, i8 poison, i64 {size}, i1 false)")
     return [memory._replace(base=base)]

@@ -37,10 +37,8 @@ def combined(
 ) -> Operand:
     if kind in ("addf", "mulf"):
         keep_exact(b, type_, term)
-    result = arith.binary(b, kind, type_, total, term, flags)
-    if kind in ("addf", "mulf"):
-        keep_exact(b, type_, result, largest=2.0 ** (constants.digits(type_) - 7))
-    return result
+        keep_exact(b, type_, total, largest=2.0 ** (constants.digits(type_) - 7))
+    return arith.binary(b, kind, type_, total, term, flags)
 
 
 def keep_exact(b: Builder, type_: Scalar, term: Operand, largest: float = _LARGEST_TERM) -> None:

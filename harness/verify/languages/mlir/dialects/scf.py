@@ -55,6 +55,15 @@ def _switch(b: Builder, op: Operation) -> list[Value]:
     return first_of(b, op, list(zip(conditions, op.regions[1:])), op.regions[0])
 
 
+def keep_moderate(b: Builder, indices: Sequence[Operand]) -> None:
+    """Passes take it for granted that a sum of bounds or a multiple of a step does not overflow."""
+    bits = b.index.bits * 5 // 8
+    for each in indices if b.reading.is_source else ():
+        if not b.bounds(each):
+            b.findings.moderate_bits = bits
+            b.require(b.is_below(b.add(each, 1 << bits - 1), 1 << bits), "has too large an index")
+
+
 def counted(b: Builder, op: Operation, bounds: Bounds, initial: Sequence[Value]) -> list[Value]:
     """A loop whose region has its counter and then what it carries."""
     texts, type_ = op.result_types, b.numeric(op.regions[0][0].arguments[0][1]).element
@@ -73,6 +82,7 @@ def counted(b: Builder, op: Operation, bounds: Bounds, initial: Sequence[Value])
 @TABLE.means("for")
 def _for(b: Builder, op: Operation) -> list[Value]:
     low, high, step = b.scalars(op, slice(3))
+    keep_moderate(b, [low, high, step] if op.operand_types[0] == "index" else [])
     return counted(b, op, (low, high, step), b.values(op)[3:])
 
 
@@ -98,7 +108,8 @@ def parallel(
 ) -> list[Value]:
     """`combine` gets the end of the region, the totals so far, and the values of one iteration."""
     texts, b.findings.is_parallel = op.result_types, True
-    for _, _, step in bounds:
+    for low, high, step in bounds:
+        keep_moderate(b, [low, high, step])
         b.require(b.is_below(0, step, "slt"), "has a step that is not positive")
 
     def nest(counters: list[Value], totals: list[Operand]) -> list[Operand]:

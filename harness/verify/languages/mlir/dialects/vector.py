@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial, reduce
 from itertools import product
 
 import numpy as np
 
 from harness.verify.languages.mlir import attributes
 from harness.verify.languages.mlir.builder import Builder, Table
-from harness.verify.languages.mlir.dialects import scf
+from harness.verify.languages.mlir.dialects import arith, scf
 from harness.verify.languages.mlir.syntax import Operation
-from harness.verify.languages.mlir.types import Elements, Numeric, Operand, Scalar, Value, elements
+from harness.verify.languages.mlir.types import (
+    BOOLEAN,
+    Elements,
+    Numeric,
+    Operand,
+    Scalar,
+    Value,
+    elements,
+)
 from harness.verify.verdicts import NotChecked
 
 TABLE = Table("vector")
@@ -37,7 +46,7 @@ def selected(
     return elements(choose(np.array(mask, object), then, np.array(otherwise, object)), then.shape)
 
 
-@TABLE.means("broadcast", "splat")
+@TABLE.means("broadcast")
 def _broadcast(b: Builder, op: Operation) -> list[Value]:
     return [np.broadcast_to(b.arrays(op)[0], _shape(b, op))]
 
@@ -144,7 +153,10 @@ def _bitcast(b: Builder, op: Operation) -> list[Value]:
 
 def recast(b: Builder, parts: Sequence[Operand], old: Numeric, new: Numeric) -> Elements:
     """The same bits, the first element lowest."""
-    whole, (ours, theirs) = "poison", (f"<{each.length} x {each.element}>" for each in (old, new))
+    whole, (ours, theirs) = (
+        "zeroinitializer",
+        (f"<{each.length} x {each.element}>" for each in (old, new)),
+    )
     for number, part in enumerate(parts):
         whole = b.emit(f"insertelement {ours} {whole}, {old.element} {part}, i32 {number}")
     cast = b.emit(f"bitcast {ours} {whole} to {theirs}")
@@ -162,7 +174,13 @@ def _mask_up_to(b: Builder, op: Operation) -> list[Value]:
         [int(n < end) if isinstance(end, int) else b.is_below(n, end, "slt") for n in range(size)]
         for end, size in zip(ends, sizes)
     ]
-    return [elements([b.all_of(*bits) for bits in product(*axes)], _shape(b, op))]
+    both = partial(arith.binary, b, "andi", BOOLEAN)
+
+    def is_set(bits: Sequence[Operand]) -> Operand:
+        known = all(isinstance(bit, int) for bit in bits)
+        return b.all_of(*bits) if known else reduce(both, bits)
+
+    return [elements(list(map(is_set, product(*axes))), _shape(b, op))]
 
 
 @TABLE.elementwise("fma")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -51,7 +52,10 @@ def _in_a_row(
     mask: Elements | None = None,
 ) -> Iterator[Access]:
     """The vector lies along the last dimensions."""
-    for position in np.ndindex(*shape[: len(shape) - len(memory.item.shape)]):
+    shape = shape[: len(shape) - len(memory.item.shape)]
+    if math.prod(shape[::-1][len(start) :]) > 1:
+        raise NotChecked("cannot model a vector with more dimensions than its memref")
+    for position in np.ndindex(*shape):
         steps = [*[0] * len(start), *position][len(position) :]
         yield (
             position,

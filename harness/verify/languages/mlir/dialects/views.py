@@ -55,7 +55,9 @@ def _cast(b: Builder, op: Operation) -> list[Value]:
 @TABLE.means("assume_alignment")
 def _aligned(b: Builder, op: Operation) -> list[Value]:
     base, align = b.memref(op).base, attributes.number(op["alignment"])
-    b.effect(f'call void @llvm.assume(i1 true) ["align"(ptr {base}, i64 {align})]', "is misaligned")
+    if b.alignments.get(base, 1) < align:
+        bundle = f'"align"(ptr {base}, i64 {align})'
+        b.effect(f"call void @llvm.assume(i1 true) [{bundle}]", "is misaligned")
     return b.values(op)[: len(op.results)]
 
 
