@@ -47,6 +47,9 @@ class Parts:
                     self._entities[defined[1]] = f"{line}\n"
                 elif line and not (defined or line.startswith(_NOT_KEPT)):
                     self._always.append(f"{line}\n")
+        # A type that has a number is spelt like a local, so `function` renames both.
+        for name in [each for each in self._entities if re.fullmatch(r"%\d+", each)]:
+            self._entities[_named(name)] = _named(self._entities[name])
         self.types = "".join(text for name, text in self._entities.items() if name[0] == "%")
 
     @property
@@ -68,7 +71,7 @@ class Parts:
         module = read_module(self.types + self.definition(name), layout=self.layout)
         text = _TIES.sub("", write_function(module.functions[0]))
         text = re.sub(r"(?m)^ +#dbg_.*\n", "", text)
-        header, _, body = re.sub(r"(?m)(%|^)(\d+)\b", r"\1_\2", text).partition("\n")
+        header, _, body = _named(text).partition("\n")
         header = re.sub(r"(?<= )#\d+(?= )", lambda group: self._groups[group[0]], header)
         return f"{header}\n{body}"
 
@@ -84,6 +87,10 @@ class Parts:
         needed -= defined
         support = "".join(text for name, text in self._entities.items() if name in needed)
         return "\n".join(filter(None, ["".join(self._always), support, *own]))
+
+
+def _named(text: str) -> str:
+    return re.sub(r"(?m)(%|^)(\d+)\b", r"\1_\2", text)
 
 
 @lru_cache(maxsize=8)

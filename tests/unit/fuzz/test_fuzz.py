@@ -68,6 +68,13 @@ def test_each_change_makes_valid_neighbours(change):
     assert all(llvm.are_valid([parts.around([text]) for text in made]))
 
 
+def test_a_type_with_a_number_is_told_from_a_local():
+    ir = b"""%0 = type { i64, i64 }
+    define i64 @f(%0 %0) { %2 = extractvalue %0 %0, 1  ret i64 %2 }"""
+    parts = Parts(llvm.load(Source("t.ll", ir), "amdgcn"))
+    assert llvm.are_valid([parts.around([Draft(parts.function("f"), parts).text()])]) == [True]
+
+
 def test_a_sound_backend_is_green_and_the_seed_decides_all(harness):
     Path("t.ll").write_text(LLC + SEED)
     runs = [harness("fuzz", "t.ll", "--count=48", f"-j{jobs}") for jobs in (1, 2)]
