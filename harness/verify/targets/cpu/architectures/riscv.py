@@ -100,11 +100,15 @@ def _lengths(features: str) -> range:
 
 
 def _with_garbage(lines: Sequence[str]) -> list[str]:
-    """QEMU keeps the tail after a move of one scalar, whatever the policy."""
+    """QEMU keeps the tail after a move of one scalar, whatever the policy.
+
+    Its `ctzw` counts on into the upper half, where garbage may be.
+    """
     found, is_agnostic = [], False
     for line in lines:
         if re.match(r"\s*(vset|call|jal|\S+:)", line):
             is_agnostic = ", ta," in line
+        line = re.sub(r"\bctzw\s+(\w+),\s*(\w+)", r"addiw \1, \2, 0; ctzw \1, \1", line)
         moved = is_agnostic and re.match(r"\s*vf?mv\.s\.[xf]\s+(v\d+)", line)
         found.append(f"\tvl1re8.v {moved[1]}, (sp); {line}" if moved else line)
     return found
