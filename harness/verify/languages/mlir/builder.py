@@ -38,6 +38,7 @@ class Reading(NamedTuple):
     is_exact: bool = False  # only numbers whose sums and products no order can change are reduced
     starts_with_poison: bool = False  # new memory, which otherwise has any value
     are_apart: bool = False  # the memrefs that are arguments
+    are_lent: bool = False  # the memrefs that unknown callees get, so that those keep none
 
 
 @dataclass
@@ -46,8 +47,8 @@ class Findings:
 
     symbols: set[tuple[str, ...]] = field(default_factory=set)  # that they refer to
     declarations: set[str] = field(default_factory=set)  # of LLVM IR
-    # The operations that have no exact result, and whether their operands vary.
-    approximate: set[tuple[str, bool]] = field(default_factory=set)
+    # The operations that have no exact result, with their type and whether their operands vary.
+    approximate: set[tuple[str, str, bool]] = field(default_factory=set)
     moderate_bits: int = 0  # if it is judged only where its bounds and maps have no more
     allocates: bool = False
     is_parallel: bool = False
@@ -106,6 +107,10 @@ class Builder(Emitter):
         self._labels: dict[str, tuple[Label, list[str]]] = {}  # of the region that is open
         self.alignments: dict[Operand, int] = {}  # of the memory that it has allocated
         self.mask: Elements | None = None  # of the `vector.mask` around the operation
+        self.stack: list[Operand] | None = None  # the allocas of the `alloca_scope` around it
+        # When each parallel loop around it began, and when its iteration did.
+        self.iterations: list[tuple[Operand, Operand]] = []
+        self.clock = ""
 
     # Types.
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from harness.runner.command import Command
 from harness.verify.judge import Judge, Target
+from harness.verify.languages.mlir import interface
 from harness.verify.languages.mlir.builder import Reading
-from harness.verify.languages.mlir.modules import Path, Symbol, referred_to
+from harness.verify.languages.mlir.modules import Path, Symbol
 from harness.verify.languages.mlir.translation import ROOT, Translation
 from harness.verify.languages.mlir.types import MemRefType, Numeric, type_of
 from harness.verify.languages.mlir.wording import Wording
@@ -25,9 +27,8 @@ from harness.verify.verdicts import (
     worst,
 )
 
-_AS_IR = Command(
-    ("opt", "-passes=function")
-)  # so that no other module is taken to know the callees
+# So that no other module is taken to know the callees.
+_AS_IR = Command(("opt", "-passes=function"))
 _KNOWS_CALLERS = re.compile(
     r"sccp|remove-dead-values|inline|symbol-dce|duplicate-function|composite"
 )
@@ -59,18 +60,19 @@ class Cell:
             found = Judgement(obstacle.why)
         if not may_be_fitted or found.verdict is Verdict.AGREES:
             return found
-        if self._is_called:
+        if self._is_judged_through_a_caller:
             return None
-        cause = "it is private, and the pass may know that nothing calls it"
+        cause = "it is private, and the pass may know all its callers"
         return not_checked(Reason.UNSEEN, cause) if found.is_mismatch else found
 
     @property
-    def _is_called(self) -> bool:
-        others = (each for each in self._source.symbols.values() if each.path != self._path)
-        calls = (
-            (op, each.path) for each in others for op in each.op.walk() if op.name == "func.call"
-        )
-        return any(referred_to(op["callee"], user) == self._path for op, user in calls)
+    def _is_judged_through_a_caller(self) -> bool:
+        symbols = self._source.symbols
+        for root in (each for each in symbols.values() if each.has_body and not each.is_private):
+            with suppress(NotChecked):
+                if self._path in Translation(symbols, root.path, Reading()).reached:
+                    return True
+        return False
 
     def _in_all_readings(self, judge: Judge) -> Judgement:
         source = Translation(self._source.symbols, self._path, Reading())
@@ -79,39 +81,46 @@ class Cell:
             raise NotChecked("it is not in the output", reason=reason)
         output = self._translated_output(Reading(is_source=False))
         self._require_same_callees(source, output)
+        interface.require_same(source.symbols, self._output.symbols)
+        interface.require_same_alignment(source.symbols, output.symbols)
         found = self._in_any_order(judge, source, output, Reading())
-        if (bits := source.findings.moderate_bits) and found.basis is not Basis.SAMPLED:
-            found = _sampled(found, f"the solver has tried only indices of {bits} bits")
-        if varying := [name for name, varies in source.findings.approximate if varies]:
-            found = _sampled(found, f"an arbitrary function stands for {min(varying)}")
+        varying = [name for name, _, varies in source.findings.approximate if varies]
         if not found.is_mismatch:
+            if (bits := source.findings.moderate_bits) and found.basis is not Basis.SAMPLED:
+                found = _sampled(found, f"the solver has tried only indices of {bits} bits")
+            if varying:
+                found = _sampled(found, f"an arbitrary function stands for {min(varying)}")
             return found
         if rewritten := source.findings.approximate ^ output.findings.approximate:
-            return not_checked(
-                Reason.UNMODELLED, f"cannot tell how well it must approximate {min(rewritten)[0]}"
-            )
-        return self._explained(judge, source, found)
+            raise NotChecked(f"cannot tell how well it must approximate {min(rewritten)[0]}")
+        found = self._explained(judge, source, output, found)
+        if varying and found.is_mismatch:
+            cause = f"it is wrong, unless it relies on what {min(varying)} computes"
+            raise NotChecked(cause, reason=Reason.UNEXPLAINED)
+        return found
 
-    def _explained(self, judge: Judge, source: Translation, mismatch: Judgement) -> Judgement:
+    def _explained(
+        self, judge: Judge, source: Translation, output: Translation, mismatch: Judgement
+    ) -> Judgement:
         """Tries again without the inputs on which the source has no single meaning."""
-        reading = Reading(starts_with_poison=source.findings.allocates)
-        if reading.starts_with_poison and not (again := self._again(judge, reading)).is_mismatch:
+        reading = Reading(starts_with_poison=True)
+        if source.findings.allocates and not (again := self._again(judge, reading)).is_mismatch:
             return again
+        reading = Reading(are_lent=True)
+        has_callees = any(op.name == "func.call" for op in self._function.op.walk())
+        may_lend = source.findings.allocates and has_callees
+        if may_lend and not self._again(judge, reading).is_mismatch:
+            raise NotChecked("it is right only if its callees keep no memref")
         reading = Reading(is_exact=source.findings.reorders_floats)
         if reading.is_exact and not (mismatch := self._again(judge, reading)).is_mismatch:
-            return _sampled(mismatch, "its sums are tried only where their order does not matter")
-        has_several = (
-            sum(isinstance(self._type(text), MemRefType) for text in self._function.signature[0])
-            > 1
-        )
-        is_affine = "affine" in self._options
-        if has_several and (is_affine or self._races(judge, reading)):
+            raise NotChecked("it is right on sums that are exact, and may only reorder the others")
+        memrefs = sum(isinstance(self._type(t), MemRefType) for t in self._function.signature[0])
+        if memrefs > 1 and ("affine" in self._options or self._races(judge, reading)):
             reading = reading._replace(are_apart=True)
             if not (mismatch := self._again(judge, reading)).is_mismatch:
-                cause = "it is right only if its memrefs do not overlap, which affine passes assume"
-                if is_affine and mismatch.verdict is Verdict.AGREES:
-                    return not_checked(Reason.UNMODELLED, cause)
-                return _sampled(mismatch, "its memrefs are tried only apart, since it would race")
+                if self._judged(judge, source, output).is_mismatch:
+                    raise NotChecked("it is right only if its memrefs do not overlap")
+                return _sampled(mismatch, "memrefs that overlap are tried in only one order")
         if self._races(judge, reading):
             return not_checked(Reason.NO_EVIDENCE, "it depends on the order of parallel iterations")
         return mismatch
@@ -151,10 +160,10 @@ class Cell:
 
     def _translated_output(self, reading: Reading) -> Translation:
         output = self._output.symbols[self._path]
-        if output.op.name != "func.func" or not output.has_body:
-            raise NotChecked(
-                f"cannot model {output.op.name}" if output.has_body else "it has lost its body"
-            )
+        if not output.has_body:
+            raise NotChecked("it has lost its body", reason=Reason.UNEXPLAINED)
+        if output.op.name != "func.func":
+            raise NotChecked(f"cannot model {output.op.name}")
         ours, theirs = self._function.signature, output.signature
         pairs = [pair for own, other in zip(ours, theirs) for pair in zip(own, other)]
         is_alike = list(map(len, ours)) == list(map(len, theirs))

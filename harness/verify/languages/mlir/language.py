@@ -69,7 +69,9 @@ class MLIR:
             old, new = (Side(modules.symbols(syntax.parse(t)), own) for t, own in zip(texts, lines))
             for path, symbol in old.symbols.items():
                 name = _name_in(file, symbol, taken)
-                is_rejected = command.verifies_diagnostics and not texts[1].strip()
+                is_rejected = command.verifies_diagnostics and not (
+                    texts[1].strip() or output.complaint
+                )
                 if symbol.has_body and not is_rejected:
                     cells[name] = Cell(name, path, (old, new), command, self._target)
         if source.complaint or command.verifies_diagnostics:

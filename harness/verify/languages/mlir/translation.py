@@ -11,12 +11,11 @@ from harness.files import encode
 from harness.ir.source import Source
 from harness.ir.symbols import Symbols
 from harness.verify.langref.modules import read
-from harness.verify.languages.mlir import constants
+from harness.verify.languages.mlir import attributes, constants, interface
 from harness.verify.languages.mlir.builder import Builder, Findings, Reading
 from harness.verify.languages.mlir.dialects import MEANINGS, func, vector
 from harness.verify.languages.mlir.emitter import Line
 from harness.verify.languages.mlir.modules import Path, Symbol, referred_to
-from harness.verify.languages.mlir.syntax import Operation
 from harness.verify.languages.mlir.types import (
     POINTER,
     MemRefType,
@@ -62,13 +61,18 @@ class Translation:
     def module(self) -> Symbols:
         return read(self.source)
 
+    @property
+    def symbols(self) -> list[Symbol]:
+        return [self._symbols[path] for path in self.reached]
+
     def _symbol(self, symbol: Symbol) -> str:
         if symbol.op.name == "memref.global":
             return _variable(symbol)
         if symbol.has_body:
             return self._function(symbol, _spelt(symbol.path), None)
         b, (arguments, results) = self._builder(symbol), symbol.signature
-        listed = ", ".join(map(str, b.part_types(arguments)))
+        lent = "captures(none)" * self._reading.are_lent
+        listed = ", ".join(f"{t} {lent * (t is POINTER)}" for t in b.part_types(arguments))
         result = func.result_type(b.part_types(results))
         return f"declare {result} @{_spelt(symbol.path)}({listed}) nounwind nofree"
 
@@ -93,7 +97,7 @@ class Translation:
         b, own = self._builder(symbol), symbol.signature
         arguments, results = seen_as or own
         if name == ROOT:
-            parameters, values = self._from_elsewhere(b, arguments, symbol.op)
+            parameters, values = self._from_elsewhere(b, arguments, symbol)
         else:
             parts = [(type_, b.name()) for type_ in b.part_types(arguments)]
             parameters = [f"{type_} {part}" for type_, part in parts]
@@ -110,7 +114,7 @@ class Translation:
         return "\n".join([f"define {linkage} {header} {{", *(line.text for line in lines), "}"])
 
     def _from_elsewhere(
-        self, b: Builder, texts: Sequence[str], function: Operation
+        self, b: Builder, texts: Sequence[str], function: Symbol
     ) -> tuple[list[str], list[Value]]:
         parameters, parts = list[str](), list[Operand]()
         for number, text in enumerate(texts):
@@ -120,7 +124,8 @@ class Translation:
                 if isinstance(type_, MemRefType) and scalar is POINTER:
                     # MLIR has no rule against storing the value that is there already.
                     promises += f" nonnull writable align {type_.item.element.size}"
-                    promises += " noalias" * self._reading.are_apart
+                    is_alone = (number, "llvm.noalias") in interface.promises(function)
+                    promises += " noalias" * (is_alone or self._reading.are_apart)
                 self.parameters.append((name := f"%a{len(parts)}", number, part))
                 parameters.append(f"{scalar} {promises} {name}")
                 parts.append(name)
@@ -154,8 +159,10 @@ def _variable(symbol: Symbol) -> str:
         raise NotChecked(f"cannot model a memref.global of the type {symbol.op['type']}")
     kind = "global" if symbol.op.get("constant") is None else "constant"
     head, whole = f"@{_spelt(symbol.path)} =", f"[{length} x {element}]"
-    align = f", align {max(element.size, 16)}"
+    natural = 1 << (element.size - 1).bit_length()
+    align = f", align {attributes.number(symbol.op.get('alignment') or str(natural))}"
     if not (initial := symbol.op.get("initial_value")):
         return f"{head} external {kind} {whole}{align}"
     listed = ", ".join(f"{element} {each}" for each in constants.operands(initial, element, length))
-    return f"{head} {kind} {whole} [{listed}]{align}"
+    linkage = "private unnamed_addr" * (symbol.is_private and kind == "constant")
+    return f"{head} {linkage} {kind} {whole} [{listed}]{align}"

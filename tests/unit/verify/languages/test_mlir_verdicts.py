@@ -52,7 +52,7 @@ CASES = {
     ),
     "an unknown function of another operand": (
         "(%x: f32, %y: f32) -> f32 {; %r = math.exp «%x|%y» : f32; return %r : f32",
-        "differs: the result is wrong",
+        "not checked: it is wrong, unless it relies on what math.exp computes",
     ),
     "an approximation": (
         "(%x: f32) -> f32 {; %r = «math.tanh|math.absf» %x : f32; return %r : f32",
@@ -62,7 +62,7 @@ CASES = {
         "(%v: vector<3xf32>) -> f32 {; %w = vector.shuffle %v, %v «[0, 1, 2]|[2, 1, 0]»"
         " : vector<3xf32>, vector<3xf32>; %r = vector.reduction <add>, %w : vector<3xf32> into f32"
         "; return %r : f32",
-        "agrees",
+        "not checked: it is right on sums that are exact",
     ),
     "another term of a sum": (
         "(%v: vector<3xf32>) -> f32 {; %w = vector.shuffle %v, %v «[0, 1, 2]|[2, 1, 1]»"
@@ -96,8 +96,44 @@ CASES = {
         "(line 2 of the output) is out of bounds",
     ),
     "a new alignment": (
-        f"(%m: {FOUR}) {{; %n = memref.assume_alignment %m, «4|64» : {FOUR}; return",
+        f"(%m: {FOUR}) {{; %n = memref.assume_alignment %m, «4|64» : {FOUR}"
+        f"; %v = affine.load %n[0] : {FOUR}; return",
         "differs: the output has undefined behaviour",
+    ),
+    "an alignment that nothing relies on": (
+        f"(%m: {FOUR}) {{; «|%n = memref.assume_alignment %m, 64 : {FOUR}»; return",
+        "agrees",
+    ),
+    "an alignment that is dropped": (
+        f"() -> {FOUR} {{; %m = memref.alloc() «{{alignment = 64}}|» : {FOUR}; return %m : {FOUR}",
+        "not checked: cannot tell whether a memref.alloc may have less alignment",
+    ),
+    "a sum that iterations share": (
+        f"(%m: {FOUR}) {{; «affine.for %i = 0 to 3|affine.parallel (%i) = (0) to (3)» {{"
+        f"; %v = affine.load %m[0] : {FOUR}; %w = arith.addi %v, %v : i32"
+        f"; affine.store %w, %m[0] : {FOUR}; }}; return",
+        "differs: the output has undefined behaviour: 'affine.store %w",
+    ),
+    "iterations that share nothing": (
+        f"(%m: {FOUR}, %x: i32) {{; affine.for %j = 0 to 2 {{"
+        "; «affine.for %i = 0 to 3|affine.parallel (%i) = (0) to (3)» {"
+        f"; affine.store %x, %m[%i] : {FOUR}; }}; }}; return",
+        "agrees",
+    ),
+    "the stack after its scope": (
+        f"(%x: i32) {{; «%m = memref.alloca() : {FOUR}|%m = memref.alloca_scope -> {FOUR} {{"
+        f"; %n = memref.alloca() : {FOUR}; memref.alloca_scope.return %n : {FOUR}; }}»"
+        f"; affine.store %x, %m[0] : {FOUR}; return",
+        "differs: the output has undefined behaviour",
+    ),
+    "a new promise": (
+        f"(%m: {FOUR} «|{{llvm.noalias}}») {{; return",
+        "not checked: cannot tell whether the new llvm.noalias of @f holds",
+    ),
+    "a narrower exponent": (
+        "(%x: f32, %n: i64) -> f32 {; «%r = math.fpowi %x, %n : f32, i64|"
+        "%t = arith.trunci %n : i64 to i32; %r = math.fpowi %x, %t : f32, i32»; return %r : f32",
+        "not checked: it is wrong",
     ),
     "new memory": (
         f"(%x: i32) -> {FOUR} {{; %m = memref.alloc() : {FOUR}; affine.store %x, %m[«1|2»] : {FOUR}"
@@ -184,3 +220,10 @@ def test_a_private_function_is_judged_through_its_callers_if_the_pass_knows_them
         %r = call @g(%c) : (i8) -> i8; return %r : i8; }"""
     assert [text[:6] for text in said(case, "--sccp").values()] == ["agrees"]
     assert [text[:6] for text in said(case, "--cse").values()] == ["differ", "agrees"]
+
+
+def test_a_private_function_is_counted_if_no_caller_can_stand_for_it(mlir_opt):
+    case = """func.func private @g(%x: i8) -> i8 {
+        %r = arith.«addi|muli» %x, %x : i8; return %r : i8; }
+        func.func @f(%x: i8) {; %r = call @g(%x) : (i8) -> i8; vector.print %r : i8; return; }"""
+    assert [text[:11] for text in said(case, "--inline").values()] == ["not checked"] * 2

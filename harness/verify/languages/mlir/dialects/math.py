@@ -55,7 +55,7 @@ def _classify(b: Builder, op: Operation, type_: Scalar, x: Operand) -> Operand:
 def _approximate(b: Builder, op: Operation, last: Scalar, *operands: Operand) -> Operand:
     types, own = [b.numeric(text).element for text in op.operand_types], flags(op)
     numbers = [constants.number_in(*pair) for pair in zip(operands, types)]
-    b.findings.approximate.add((op.name, None in numbers))
+    b.findings.approximate.add((op.name, str(types[0]), None in numbers))
     if None not in numbers:  # as a fold computes it
         return constants.of_number(_APPROXIMATE[short_name(op)](*numbers), types[0])
     word, key = integer(types[0].bits), zlib.crc32(op.name.encode())
@@ -71,7 +71,8 @@ def _approximate(b: Builder, op: Operation, last: Scalar, *operands: Operand) ->
 def _bits(b: Builder, type_: Scalar, operand: Operand, word: Scalar) -> Operand:
     """The same for every NaN."""
     if not type_.is_float:
-        return b.resized(operand, type_, word)
+        wide = b.emit(f"mul i64 {b.resized(operand, type_, integer(64))}, {_ODD}")
+        return b.resized(b.emit(f"lshr i64 {wide}, {64 - word.bits}"), integer(64), word)
     is_nan = b.emit(f"fcmp uno {type_} {operand}, {operand}")
     return b.select(is_nan, word, -1, b.emit(f"bitcast {type_} {operand} to {word}"))
 

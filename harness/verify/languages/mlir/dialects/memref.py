@@ -7,7 +7,7 @@ from functools import reduce
 
 from harness.verify.languages.mlir import attributes
 from harness.verify.languages.mlir.builder import Builder, Table
-from harness.verify.languages.mlir.dialects import scf
+from harness.verify.languages.mlir.dialects import races, scf
 from harness.verify.languages.mlir.emitter import Line
 from harness.verify.languages.mlir.syntax import Operation
 from harness.verify.languages.mlir.types import (
@@ -28,7 +28,6 @@ _ALLOCATORS = (
     "declare noalias nonnull ptr @_Znwm(i64)\ndeclare void @_ZdlPv(ptr)"  # they never fail
 )
 
-TABLE.means("alloca_scope")(scf.inline)
 TABLE.means("alloca_scope.return", "prefetch")(scf.ends_a_region)
 
 
@@ -74,6 +73,7 @@ def store(
     b: Builder, value: Elements, memory: MemRef, indices: Sequence[Operand], is_on: Operand = 1
 ) -> None:
     for element, at in zip(value.flat, _addresses(b, memory, indices, is_on)):
+        races.watch(b, at, is_on)
         b.effect(f"store {memory.item.element} {element}, ptr {at}, align 1")
 
 
@@ -100,9 +100,13 @@ def _allocate(b: Builder, op: Operation) -> list[Value]:
         raise NotChecked(f"cannot model {op.name} with a layout that is not constant")
     (memory,) = b.assembled(op.result_types, ["", *b.scalars(op)])
     assert isinstance(memory, MemRef)
-    size, align = extent(b, memory), attributes.number(op.get("alignment") or "16")
-    if op.name == "memref.alloca":
+    natural = 1 << (memory.item.element.size - 1).bit_length()
+    size, align = extent(b, memory), attributes.number(op.get("alignment") or str(natural))
+    if op.name == "memref.alloca" and not b.reading.are_lent:  # then the heap is as good
         base = b.emit(f"alloca i8, i64 {size}, align {align}")
+        if b.stack is not None:
+            b.effect(f"call void @llvm.lifetime.start(ptr {base})")
+            b.stack.append(base)
     else:
         b.findings.declarations.add(_ALLOCATORS)
         base = b.emit(f"call ptr @_Znwm(i64 {size})")
@@ -110,6 +114,22 @@ def _allocate(b: Builder, op: Operation) -> list[Value]:
     if b.reading.starts_with_poison:
         b.effect(f"call void @llvm.memset(ptr {base}, i8 poison, i64 {size}, i1 false)")
     return [memory._replace(base=base)]
+
+
+@TABLE.means("alloca_scope")
+def _scope(b: Builder, op: Operation) -> Sequence[Value]:
+    for child in op.regions[0][0].operations:
+        nested = (each for each in child.walk() if each is not child)
+        is_scope = child.name == op.name
+        if not is_scope and any(each.name == "memref.alloca" for each in nested):
+            raise NotChecked(f"cannot model a memref.alloca in {child.name} in {op.name}")
+    outer, own = b.stack, list[Operand]()
+    b.stack = own
+    results = scf.inline(b, op)
+    for base in own:
+        b.effect(f"call void @llvm.lifetime.end(ptr {base})")
+    b.stack = outer
+    return results
 
 
 @TABLE.means("dealloc")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from harness.verify.languages.mlir import attributes
 from harness.verify.languages.mlir.builder import Builder, Table
-from harness.verify.languages.mlir.dialects import reductions
+from harness.verify.languages.mlir.dialects import races, reductions
 from harness.verify.languages.mlir.syntax import Operation, Region
 from harness.verify.languages.mlir.types import Operand, Value, elements
 
@@ -111,10 +111,13 @@ def parallel(
     for low, high, step in bounds:
         keep_moderate(b, [low, high, step])
         b.require(b.is_below(0, step, "slt"), "has a step that is not positive")
+    start = races.tick(b)
 
     def nest(counters: list[Value], totals: list[Operand]) -> list[Operand]:
         if len(counters) == len(bounds):
+            b.iterations.append((start, races.tick(b)))
             last, terms = b.run(op.regions[0], counters)
+            b.iterations.pop()
             return b.parts(texts, combine(last, b.assembled(texts, totals), terms))
         return b.loop(
             b.index,

@@ -103,6 +103,8 @@ def _masked(b: Builder, op: Operation) -> list[Value]:
 @TABLE.means("gather", "scatter")
 def _scattered(b: Builder, op: Operation) -> list[Value]:
     memory, start, (steps, mask, value) = _start(b, op)
+    if not start:
+        raise NotChecked(f"cannot model {op.name} on a memref without dimensions")
     type_ = b.numeric(op.operand_types[-3]).element
     accesses = (
         (at, [*start[:-1], b.add(start[-1], b.resized(steps[at], type_, b.index))], mask[at])
@@ -114,8 +116,8 @@ def _scattered(b: Builder, op: Operation) -> list[Value]:
 @TABLE.means("expandload", "compressstore")
 def _packed(b: Builder, op: Operation) -> list[Value]:
     memory, start, (mask, value) = _start(b, op)
-    if mask.ndim != 1:
-        raise NotChecked(f"cannot model {op.name} with several dimensions")
+    if mask.ndim != 1 or not start:
+        raise NotChecked(f"cannot model {op.name} with several dimensions, or with none")
     accesses: list[Access] = []
     for number, is_on in enumerate(mask):
         accesses.append(((number,), start, is_on))

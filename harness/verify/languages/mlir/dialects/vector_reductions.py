@@ -22,7 +22,8 @@ def _reduce(b: Builder, op: Operation) -> list[Value]:
     (source, *initial), type_ = b.arrays(op), b.numeric(op.result_types[0]).element
     listed, kind, flags = op.get("reduction_dims"), _kind(op, type_), arith.flags(op)
     reduced = range(source.ndim) if listed is None else attributes.numbers(listed)
-    first = reductions.neutral(kind, type_) if b.mask is not None else None
+    is_masked = b.mask is not None and any(each != 1 for each in b.mask.flat)
+    first = reductions.neutral(kind, type_) if is_masked else None
     totals = initial[0].copy() if initial else elements(first)
     for index in np.ndindex(source.shape):
         kept = tuple(n for axis, n in enumerate(index) if axis not in reduced)

@@ -11,6 +11,7 @@ from harness.verify.languages.mlir.builder import Builder, Table
 from harness.verify.languages.mlir.dialects import memref
 from harness.verify.languages.mlir.syntax import Operation
 from harness.verify.languages.mlir.types import (
+    POINTER,
     MemRef,
     MemRefType,
     Operand,
@@ -54,11 +55,12 @@ def _cast(b: Builder, op: Operation) -> list[Value]:
 
 @TABLE.means("assume_alignment")
 def _aligned(b: Builder, op: Operation) -> list[Value]:
-    base, align = b.memref(op).base, attributes.number(op["alignment"])
-    if b.alignments.get(base, 1) < align:
-        bundle = f'"align"(ptr {base}, i64 {align})'
-        b.effect(f"call void @llvm.assume(i1 true) [{bundle}]", "is misaligned")
-    return b.values(op)[: len(op.results)]
+    memory, align = b.memref(op), attributes.number(op["alignment"])
+    if b.alignments.get(memory.base, 1) >= align:
+        return [memory]
+    excess = b.emit(f"and i64 {b.emit(f'ptrtoint ptr {memory.base} to i64')}, {align - 1}")
+    base = b.select(b.emit(f"icmp eq i64 {excess}, 0"), POINTER, memory.base, "poison")
+    return [memory._replace(base=base)]
 
 
 @TABLE.means("subview")
