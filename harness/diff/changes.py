@@ -83,12 +83,20 @@ def _run_twice(test: LitTest, sides: Sides) -> tuple[Transcript, Transcript, lis
             for c in flow.checks(script)
             if c.checker.site in checkers and not c.compiler
         ]
-    may_compile = script.compilers or any(run.may_hide_calls for run in script.lines)
+    may_compile = _compilers(script, bool(plugin)) or any(
+        run.may_hide_calls for run in script.lines
+    )
     if not (checkers or script.error or (compares_compilers and may_compile)):
         return None
     old = record(test, earlier, Plan(tools))
     new = record(test, script, Plan(test.tools.under(after)))
-    return old, new, sorted([*(new.script.compilers if compares_compilers else ()), *checkers])
+    compilers = _compilers(new.script, bool(plugin)) if compares_compilers else []
+    return old, new, sorted([*compilers, *checkers])
+
+
+def _compilers(script: Script, has_plugin: bool) -> list[int]:
+    """Another opt or llc cannot change what a tool of MLIR prints, but another plugin can."""
+    return [site for site in script.compilers if has_plugin or script.sites[site].name in COMPILERS]
 
 
 def _compare(found: Comparison, old: Transcript, new: Transcript, sites: Sequence[int]) -> None:

@@ -111,10 +111,10 @@ def test_only_the_function_that_does_not_assemble_differs(harness, llvm):
     assert harness("verify", "t.ll").stdout.count("differs: ") == 1
 
 
-def test_llvms_own_assembly_raises_no_alarm(harness, llvm):
+def test_llvms_own_assembly_raises_no_alarm(harness, llvm, qemu):
     runs = "".join(f"; RUN: {llvm}/llc -mtriple={triple} < %s\n" for triple in TRIPLES)
     write("t.ll", f"{runs}define i32 @f(i32 %a) {{\n  %r = add i32 %a, 3\n  ret i32 %r\n}}\n")
-    assert f"1 agree, 0 differ, {len(TRIPLES) - 1} not" in harness("verify", "t.ll").stdout
+    assert f"4 agree, 0 differ, {len(TRIPLES) - 4} not" in harness("verify", "t.ll").stdout
 
 
 @pytest.mark.parametrize("options", ["-S", "-disable-output"])
@@ -127,7 +127,7 @@ def test_what_a_pass_prints_beside_the_code_is_no_part_of_it(harness, llvm, opti
 @pytest.mark.parametrize(
     ("name", "text", "reason"),
     [
-        ("t.mlir", "func.func @sum() {\n  return\n}\n", "we do not judge MLIR"),
+        ("t.mlir", "func.func @sum() {\n  return\n}\n", "mlir-opt, or a tool that verify-as names"),
         ("t.c", "float sum(float, float);\n", "the compilers of .c files"),
     ],
 )
