@@ -22,6 +22,9 @@ MISCOMPILES, CRASHES = (
     {re.search(r"define .*@(\w+)", ir)[1]: ir for ir in re.findall("(?s)```llvm\n(.*?)```", part)}
     for part in PAGE.split("## Crashes")
 )
+IN_MLIR = {
+    re.search(r"@(\w+)", text)[1]: text for text in re.findall("(?s)```mlir\n(.*?)```", PAGE)
+}
 # The functions among the counted cases that show one of those.
 WRONG_IN_LLVM = r"mixlo_fptrunc\w*|denorm_snan_fmul_neg1_to_fneg|v_fneg_(\w+)_multi_use_\1_f16"
 
@@ -38,6 +41,12 @@ def test_documented_miscompile_is_found(harness, tmp_path, llvm, qemu, ir):
     assert theirs.returncode == 1
     ours = harness("verify", test)
     assert ours.returncode == 0 or re.search("cannot compile|unknown pass|triple", ours.stderr)
+
+
+@pytest.mark.parametrize("name", IN_MLIR)
+def test_documented_fault_of_mlir_is_found(harness, mlir_opt, name):
+    Path("fault.mlir").write_text(IN_MLIR[name])
+    assert f"differs: @{name} " in harness("verify", "fault.mlir").stdout
 
 
 @pytest.mark.parametrize("ir", CRASHES.values(), ids=CRASHES)
