@@ -14,7 +14,7 @@ _FACTORS = range(2, 9)
 
 @TABLE.means("llvm.vscale")
 def _vscale(state: State, inst: Inst) -> Scalars:
-    if not (vscale := state.layout.vscale):
+    if not (vscale := state.layout.vscale) or inst.type != inst.type.scalar:
         raise NotChecked("cannot model '{}'", inst.text)
     fits = vscale >> inst.type.bits == 0
     return [state.constant(vscale, inst.type.bits) if fits else state.poison(inst.type)]

@@ -1,7 +1,7 @@
 """Scalable vectors and `llvm.vp.*`, in IR against IR."""
 
 import pytest
-from verifying import AGREES, DIFFERS, SAMPLED, refines, side
+from verifying import AGREES, DIFFERS, NOT_CHECKED, SAMPLED, refines, side
 
 HEAD = "define VEC @f(VEC %a, VEC %b, MASK %m, i2 %short) {; %n = zext i2 %short to i32;"
 ENABLED = "(VEC %a, VEC %b, MASK %m, i32 %n)"
@@ -40,3 +40,8 @@ def test_at_two_lengths(source, output, verdict):
 def test_vscale_is_within_its_range(attribute, verdict):
     body = "%r = «call i32 @llvm.vscale()|add i32 4, 0»; ret i32 %r"
     assert judged(f"define i32 @f() {attribute} {{; {body}; }}").verdict.value == verdict
+
+
+def test_a_vector_of_vscale_has_no_meaning():
+    body = "%r = «call <2 x i8> @llvm.vscale()|freeze <2 x i8> poison»; ret <2 x i8> %r"
+    assert judged(f"define <2 x i8> @f() {{; {body}; }}").verdict.value == NOT_CHECKED
