@@ -24,6 +24,7 @@ from harness.dialects import dialect_of
 from harness.dialects.format import Format
 from harness.files import decode
 from harness.fuzz import plans, rounds
+from harness.runner import resident
 from harness.runner.discovery import discover
 from harness.runner.lit_adapter import Lit
 from harness.runner.parallel import in_parallel
@@ -137,6 +138,7 @@ def outcome(guard):
         namespace,
     )
     intact, function.__code__ = function.__code__, namespace[guard.function].__code__
+    resident.allow()
     try:
         return _without(guard, examined, kin)
     finally:

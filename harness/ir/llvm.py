@@ -26,6 +26,13 @@ Answer = TypeVar("Answer")
 _TRIPLE = re.compile(r'^[ \t]*target\s+triple\s*=\s*"([^"]*)"', re.M)
 _LAYOUT = re.compile(r'^[ \t]*target\s+datalayout\s*=\s*"[^"]*"', re.M)
 _PARSE_ERROR = re.compile(r"<string>:(\d+):(\d+): error: (.*)")
+_may_abort = not hasattr(os, "fork")
+
+
+def allow_aborts() -> None:
+    """For a process whose parent has another way to learn why it died. It saves a fork a module."""
+    global _may_abort
+    _may_abort = True
 
 
 def load(source: Source, triple: str = "", fallback_triple: str = "", layout: str = "") -> str:
@@ -163,7 +170,7 @@ def _ascii(text: str) -> str:
 
 def apart(work: Callable[[], Answer], source: Source) -> Answer:
     """Do `work` in a child process, because some malformed modules make LLVM abort."""
-    if not hasattr(os, "fork"):
+    if _may_abort:
         return work()
     reader, writer = os.pipe()
     child = os.fork()

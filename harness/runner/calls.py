@@ -12,7 +12,8 @@ from tempfile import NamedTemporaryFile
 
 from harness.files import decode
 from harness.ir.tokens import unquote
-from harness.runner.command import Command
+from harness.runner import resident
+from harness.runner.command import COMPILERS, Command
 from harness.runner.launcher import DEFAULT_TIMEOUT, Finished, Launcher
 from harness.runner.tools import is_ours
 
@@ -54,9 +55,12 @@ class Call:
     def _again(
         self, arguments: Sequence[str], stdin: bytes, timeout: float = DEFAULT_TIMEOUT
     ) -> Finished:
+        words = [*self.program, *arguments]
+        may_share = is_ours(words) and self.command.program in COMPILERS and not self.launcher.spawn
+        if may_share and (finished := resident.run(words, stdin, timeout)):
+            return finished
         cwd = self.launcher.cwd if os.path.isdir(self.launcher.cwd or "") else None
-        launcher = replace(self.launcher, cwd=cwd, timeout=timeout)
-        return launcher.run([*self.program, *arguments], stdin)
+        return replace(self.launcher, cwd=cwd, timeout=timeout).run(words, stdin)
 
 
 @dataclass(frozen=True)

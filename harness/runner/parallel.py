@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -14,10 +15,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from harness.errors import Error
-from harness.runner import lifetime
+from harness.runner import lifetime, resident
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _tasks: list[Callable[[], object]] = []  # in a worker
 
 
@@ -57,6 +59,9 @@ def _become_worker(folder: Path, work: Callable[[Item], object], items: Sequence
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)
     lifetime.sign_in(folder)
+    resident.allow()
+    gc.freeze()  # a collection would touch, and so copy, all of the parent's pages
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _with_progress(results: Iterator[Result], total: int, title: str) -> Iterator[Result]:

@@ -35,7 +35,7 @@ def start(words: Sequence[str], **options: Any) -> subprocess.Popen[Any]:
 
 
 def run_here(words: Sequence[str], stdin: bytes | None, merges: bool) -> tuple[int, bytes, bytes]:
-    """One of our tools, for a process that is about to end, and so need not be kept clean."""
+    """One of our tools, for a process that does nothing else, and so need not be kept clean."""
     from harness import cli
 
     name, *arguments = words[len(HARNESS) :]
@@ -56,6 +56,7 @@ def run_here(words: Sequence[str], stdin: bytes | None, merges: bool) -> tuple[i
         sys.stderr.flush()
         for number, descriptor in own.items():
             os.dup2(descriptor, number)
+            os.close(descriptor)
         output.seek(0)
         errors.seek(0)
         status = -signal.SIGABRT if status == cli.INTERNAL_ERROR else status
