@@ -12,12 +12,15 @@ import os
 import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-_PACKAGE = Path(__file__).parent
+from harness import sources
+from harness.sources import SourceFile
+
+_JUDGE = ("harness.verify.suite.modules", "harness.verify.suite.assembler")
 _LIBRARIES = ("bitwuzla", "numpy", "llvmlite", "lit")
 # Each of the 256 subfolders holds so many bytes, counted in the blocks of a disk.
 _SUBFOLDER_BYTES, _BLOCK = 1 << 20, 4096
@@ -28,11 +31,6 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
-def package_digest() -> str:
-    """Of all our code."""
-    return Cache()._with_code([_PACKAGE]).code
-
-
 @dataclass(frozen=True)
 class Cache:
     folder: Path | None = None  # without one, it keeps nothing
@@ -41,28 +39,21 @@ class Cache:
 
     @staticmethod
     def of_user() -> Cache:
-        """Outside any checkout, so that no commit can bring verdicts along."""
+        """For the judge's verdicts. Outside any checkout, so that no commit can bring any along."""
         usual = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "harness")
         folder = Path(os.environ.get("HARNESS_CACHE_DIR") or usual).absolute()
         versions = digest(sys.version_info[:2], *map(version, _LIBRARIES))
-        own = (path for path in _PACKAGE.iterdir() if path.name != "backend")
-        return Cache(folder, versions)._with_code(own)
+        return Cache(folder, versions).depending_on(*_JUDGE)
 
-    def with_backend(self, rules: Iterable[str]) -> Cache:
-        """For verdicts that take further calls of our compilers."""
-        named = replace(self, code=digest(self.code, sorted(rules)))
-        return named._with_code([_PACKAGE / "backend"]) if self.folder else self
+    def depending_on(self, *modules: str) -> Cache:
+        """For results that these modules decide as well, with all that they import."""
+        files = sources.needed_by(*modules) if self.folder else []
+        return replace(self, code=digest(self.code, sources.digest_of(files))).watching(files)
 
-    def _with_code(self, roots: Iterable[Path]) -> Cache:
-        paths = (path for root in sorted(roots) for path in (root, *sorted(root.rglob("*"))))
-        sources = [
-            path for path in paths if path.suffix in (".py", ".txt", ".ll") and path.is_file()
-        ]
-        files = tuple((str(path), path.stat().st_mtime_ns) for path in sources)
-        code = hashlib.sha256(self.code.encode())
-        for path in sources:
-            code.update(hashlib.sha256(path.read_bytes()).digest() + os.fsencode(path.name))
-        return replace(self, code=code.hexdigest(), files=self.files + files)
+    def watching(self, files: Iterable[SourceFile]) -> Cache:
+        """It keeps nothing more once one of these has changed."""
+        times = ((str(each.path), each.changed) for each in files)
+        return replace(self, files=tuple(dict.fromkeys((*self.files, *times))))
 
     def key(self, *parts: object) -> str:
         return digest(self.code, *parts) if self.folder else ""
@@ -88,6 +79,22 @@ class Cache:
                     _write(
                         self.folder / key[:2] / key[2:], _sealed(key, json.dumps(value).encode())
                     )
+
+
+@dataclass(frozen=True)
+class Notes(Cache):
+    """A cache in memory, for many small entries that are to be stored as one."""
+
+    earlier: Mapping[str, Any] = field(default_factory=dict)
+    used: dict[str, Any] = field(default_factory=dict)  # those that were read or written
+
+    def get(self, key: str) -> Any:
+        if key in self.earlier:
+            self.used.setdefault(key, self.earlier[key])
+        return self.used.get(key)
+
+    def put(self, entries: Mapping[str, Any]) -> None:
+        self.used.update((key, value) for key, value in entries.items() if key)
 
 
 def _sealed(key: str, value: bytes) -> bytes:

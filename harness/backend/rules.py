@@ -39,6 +39,7 @@ class Switchboard:
     disabled: frozenset[str] = frozenset()
     on_fire: Callable[[str, str], None] = lambda rule, function: None
     function: str = ""  # the one being compiled
+    tried: set[str] = field(default_factory=set)  # whether or not they fired
 
 
 @dataclass
@@ -71,8 +72,11 @@ class RuleSet(Generic[Subject, Context, Result]):
     ) -> Result | None:
         """The result of the first rule that fires. A rule that declines must change nothing."""
         for rule in self._by_op.get(op if op in self._by_op else ANY_OP, ()):
-            if rule.__name__ not in board.disabled and (result := rule(subject, context)):
-                board.on_fire(rule.__name__, board.function)
+            if (name := rule.__name__) in board.disabled:
+                continue
+            board.tried.add(name)
+            if result := rule(subject, context):
+                board.on_fire(name, board.function)
                 return result
         return None
 

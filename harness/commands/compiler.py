@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from harness.backend import all_rules
@@ -21,6 +22,7 @@ OPTIONS = [
     Option("mattr", "Switch subtarget features on and off", "+A,-B"),
     Option("disable-rule", "Switch rules off, by name or by a pattern such as fneg_*", "A,B"),
     Option("trace-rules", "Print each firing of a rule to standard error"),
+    Option("list-tried-rules", "At the end, print the rules that were tried to standard error"),
     Option("print-after", "Print each function to standard error after these passes", "PASS"),
 ]
 
@@ -47,7 +49,8 @@ def make_target(arguments: Arguments) -> Target:
     return target
 
 
-def make_observer(arguments: Arguments, passes: Sequence[str]) -> Observer:
+@contextmanager
+def observing(arguments: Arguments, passes: Sequence[str]) -> Iterator[Observer]:
     for name in arguments.items("print-after"):
         if name not in passes:
             raise unknown_name("pass", name, list(passes))
@@ -57,7 +60,11 @@ def make_observer(arguments: Arguments, passes: Sequence[str]) -> Observer:
         board.disabled = resolve(patterns)
     if arguments.flag("trace-rules"):
         board.on_fire = lambda rule, function: _log(f"rule {rule} fired in @{function}\n")
-    return Observer(board, frozenset(arguments.items("print-after")), _log)
+    try:
+        yield Observer(board, frozenset(arguments.items("print-after")), _log)
+    finally:
+        if arguments.flag("list-tried-rules"):
+            _log(f"rules tried: {' '.join(sorted(board.tried))}\n")
 
 
 def _log(text: str) -> None:

@@ -42,7 +42,7 @@ from harness.gate import render
 from harness.gate.identity import identity_of
 from harness.gate.merge import merged
 from harness.gate.report import Report, read_report
-from harness.gate.run import rule_stages, run_gate
+from harness.gate.run import Gate, rule_stages
 from harness.gate.stages import Demands
 from harness.messages import is_on_github, show
 from harness.options import Arguments, Option
@@ -85,12 +85,13 @@ def main(words: list[str]) -> int:
     arguments = read_arguments(__doc__, OPTIONS, words)
     wanted = [(path, write) for name, write in _WRITERS.items() for path in arguments.given[name]]
     paths = report_files([path for path, _ in wanted])
-    report = _merge(arguments) if is_merge else _run(arguments)
+    terminal = render.Terminal()
+    report = _merge(arguments) if is_merge else _run(arguments, terminal)
     for path, (_, write) in zip(paths, wanted):
         write_atomically(path, encode(write(report)))
     if is_on_github():
         show(render.github_annotations(report), is_command=True)
-    show(render.terminal(report))
+    show(terminal.ending(report))
     return report.status
 
 
@@ -111,7 +112,7 @@ def _merge(arguments: Arguments) -> Report:
     return merged(shards, arguments.flag("strict"))
 
 
-def _run(arguments: Arguments) -> Report:
+def _run(arguments: Arguments, terminal: render.Terminal) -> Report:
     shard = shard_from(arguments)
     settings = settings_from(arguments)
     lit = lit_from(arguments, Tools(overrides=programs_from(arguments)), settings)
@@ -136,9 +137,8 @@ def _run(arguments: Arguments) -> Report:
             if arguments.given[name]
         )
         identity = identity_of(found.tests, common_files(arguments, settings), options)
-    report = run_gate(
-        found, demands, baseline, rules, shard, cache_from(arguments), jobs_from(arguments)
-    )
+    gate = Gate(found, demands, baseline, rules, shard, cache_from(arguments), jobs_from(arguments))
+    report = gate.run(lambda so_far: show(terminal.news(so_far)))
     report.identity, report.only_failed = identity, arguments.flag("failed")
     _remember(found, report)
     if baseline and baseline.is_rewritten:

@@ -8,13 +8,15 @@ import re
 
 from harness.backend.amdgpu.pipeline import PASSES, compile_module
 from harness.backend.amdgpu.target.tuning import TUNING_SWITCHES, TUNING_VALUES
+from harness.backend.target import Observer, Target
 from harness.commands import compiler
 from harness.errors import Error
 from harness.files import encode
 from harness.ir import llvm
 from harness.ir.layout import AMDGPU
+from harness.ir.source import Source
 from harness.ir.symbols import Symbols
-from harness.options import Option, parse, with_response_files
+from harness.options import Arguments, Option, parse, with_response_files
 
 # LLVM's passes up to selection. Starting at any of them skips the simplification of the IR.
 _START_POINTS = (
@@ -65,14 +67,22 @@ def main(words: list[str]) -> int:
     target.invalidates_caches = not arguments.flag("amdgcn-skip-cache-invalidations")
     target.simplifies_ir = not arguments.value("start-before")
     target.code_object_version = int(arguments.value("amdhsa-code-object-version", "0"))
-    observer = compiler.make_observer(arguments, PASSES)
     for name in ("denormal-fp-math", "denormal-fp-math-f32"):
         if arguments.value(name):
             target.attributes[name] = arguments.value(name)
     if arguments.flag("enable-no-signed-zeros-fp-math"):
         target.attributes["no-signed-zeros-fp-math"] = "true"
-    source = compiler.read_source(arguments)
+    with compiler.observing(arguments, PASSES) as observer:
+        source = compiler.read_source(arguments)
+        text = _compiled(source, target, observer, arguments)
 
+    from_stdin = arguments.positional in ([], ["-"])
+    default = "-" if from_stdin else re.sub(r"\.(ll|bc)$", "", source.name) + ".s"
+    compiler.write_output(arguments.value("o", default), encode(text))
+    return 0
+
+
+def _compiled(source: Source, target: Target, observer: Observer, arguments: Arguments) -> str:
     ir = llvm.load(source, arguments.value("mtriple"), fallback_triple="amdgcn")
     module = Symbols(ir, source, AMDGPU)
     target.triple = module.triple
@@ -80,9 +90,4 @@ def main(words: list[str]) -> int:
         target.triple = "amdgcn" + re.sub("^[^-]*", "", target.triple)
     if not target.is_amdgpu:
         raise Error(f"cannot compile for '{target.triple}'; the only architecture is amdgcn")
-    text = compile_module(module, source, target, observer, arguments.flag("verify-machineinstrs"))
-
-    from_stdin = arguments.positional in ([], ["-"])
-    default = "-" if from_stdin else re.sub(r"\.(ll|bc)$", "", source.name) + ".s"
-    compiler.write_output(arguments.value("o", default), encode(text))
-    return 0
+    return compile_module(module, source, target, observer, arguments.flag("verify-machineinstrs"))

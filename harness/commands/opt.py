@@ -33,15 +33,14 @@ def main(words: list[str]) -> int:
         if name not in PASSES:
             raise unknown_name("pass", name, PASSES)
     target = compiler.make_target(arguments)
-    observer = compiler.make_observer(arguments, ["instcombine"])
-    source = compiler.read_source(arguments)
-
-    text = original = llvm.load(source, arguments.value("mtriple"))
-    if "instcombine" in passes:
-        module = read_module(text, source)
-        target.triple = module.triple
-        if run_instcombine(module, text, target, observer):
-            text = llvm.reprint(write_module(module), source.name)
+    with compiler.observing(arguments, ["instcombine"]) as observer:
+        source = compiler.read_source(arguments)
+        text = original = llvm.load(source, arguments.value("mtriple"))
+        if "instcombine" in passes:
+            module = read_module(text, source)
+            target.triple = module.triple
+            if run_instcombine(module, text, target, observer):
+                text = llvm.reprint(write_module(module), source.name)
     if target.cpu or target.features:
         features = ",".join(f if f[0] in "+-" else f"+{f}" for f in target.features)
         functions = function_names(original)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import compress
@@ -81,6 +81,7 @@ class Bench:
     inputs: int = DEFAULT_COUNT
     cache: Cache = field(default_factory=Cache)  # for the verdicts
     spellings: Sequence[Spelling] = ()  # of its RUN line
+    on_call: Callable[[CompilerCall], None] | None = None  # hears of each compilation
 
     @property
     def parts(self) -> Parts:
@@ -117,7 +118,10 @@ class Bench:
                 yield Result(text, fate, described(judgement), call, name, judgement)
 
     def _call(self, named: Mapping[str, str]) -> CompilerCall:
-        return self.call.again((), encode(self.parts.around(named.values())), self.timeout)
+        call = self.call.again((), encode(self.parts.around(named.values())), self.timeout)
+        if self.on_call:
+            self.on_call(call)
+        return call
 
     def _compiled(
         self, named: Mapping[str, str], call: CompilerCall | None = None

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-from harness import git
-from harness.cache import digest, package_digest
+from harness import git, sources
+from harness.cache import digest
 from harness.gate.report import Identity
 from harness.runner.lit_adapter import LitTest
 from harness.runner.touched import reads
@@ -24,7 +24,8 @@ def identity_of(
     roots = sorted({test.source_root.resolve() for test in tests})
     files = [(test.name, sorted(map(content, _kept(each.sources)))) for test, each in own]
     repositories = sorted({git.state_of(root) for root in roots})
-    tree = digest(files, sorted(map(_content, common)), repositories, package_digest())
+    package = sources.digest_of(sources.below(sources.PACKAGE))
+    tree = digest(files, sorted(map(_content, common)), repositories, package)
     programs = sorted({path for _, each in own for path in each.programs})
     by_name = {
         path.name: [content(p) for p in programs if p.name == path.name] for path in programs
@@ -37,9 +38,9 @@ def identity_of(
     )
 
 
-def _kept(sources: Iterable[Path]) -> list[Path]:
+def _kept(paths: Iterable[Path]) -> list[Path]:
     """A build generates the site's configuration, with the paths of its own checkout."""
-    return [path for path in sources if not path.name.startswith("lit.site.cfg")]
+    return [path for path in paths if not path.name.startswith("lit.site.cfg")]
 
 
 def _content(path: Path) -> str:

@@ -20,20 +20,36 @@ _LEFT_OUT = "left out by the settings"
 _DIFFS = ("mismatch", "stale")
 
 
-def terminal(report: Report) -> str:
-    problems, lines = _grouped(report.problems), _overview(report)
-    lines += [""] if lines else []
-    for problem in _detailed(problems):
-        lines.append(f"{problem.place}: error: {problem.message} [{problem.name}]")
-        lines += (f"  | {line}" for line in _excerpt(problem))
-        lines += [*(f"  {line}" for line in _command(problem)), ""]
-    lines += (f"{line}\n" for line in _omitted(len(problems) - _SHOWN_PROBLEMS))
-    for stage, outcome, time in _stages(report):
-        lines.append(f"{stage:9}{outcome}  ({time})" if time else f"{stage:9}{outcome}")
-        if stage == "verify":
-            lines += (f"{'':11}{reason}" for reason in commonest(report.reasons))
-    ending = [*_tests_left_out(report), *_excused(report), *_next_step(report), _verdict(report)]
-    return printable("\n".join([*lines, *ending, ""]))
+class Terminal:
+    """Shows each stage's problems as it ends, and then the summary."""
+
+    def __init__(self) -> None:
+        self._told: set[Problem] = set()
+        self._omitted = 0
+
+    def news(self, report: Report) -> str:
+        """The report may be unfinished, so it is too early to say that nothing was checked."""
+        return self._new([each for each in report.problems if each.stage != "gate"])
+
+    def ending(self, report: Report) -> str:
+        rest, lines = self._new(report.problems), _overview(report)
+        lines = [*(f"{line}\n" for line in _omitted(self._omitted)), *lines, *[""] * bool(lines)]
+        for stage, outcome, time in _stages(report):
+            lines.append(f"{stage:9}{outcome}  ({time})" if time else f"{stage:9}{outcome}")
+            if stage == "verify":
+                lines += (f"{'':11}{reason}" for reason in commonest(report.reasons))
+        lines += [*_tests_left_out(report), *_excused(report), *_next_step(report)]
+        return rest + printable("\n".join([*lines, _verdict(report), ""]))
+
+    def _new(self, problems: list[Problem]) -> str:
+        new, lines = _grouped([each for each in problems if each not in self._told]), []
+        self._told.update(problems)
+        self._omitted += max(len(new) - _SHOWN_PROBLEMS, 0)
+        for problem in _detailed(new):
+            lines.append(f"{problem.place}: error: {problem.message} [{problem.name}]")
+            lines += (f"  | {line}" for line in _excerpt(problem))
+            lines += [*(f"  {line}" for line in _command(problem)), ""]
+        return printable("".join(f"{line}\n" for line in lines))
 
 
 def markdown(report: Report) -> str:

@@ -20,6 +20,8 @@ from harness.runner.tools import is_ours
 INDIRECT = -1  # the site of a call that no RUN line shows, such as one from a script
 TRACE_RULES = "--trace-rules"
 FIRING = re.compile(rb"^rule (\w+) fired in @(.*)\n", re.MULTILINE)
+_LIST_TRIED = "--list-tried-rules"
+_TRIED = re.compile(rb"^rules tried: (.*)\n", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ class CompilerCall(Call):
     has_remarks: bool = False  # it prints more than its code, which must therefore go to a file
     # If they were traced: the rules that fired in each function, in the order of first firing.
     fired: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    tried: Sequence[str] | None = None  # the rules that were, if we know
     named_tools: Mapping[str, str] = field(default_factory=dict)  # for running its output
 
     @property
@@ -96,12 +99,13 @@ class CompilerCall(Call):
             *(f"--disable-rule={r}" for r in without),
         ]
         if self.is_ours:
-            arguments.append(TRACE_RULES)
+            arguments += TRACE_RULES, _LIST_TRIED
         if self.has_remarks:
             (status, _, stderr), stdout = self._into_a_file(arguments, source or b"", timeout)
         else:
             status, stdout, stderr = self._again(arguments, source or b"", timeout)
-        output, complaint = (None, FIRING.sub(b"", stderr)) if status else (stdout, b"")
+        messages, tried = _TRIED.sub(b"", FIRING.sub(b"", stderr)), _TRIED.findall(stderr)
+        output, complaint = (None, messages) if status else (stdout, b"")
         return replace(
             self,
             status=status,
@@ -109,6 +113,7 @@ class CompilerCall(Call):
             input=source,
             output=output,
             fired=firings(stderr),
+            tried=decode(b" ".join(tried)).split() if tried else None,
         )
 
     def messages(self, options: Sequence[str]) -> bytes:
