@@ -13,7 +13,7 @@ PACKAGE = Path(__file__).parent
 _DATA = (".txt", ".ll")
 _IMPORT = re.compile(rb"from (harness[\w.]*) import (\([^)]*\)|.*)")
 # They only put results into words, and no result that is kept has those words.
-_WORDING = {"harness.messages", "harness.verify.reports"}
+_WORDING = {"harness.gate.report", "harness.messages", "harness.verify.reports"}
 
 
 class SourceFile(NamedTuple):

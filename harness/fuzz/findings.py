@@ -37,6 +37,7 @@ class Finding:
     command: str  # of its RUN line
     counterexample: str
     module: str
+    sought_for: str = ""  # the rule whose neighbour it was
 
     @property
     def name(self) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, cycle
 from pathlib import Path
@@ -142,43 +142,69 @@ def for_all(sources: Sequence[Source], seed: int, total: int | None) -> Iterator
             )
 
 
-def for_the_gate(sources: Sequence[Source], rule: str) -> Iterator[Round]:
-    """What `harness fuzz --rule` starts with."""
-    return limited(for_rule(sources, rule, 0), RULE_BUDGET)
+class _Cell(NamedTuple):
+    source: Source
+    name: str
+
+    @property
+    def outline(self) -> Outline:
+        return self.source.functions[self.name]
+
+    def round(self, shares: Mapping[str, int], seed: int, turn: int) -> Round:
+        source, most = self.source, max(shares.values())
+        own_seed = f"{seed} {turn} {source.identity} {self.name}"
+        own = [self.name], most, own_seed, shares, self.outline.digest
+        return Round(source.bench, source.place, *own)
+
+
+def for_the_gate(sources: Sequence[Source], rules: Iterable[str]) -> list[Round]:
+    """What `harness fuzz --rule` starts with for each. Rules that vary one cell share a round."""
+    cells, shares = _shuffled(sources, 0), defaultdict[int, dict[str, int]](dict)
+    for rule in rules:
+        dozen = _ranked(cells, rule)[:_DOZEN]
+        for number in dozen:
+            shares[number][rule] = -(-RULE_BUDGET // len(dozen))
+    rounds = [cells[number].round(own, 0, 0) for number, own in sorted(shares.items())]
+    return sorted(rounds, key=lambda each: -each.count)  # so that no core is left with a long one
 
 
 def for_rule(sources: Sequence[Source], rule: str, seed: int) -> Iterator[Round]:
-    """The functions in which it fires. Each budget of neighbours goes to the next dozen.
-
-    The smallest come first, because there a change is likeliest to meet the rule. But one of each
-    kind comes before a second of any, and each function under one RUN line before any under two.
-    """
-    shuffled = sorted(sources, key=lambda each: digest(rule, seed, each.identity))
-    firing = [
-        (number, name, outline)
-        for number, source in enumerate(shuffled)
-        for name, outline in source.functions.items()
-        if rule in source.bench.call.fired.get(name, ())
-    ]
-    functions, kinds, ranked = Counter[tuple[Path, str]](), Counter[tuple[int, str]](), []
-    for number, name, outline in sorted(firing, key=lambda each: each[2].size):
-        functions[shuffled[number].path, name] += 1
-        repeat = functions[shuffled[number].path, name]
-        kinds[repeat, outline.kind] += 1
-        ranked.append(((repeat, kinds[repeat, outline.kind]), number, name))
-    ranked.sort(key=lambda each: each[0])
+    """The functions in which it fires. Each budget of neighbours goes to the next dozen."""
+    cells = _shuffled(sources, seed)
+    ranked = _ranked(cells, rule)
     for turn in count() if ranked else ():
         start = turn % -(-len(ranked) // _DOZEN) * _DOZEN
         dozen = ranked[start : start + _DOZEN]
-        groups = defaultdict[int, list[str]](list)
-        for _, number, name in dozen:
-            groups[number].append(name)
-        for number, names in groups.items():
-            source = shuffled[number]
-            share = -(-RULE_BUDGET * len(names) // len(dozen))
-            digests = [source.functions[name].digest for name in names]
-            own_seed = f"{rule} {seed} {turn} {source.identity}"
-            yield Round(source.bench, source.place, names, share, own_seed, rule, digests)
+        share = -(-RULE_BUDGET // len(dozen))
+        yield from (cells[number].round({rule: share}, seed, turn) for number in dozen)
+
+
+def _shuffled(sources: Sequence[Source], seed: int) -> list[_Cell]:
+    """The smallest first, because there a change is likeliest to meet the rule."""
+    keyed = [
+        ((outline.size, digest(seed, identity, name)), _Cell(source, name))
+        for source in sources
+        for identity in [source.identity]
+        for name, outline in source.functions.items()
+    ]
+    return [cell for _, cell in sorted(keyed, key=lambda each: each[0])]
+
+
+def _ranked(cells: Sequence[_Cell], rule: str) -> list[int]:
+    """The places of those in which it fires.
+
+    One of each kind comes before a second of any, and each function under one RUN line before any
+    under two.
+    """
+    functions, kinds = Counter[tuple[Path, str]](), Counter[tuple[int, str]]()
+    ranks = {}
+    for number, cell in enumerate(cells):
+        if rule in cell.source.bench.call.fired.get(cell.name, ()):
+            functions[cell.source.path, cell.name] += 1
+            repeat = functions[cell.source.path, cell.name]
+            kinds[repeat, cell.outline.kind] += 1
+            ranks[number] = repeat, kinds[repeat, cell.outline.kind]
+    return sorted(ranks, key=ranks.__getitem__)
 
 
 def at_random(tools: Tools, rules: Sequence[str], seed: int, timeout: float) -> Iterator[Round]:

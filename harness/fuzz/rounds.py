@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
@@ -22,7 +22,7 @@ from harness.verify.reports import kind_of
 from harness.verify.verdicts import Why
 
 # Our compilers start in a moment, and a function that they refuse costs the module a second try.
-_BATCH, _OUR_BATCH = 64, 24
+_BATCH, _OUR_BATCH = 64, 12
 _INPUTS = 256  # more neighbours find more than more inputs do
 _MOST_DRAWS = 4  # for each neighbour, before we take it that the function has no more
 
@@ -34,8 +34,9 @@ class Round:
     functions: Sequence[str]
     count: int
     seed: str
-    rule: str = ""  # only the neighbours in which it fires are judged
-    digests: Sequence[str] = ()  # of the functions
+    # If it is for some rules: how many of the neighbours are for each. It must fire in those.
+    shares: Mapping[str, int] = field(default_factory=dict)
+    digest: str = ""  # of its function, if it has only one
     known: Sequence[Finding] = ()
     deadline: float | None = None
 
@@ -46,6 +47,7 @@ class Tally:
     reasons: Counter[str] = field(default_factory=Counter)  # why some were not judged
     findings: list[Finding] = field(default_factory=list)
     reached: set[tuple[str, str]] = field(default_factory=set)  # the cells that were varied
+    tested: set[str] = field(default_factory=set)  # those of its rules that fired in a judged one
 
     @property
     def compiled(self) -> int:
@@ -60,6 +62,7 @@ class Tally:
         self.fates += other.fates
         self.reasons += other.reasons
         self.reached |= other.reached
+        self.tested |= other.tested
         known = {each.signature for each in self.findings}
         new = list({f.signature: f for f in other.findings if f.signature not in known}.values())
         self.findings += new
@@ -88,14 +91,24 @@ def _tally(round_: Round, tried: Iterator[tuple[Bench, Result, str]]) -> Tally:
         tally.fates[result.fate] += 1
         if round_.place:
             tally.reached.add((round_.place, origin))
+        if result.fate in (Fate.AGREES, Fate.DIFFERS):
+            tally.tested |= round_.shares.keys() & result.fired
         if result.fate in (Fate.NOT_CHECKED, Fate.REFUSED):
             tally.reasons[_reason(result)] += 1
         if result.fate.is_fault and not _is_known(bench, result, [*round_.known, *tally.findings]):
             where = f"@{origin} under {round_.place}" if round_.place else "a random program"
-            tally.findings.append(findings.finding(bench, result, where))
+            found = findings.finding(bench, result, where)
+            tally.findings.append(replace(found, sought_for=_sought_for(round_, result)))
         if _is_over(round_):
             break
     return tally
+
+
+def _sought_for(round_: Round, fault: Result) -> str:
+    """A rule whose own search comes to this fault too."""
+    fired = fault.fired if fault.judgement else round_.shares  # only the judge asks what has fired
+    rules = [rule for rule in round_.shares if rule in fired]
+    return max(rules, key=round_.shares.__getitem__, default="")
 
 
 def _is_over(round_: Round) -> bool:
@@ -123,24 +136,30 @@ def _is_known(bench: Bench, fault: Result, known: Iterable[Finding]) -> bool:
 
 
 def _neighbours(round_: Round, chance: Random) -> Iterator[tuple[Bench, Result, str]]:
-    """Those in which the rule still fires are varied further."""
+    """Those in which all the rules still fire are varied further.
+
+    So the neighbours do not depend on which rules they are for, and a longer round has them too.
+    """
     bench, parts = replace(round_.bench, inputs=_INPUTS), round_.bench.parts
     seeds = [(parts.function(n), n) for n in round_.functions]
-    offspring, seen, left = list[tuple[str, str]](), {text for text, _ in seeds}, round_.count
-    while left > 0:
-        size, batch = min(left, _OUR_BATCH if bench.call.is_ours else _BATCH), dict[str, str]()
-        for draw in range(left, left + size * _MOST_DRAWS):
+    offspring, seen = list[tuple[str, str]](), {text for text, _ in seeds}
+    size = _OUR_BATCH if bench.call.is_ours else _BATCH
+    for start in range(0, round_.count, size):
+        batch = dict[str, str]()
+        for draw in range(start, start + size * _MOST_DRAWS):
             is_further = offspring and chance.random() < 0.25
             text, origin = chance.choice(offspring) if is_further else seeds[draw % len(seeds)]
             if (new := neighbour(text, parts, bench.call, chance)) not in seen:
                 seen.add(new)
                 batch[new] = origin
-            if len(batch) == size:
+            if len(batch) == min(size, round_.count - start):
                 break
-        left -= size
-        for (text, origin), result in zip(batch.items(), bench.results(list(batch), round_.rule)):
-            wanted = {round_.rule} if round_.rule else set(bench.call.fired.get(origin, ()))
-            if result.fate is Fate.AGREES and wanted <= set(result.fired):
+        places = range(start, start + len(batch))
+        rules = [{rule for rule, share in round_.shares.items() if n < share} for n in places]
+        for (text, origin), result in zip(batch.items(), bench.results(list(batch), rules)):
+            if result.fate is Fate.AGREES and {*bench.call.fired.get(origin, ())} <= {
+                *result.fired
+            }:
                 offspring.append((text, origin))
             yield bench, result, origin
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import compress
@@ -88,15 +88,21 @@ class Bench:
         triple, layout = (self.call.options.option(n) or "" for n in ("mtriple", "data-layout"))
         return parts_of(self.call.input or b"", triple, layout)
 
-    def results(self, functions: Sequence[str], rule: str = "") -> Iterator[Result]:
-        """In their order, each judged when it is asked for. With a rule, only where that fires."""
-        return self._results({f"{STEM}{n}": text for n, text in enumerate(functions)}, rule)
+    def results(self, functions: Sequence[str], rules: Sequence[Set[str]] = ()) -> Iterator[Result]:
+        """In their order, each judged when it is asked for.
+
+        If there are `rules` for each function, it is judged only if one of them fires in it.
+        """
+        names = [f"{STEM}{number}" for number in range(len(functions))]
+        return self._results(dict(zip(names, functions)), dict(zip(names, rules)))
 
     def alone(self, function: str, name: str) -> Result:
         """The name matters: it decides which inputs are drawn."""
-        return next(self._results({name: function}, ""))
+        return next(self._results({name: function}, {}))
 
-    def _results(self, functions: Mapping[str, str], rule: str) -> Iterator[Result]:
+    def _results(
+        self, functions: Mapping[str, str], rules: Mapping[str, Set[str]]
+    ) -> Iterator[Result]:
         named = {name: renamed(text, name) for name, text in functions.items()}
         # Nearly all are valid, and ours is sure to say if one is not, so it may try them first.
         first = self._call(named) if named and self.call.is_ours else None
@@ -110,7 +116,7 @@ class Bench:
                 yield Result(text, Fate.INVALID)
             elif call.status:
                 yield Result(text, _failure(call), decode(call.complaint).strip(), call, name)
-            elif rule and rule not in call.fired.get(name, ()):
+            elif rules.get(name) and rules[name].isdisjoint(call.fired.get(name, ())):
                 yield Result(text, Fate.UNFIRED, "", call, name)
             else:
                 judgement = _judged(call, name, self)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import shlex
 import time
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -24,9 +23,10 @@ from harness.runner.parallel import in_parallel
 from harness.verify.suite.subjects import Subject
 
 
-class _Played(NamedTuple):
+class Played(NamedTuple):
     made: int  # neighbours
     judged: int
+    tested: Sequence[str]  # rules
     findings: Sequence[Finding] = ()
     is_cached: bool = False
 
@@ -34,29 +34,51 @@ class _Played(NamedTuple):
 def try_rules(
     subjects: Sequence[Subject],
     rules: Sequence[str],
+    shard: tuple[int, int],
     arguments: Sequence[str],
     ledger: Ledger,
     jobs: int,
 ) -> Fuzzing:
     """With `arguments`, `harness fuzz` finds the same tests."""
-    start, ledger = time.perf_counter(), ledger.depending_on(plans.__name__)
+
+    def play_all(some: Sequence[Round]) -> list[Played]:
+        return list(in_parallel(partial(played, ledger=ledger), some, "Trying neighbours", jobs))
+
+    start, ledger = time.perf_counter(), ledger.depending_on(__name__)
     read = partial(_source, cache=ledger.cache)
     sources = list(filter(None, in_parallel(read, subjects, "Reading tests", jobs)))
-    rounds = [each for rule in rules for each in plans.for_the_gate(sources, rule)]
-    played = list(in_parallel(partial(_play, ledger=ledger), rounds, "Trying neighbours", jobs))
-    tally, judged, problems = Tally(), Counter[str](), list[Problem]()
-    for round_, own in zip(rounds, played, strict=True):
-        judged[round_.rule] += own.judged
-        command, new = _command(round_.rule, arguments), tally.add(Tally(findings=[*own.findings]))
-        problems += (_problem(each, round_.place, command) for each in new)
-    for rule in (rule for rule in rules if not judged[rule]):
+    rounds, share = plans.for_the_gate(sources, rules), slice(shard[0] - 1, None, shard[1])
+    results, tally, problems = play_all(rounds[share]), Tally(), list[Problem]()
+    for round_, own in zip(rounds[share], results, strict=True):
+        new = tally.add(Tally(findings=[*own.findings]))
+        problems += (_problem(each, round_.place, arguments) for each in new)
+    # Each rule has one shard that answers for it, and that looks at the others' rounds if it must.
+    untested = {*rules[share]}.difference(*(own.tested for own in results))
+    del rounds[share]
+    elsewhere = play_all([each for each in rounds if untested & each.shares.keys()])
+    for rule in sorted(untested.difference(*(own.tested for own in elsewhere))):
         message = f"no neighbour that fires the rule {rule} was judged, so its guards are untested"
-        problems.append(
-            Problem("fuzz", "rule-not-fuzzed", message, command=_command(rule, arguments))
-        )
-    seconds = round(time.perf_counter() - start, 3)
-    made, cached = sum(own.made for own in played), sum(own.made * own.is_cached for own in played)
-    return Fuzzing(made, judged.total(), problems, seconds, cached)
+        command = _command(rule, arguments)
+        problems.append(Problem("fuzz", "rule-not-fuzzed", message, command=command))
+    made, judged = sum(own.made for own in results), sum(own.judged for own in results)
+    cached = sum(own.made for own in results if own.is_cached)
+    return Fuzzing(made, judged, problems, round(time.perf_counter() - start, 3), cached)
+
+
+def played(round_: Round, ledger: Ledger) -> Played:
+    """A round whose output has changed is played again, but only the changed code is judged."""
+    cache, options = ledger.cache, round_.bench.call.options.words
+    fired = round_.bench.call.fired.get(round_.functions[0])
+    key = cache.key("round", options, round_.digest, round_.seed, round_.shares, fired)
+    counts, verdicts = kept.result if (kept := ledger.get(key)) else ((), {})
+    if kept and ledger.still_holds(key, kept):
+        return Played(*counts)._replace(is_cached=True)
+    notes, calls = Notes(cache.folder, cache.code, earlier=verdicts), list[CompilerCall]()
+    tally = play(replace(round_, bench=replace(round_.bench, cache=notes, on_call=calls.append)))
+    result = Played(tally.fates.total(), tally.judged, sorted(tally.tested), tally.findings)
+    if not result.findings:
+        ledger.put(key, (result, notes.used), [Compilation(call) for call in calls])
+    return result
 
 
 def _command(rule: str, arguments: Sequence[str]) -> str:
@@ -69,23 +91,8 @@ def _source(subject: Subject, cache: Cache) -> plans.Source | None:
     return None
 
 
-def _play(round_: Round, ledger: Ledger) -> _Played:
-    """A round whose output has changed is played again, but only the changed code is judged."""
-    cache, options = ledger.cache, round_.bench.call.options.words
-    key = cache.key("neighbours", options, round_.digests, round_.count, round_.seed, round_.rule)
-    kept = ledger.get(key)
-    made, judged, verdicts = kept.result if kept else (0, 0, {})
-    if kept and ledger.still_holds(key, kept):
-        return _Played(made, judged, is_cached=True)
-    notes, calls = Notes(cache.folder, cache.code, earlier=verdicts), list[CompilerCall]()
-    tally = play(replace(round_, bench=replace(round_.bench, cache=notes, on_call=calls.append)))
-    if not tally.findings:
-        result = tally.fates.total(), tally.judged, notes.used
-        ledger.put(key, result, [Compilation(call) for call in calls])
-    return _Played(tally.fates.total(), tally.judged, tally.findings)
-
-
-def _problem(finding: Finding, place: str, command: str) -> Problem:
+def _problem(finding: Finding, place: str, arguments: Sequence[str]) -> Problem:
+    command = _command(finding.sought_for, arguments)
     path, _, line = place.rpartition(":")
     message = (
         f"a neighbour of {finding.origin.partition(' under ')[0]} shows a {finding.fate.value}"

@@ -114,12 +114,11 @@ class Gate:
         return calls
 
     def _fuzz(self, checked: list[Checked], report: Report, ledger: Ledger) -> Fuzzing:
-        (index, count), subjects = self.shard, self._all_subjects(checked)
-        own = sorted(self.rules.rules)[index - 1 :: count]
+        subjects, rules = self._all_subjects(checked), sorted(self.rules.rules)
         if report.coverage:  # which has the finding for a rule that never fires
             fired = (s.call.fired.values() for s in subjects if s.call)
-            own = sorted({rule for each in fired for names in each for rule in names} & {*own})
-        return try_rules(subjects, own, self._arguments, ledger, self.jobs)
+            rules = sorted({rule for each in fired for names in each for rule in names} & {*rules})
+        return try_rules(subjects, rules, self.shard, self._arguments, ledger, self.jobs)
 
     def _all_subjects(self, checked: list[Checked]) -> list[cells.Subject]:
         """With those of the other shards, so that a rule meets the same neighbours in any."""
