@@ -3,9 +3,10 @@
 usage: python benchmarks/speed.py SHARED [PATTERN...]
 
 SHARED has the outside tests, as for .ci/run. The patterns choose rows by their text. Run it with
-the Python of an installed package, in a clone that has the first release, with LLVM 22 installed.
+the Python of an installed package, with LLVM 22 installed.
 """
 
+import ast
 import compileall
 import os
 import re
@@ -17,13 +18,16 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+import harness
+from harness.backend import all_rules
+
 ROOT, SCRIPTS = Path(__file__).resolve().parents[1], Path(sys.executable).parent
 HARNESS, LIT, FILECHECK = (SCRIPTS / name for name in ("harness", "lit", "harness-filecheck"))
-FIRST_RELEASE = "5399b62"
 EDITED = "tests/CodeGen/mad-mix.ll"  # the largest that has generated checks
 NEW_FUNCTION = """
 define float @edited(float %a) {{
@@ -42,11 +46,12 @@ class Row(NamedTuple):
     target: float
     rounds: int
     before_each: Callable[[], object] = lambda: None
+    warm_up: Callable[[], object] | None = None  # by default, a first round that does not count
 
 
 def seconds(command: str) -> float:
     start = time.perf_counter()
-    done = subprocess.run(f"exec {command}", shell=True, capture_output=True)
+    done = subprocess.run(command, shell=True, capture_output=True)
     elapsed = time.perf_counter() - start
     if done.returncode:
         sys.exit(f"{command} failed:\n{(done.stdout + done.stderr).decode()[-2000:]}")
@@ -54,12 +59,15 @@ def seconds(command: str) -> float:
 
 
 def compare(row: Row) -> bool:
-    """The two take turns. A first round warms the caches, unless it is a cold one that counts."""
-    times = []
-    for _ in range(row.rounds + (row.before_each is not empty_cache)):
+    """The two take turns."""
+
+    def one_round() -> tuple[float, float]:
         row.before_each()
-        times.append((seconds(row.ours), seconds(row.beside)))
-    first, second = map(statistics.median, zip(*times[-row.rounds :]))
+        return seconds(f"exec {row.ours}"), seconds(f"exec {row.beside}")
+
+    (row.warm_up or one_round)()
+    times = [one_round() for _ in range(row.rounds)]
+    first, second = map(statistics.median, zip(*times))
     is_met = first / second <= row.target
     ratio = f"{first / second:.2f} | {row.target}{'' if is_met else ' (missed)'}"
     print(f"| {row.work} | {row.other} | {first:.3g} s | {second:.3g} s | {ratio} |", flush=True)
@@ -70,30 +78,56 @@ def empty_cache() -> None:
     shutil.rmtree(os.environ["HARNESS_CACHE_DIR"], ignore_errors=True)
 
 
+def edit_function(name: str) -> None:
+    """Gives that function of the backend one more line, which alters no output."""
+    for path in Path("code/harness/backend").rglob("*.py"):
+        lines = path.read_text().splitlines(keepends=True)
+        for node in ast.parse("".join(lines)).body:
+            if isinstance(node, ast.FunctionDef) and node.name == name:
+                lines.insert(node.body[0].end_lineno, f"    assert {time.time_ns()}\n")
+                path.write_text("".join(lines))
+                compileall.compile_file(path, quiet=1)
+                return
+    sys.exit(f"the backend has no function {name}")
+
+
 def gate_rows() -> Iterator[Row]:
-    def edit() -> None:
+    """They run a copy of the installed package, which they can edit."""
+
+    def edit_test() -> None:
         Path(EDITED).write_text((ROOT / EDITED).read_text() + NEW_FUNCTION.format(next(factors)))
         seconds(f"{HARNESS} update --no-verify {EDITED}")
 
-    gate, lit, factors = f"{HARNESS} gate", f"{LIT} -s tests/", count(3)
-    yield Row("`harness gate`, empty cache", "`lit tests/`", gate, lit, 8, 3, empty_cache)
-    yield Row("`harness gate`, nothing changed", "`lit tests/`", gate, lit, 1.5, 5)
-    yield Row("`harness gate`, one test edited", "`lit tests/`", gate, lit, 2, 5, edit)
+    def row(work: str, target: float, rounds: int, before_each: Callable[[], object]) -> Row:
+        first = lit if before_each is empty_cache else gate
+        work, warm_up = f"The gate, {work}", partial(seconds, first)
+        return Row(work, "`lit tests/`", gate, lit, target, rounds, before_each, warm_up)
+
+    shutil.copytree(Path(harness.__file__).parent, "code/harness")
+    compileall.compile_dir("code", quiet=1)
+    copy = f"env PYTHONPATH={Path('code').resolve()}"
+    gate, lit, factors = f"{copy} {HARNESS} gate", f"{copy} {LIT} -s tests/", count(3)
+    rules = sorted(rule.name for rule in all_rules())
+    ten = (rules[(2 * n + 1) * len(rules) // 20] for n in range(10))  # evenly spaced
+    yield row("empty cache, proofs included", 30, 3, empty_cache)
+    yield row("nothing changed", 1.4, 5, lambda: None)
+    yield row("after an edit to one rule (ten rules)", 5, 10, lambda: edit_function(next(ten)))
+    yield row("after an edit to shared backend code", 18, 3, lambda: edit_function("rewrite"))
+    yield row("after an edit to one test", 2, 3, edit_test)
 
 
-def verify_row() -> Row:
-    Path("release").mkdir()
-    seconds(f"git -C {shlex.quote(str(ROOT))} archive {FIRST_RELEASE} | tar -x -C release")
-    Path("code").mkdir()
-    compileall.compile_dir(shutil.move("release/harness", "code"), quiet=1)
-    return Row(
-        f"`harness verify --no-cache` on the tests of {FIRST_RELEASE}",
-        "That commit's",
-        f"{HARNESS} verify --no-cache release/tests",
-        f"env PYTHONPATH={Path('code').resolve()} {sys.executable} -m harness verify release/tests",
-        1.25,
-        3,
-    )
+def review_row() -> Row:
+    """With every rule off, the output of each test changes. `update` writes to a copy of them."""
+
+    def copy_tests() -> None:
+        shutil.rmtree("changed", ignore_errors=True)
+        shutil.copytree(ROOT / "tests", "changed", ignore=shutil.ignore_patterns("unit"))
+
+    options = "'--disable-rule=*' --no-cache changed"
+    review = f"sh -c {shlex.quote(f'{HARNESS} review {options}; test $? = 1')}"
+    work = "`harness review`, after a change to every generated test"
+    update = f"{HARNESS} update {options}"
+    return Row(work, "`harness update`", review, update, 1.2, 3, copy_tests, lambda: None)
 
 
 def lit_rows(llvm: Path) -> Iterator[Row]:
@@ -109,8 +143,8 @@ def tool_rows(cases: Path, llvm: Path) -> Iterator[Row]:
     fneg = shutil.copy(cases / "CodeGen/fneg-combines.ll", ".")
     demanded = shutil.copy(cases / "InstCombine/amdgcn-demanded-vector-elts.ll", ".")
     for tool, options, test, target in [
-        ("llc", "-mtriple=amdgcn -mcpu=fiji -o -", fneg, 3),
-        ("opt", "-mtriple=amdgcn-amd-amdhsa -S -passes=instcombine", demanded, 6),
+        ("llc", "-mtriple=amdgcn -mcpu=fiji -o -", fneg, 2.5),
+        ("opt", "-mtriple=amdgcn-amd-amdhsa -S -passes=instcombine", demanded, 5),
     ]:
         work, command = f"`harness {tool}` on `{Path(test).name}`", f"{tool} {options} {test}"
         yield Row(work, f"`{tool}-22`", f"{HARNESS} {command}", f"{llvm}/{command}", target, 21)
@@ -149,7 +183,7 @@ def main(shared: Path, patterns: list[str]) -> int:
     shutil.copy(ROOT / "lit.cfg.py", ".")
     rows = [
         *gate_rows(),
-        verify_row(),
+        review_row(),
         *lit_rows(llvm),
         *tool_rows(shared / "cases/upstream", llvm),
         update_row(shared / "corpus/generated", llvm),

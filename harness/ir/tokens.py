@@ -6,7 +6,8 @@ LLVM has already accepted the text, so nothing here reports syntax errors.
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from harness.errors import Error
 from harness.ir import floats, types
@@ -15,6 +16,7 @@ from harness.ir.types import F16, F32, F64, FloatType, IntType, StructType, Type
 from harness.ir.values import Aggregate, Const, Undef, Value, Verbatim
 
 MAX_DEPTH, MAX_LANES = 100, 65536
+_LONGEST_KEPT = 400  # characters, of a line whose tokens we remember
 
 _TOKEN = re.compile(r'[%@!c]?"[^"]*"|[%@!#]?[-+\w.$\\]+|/\*.*?\*/|\S')
 _OPENING, _CLOSING = frozenset("([{<"), frozenset(")]}>")
@@ -63,14 +65,24 @@ class Structs:
         return self._types[name]
 
 
+def _split(text: str) -> tuple[Sequence[re.Match[str]], Sequence[str]]:
+    matches = list(_TOKEN.finditer(text))
+    if "/" in text:
+        matches = [match for match in matches if match[0][0] != "/"]
+    return matches, (*map(re.Match.group, matches), "", "", "")
+
+
+# Tests repeat their lines, and a neighbour has most of its function's.
+_split_once = lru_cache(maxsize=2048)(_split)
+
+
 class Tokens:
     """A cursor over a line. Past the end, every token is the empty string."""
 
     def __init__(self, text: str, structs: Structs) -> None:
         self.text = text
         self.structs = structs
-        self.matches = [match for match in _TOKEN.finditer(text) if match[0][0] != "/"]
-        self.words = [match[0] for match in self.matches] + ["", "", ""]
+        self.matches, self.words = (_split if len(text) > _LONGEST_KEPT else _split_once)(text)
         self.position = 0
 
     def peek(self, ahead: int = 0) -> str:

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -80,7 +81,7 @@ class CompilerCall(Call):
     def is_ours(self) -> bool:
         return is_ours(self.program) and not self.is_given
 
-    @property
+    @cached_property
     def options(self) -> Command:
         """With those of the program, as in `tools={"llc": "llc -mcpu=fiji"}`, and no files."""
         own = self.command.as_filter(self.source)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 COMPILERS = ("opt", "llc")  # we have one of each
 MLIR_TOOLS = ("mlir-opt", "xdsl-opt")
@@ -71,16 +72,23 @@ class Command:
         """Those of `-name=VALUE` and `-name VALUE`; "" if it is the last word."""
         return [
             word.partition("=")[2] if "=" in word else following
-            for word, following in zip(self.words[1:], (*self.words[2:], ""))
-            if _option_name(word) == name
+            for word, following in self._options.get(name, ())
         ]
+
+    @cached_property
+    def _options(self) -> Mapping[str, Sequence[tuple[str, str]]]:
+        """By name, each word that gives the option, and the word after it."""
+        found: dict[str, list[tuple[str, str]]] = {}
+        for word, following in zip(self.words[1:], (*self.words[2:], "")):
+            found.setdefault(_option_name(word), []).append((word, following))
+        return found
 
     def option(self, name: str) -> str | None:
         return next(reversed(self.values(name)), None)
 
     def switch(self, name: str) -> bool:
         """Whether `-name` is given, and not as `-name=0` or `-name=false`."""
-        values = [word.partition("=")[2] for word in self.words[1:] if _option_name(word) == name]
+        values = [word.partition("=")[2] for word, _ in self._options.get(name, ())]
         return bool(values) and values[-1].lower() not in ("0", "false")
 
     def redirected(self, *operators: str) -> str | None:

@@ -15,6 +15,7 @@ from harness.files import decode
 from harness.runner.calls import CompilerCall
 from harness.runner.command import MLIR_TOOLS
 from harness.runner.launcher import DEFAULT_TIMEOUT, Launcher
+from harness.runner.tools import is_ours
 from harness.verify.verdicts import NotChecked, Reason
 
 ASSEMBLER, LINKER = "llvm-mc", "ld.lld"
@@ -53,6 +54,8 @@ class Toolchain:
                 printer=Printer.of(call) if call.command.program in MLIR_TOOLS else None
             )
         path = (call.launcher.environment or os.environ).get("PATH", "")
+        if is_ours(call.program):
+            return Toolchain(path, "", tuple(call.named_tools.items()))
         compiler = Path(shutil.which(call.program[0], path=path) or call.program[0]).resolve()
         is_llvms = re.fullmatch(r"llc(-[\d.]+)?(\.exe)?", compiler.name)
         return Toolchain(path, str(compiler) if is_llvms else "", tuple(call.named_tools.items()))

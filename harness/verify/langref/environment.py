@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from harness.ir.symbols import Signature, Symbols
 from harness.ir.values import Function
@@ -28,7 +29,7 @@ class Environment:
         assert found
         return found
 
-    @property
+    @cached_property
     def fast_math(self) -> frozenset[str]:
         """The flags that every floating-point operation has."""
         flags = {"contract"} if self.command.option("fp-contract") == "fast" else set()

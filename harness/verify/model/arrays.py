@@ -18,6 +18,10 @@ Mask = NDArray[Any]  # bool
 
 WORD = np.uint64
 RELATIONS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
+# SplitMix64's constants. As arrays, because numpy would convert a number anew for each operation.
+_GOLDEN = np.array(0x9E3779B97F4A7C15, WORD)
+_FACTORS = [np.array(each, WORD) for each in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)]
+_SHIFTS = [np.array(each, WORD) for each in (30, 27, 31)]
 
 
 def ones(width: int) -> int:
@@ -33,7 +37,9 @@ def holder(width: int) -> type:
 
 
 def filled(count: int, bits: int, width: int = 64) -> Bits:
-    return np.full(count, bits, holder(width))
+    found: Bits = np.empty(count, holder(width))
+    found[:] = bits  # in half the time of `np.full`
+    return found
 
 
 def signed(bits: Bits, width: int) -> Numbers:
@@ -105,12 +111,12 @@ def scramble(key: Bits, *more: Bits | int | str) -> Bits:
     for part in more:
         if isinstance(part, np.ndarray) and part.dtype == object:
             part = unsigned(part % 0xFFFF_FFFF_FFFF_FFC5, 64)
-        key = key * 0x9E3779B97F4A7C15 + (token(part) if isinstance(part, str) else part)
-        key ^= key >> 30
-        key *= 0xBF58476D1CE4E5B9
-        key ^= key >> 27
-        key *= 0x94D049BB133111EB
-        key ^= key >> 31
+        key = key * _GOLDEN + (token(part) if isinstance(part, str) else part)
+        key ^= key >> _SHIFTS[0]
+        key *= _FACTORS[0]
+        key ^= key >> _SHIFTS[1]
+        key *= _FACTORS[1]
+        key ^= key >> _SHIFTS[2]
     return key
 
 

@@ -159,7 +159,7 @@ class Choices:
 
     def sampled(self, rows: Mask | bool = True) -> Choices:
         """With some of the ways to fill the loose bits in their place: the extremes, and a mix."""
-        if not (self.loose.any() and (is_open := (self.loose != 0) & rows).any()):
+        if not (np.count_nonzero(self.loose) and (is_open := (self.loose != 0) & rows).any()):
             return self
         part, loose = self.rows(is_open), self.loose[is_open]
         low, high = loose & ~(loose - 1), 1 << bit_length(loose) - 1
@@ -283,7 +283,7 @@ def joined(low: Choices, high: Choices, position: int) -> Choices:
 
 
 def starts(sizes: Numbers) -> Numbers:
-    return np.cumsum(sizes) - sizes
+    return sizes.cumsum() - sizes
 
 
 @lru_cache(maxsize=4)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -66,9 +66,10 @@ class Inputs:
         self._unspent = input_bits(functions[0])
         is_few = 0 < self._unspent <= EXHAUSTIVE_BITS and 1 << self._unspent <= most
         self._exhausted = 1 << self._unspent if is_few and draw.value <= Draw.POISON.value else 0
-        self.random = np.random.default_rng([*seed, token(functions[0].name)])
+        self.seed = (*seed, token(functions[0].name))
+        self.random = np.random.default_rng(self.seed)
         self.count = self._arranged(max(count, self._exhausted + count // 4))
-        self._themes = np.resize(_TAME_THEMES if draw is Draw.TAME else _THEMES, self.count)
+        self._themes = _themes(draw is Draw.TAME, self.count)
         self._salt = self.random.integers(0, 1 << 63, self.count, WORD)
         self._constants = _constants(functions)
         self._last: dict[int, Bits] = {}  # by width
@@ -173,6 +174,11 @@ class Inputs:
         varied = np.where(twist & 12 == 12, negated, bits) + step
         varied = np.where(twist & 0x70 == 0, varied ^ 1 << width - 1, varied)
         return np.where(themes < len(Theme), bits, varied) & ones(width)
+
+
+@lru_cache(maxsize=8)
+def _themes(is_tame: bool, count: int) -> Bits:
+    return np.resize(_TAME_THEMES if is_tame else _THEMES, count)
 
 
 def look_up(scalar: Type, key: Bits) -> Bits:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from copy import copy
+
 import numpy as np
 
 from harness.ir.types import F32, I32
@@ -10,7 +12,7 @@ from harness.verify.model.choices import Choices
 from harness.verify.model.inputs import Draw, Inputs, look_up
 from harness.verify.model.memory import Unknown
 from harness.verify.targets.amdgpu import gcn
-from harness.verify.targets.amdgpu.environment import GpuEnvironment
+from harness.verify.targets.amdgpu.environment import Grid
 from harness.verify.targets.amdgpu.waves import Waves
 from harness.verify.verdicts import NotChecked
 
@@ -65,9 +67,9 @@ def is_of_the_grid(name: str) -> bool:
 class Dispatch:
     """For each group, a launch of which it is a part."""
 
-    def __init__(self, inputs: Inputs, source: GpuEnvironment, waves: Waves | None = None) -> None:
-        self._inputs, self._source = inputs, source
-        noise, table = self._noise("group"), np.array(source.group_sizes(), WORD)
+    def __init__(self, inputs: Inputs, grid: Grid, waves: Waves | None = None) -> None:
+        self._inputs, self._grid = inputs, grid
+        noise, table = self._noise("group"), np.array(grid.group_sizes, WORD)
         x, y, z = self.sizes = waves.sizes if waves else list(table[noise % len(table)].T)
         self._total = x * y * z
         number = look_up(I32, inputs.noise("workitem")) % self._total
@@ -89,21 +91,27 @@ class Dispatch:
             "kernarg.segment": KERNARG,
         }
 
+    def for_another_function(self) -> Dispatch:
+        """Each has its implicit arguments in a place of its own."""
+        twin = copy(self)
+        twin.pointers = dict(self.pointers)
+        return twin
+
     def _noise(self, *key: str) -> Bits:
         return self._inputs.uniform(self._inputs.noise(*key))
 
     def _lay_out(self, number: int) -> None:
         """Half of the groups lie near the origin, where a kernel's indices are in bounds."""
-        source, axis, size = self._source, "xyz"[number], self.sizes[number]
-        noise, most = self._noise("workgroup", axis), source.most_groups[number]
-        is_last = (self._noise("partial") % 6 == number) & source.has_partial_groups
-        usual = np.where(is_last, source.group_limits[1] // (self._total // size), size)
+        grid, axis, size = self._grid, "xyz"[number], self.sizes[number]
+        noise, most = self._noise("workgroup", axis), grid.most_groups[number]
+        is_last = (self._noise("partial") % 6 == number) & grid.has_partial_groups
+        usual = np.where(is_last, grid.largest_group // (self._total // size), size)
         is_near = (self._noise("near") & 1 == 0) | (self._inputs.kind is Draw.TAME)
         place = np.where(is_near, np.maximum(noise >> 8 & 3, 1) - 1, look_up(I32, noise))
         room = np.minimum(ones(32) // usual, most)  # so that the size of the grid has 32 bits
         place, is_partial = place % room, usual > size
         count = np.where(is_partial, place, np.minimum(place + 1 + (noise >> 16) % 3, room))
-        has_rest = (noise >> 24 & 1 == 0) & (count < room) & source.has_partial_groups
+        has_rest = (noise >> 24 & 1 == 0) & (count < room) & grid.has_partial_groups
         rest = np.where(is_partial, size, (noise >> 32) % usual * has_rest)
         self.workgroup[axis] = place
         facts = {"group_size": usual, "block_count": count, "remainder": rest}

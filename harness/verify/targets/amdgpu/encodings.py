@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib import resources
 
 from harness.verify.targets.amdgpu.forms import memory, scalar, vector
@@ -65,6 +65,7 @@ def unknown_form(code: Code, processor: Processor) -> Instruction | None:
     return None
 
 
+@lru_cache(maxsize=8192)
 def _encoding(inst: Instruction, processor: Processor) -> str:
     """An assembler takes the short one if that holds the operands."""
     if inst.encoding or not inst.name.startswith("v_"):
@@ -78,6 +79,7 @@ def _encoding(inst: Instruction, processor: Processor) -> str:
     return "e32" if is_short else "e64"
 
 
+@lru_cache(maxsize=8192)
 def _has_known_form(inst: Instruction, processor: Processor) -> bool:
     if not inst.name.startswith("v_"):
         is_memory = not inst.name.startswith("s_") or "load" in inst.name.split("_")

@@ -5,12 +5,22 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from harness.verify.langref.environment import Environment
 from harness.verify.langref.modules import reachable
 
 _SMALL_GROUPS = [(128, 1, 1), (8, 4, 4), (72, 1, 1), (16, 16, 1), (64, 1, 1), (32, 1, 1), (1, 1, 1)]
 _SHADERS = re.compile(r"amdgpu_(ps|vs|cs|gs|hs|es|ls)")
+
+
+class Grid(NamedTuple):
+    """The launches that a function allows."""
+
+    group_sizes: tuple[tuple[int, ...], ...]  # some of them
+    largest_group: int
+    most_groups: tuple[int, ...]  # in each dimension
+    has_partial_groups: bool  # the last of a row may be smaller than the others
 
 
 @dataclass(frozen=True)
@@ -96,14 +106,11 @@ class GpuEnvironment(Environment):
         return [*full, *full[:1] * 2, *small[:3]]
 
     @property
-    def most_groups(self) -> list[int]:
-        """In each dimension. gfx12 has 16 bits for the number of a group in y and in z."""
-        stated = re.findall(r"\d+", self.function.attributes.get("amdgpu-max-num-workgroups", ""))
+    def grid(self) -> Grid:
+        """gfx12 has 16 bits for the number of a group in y and in z."""
+        attributes = self.function.attributes
+        stated = re.findall(r"\d+", attributes.get("amdgpu-max-num-workgroups", ""))
         limits = [int(each) or 1 << 32 for each in stated] + [1 << 32] * 3
-        return [min(pair) for pair in zip(limits, (1 << 32, 1 << 16, 1 << 16))]
-
-    @property
-    def has_partial_groups(self) -> bool:
-        """Whether the last group of a row may be smaller than the others."""
-        is_uniform = self.function.attributes.get("uniform-work-group-size") in ("true", "")
-        return not (is_uniform or self.required_size)
+        most = tuple(min(pair) for pair in zip(limits, (1 << 32, 1 << 16, 1 << 16)))
+        is_uniform = attributes.get("uniform-work-group-size") in ("true", "") or self.required_size
+        return Grid(tuple(self.group_sizes()), self.group_limits[1], most, not is_uniform)

@@ -68,3 +68,10 @@ class Processor:
         self.d16_clears = has_sram_ecc and self.features.get("sramecc", True)
         can_replay = self.name in _GFX8_WITH_XNACK or self.family.startswith(("gfx9", "gfx101"))
         self.may_replay = can_replay and self.features.get("xnack", True)  # an access that faults
+        self._facts = self.name, self.os, self.halves_are_floats, tuple(self.features.items())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Processor) and self._facts == other._facts
+
+    def __hash__(self) -> int:
+        return hash(self._facts)

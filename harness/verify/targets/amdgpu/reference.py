@@ -40,7 +40,7 @@ def shape_of(environment: GpuEnvironment, lanes: int, ir: str, code: str) -> Sha
     has_barriers = "@llvm.amdgcn.s.barrier(" in ir
     return Shape(
         lanes,
-        [(lanes, 1, 1)] if is_one_wave else environment.group_sizes(are_whole=has_barriers),
+        ((lanes, 1, 1),) if is_one_wave else tuple(environment.group_sizes(are_whole=has_barriers)),
         crosses_lanes=crosses,
         has_atomics=bool(re.search(r"^(atomicrmw|cmpxchg)|buffer\.atomic", ir, re.MULTILINE)),
         has_barriers=has_barriers,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -12,13 +12,13 @@ from harness.ir.types import F16, Type
 from harness.ir.values import Function, Inst
 from harness.verify.model.arrays import WORD, Bits
 from harness.verify.model.choices import Choices
-from harness.verify.model.inputs import Inputs, Sample
+from harness.verify.model.inputs import Draw, Inputs, Sample
 from harness.verify.model.places import Places, Shape, Twist
 from harness.verify.model.witness import WitnessKey
 from harness.verify.model.world import World
 from harness.verify.targets.amdgpu import gcn, waves
 from harness.verify.targets.amdgpu.dispatch import Dispatch
-from harness.verify.targets.amdgpu.environment import GpuEnvironment
+from harness.verify.targets.amdgpu.environment import GpuEnvironment, Grid
 from harness.verify.targets.amdgpu.waves import Waves
 
 _UNIFORM_OPERANDS = {
@@ -27,6 +27,22 @@ _UNIFORM_OPERANDS = {
     "permlane16": [2, 3],
     "permlanex16": [2, 3],
 }
+
+
+_MOST_SHARED = 512  # inputs
+
+
+class _Arrangement:
+    """The waves and their launches. They depend so little on a function that many share them."""
+
+    def __init__(self, shape: waves.Shape, count: int, seed: tuple[int, ...]) -> None:
+        random = np.random.default_rng(seed)
+        self.waves = Waves(shape, count, random)
+        self.state = random.bit_generator.state  # from which the function's own inputs are drawn
+        self.dispatches: dict[tuple[Grid, bool], Dispatch] = {}  # by whether the draw is tame
+
+
+_shared_arrangement = lru_cache(maxsize=128)(_Arrangement)
 
 
 class Lanes(Inputs):
@@ -41,7 +57,9 @@ class Lanes(Inputs):
         return self.waves.uniform(values)
 
     def _arranged(self, count: int) -> int:
-        self.waves = Waves(self._shape, count, self.random)
+        arrange = _Arrangement if count > _MOST_SHARED else _shared_arrangement
+        self.arrangement = arrange(self._shape, count, self.seed)
+        self.waves, self.random.bit_generator.state = self.arrangement.waves, self.arrangement.state
         return self.waves.count
 
 
@@ -82,7 +100,11 @@ class GpuWorld(World):
 
     @cached_property
     def dispatch(self) -> Dispatch:
-        return Dispatch(self.inputs, self._source, self.inputs.waves)
+        inputs, known = self.inputs, self.inputs.arrangement.dispatches
+        grid, _ = key = self._source.grid, inputs.kind is Draw.TAME
+        if key not in known:
+            known[key] = Dispatch(inputs, grid, inputs.waves)
+        return known[key].for_another_function()
 
     def _new_argument(
         self, name: str, scalar: Type, allowed: Attributes, key: WitnessKey, is_used: bool

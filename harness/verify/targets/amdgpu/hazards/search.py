@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from harness.verify.targets.amdgpu.hazards.rules import Rule, rules_for
@@ -16,7 +17,7 @@ from harness.verify.targets.amdgpu.hazards.uses import (
 )
 from harness.verify.targets.amdgpu.listing import Code
 from harness.verify.targets.amdgpu.processors import Processor
-from harness.verify.targets.amdgpu.syntax import EXEC, Register
+from harness.verify.targets.amdgpu.syntax import EXEC, Instruction, Register
 
 _ENTRY = -1
 _AFTER_SOURCES, _BETWEEN_SOURCES = 4, 2  # vector instructions, over which they are forwarded
@@ -31,12 +32,10 @@ class _Trail(NamedTuple):
 
 def faults(code: Code, processor: Processor, is_callable: bool, is_compute: bool) -> Iterator[str]:
     search = _Search(code, is_callable)
-    for rule in rules_for(processor, is_compute):
-        seconds = {
-            n: keys for n, inst in enumerate(code.instructions) if (keys := rule.second(inst))
-        }
-        for number, keys in seconds.items():
-            for earlier, passed in search.causes(rule, number, set(keys)):
+    exposed = [_exposure(inst, processor, is_compute) for inst in code.instructions]
+    for rule in _rules(processor, is_compute):
+        for number, keys in ((n, own[rule]) for n, own in enumerate(exposed) if rule in own):
+            for earlier, passed in search.causes(rule, number, keys):
                 remedy = rule.remedy or f"s_nop {rule.clocks[0].limit - passed - 1}"
                 first, second = code.instructions[earlier], code.instructions[number]
                 yield f"'{second.text}' needs an '{remedy}' after '{first.text}'"
@@ -44,6 +43,18 @@ def faults(code: Code, processor: Processor, is_callable: bool, is_compute: bool
         for number, inst in enumerate(code.instructions):
             if search.is_partly_forwarded(number):
                 yield f"'{inst.text}' needs an '{WAIT_FOR_VECTOR_ALU}', as EXEC has just changed"
+
+
+@cache
+def _rules(processor: Processor, is_compute: bool) -> list[Rule]:
+    return list(rules_for(processor, is_compute))
+
+
+@lru_cache(maxsize=8192)
+def _exposure(inst: Instruction, processor: Processor, is_compute: bool) -> dict[Rule, set[object]]:
+    """The hazards in which it can be the second instruction, with their keys."""
+    found = ((rule, rule.second(inst)) for rule in _rules(processor, is_compute))
+    return {rule: set(keys) for rule, keys in found if keys}
 
 
 class _Search:

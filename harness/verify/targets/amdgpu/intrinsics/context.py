@@ -34,7 +34,7 @@ class Context(Platform):
 
     @cached_property
     def dispatch(self) -> Dispatch:
-        return Dispatch(self._world.inputs, self.environment)
+        return Dispatch(self._world.inputs, self.environment.grid)
 
     def note(
         self, state: State, kind: Kind, address: Bits | None = None, size: Bits | int = 0
