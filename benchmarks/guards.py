@@ -7,22 +7,26 @@ tests are the functions whose output changes without it. They are set aside, and
 gets the rest. A lost guard makes wrong code possible if that finds a fault, or one of its own tests
 shows one, or a search that is twice as long does; else "no fault known". It is "caught
 elsewhere" if only the neighbours of another rule show the fault, which turns the gate red as well.
+
+Each guard reports when it objects, as a rule does when it fires. Where it never objects, its loss
+changes nothing, so those tests and neighbours are not tried again.
 """
 
 import ast
-import copy
 import fnmatch
 import sys
-from collections import Counter
-from itertools import chain
+from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.backend import all_rules
-from harness.cache import Cache
-from harness.dialects import dialect_of
+from harness.backend.rules import Switchboard
+from harness.cache import Cache, Notes
+from harness.commands import compiler
+from harness.dialects import dialect_of, llvm_ir
 from harness.dialects.format import Format
-from harness.files import decode
+from harness.files import decode, encode
 from harness.fuzz import plans, rounds
 from harness.runner import resident
 from harness.runner.discovery import discover
@@ -31,18 +35,47 @@ from harness.runner.parallel import in_parallel
 
 ROOT = Path(__file__).parents[1]
 DEEPER, TARGET = 2, 0.9
-MOST_FILES = 2  # that are searched for a guard's own tests: those in which its rule fires most
-NEAR_MISSES = "near-misses.ll"  # is searched too: a rule may fire there only without its guard
+RULES = sorted(rule.name for rule in all_rules())
 SOURCES = []
+OBJECTIONS = []  # for each source: by guard, the functions in which it objects
+PLAYED = {}  # by seed, each round of the gate with all guards in place
 
 
 class Guard(NamedTuple):
-    module: str
+    name: str
     function: str
     rules: tuple[str, ...]
     line: int
     text: str
-    without: ast.FunctionDef
+
+
+class Played(NamedTuple):
+    count: int
+    objectors: set[str]
+    verdicts: dict[str, object]
+
+
+class Watch(Switchboard):
+    """The switchboard of the compiler that is running, and the guard that it lacks."""
+
+    current = None
+    lost = ""
+
+    def __init__(self):
+        super().__init__()
+        Watch.current = self
+
+
+def watched(name, value, harmless):
+    if bool(value) == harmless:
+        return value
+    Watch.current.on_fire(name, Watch.current.function)
+    return harmless if name == Watch.lost else value
+
+
+def lose(name):
+    Watch.lost = name
+    resident.allow()
 
 
 def terms(test, is_refusal):
@@ -70,94 +103,96 @@ def conditions(function):
             yield from terms(node.test, is_no(last.value))
 
 
-def lacking(function, term, value):
-    class Remover(ast.NodeTransformer):
+def watch(module, function, names):
+    """Passes each of these terms through `watched`. `names` has its name and harmless value."""
+
+    class Wrapper(ast.NodeTransformer):
         def visit(self, node):
-            return ast.Constant(value) if node is twin else self.generic_visit(node)
+            self.generic_visit(node)
+            if node not in names:
+                return node
+            name, harmless = map(ast.Constant, names[node])
+            return ast.Call(ast.Name("_watched", ast.Load()), [name, node, harmless], [])
 
-    new, twin = copy.deepcopy((function, term))
-    new.decorator_list = []
-    return ast.fix_missing_locations(Remover().visit(new))
+    function.decorator_list, namespace = [], {}
+    tree = ast.Module([ast.fix_missing_locations(Wrapper().visit(function))], [])
+    exec(compile(tree, module.__file__, "exec"), dict(vars(module)), namespace)
+    module._watched = watched
+    getattr(module, function.name).__code__ = namespace[function.name].__code__
 
 
-def guards():
-    rules = {rule.name for rule in all_rules()}
+def watch_all_guards():
+    compiler.Switchboard, found = Watch, []
     for name, module in sorted(sys.modules.items()):
         if not name.startswith("harness.backend."):
             continue
         tree = ast.parse(Path(module.__file__).read_text())
         functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+        rules = {name: ast.unparse(node) for name, node in functions.items() if name in RULES}
         for function in functions.values():
-            users = tuple(
-                rule
-                for rule in functions
-                if rule in rules
-                and (rule == function.name or f"{function.name}(" in ast.unparse(functions[rule]))
-            )
-            for term, value in conditions(function) if users else ():
-                without = lacking(function, term, value)
-                yield Guard(name, function.name, users, term.lineno, ast.unparse(term), without)
+            users = tuple(rule for rule, text in rules.items() if f"{function.name}(" in text)
+            names = {}
+            for term, harmless in conditions(function) if users else ():
+                names[term] = (guard := f"guard{len(found)}"), harmless
+                found.append(Guard(guard, function.name, users, term.lineno, ast.unparse(term)))
+            if names:
+                watch(module, function, names)
+    return found
 
 
-def compiled(source):
-    return source.bench.call.again()
+def objections(source):
+    found = defaultdict(list)
+    for function, names in source.bench.call.again().fired.items():
+        for name in names:
+            found[name].append(function)
+    return found
 
 
-def listings(call):
-    output = decode(call.output or b"")
-    return {
-        each.name: each.listing for each in dialect_of(output).pieces(output, Format(()), "amdgcn")
-    }
+def attempts(round_, verdicts, on_call=None):
+    bench = replace(round_.bench, cache=verdicts, on_call=on_call)
+    return (result for _, result, _ in rounds.attempts(replace(round_, bench=bench)))
 
 
-def has_fault(some_rounds):
-    tried = (each for round_ in some_rounds for each in rounds.attempts(round_))
-    return any(result.fate.is_fault for _, result, _ in tried)
+def intact(round_):
+    verdicts, calls = Notes(ROOT), []
+    assert not any(result.fate.is_fault for result in attempts(round_, verdicts, calls.append))
+    fired = {name for call in calls for names in call.fired.values() for name in names}
+    return Played(round_.count, fired, verdicts.used)
 
 
-def outcome(guard):
-    def firings(source):
-        return sum(not set(guard.rules).isdisjoint(own) for own in source.bench.call.fired.values())
-
-    by_file = Counter()
-    for source in SOURCES:
-        by_file[source.path] += firings(source)
-    homes = {path for path, count in by_file.most_common(MOST_FILES) if count}
-    programs = {source.bench.call.command.program for source in SOURCES if firings(source)}
-    kin = [each for each in SOURCES if each.bench.call.command.program in programs]
-    homes |= {each.path for each in kin if each.path.name == NEAR_MISSES}
-    gate = [each for rule in guard.rules for each in plans.for_the_gate(SOURCES, rule)]
-    seeded = {each.place for each in gate}
-    examined = [each for each in SOURCES if each.path in homes or each.place in seeded]
-
-    module, namespace = sys.modules[guard.module], {}
-    function = getattr(module, guard.function)
-    exec(
-        compile(ast.Module([guard.without], []), module.__file__, "exec"),
-        dict(vars(module)),
-        namespace,
-    )
-    intact, function.__code__ = function.__code__, namespace[guard.function].__code__
-    resident.allow()
-    try:
-        return _without(guard, examined, kin)
-    finally:
-        function.__code__ = intact
+def has_fault(guard, round_):
+    known = PLAYED.get(round_.seed)
+    if known and known.count >= round_.count and guard.name not in known.objectors:
+        return False
+    verdicts = Notes(ROOT, earlier=known.verdicts if known else {})
+    return any(result.fate.is_fault for result in attempts(round_, verdicts))
 
 
-def own_tests(sources):
-    """For each call, the functions whose output has changed; `None` if one no longer compiles."""
-    changed = []
-    for source in sources:
-        before, after = BEFORE[source.place, source.bench.call.site], compiled(source)
-        if after.status:
+def listings(source, functions):
+    """None if they do not compile."""
+    call = source.bench.call
+    call = call.again(source=encode(llvm_ir.with_only(functions, llvm_ir.as_text(call.input))))
+    if call.status:
+        return None
+    pieces = dialect_of(output := decode(call.output)).pieces(output, Format(()), "amdgcn")
+    return {each.name: each.listing for each in pieces}
+
+
+def own_tests(guard):
+    """For each call, the functions whose output changes; `None` if one no longer compiles."""
+    met = [(s, own[guard.name]) for s, own in zip(SOURCES, OBJECTIONS) if guard.name in own]
+    lose("")
+    earlier, changed = [listings(*each) for each in met], []
+    lose(guard.name)
+    for (source, functions), before in zip(met, earlier):
+        if (after := listings(source, functions)) is None:
             return None
-        texts = listings(after).items()
-        changed.append((source, [n for n, t in texts if n in source.functions and before[n] != t]))
+        names = [name for name in after if name in source.functions]
+        changed.append((source, [name for name in names if before[name] != after[name]]))
     return changed
 
 
-def gate_rounds(changed, rules):
+def gate_rounds(changed):
     own = {(source.path, name) for source, names in changed for name in names}
     rest = [
         each._replace(
@@ -165,7 +200,7 @@ def gate_rounds(changed, rules):
         )
         for each in SOURCES
     ]
-    return (each for rule in rules for each in plans.for_the_gate(rest, rule))
+    return plans.for_the_gate(rest, RULES)
 
 
 def can_go_wrong(guard, changed):
@@ -174,39 +209,35 @@ def can_go_wrong(guard, changed):
         if any(result.fate.is_fault for result in results):
             return True
     budget = DEEPER * plans.RULE_BUDGET // len(guard.rules)
-    return has_fault(
+    more = (
         r for rule in guard.rules for r in plans.limited(plans.for_rule(SOURCES, rule, 1), budget)
     )
+    return any(has_fault(guard, replace(r, shares={guard.name: r.count})) for r in more)
 
 
-def _without(guard, examined, sources):
-    """The cheap steps come first: the whole gate's fuzzing takes a minute."""
-    if (changed := own_tests(examined)) is None:
+def outcome(guard):
+    """The cheap steps come first."""
+    if (changed := own_tests(guard)) is None:
         return "breaks its tests"
-    if has_fault(gate_rounds(changed, guard.rules)):
+    gate = gate_rounds(changed)
+    if any(has_fault(guard, each) for each in gate if each.shares.keys() & guard.rules):
         return "caught"
     if not can_go_wrong(guard, changed):
         return "no fault known"
-    if (changed := own_tests(sources)) is None:
-        return "breaks its tests"
-    own = [rules for each in sources for rules in each.bench.call.fired.values()]
-    company = Counter(rule for rules in own if {*rules} & {*guard.rules} for rule in rules)
-    others = sorted({*chain(*own)} - {*guard.rules}, key=lambda rule: (-company[rule], rule))
-    return "caught elsewhere" if has_fault(gate_rounds(changed, others)) else "missed"
-
-
-BEFORE = {}
+    others = [each for each in gate if not each.shares.keys() & guard.rules]
+    others.sort(key=lambda each: each.seed not in PLAYED)
+    return "caught elsewhere" if any(has_fault(guard, each) for each in others) else "missed"
 
 
 def main(words):
     step = int(words.pop(0).partition("=")[2]) if "".join(words).startswith("--every=") else 1
     for test in discover(Lit(), [str(ROOT / "tests")]).tests:
-        SOURCES.extend(plans.sources_in(test, 20, Cache.of_user())[0])
-    for source in SOURCES:
-        BEFORE[source.place, source.bench.call.site] = listings(compiled(source))
-    chosen = [g for g in guards() if any(fnmatch.filter(g.rules, p) for p in words or ["*"])][
-        ::step
-    ]
+        SOURCES.extend(plans.sources_in(test, 20, Cache())[0])
+    guards, gate = watch_all_guards(), plans.for_the_gate(SOURCES, RULES)
+    OBJECTIONS.extend(in_parallel(objections, SOURCES, "Compiling the tests"))
+    played = list(in_parallel(intact, gate, "Trying neighbours"))
+    PLAYED.update(zip((each.seed for each in gate), played))
+    chosen = [g for g in guards if any(fnmatch.filter(g.rules, p) for p in words or ["*"])][::step]
     counts = Counter()
     for guard, verdict in zip(chosen, in_parallel(outcome, chosen, "Taking guards away")):
         counts[verdict] += 1

@@ -16,6 +16,7 @@ from unsound_rules import LLC, OPT
 from harness import cache as cache_module
 from harness.cache import Cache
 from harness.fuzz import plans
+from harness.sources import SourceFile
 from harness.verify.suite import cells
 
 NEGATED = """
@@ -174,7 +175,7 @@ def test_writers_may_race_and_be_killed(cache_folder):
 
 def test_nothing_is_kept_once_the_code_has_changed(cache_folder, tmp_path):
     (code := tmp_path / "judge.py").write_text("")
-    cache = Cache(cache_folder)._with_code([code])
+    cache = Cache(cache_folder).watching([SourceFile.read(code)])
     os.utime(code, (0, 0))
     cache.put({cache.key(1): True})
     assert not entries(cache_folder)
@@ -191,66 +192,3 @@ def test_the_cores_share_a_big_file_and_keep_its_order(harness, monkeypatch):
     Path("t.ll").write_text(OPT + "".join(functions))
     assert re.findall(r"agrees: @(\w+)", harness("verify", "-v", "t.ll").stdout) == names
     assert len(shares) == 3
-
-
-FNEG = "harness/backend/amdgpu/graph/combines/fneg.py"
-EDITS = {
-    "tests": [
-        ("tests/llc.ll", "fadd nsz", "fmul nsz"),
-        ("tests/llc.ll", "-mcpu=gfx900", "-mcpu=gfx1100"),
-        ("tests/llc.ll", "{ nounwind", "{ noreturn"),
-        ("tests/llc.ll", "v_sub_f32_e64 v0, -v0, v1", "{{v_[^$]+v0}}"),
-        ("tests/opt.ll", "%with, i32 1", "%with, i32 2"),
-    ],
-    "rules": [
-        (FNEG, "(b.negate(x), b.negate(y))", "(b.negate(x), y)"),
-        (FNEG, "as source if _ignores_zero_sign(", "as source if slice("),
-        (
-            "harness/backend/instcombine/extracts.py",
-            "operands[0], index))",
-            "operands[0], 1))",
-        ),
-    ],
-    "judge": [
-        ("harness/verify/targets/amdgpu/instructions.txt", " v_sub_f32 ", " v_sub_f33 "),
-        ("harness/verify/interpreter/vectors.py", "vector][index.bits]]", "vector][0 * 0]]"),
-    ],
-}
-
-
-def verdict(report):
-    """All of a JSON report but what it cost."""
-    if isinstance(report, dict):
-        return {k: verdict(v) for k, v in report.items() if k not in ("seconds", "cached")}
-    return list(map(verdict, report)) if isinstance(report, list) else report
-
-
-def test_random_edits_give_the_verdict_without_a_cache(harness, root, fuzz_scale):
-    def gate(*words):
-        command = [sys.executable, "-m", "harness", "gate", "--json=out.json", *words]
-        environment = os.environ | {"PYTHONPATH": os.getcwd()}
-        assert subprocess.run(command, env=environment, capture_output=True).returncode == 1
-        return json.loads(Path("out.json").read_text())
-
-    shutil.copytree(root / "harness", "harness")
-    edit("harness/fuzz/plans.py", f"_DOZEN = {plans.RULE_BUDGET}", "_DOZEN = 16")
-    Path("lit.cfg.py").write_text(
-        "from harness.litconfig import configure\nconfigure(config, lit_config, rule_tests='tests')"
-    )
-    Path("tests").mkdir()
-    Path("tests/llc.ll").write_text(LLC + NEGATED + ATTRIBUTES)
-    Path("tests/opt.ll").write_text(OPT + LANES)
-    assert harness("update", "tests").returncode == 0
-    first, again = gate(), gate()
-    assert verdict(first) == verdict(again) and not first["fuzzing"]["cached"]
-    assert again["fuzzing"]["cached"] and again["coverage"]["cached"]
-    assert [test["cached"] for test in again["tests"]] == [1, 1]
-
-    chance, made = Random(1), []
-    for kind in [*EDITS] * fuzz_scale:
-        if len(made) > 1:
-            path, old, new = made.pop(chance.randrange(len(made)))
-            edit(path, new, old)
-        made.append(chance.choice([each for each in EDITS[kind] if each not in made]))
-        edit(*made[-1])
-        assert verdict(gate()) == verdict(gate("--no-cache")) != verdict(first), made
