@@ -44,11 +44,14 @@ def test_generated_cases_get_llvms_status(harness, llvm, fuzz_scale):
 
 
 def test_every_generated_mismatch_has_a_diff():
+    mismatches = 0
     for seed in range(1000):
         case = generate(seed)
         result = check(case.checks, case.text)
         if result.status == 1 and "missing closing" not in result.report:
             assert re.search(r"\n@@ .*\n( .*\n)*[-+]", result.diff), f"seed {seed}"
+            mismatches += 1
+    assert mismatches > 200
 
 
 def test_reported_bugs_of_other_implementations(harness, cases):

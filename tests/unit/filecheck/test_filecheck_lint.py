@@ -82,7 +82,7 @@ def test_planted_typos_in_our_own_tests_are_found(root):
         lambda word: word + " :",
         lambda word: word,
     ]
-    generator = random.Random(1)
+    generator, planted = random.Random(1), 0
     for path in sorted(root.glob("tests/*/*.ll")):
         text = path.read_text()
         directives = list(re.finditer(r"(?m)^; (([\w-]+)-NEXT):", text))
@@ -92,3 +92,5 @@ def test_planted_typos_in_our_own_tests_are_found(root):
             result = check(damaged, "x", check_prefixes=[chosen[2]], lint=True)
             lines = [diagnostic.line for diagnostic in result.diagnostics]
             assert (result.status, lines) == (2, [text.count("\n", 0, chosen.start()) + 1]), path
+            planted += 1
+    assert planted > 100

@@ -105,7 +105,8 @@ def test_every_command_works_in_every_form(harness, lit, fuzz_scale):
     count = 10 * fuzz_scale
     suite(forms(2, count), FUNCTION)
     assert harness("update", "tests").stderr == f"{count} updated\n"
-    assert all("v_add_f32_e32 v0, v0, v1" in path.read_text() for path in Path().glob("*/*.ll"))
+    texts = [path.read_text() for path in Path().glob("*/*.ll")]
+    assert sum("v_add_f32_e32 v0, v0, v1" in text for text in texts) == len(texts) >= count
     assert lit("tests", cwd=".").returncode == 0
     assert harness("gate", "--strict").stdout.endswith("The gate is green\n")
     changed = harness("diff", "--disable-rule=short_encoding").stdout.splitlines()[-1]

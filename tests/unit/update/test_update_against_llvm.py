@@ -62,6 +62,7 @@ def test_upstream_file_is_regenerated(harness, llvm, cases, name):
     assert last.outcome.code == "PASS"
     updated, outputs = last.script.file, [(call.command, call.input) for call in last.checkers]
     ours = {name: blocks(comments) for name, comments in DEFINITION.findall(updated.text)}
+    assert outputs and updated.functions
     for run, _ in outputs:
         assert all(len(ours[name].keys() & run.prefixes) == 1 for name in updated.functions)
 

@@ -25,8 +25,14 @@ MISCOMPILES, CRASHES = (
 IN_MLIR = {
     re.search(r"@(\w+)", text)[1]: text for text in re.findall("(?s)```mlir\n(.*?)```", PAGE)
 }
-# The functions among the counted cases that show one of those.
-WRONG_IN_LLVM = r"mixlo_fptrunc\w*|denorm_snan_fmul_neg1_to_fneg|v_fneg_(\w+)_multi_use_\1_f16"
+DESCRIPTIONS = dict(
+    re.findall(r"(?m)^(\w+) +(.*)", Path(__file__).with_name("llvm_faults.txt").read_text())
+)
+# The functions among the counted cases that show one of those, and which one.
+WRONG_IN_LLVM = {
+    r"mixlo_fptrunc\w*": "truncated_product",
+    r"denorm_snan_fmul_neg1_to_fneg|v_fneg_(\w+)_multi_use_\1_f16": "two_half_products",
+}
 
 
 @pytest.fixture(scope="module")
@@ -34,11 +40,29 @@ def tools(llvm):
     return llvm_tools(llvm, "opt", "llc")
 
 
-@pytest.mark.parametrize("ir", MISCOMPILES.values(), ids=MISCOMPILES)
-def test_documented_miscompile_is_found(harness, tmp_path, llvm, qemu, ir):
-    (test := tmp_path / "fault.ll").write_text(ir)
+def on_one_line(report):
+    """As llvm_faults.txt has it."""
+    without_bits = re.sub(r"0x\w+ \((.*?)\)", r"\1", report)
+    return " ".join(" ".join(line.split()) + ";" for line in without_bits.splitlines())
+
+
+def assert_is_described(name, verified):
+    assert verified.returncode == 1
+    assert f"differs: @{name} " in verified.stdout
+    assert verified.stdout.endswith("0 agree, 1 differ, 0 not checked\n")
+    assert re.search(DESCRIPTIONS[name], on_one_line(verified.stdout)), verified.stdout
+
+
+def test_every_fault_on_the_page_is_tested():
+    assert DESCRIPTIONS.keys() == MISCOMPILES.keys() | IN_MLIR.keys() | CRASHES.keys()
+    assert len(DESCRIPTIONS) == PAGE.count("\n### ")
+
+
+@pytest.mark.parametrize("name", MISCOMPILES)
+def test_documented_miscompile_is_found(harness, tmp_path, llvm, qemu, name):
+    (test := tmp_path / "fault.ll").write_text(MISCOMPILES[name])
     theirs = harness("verify", test, "--opt-binary", llvm / "opt", "--llc-binary", llvm / "llc")
-    assert theirs.returncode == 1
+    assert_is_described(name, theirs)
     ours = harness("verify", test)
     assert ours.returncode == 0 or re.search("cannot compile|unknown pass|triple", ours.stderr)
 
@@ -46,13 +70,14 @@ def test_documented_miscompile_is_found(harness, tmp_path, llvm, qemu, ir):
 @pytest.mark.parametrize("name", IN_MLIR)
 def test_documented_fault_of_mlir_is_found(harness, mlir_opt, name):
     Path("fault.mlir").write_text(IN_MLIR[name])
-    assert f"differs: @{name} " in harness("verify", "fault.mlir").stdout
+    assert_is_described(name, harness("verify", "fault.mlir"))
 
 
-@pytest.mark.parametrize("ir", CRASHES.values(), ids=CRASHES)
-def test_documented_crash_is_found(harness, llvm, ir):
-    Path("fault.ll").write_text(ir)
-    assert ": crash in " in harness("reduce", "fault.ll", "--llc-binary", llvm / "llc").stdout
+@pytest.mark.parametrize("name", CRASHES)
+def test_documented_crash_is_found(harness, llvm, name):
+    Path("fault.ll").write_text(CRASHES[name])
+    report = harness("reduce", "fault.ll", "--llc-binary", llvm / "llc").stdout
+    assert re.search(f": crash in .*{DESCRIPTIONS[name]}", report), report
     assert "nothing to reduce" in harness("reduce", "fault.ll").stderr
 
 
@@ -69,15 +94,23 @@ def counted_calls(cases, tools):
                 yield subject, names
 
 
+def is_known_fault(cell):
+    report = on_one_line(cell.report())
+    return any(
+        re.fullmatch(names, cell.function) and re.search(DESCRIPTIONS[fault], report)
+        for names, fault in WRONG_IN_LLVM.items()
+    )
+
+
 def test_no_false_alarms(cases, tools, fuzz_scale):
     counts, request = Counter(), Request(share=Share(0, max(1, 4 // fuzz_scale)))
     for subject, names in counted_calls(cases, tools):
         for cell in verify(subject, request):
             if cell.function in names:
                 counts[cell.verdict.value] += 1
-                is_known = re.fullmatch(WRONG_IN_LLVM, cell.function)
-                assert cell.verdict.value != DIFFERS or is_known, cell.report()
+                assert cell.verdict.value != DIFFERS or is_known_fault(cell), cell.report()
     print(counts)
+    assert counts.total() >= 450
     assert counts[AGREES] >= 0.98 * counts.total()
 
 
@@ -116,4 +149,5 @@ def test_mutants_are_caught(cases, tools, fuzz_scale):
                 if verdict != DIFFERS:
                     print(verdict, kind, source.function.name, line, sep=" | ")
     print(counts)
+    assert counts.total() >= 0.8 * len(sample) >= 160
     assert counts[DIFFERS] >= 0.95 * counts.total()
