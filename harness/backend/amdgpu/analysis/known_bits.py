@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from harness.backend.amdgpu.graph.details import Access
 from harness.backend.amdgpu.graph.nodes import Detailed, LiveIn
+from harness.backend.amdgpu.machine.details import Access
 from harness.ir.types import IntType
 from harness.ir.values import Const, Inst, Value
 

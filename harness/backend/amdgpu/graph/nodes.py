@@ -21,15 +21,14 @@ from functools import cached_property
 from typing import TypeVar
 
 from harness.backend.amdgpu.analysis.flow import Flow
-from harness.backend.amdgpu.graph.details import Access, Detail, InlineAsm, Space
+from harness.backend.amdgpu.machine.details import Access, Detail, InlineAsm, Space
+from harness.backend.amdgpu.machine.words import V2F16, word_count, words_type
 from harness.backend.amdgpu.target.unit import Unit
 from harness.backend.rewrite import Builder
 from harness.backend.rules import RuleSet, Switchboard
 from harness.ir import ops, types
-from harness.ir.types import F16, I1, I32, I64, Type
+from harness.ir.types import F16, I1, I32, Type
 from harness.ir.values import Argument, Const, Function, Inst, Value
-
-V2F16 = types.vector(F16, 2)
 
 # Besides LLVM's instructions, and its intrinsics under their bare names, these ops exist:
 #   build         words -> one wide value
@@ -118,14 +117,6 @@ class Graph:
     def flow(self) -> Flow:
         """No pass changes the blocks or their edges."""
         return Flow(self.function)
-
-
-def word_count(type_: Type) -> int:
-    return (type_.bits + 31) // 32
-
-
-def words_type(count: int) -> Type:
-    return {1: I32, 2: I64}.get(count) or types.vector(I32, count)
 
 
 def has_effect(node: Inst) -> bool:

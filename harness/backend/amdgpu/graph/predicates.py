@@ -1,4 +1,4 @@
-"""LLVM's comparison predicates: their negations, and the hardware's names for them."""
+"""The negation of each of LLVM's comparison predicates."""
 
 _OPPOSITES = {
     "icmp": "eq ne  slt sge  sle sgt  ult uge  ule ugt",
@@ -12,27 +12,3 @@ INVERSE = {
     }
     for op, pairs in _OPPOSITES.items()
 }
-
-# An unordered predicate is the negation of an ordered one, and is named as such.
-FLOAT_CONDITIONS = {
-    "oeq": "eq",
-    "one": "lg",
-    "olt": "lt",
-    "ole": "le",
-    "ogt": "gt",
-    "oge": "ge",
-    "ord": "o",
-    "une": "neq",
-    "ueq": "nlg",
-    "uge": "nlt",
-    "ugt": "nle",
-    "ule": "ngt",
-    "ult": "nge",
-    "uno": "u",
-}
-INTEGER_CONDITIONS = ("eq", "ne", "lt", "le", "gt", "ge")
-
-
-def swapped(condition: str) -> str:
-    """The hardware condition that holds with the operands exchanged."""
-    return condition if "lg" in condition else condition.translate(str.maketrans("lg", "gl"))

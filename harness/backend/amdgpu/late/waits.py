@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 
-from harness.backend.amdgpu.graph.details import Space
 from harness.backend.amdgpu.machine.dataflow import Ages, insert_by_age
+from harness.backend.amdgpu.machine.details import Space
 from harness.backend.amdgpu.machine.mir import MFunction, MInst, Wait, wait_for
 from harness.backend.amdgpu.machine.opcodes import MEMORY, OPCODES, Family
 from harness.backend.amdgpu.target.subtarget import Counter, Subtarget

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from harness.backend.amdgpu.graph.nodes import word_count
 from harness.backend.amdgpu.machine.constants import is_inline
 from harness.backend.amdgpu.machine.mir import MInst
 from harness.backend.amdgpu.machine.opcodes import MASK, VECTOR_ALU, Family
 from harness.backend.amdgpu.machine.registers import VCC, VGPRS, Imm, Ref, in_bank, is_vcc
+from harness.backend.amdgpu.machine.words import word_count
 from harness.backend.amdgpu.target.subtarget import Subtarget
 from harness.ir.types import F16, FloatType, IntType, Type
 

@@ -8,10 +8,10 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cache
 
-from harness.backend.amdgpu.graph.details import Access
-from harness.backend.amdgpu.graph.nodes import words_type
+from harness.backend.amdgpu.machine.details import Access
 from harness.backend.amdgpu.machine.opcodes import Family, Opcode
 from harness.backend.amdgpu.machine.registers import M0
+from harness.backend.amdgpu.machine.words import words_type
 
 LONGEST_ADDRESS = 12  # of an image, in one run; a longer one takes 16 registers
 _UNITS = {

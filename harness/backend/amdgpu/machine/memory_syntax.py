@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import product
 
-from harness.backend.amdgpu.graph.details import Access, Export, Image
+from harness.backend.amdgpu.machine.details import Access, Export, Image
 from harness.backend.amdgpu.machine.mir import MInst
 from harness.backend.amdgpu.machine.opcodes import Family
 from harness.backend.amdgpu.target.subtarget import Policy, Subtarget

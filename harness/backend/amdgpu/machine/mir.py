@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from harness.backend.amdgpu.graph.details import Access, Detail
+from harness.backend.amdgpu.machine.details import Access, Detail
 from harness.backend.amdgpu.machine.opcodes import OPCODES, Family, Opcode, control_opcode
 from harness.backend.amdgpu.machine.registers import Imm, Ref, Source, Word
 from harness.backend.amdgpu.target.subtarget import Counter

@@ -11,9 +11,9 @@ from enum import Enum, IntEnum, auto
 from functools import cache
 from typing import Any
 
-from harness.backend.amdgpu.graph.nodes import V2F16
-from harness.backend.amdgpu.graph.predicates import FLOAT_CONDITIONS, INTEGER_CONDITIONS, swapped
+from harness.backend.amdgpu.machine.conditions import FLOAT_CONDITIONS, INTEGER_CONDITIONS, swapped
 from harness.backend.amdgpu.machine.registers import EXEC, M0, SCC, VCC, Ref
+from harness.backend.amdgpu.machine.words import V2F16
 from harness.errors import Error, unknown_name
 from harness.ir.types import F16, F32, F64, I1, I16, I32, I64, Type
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from harness.backend.amdgpu.graph.details import Attribute, Export, InlineAsm, Symbol
-from harness.backend.amdgpu.graph.lower.inline_asm import PLACEHOLDER
 from harness.backend.amdgpu.machine.constants import inline_spelling
+from harness.backend.amdgpu.machine.details import PLACEHOLDER, Attribute, Export, InlineAsm, Symbol
 from harness.backend.amdgpu.machine.legality import has_short_encoding
 from harness.backend.amdgpu.machine.memory_syntax import access_text, export_text
 from harness.backend.amdgpu.machine.mir import Delay, MBlock, MInst, Wait

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from harness.backend.amdgpu.graph.details import Attribute
-from harness.backend.amdgpu.graph.nodes import V2F16
-from harness.backend.amdgpu.graph.predicates import FLOAT_CONDITIONS
+from harness.backend.amdgpu.machine.conditions import FLOAT_CONDITIONS
+from harness.backend.amdgpu.machine.details import Attribute
 from harness.backend.amdgpu.machine.registers import Imm, Source
+from harness.backend.amdgpu.machine.words import V2F16
 from harness.backend.amdgpu.select.integers import word_op
 from harness.backend.amdgpu.select.selector import Selector, Words, is_undefined, split
 from harness.ir.types import F32, F64, I32, Type

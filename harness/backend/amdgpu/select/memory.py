@@ -6,12 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from harness.backend.amdgpu.analysis.known_bits import possible_bits
-from harness.backend.amdgpu.graph.details import Access, Fence, Space, Symbol
-from harness.backend.amdgpu.graph.nodes import detail_of, word_count
+from harness.backend.amdgpu.graph.nodes import detail_of
+from harness.backend.amdgpu.machine.details import Access, Fence, Space, Symbol
 from harness.backend.amdgpu.machine.memory_opcodes import memory_opcode
 from harness.backend.amdgpu.machine.mir import MInst, control, wait_for
 from harness.backend.amdgpu.machine.opcodes import Family, control_opcode
 from harness.backend.amdgpu.machine.registers import Imm
+from harness.backend.amdgpu.machine.words import word_count
 from harness.backend.amdgpu.select.selector import Selector, Words, is_undefined, split
 from harness.backend.rules import RuleSet
 from harness.ir.types import I32

@@ -7,11 +7,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from harness.backend.amdgpu.analysis.known_bits import split_offset
-from harness.backend.amdgpu.graph.details import Access, Export
-from harness.backend.amdgpu.graph.nodes import Detailed, detail_of, word_count
+from harness.backend.amdgpu.graph.nodes import Detailed, detail_of
 from harness.backend.amdgpu.machine.constants import is_inline
+from harness.backend.amdgpu.machine.details import Access, Export
 from harness.backend.amdgpu.machine.memory_opcodes import LONGEST_ADDRESS, memory_opcode
 from harness.backend.amdgpu.machine.registers import NULL, Imm, Source
+from harness.backend.amdgpu.machine.words import word_count
 from harness.backend.amdgpu.select.integers import word_op
 from harness.backend.amdgpu.select.selector import Operand, Selector, Words, split
 from harness.backend.amdgpu.target.unit import Unsupported

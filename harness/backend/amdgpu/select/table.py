@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from harness.backend.amdgpu.graph.details import Access, InlineAsm, Space
 from harness.backend.amdgpu.graph.nodes import detail_of
+from harness.backend.amdgpu.machine.details import Access, InlineAsm, Space
 from harness.backend.amdgpu.machine.mir import MInst, copies
 from harness.backend.amdgpu.machine.opcodes import OPCODES
 from harness.backend.amdgpu.machine.registers import FILES, Imm, Ref, Register, Source

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from harness.backend.amdgpu.analysis.known_bits import all_ones, known_bits, possible_bits
-from harness.backend.amdgpu.graph.details import Access
 from harness.backend.amdgpu.graph.nodes import Detailed, GraphBuilder, combine, detail_of
+from harness.backend.amdgpu.machine.details import Access
 from harness.ir import ops
 from harness.ir.types import F16, I1, I32, I64
 from harness.ir.values import Const, Inst, Value

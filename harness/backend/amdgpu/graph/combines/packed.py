@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from harness.backend.amdgpu.graph.nodes import V2F16, GraphBuilder, combine
+from harness.backend.amdgpu.graph.nodes import GraphBuilder, combine
+from harness.backend.amdgpu.machine.words import V2F16
 from harness.ir.types import F16, I32
 from harness.ir.values import Const, Inst, Undef, Value
 

@@ -5,15 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from harness.backend.amdgpu.analysis.known_bits import split_offset
-from harness.backend.amdgpu.graph.details import Access, Space
 from harness.backend.amdgpu.graph.lower.memory import load_node
-from harness.backend.amdgpu.graph.nodes import (
-    GraphBuilder,
-    combine,
-    detail_of,
-    has_effect,
-    words_type,
-)
+from harness.backend.amdgpu.graph.nodes import GraphBuilder, combine, detail_of, has_effect
+from harness.backend.amdgpu.machine.details import Access, Space
+from harness.backend.amdgpu.machine.words import words_type
 from harness.backend.intrinsics import SWIZZLED
 from harness.ir.types import I32
 from harness.ir.values import Const, Inst, Undef, Value

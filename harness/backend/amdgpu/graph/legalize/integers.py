@@ -5,7 +5,8 @@ Addition, subtraction, comparison and most shifts stay whole: the hardware has t
 
 from __future__ import annotations
 
-from harness.backend.amdgpu.graph.nodes import GraphBuilder, word_count
+from harness.backend.amdgpu.graph.nodes import GraphBuilder
+from harness.backend.amdgpu.machine.words import word_count
 from harness.ir.types import I1, I32, I64
 from harness.ir.values import Const, Inst, Value
 

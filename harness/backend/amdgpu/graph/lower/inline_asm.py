@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 
-from harness.backend.amdgpu.graph.details import InlineAsm
 from harness.backend.amdgpu.graph.lower.scalars import Scalars, from_words, to_words
-from harness.backend.amdgpu.graph.nodes import GraphBuilder, word_count, words_type
+from harness.backend.amdgpu.graph.nodes import GraphBuilder
+from harness.backend.amdgpu.machine.details import PLACEHOLDER, InlineAsm
+from harness.backend.amdgpu.machine.words import word_count, words_type
 from harness.backend.amdgpu.target.unit import Unsupported
 from harness.ir.tokens import unquote
 from harness.ir.types import VOID
 from harness.ir.values import Const, Inst
 
-PLACEHOLDER = re.compile(r"\$(\$|\d+|\{\d+\}|)")
 _MAX_WORDS = 4
 
 

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from harness.backend.amdgpu.graph.details import Access, Fence, Space
 from harness.backend.amdgpu.graph.lower.scalars import (
     Scalars,
     by_member,
@@ -16,7 +15,9 @@ from harness.backend.amdgpu.graph.lower.scalars import (
     resize,
     to_words,
 )
-from harness.backend.amdgpu.graph.nodes import Detailed, GraphBuilder, words_type
+from harness.backend.amdgpu.graph.nodes import Detailed, GraphBuilder
+from harness.backend.amdgpu.machine.details import Access, Fence, Space
+from harness.backend.amdgpu.machine.words import words_type
 from harness.backend.amdgpu.target.unit import Unsupported
 from harness.ir import types
 from harness.ir.layout import AMDGPU

@@ -6,11 +6,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from harness.backend.amdgpu.graph.details import Access, Export, Format, Image, Space
 from harness.backend.amdgpu.graph.lower import memory
 from harness.backend.amdgpu.graph.lower.scalars import Scalars, from_words, members, to_words
-from harness.backend.amdgpu.graph.nodes import GraphBuilder, words_type
+from harness.backend.amdgpu.graph.nodes import GraphBuilder
+from harness.backend.amdgpu.machine.details import Access, Export, Format, Image, Space
 from harness.backend.amdgpu.machine.memory_syntax import EXPORT_TARGETS
+from harness.backend.amdgpu.machine.words import words_type
 from harness.backend.amdgpu.target.unit import Unsupported
 from harness.backend.intrinsics import ImageIntrinsic
 from harness.ir.layout import AMDGPU

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from harness.backend.amdgpu.analysis.known_bits import all_ones
-from harness.backend.amdgpu.graph.nodes import GraphBuilder, words_type
+from harness.backend.amdgpu.graph.nodes import GraphBuilder
+from harness.backend.amdgpu.machine.words import words_type
 from harness.backend.amdgpu.target.unit import Unsupported
 from harness.ir.layout import AMDGPU
 from harness.ir.types import (

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from harness.backend.amdgpu.graph.details import Access, Space
 from harness.backend.amdgpu.graph.lower import memory
 from harness.backend.amdgpu.graph.lower.scalars import (
     Scalars,
@@ -16,15 +15,11 @@ from harness.backend.amdgpu.graph.lower.scalars import (
     members,
     to_words,
 )
-from harness.backend.amdgpu.graph.nodes import (
-    Flag,
-    Graph,
-    GraphBuilder,
-    LiveIn,
-    word_count,
-)
+from harness.backend.amdgpu.graph.nodes import Flag, Graph, GraphBuilder, LiveIn
 from harness.backend.amdgpu.llvm_order import in_order
+from harness.backend.amdgpu.machine.details import Access, Space
 from harness.backend.amdgpu.machine.registers import TTMP
+from harness.backend.amdgpu.machine.words import word_count
 from harness.backend.amdgpu.target import abi
 from harness.backend.amdgpu.target.unit import Convention, Unsupported
 from harness.ir.layout import AMDGPU

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from harness.backend.amdgpu.graph.details import Access, Space, Symbol
 from harness.backend.amdgpu.graph.lower import memory
 from harness.backend.amdgpu.graph.nodes import GraphBuilder
+from harness.backend.amdgpu.machine.details import Access, Space, Symbol
 from harness.backend.amdgpu.target.linkage import LDS_SPACE, is_preemptible, space_of, symbol_name
 from harness.backend.amdgpu.target.unit import Convention, Unsupported
 from harness.ir.layout import AMDGPU, align_up

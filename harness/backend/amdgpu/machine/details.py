@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
+
+PLACEHOLDER = re.compile(r"\$(\$|\d+|\{\d+\}|)")  # in the template of an InlineAsm
 
 
 class Space(Enum):
