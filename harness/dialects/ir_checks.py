@@ -23,12 +23,13 @@ from harness.dialects.dialect import (
 from harness.dialects.escaping import PATTERN, pattern
 from harness.dialects.format import Format
 from harness.dialects.ir_variables import VALUE, globals_in, with_variables
+from harness.ir.headers import DEFINE
 from harness.ir.tokens import unquote
 
 VARIABLES, ATTRIBUTES, METADATA = "the global variables", "the attributes", "the metadata"
 
 _FUNCTION = re.compile(
-    rf"^(?:; (Function Attrs: .*)\n)?(define [^@\n]*@({llvm_ir.NAME})\(.*\{{)\n((?:.*\n)*?)\}}$",
+    rf"^(?:; (Function Attrs: .*)\n)?({DEFINE}\(.*\{{)\n((?:.*\n)*?)\}}$",
     re.M,
 )
 # Instructions keep their indentation, which labels, brackets and comments do not have.

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from harness.files import decode
+from harness.ir.headers import DEFINE
 from harness.ir.source import Source
-from harness.ir.tokens import unquote
+from harness.ir.tokens import NAME, unquote
 
-NAME = r'"[^"]*"|[-\w.$]+'
-_WRITTEN = re.compile(rf"\ufeff?\s*define\b[^@]*@({NAME})\s*\(")
+_WRITTEN = re.compile(rf"\ufeff?\s*{DEFINE}\s*\(")
 _COMMENT = re.compile(r'("[^"]*")|\s*;.*')
 _STATEMENT = re.compile(r"\s*(%|@|(ret|store|call|define|br) )")
 

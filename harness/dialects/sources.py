@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from harness.dialects import llvm_ir, mir, mlir
 from harness.dialects.dialect import numbered
+from harness.ir.tokens import NAME
 
 _BLOCK = re.compile(r" *bb\.\d+.*:\s*$")
 _AHEAD_OF_INSTRUCTIONS = re.compile(r" *(;|bb\.\d.*:\s*$|[a-z]+:(\s|$)|\s*$)")
@@ -68,7 +69,7 @@ def opens(pattern: str, name: str) -> bool:
 
 def labelled(label: str) -> str:
     """The function that the pattern of a generated LABEL names, if it has variables."""
-    found = re.search(rf'(?:@|name"?(?::| =) )({llvm_ir.NAME})', label)
+    found = re.search(rf'(?:@|name"?(?::| =) )({NAME})', label)
     return found[1].strip('"') if found else ""
 
 

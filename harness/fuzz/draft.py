@@ -8,7 +8,8 @@ from itertools import count
 
 from harness.fuzz.module import Parts
 from harness.ir import cfg, ops, types
-from harness.ir.reader import NAME, read_module
+from harness.ir.reader import read_module
+from harness.ir.tokens import NAME
 from harness.ir.types import VOID, FloatType, IntType, Type, VectorType
 from harness.ir.values import Aggregate, Argument, Block, Const, Inst, Local, Value, Verbatim
 from harness.ir.writer import write_function

@@ -9,9 +9,9 @@ from functools import lru_cache
 from harness.files import encode
 from harness.ir import llvm
 from harness.ir.layout import DataLayout
-from harness.ir.reader import DEFINITION, NAME, read_module
+from harness.ir.reader import DEFINITION, read_module
 from harness.ir.source import Source
-from harness.ir.tokens import unquote
+from harness.ir.tokens import NAME, unquote
 from harness.ir.writer import write_function
 
 _REFERENCE = re.compile(rf"[@%$]{NAME}|[#!]\d+")

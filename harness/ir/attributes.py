@@ -3,16 +3,16 @@
 import re
 
 from harness.ir import llvm
-from harness.ir.reader import ATTRIBUTE_GROUP, NAME, attribute_groups
-from harness.ir.tokens import Structs, Tokens
+from harness.ir.headers import DEFINE_OR_DECLARE
+from harness.ir.reader import ATTRIBUTE_GROUP, attribute_groups
+from harness.ir.tokens import NAME, Structs, Tokens
 
-_HEADER = re.compile(rf"^(?:define|declare) [^@\n]*@({NAME}).*", re.M)
 _UNKNOWN_INTRINSIC = re.compile(rf"^; Unknown intrinsic\n[^@]*@({NAME})", re.M)
 _DISGUISE = "@llvm-disguised."
 
 
 def function_names(text: str) -> set[str]:
-    return set(_HEADER.findall(text))
+    return set(DEFINE_OR_DECLARE.findall(text))
 
 
 def add_target_attributes(
@@ -38,7 +38,7 @@ def add_target_attributes(
         new_groups.append(f"attributes {new_number} = {{ {bodies.get(number, '')} {additions} }}\n")
         return f"{header[0][:start]} {new_number} {header[0][end:]}"
 
-    text = _HEADER.sub(with_target, text) + "".join(new_groups)
+    text = DEFINE_OR_DECLARE.sub(with_target, text) + "".join(new_groups)
     # The parser resets the attributes of each intrinsic that it recognises.
     hidden = functions - set(_UNKNOWN_INTRINSIC.findall(text))
     disguised = re.sub(

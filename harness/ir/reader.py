@@ -13,11 +13,10 @@ from harness.errors import Error
 from harness.ir import ops, types
 from harness.ir.layout import AMDGPU, DataLayout
 from harness.ir.source import Source
-from harness.ir.tokens import Structs, Tokens, unquote
+from harness.ir.tokens import NAME, Structs, Tokens, unquote
 from harness.ir.types import I1, LABEL, VOID, Type, VectorType
 from harness.ir.values import Argument, Block, Call, Function, Inst, Local, Module, Value
 
-NAME = r'(?:"[^"]*"|[-\w.$]+)'
 DEFINITION = re.compile(r"^(define .*\{\n(?:.*\n)*?\}\n)", re.M)
 STRUCT = re.compile(rf"^(%{NAME}) = type (.*)", re.M)
 ATTRIBUTE_GROUP = re.compile(r"^attributes (#\d+) = \{ (.*) \}", re.M)

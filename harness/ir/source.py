@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 from harness.errors import Error
 from harness.files import decode
+from harness.ir.headers import DEFINE
 from harness.ir.tokens import unquote
 
 _COMPARED = 300  # characters of a statement
 _BITCODE_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
-_DEFINE = re.compile(r'^[ \t]*(define)\b[^@]*@("[^"]*"|[-\w.$]+)', re.M)
+_DEFINE = re.compile(rf"^[ \t]*({DEFINE})", re.M)
 _COMMENT = re.compile(r'("[^"\n]*")|;.*')
 
 

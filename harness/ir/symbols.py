@@ -7,23 +7,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from harness.ir.headers import DEFINE_OR_DECLARE
 from harness.ir.layout import DataLayout
-from harness.ir.reader import (
-    DEFINITION,
-    NAME,
-    STRUCT,
-    attribute_groups,
-    read_expression,
-    read_module,
-)
+from harness.ir.reader import DEFINITION, STRUCT, attribute_groups, read_expression, read_module
 from harness.ir.source import Source
-from harness.ir.tokens import Attributes, Structs, Tokens, unquote
+from harness.ir.tokens import NAME, Attributes, Structs, Tokens, unquote
 from harness.ir.types import Type
 from harness.ir.values import Inst, Value, Verbatim
 
 _LAYOUT = re.compile(r'^target datalayout = "(.*)"', re.M)
 _VARIABLE = re.compile(rf"^@({NAME}) = (.*)", re.M)
-_HEADER = re.compile(rf"^(?:define|declare) ([^@\n]*@({NAME}).*)", re.M)
 _NODE = re.compile(r"^(!\d+) = (?:distinct )?!\{(.*)\}$", re.M)
 _MENTION, _GROUP = re.compile(rf"@({NAME})"), re.compile(r'"[^"]*"|#\d+')
 _MENTION_OR_STRING = re.compile(rf'@({NAME})|"[^"]*"')
@@ -100,7 +93,9 @@ class Symbols:
         groups = " ".join(re.findall(r"^attributes #.*", text, re.M))
         self.quoted_attributes = set(map(unquote, re.findall(r'("[^"]*")(?:="[^"]*")?', groups)))
         self._variables: Mapping[str, str] = dict(_VARIABLE.findall(text))
-        self._headers = {name: header for header, name in _HEADER.findall(text)}
+        self._headers = {
+            line[1]: line[0].partition(" ")[2] for line in DEFINE_OR_DECLARE.finditer(text)
+        }
         self._nodes: Mapping[str, str] = dict(_NODE.findall(text))
         self._signatures: dict[str, Signature] = {}
         self._read_variables: dict[str, Variable] = {}

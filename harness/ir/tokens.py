@@ -16,6 +16,7 @@ from harness.ir.values import Aggregate, Const, Undef, Value, Verbatim
 
 MAX_DEPTH, MAX_LANES = 100, 65536
 
+NAME = r'(?:"[^"]*"|[-\w.$]+)'  # of a value or a block, after its sigil
 _TOKEN = re.compile(r'[%@!c]?"[^"]*"|[%@!#]?[-+\w.$\\]+|/\*.*?\*/|\S')
 _OPENING, _CLOSING = frozenset("([{<"), frozenset(")]}>")
 _ORDERINGS = {"syncscope", "unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"}

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from harness.ir.reader import NAME
+from harness.ir.tokens import NAME
 from harness.verify.verdicts import Agreement, Basis, Counterexample, Judgement, Why
 
 _SHOWN_REASONS = 3

@@ -13,7 +13,7 @@ from harness.backend.rewrite import rewrite
 from harness.backend.target import Observer, Target
 from harness.errors import Error
 from harness.ir import cfg
-from harness.ir.reader import NAME
+from harness.ir.tokens import NAME
 from harness.ir.values import Function, Module
 from harness.ir.writer import write_function
 

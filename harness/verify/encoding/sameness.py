@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from harness.ir.reader import NAME, STRUCT
+from harness.ir.reader import STRUCT
+from harness.ir.tokens import NAME
 from harness.verify.langref.environment import Environment
 from harness.verify.langref.modules import reachable
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Set
 from functools import cached_property
 from typing import NamedTuple
 
-from harness.ir.reader import NAME
 from harness.ir.symbols import Symbols, Variable, mentioned
+from harness.ir.tokens import NAME
 from harness.verify.langref.modules import reachable
 from harness.verify.model.world import Globals
 from harness.verify.targets.ir import uses

@@ -10,8 +10,8 @@ from harness.backend.amdgpu.machine.details import Access, Space, Symbol
 from harness.backend.amdgpu.target.linkage import LDS_SPACE, is_preemptible, space_of, symbol_name
 from harness.backend.amdgpu.target.unit import Convention, Unsupported
 from harness.ir.layout import AMDGPU, align_up
-from harness.ir.reader import NAME
 from harness.ir.symbols import Variable
+from harness.ir.tokens import NAME
 from harness.ir.types import I32, I64
 from harness.ir.values import Const, Undef, Value
 
