@@ -6,13 +6,15 @@ from dataclasses import replace
 from functools import partial, reduce
 from operator import or_
 
-from harness.ir.values import Const, Inst, lanes_of
+from harness.ir.types import RARE_FLOATS
+from harness.ir.values import Const, Inst, Value, lanes_of
 from harness.verify.interpreter.floats import under_flags
 from harness.verify.interpreter.state import Scalars, State, Table
 from harness.verify.model import scalars
 from harness.verify.model.choices import PARTIAL, POISON, RISKY, Choices, only, union
 
 TABLE = Table()
+_BFLOAT = RARE_FLOATS["bfloat"]
 
 
 def _picked(index: Choices, options: Scalars, otherwise: Choices) -> Choices:
@@ -94,4 +96,23 @@ def _insert_value(state: State, inst: Inst) -> Scalars:
 
 @TABLE.means("bitcast")
 def _bitcast(state: State, inst: Inst) -> Scalars:
-    return scalars.recast(state[inst.operands[0]], inst.operands[0].type, inst.type, state.layout)
+    (operand,) = inst.operands
+    lanes = scalars.recast(state[operand], operand.type, inst.type, state.layout)
+    if _BFLOAT in (operand.type.scalar, inst.type.scalar):
+        # As new values they lose their terms, which a half and a bfloat would read differently.
+        lanes = [replace(lane) for lane in lanes]
+    if original := _before_round_trip(inst):
+        for lane, same in zip(lanes, state[original]):
+            if same in state.frame.terms:
+                state.frame.terms[lane] = state.frame.terms[same]
+    return lanes
+
+
+def _before_round_trip(cast: Inst) -> Value | None:
+    """The value that a chain of bitcasts gives back. It rounds nothing, so a sum may fuse it."""
+    value: Value = cast
+    while isinstance(value, Inst) and value.op == "bitcast":
+        (value,) = value.operands
+        if value.type is cast.type:
+            return value
+    return None

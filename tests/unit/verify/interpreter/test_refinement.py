@@ -37,7 +37,7 @@ IS_CASE += "; %r = select i1 %z, i32 %b, i32 0"
 
 
 def function(header, body):
-    result = header.split()[0]
+    result = header.partition(" @")[0]
     ending = "ret void" if result == "void" else f"ret {result} %r"
     return f"define {header} {{\n{body.replace(';', chr(10))}\n{ending}\n}}\ndeclare void @g(i32)"
 
@@ -79,6 +79,40 @@ CASES = {
         for name, (verdict, there, other, back) in {
             "a_round_trip": (AGREES, "fpext", "double", "fptrunc"),
             "a_rounding": (DIFFERS, "fptrunc", "half", "fpext"),
+            "its_bits": (AGREES, "bitcast", "i32", "bitcast"),
+            "its_halves": (AGREES, "bitcast", "<2 x half>", "bitcast"),
+        }.items()
+    },
+    "contract_through_swapped_halves": (
+        DIFFERS,
+        FLOATS,
+        "%p = fmul contract float %a, %b; %x = bitcast float %p to <2 x i16>"
+        "; %y = shufflevector <2 x i16> %x, <2 x i16> poison, <2 x i32> <i32 1, i32 0>"
+        "; %m = bitcast <2 x i16> %y to float; %r = fadd contract float %m, %c",
+        FMA,
+    ),
+    **{
+        f"{name}_through_a_word": (
+            verdict,
+            "<2 x half> @f(<2 x half> %a, <2 x half> %b, <2 x half> %c)",
+            f"%p = fmul {flag} <2 x half> %a, %b; %x = bitcast <2 x half> %p to i32"
+            "; %m = bitcast i32 %x to <2 x half>; %r = fadd contract <2 x half> %m, %c",
+            FMA.replace("float", "<2 x half>"),
+        )
+        for name, verdict, flag in [("contract", AGREES, "contract"), ("no_contract", DIFFERS, "")]
+    },
+    **{
+        f"contract_of_a_half_{name}_as_a_bfloat": (
+            DIFFERS,
+            "bfloat @f(half %a, half %b, bfloat %c)",
+            f"%p = fmul contract half %a, %b; {cast}; %r = fadd contract bfloat %m, %c",
+            "%x = bitcast half %a to bfloat; %y = bitcast half %b to bfloat"
+            "; %r = call bfloat @llvm.fma(bfloat %x, bfloat %y, bfloat %c)",
+        )
+        for name, cast in {
+            "cast": "%m = bitcast half %p to bfloat",
+            "loaded": "%s = alloca half, addrspace(5); store half %p, ptr addrspace(5) %s"
+            "; %m = load bfloat, ptr addrspace(5) %s",
         }.items()
     },
     "fmuladd_fused": (AGREES, FLOATS, MULADD, FMA),
