@@ -203,6 +203,7 @@ def of_views(
     is_in_turn, everyone = settled is not None, np.arange(len(inputs))
     settled = {} if settled is None else settled
     compared: dict[tuple[bytes, int], Mask] = {}
+    last_stored = {id(write.address): write.seen for write in actual.memory.writes}
     for write in (*reversed(expected.memory.writes), *actual.memory.writes):
         if is_in_turn and write.is_matched:
             continue
@@ -226,9 +227,8 @@ def of_views(
                 replace(stored, value=view.memory.read(write.address, key[1], active))
                 for view in (expected, actual)
             )
-            own = (w.seen for w in reversed(actual.memory.writes) if w.address is write.address)
             what = f"memory has the wrong {stored.name} {when}after '{write.text}'"
-            given = replace(given, of=(next(own, None) or given).of)
+            given = replace(given, of=(last_stored.get(id(write.address)) or given).of)
             yield from of_values(what, wanted, given, active, expected.reach.places)
 
 
