@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from harness.runner.command import Command
 from harness.verify.judge import Judge, Target
 from harness.verify.languages.mlir import interface
-from harness.verify.languages.mlir.builder import Reading
+from harness.verify.languages.mlir.builder import Findings, Reading
 from harness.verify.languages.mlir.modules import Path, Symbol
+from harness.verify.languages.mlir.passes import Passes
 from harness.verify.languages.mlir.translation import ROOT, Translation
 from harness.verify.languages.mlir.types import MemRefType, Numeric, type_of
 from harness.verify.languages.mlir.wording import Wording
@@ -29,14 +29,23 @@ from harness.verify.verdicts import (
 
 # So that no other module is taken to know the callees.
 _AS_IR = Command(("opt", "-passes=function"))
-_KNOWS_CALLERS = re.compile(
-    r"sccp|remove-dead-values|inline|symbol-dce|duplicate-function|composite"
-)
+_RACY = not_checked(Reason.NO_EVIDENCE, "it depends on the order of parallel iterations")
 
 
-class Side(NamedTuple):
+@dataclass
+class Side:
     symbols: Mapping[Path, Symbol]
     lines: Sequence[str]
+
+    @cached_property
+    def reached_by_public_functions(self) -> set[Path]:
+        """By those that we can translate."""
+        reached = set[Path]()
+        for root in self.symbols.values():
+            if root.has_body and not root.is_private:
+                with suppress(NotChecked):
+                    reached.update(Translation(self.symbols, root.path, Reading()).reached)
+        return reached
 
 
 class Cell:
@@ -45,13 +54,13 @@ class Cell:
     ) -> None:
         self.name, self._path, self._target = name, path, target
         self._source, self._output = sides
-        self._function, self._options = self._source.symbols[path], " ".join(command.words[1:])
+        self._function, self._passes = self._source.symbols[path], Passes.of(command)
 
     def excerpts(self) -> list[str]:
         return [""]
 
     def verdict(self, judge: Judge) -> Judgement | None:
-        may_be_fitted = self._function.is_private and _KNOWS_CALLERS.search(self._options)
+        may_be_fitted = self._function.is_private and self._passes.may_know_callers
         try:
             found = self._in_all_readings(
                 judge._replace(trials=replace(judge.trials, has_undef=False))
@@ -60,19 +69,10 @@ class Cell:
             found = Judgement(obstacle.why)
         if not may_be_fitted or found.verdict is Verdict.AGREES:
             return found
-        if self._is_judged_through_a_caller:
-            return None
+        if self._path in self._source.reached_by_public_functions:
+            return None  # it is judged as a part of its callers
         cause = "it is private, and the pass may know all its callers"
         return not_checked(Reason.UNSEEN, cause) if found.is_mismatch else found
-
-    @property
-    def _is_judged_through_a_caller(self) -> bool:
-        symbols = self._source.symbols
-        for root in (each for each in symbols.values() if each.has_body and not each.is_private):
-            with suppress(NotChecked):
-                if self._path in Translation(symbols, root.path, Reading()).reached:
-                    return True
-        return False
 
     def _in_all_readings(self, judge: Judge) -> Judgement:
         source = Translation(self._source.symbols, self._path, Reading())
@@ -80,10 +80,11 @@ class Cell:
             reason = Reason.UNSEEN if self._function.is_private else Reason.UNEXPLAINED
             raise NotChecked("it is not in the output", reason=reason)
         output = self._translated_output(Reading(is_source=False))
-        self._require_same_callees(source, output)
+        interface.require_same_callees(self._source.symbols, output.symbols)
         interface.require_same(source.symbols, self._output.symbols)
         interface.require_same_alignment(source.symbols, output.symbols)
-        found = self._in_any_order(judge, source, output, Reading())
+        forwards = self._judged(judge, source, output)
+        found = self._also_backwards(judge, source, output, Reading(), forwards)
         varying = [name for name, _, varies in source.findings.approximate if varies]
         if not found.is_mismatch:
             if (bits := source.findings.moderate_bits) and found.basis is not Basis.SAMPLED:
@@ -93,43 +94,50 @@ class Cell:
             return found
         if rewritten := source.findings.approximate ^ output.findings.approximate:
             raise NotChecked(f"cannot tell how well it must approximate {min(rewritten)[0]}")
-        found = self._explained(judge, source, output, found)
+        found = self._explained(judge, source.findings, found, forwards)
         if varying and found.is_mismatch:
             cause = f"it is wrong, unless it relies on what {min(varying)} computes"
             raise NotChecked(cause, reason=Reason.UNEXPLAINED)
         return found
 
     def _explained(
-        self, judge: Judge, source: Translation, output: Translation, mismatch: Judgement
+        self, judge: Judge, source: Findings, mismatch: Judgement, forwards: Judgement
     ) -> Judgement:
         """Tries again without the inputs on which the source has no single meaning."""
         reading = Reading(starts_with_poison=True)
-        if source.findings.allocates and not (again := self._again(judge, reading)).is_mismatch:
+        if source.allocates and not (again := self._again(judge, reading)).is_mismatch:
             return again
         reading = Reading(are_lent=True)
         has_callees = any(op.name == "func.call" for op in self._function.op.walk())
-        may_lend = source.findings.allocates and has_callees
+        may_lend = source.allocates and has_callees
         if may_lend and not self._again(judge, reading).is_mismatch:
             raise NotChecked("it is right only if its callees keep no memref")
-        reading = Reading(is_exact=source.findings.reorders_floats)
+        reading = Reading(is_exact=source.reorders_floats)
         if reading.is_exact and not (mismatch := self._again(judge, reading)).is_mismatch:
             raise NotChecked("it is right on sums that are exact, and may only reorder the others")
         memrefs = sum(isinstance(self._type(t), MemRefType) for t in self._function.signature[0])
-        if memrefs > 1 and ("affine" in self._options or self._races(judge, reading)):
-            reading = reading._replace(are_apart=True)
-            if not (mismatch := self._again(judge, reading)).is_mismatch:
-                if self._judged(judge, source, output).is_mismatch:
-                    raise NotChecked("it is right only if its memrefs do not overlap")
-                return _sampled(mismatch, "memrefs that overlap are tried in only one order")
-        if self._races(judge, reading):
-            return not_checked(Reason.NO_EVIDENCE, "it depends on the order of parallel iterations")
-        return mismatch
+        may_overlap = memrefs > 1
+        is_taken_to_be_apart = may_overlap and self._passes.take_memrefs_to_be_apart
+        if not is_taken_to_be_apart and not self._races(judge, reading):
+            return mismatch
+        if not may_overlap:
+            return _RACY
+        return self._with_memrefs_apart(judge, reading._replace(are_apart=True), forwards)
+
+    def _with_memrefs_apart(self, judge: Judge, reading: Reading, forwards: Judgement) -> Judgement:
+        """`forwards` is the verdict where they may overlap, with parallel loops in their order."""
+        found = self._again(judge, reading)
+        if found.is_mismatch:
+            return _RACY if self._races(judge, reading) else found
+        if forwards.is_mismatch:
+            raise NotChecked("it is right only if its memrefs do not overlap")
+        return _sampled(found, "memrefs that overlap are tried in only one order")
 
     def _again(self, judge: Judge, reading: Reading) -> Judgement:
         source = Translation(self._source.symbols, self._path, reading)
-        return self._in_any_order(
-            judge, source, self._translated_output(reading._replace(is_source=False)), reading
-        )
+        output = self._translated_output(reading._replace(is_source=False))
+        forwards = self._judged(judge, source, output)
+        return self._also_backwards(judge, source, output, reading, forwards)
 
     def _races(self, judge: Judge, reading: Reading) -> bool:
         source = Translation(self._source.symbols, self._path, reading)
@@ -140,14 +148,18 @@ class Cell:
         )
         return self._judged(_without_solver(judge), source, backwards).is_mismatch
 
-    def _in_any_order(
-        self, judge: Judge, source: Translation, output: Translation, reading: Reading
+    def _also_backwards(
+        self,
+        judge: Judge,
+        source: Translation,
+        output: Translation,
+        reading: Reading,
+        forwards: Judgement,
     ) -> Judgement:
-        found = self._judged(judge, source, output)
-        if found.verdict is not Verdict.AGREES or not output.findings.is_parallel:
-            return found
+        if forwards.verdict is not Verdict.AGREES or not output.findings.is_parallel:
+            return forwards
         backwards = self._translated_output(reading._replace(is_source=False, is_reversed=True))
-        found = worst([found, self._judged(_without_solver(judge), source, backwards)])
+        found = worst([forwards, self._judged(_without_solver(judge), source, backwards)])
         return _sampled(found, "its parallel iterations are tried in two orders")
 
     def _judged(self, judge: Judge, source: Translation, output: Translation) -> Judgement:
@@ -175,7 +187,7 @@ class Cell:
 
     def _is_halved(self, old: str, new: str) -> bool:
         """The emulation of wide integers makes each a vector of its halves, the low one first."""
-        if "emulate-wide-int" not in self._options:
+        if not self._passes.halve_wide_integers:
             return False
         whole, halves = self._type(old), self._type(new)
         if (
@@ -184,15 +196,6 @@ class Cell:
         ):
             return False
         return (halves.shape, 2 * halves.element.bits) == ((*whole.shape, 2), whole.element.bits)
-
-    def _require_same_callees(self, source: Translation, output: Translation) -> None:
-        for path in output.reached:
-            old, new = self._source.symbols.get(path), self._output.symbols[path]
-            if new.op.name == "func.func" and not new.has_body:
-                if not old or old.has_body:
-                    raise NotChecked(f"cannot tell what the new callee @{path[-1]} does")
-                if old.signature != new.signature:
-                    raise NotChecked(f"the pass changes the signature of @{path[-1]}")
 
     def _type(self, text: str) -> Numeric | MemRefType:
         return type_of(text, self._function.index_bits)

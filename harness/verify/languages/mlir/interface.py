@@ -32,6 +32,17 @@ def require_same(before: Sequence[Symbol], after: Mapping[Path, Symbol]) -> None
                 raise NotChecked(f"cannot tell whether the new {min(added)[1]} of {name} holds")
 
 
+def require_same_callees(before: Mapping[Path, Symbol], after: Sequence[Symbol]) -> None:
+    """For all the symbols of the source, and those that the output's function reaches."""
+    for new in after:
+        old, name = before.get(new.path), f"@{new.path[-1]}"
+        if new.op.name == "func.func" and not new.has_body:
+            if not old or old.has_body:
+                raise NotChecked(f"cannot tell what the new callee {name} does")
+            if old.signature != new.signature:
+                raise NotChecked(f"the pass changes the signature of {name}")
+
+
 def require_same_alignment(before: Sequence[Symbol], after: Sequence[Symbol]) -> None:
     """A run cannot tell memory that must be aligned from memory that happens to be."""
     for name in ("memref.alloc", "memref.alloca", "memref.global"):

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.dialects.dialect import unnumbered
 from harness.ir.source import Source
 from harness.runner.command import MLIR_TOOLS, Command
 from harness.runner.testfile import TestFile
@@ -84,7 +83,7 @@ class MLIR:
 def _name_in(file: TestFile, symbol: modules.Symbol, taken: set[str]) -> str:
     """The test's own, which tells functions of one name apart by their number."""
     plain, line = symbol.path[-1], symbol.op.place[0]
-    alike = [each for each in file.definitions if unnumbered(each.name) == plain]
+    alike = file.definitions_by_name.get(plain, [])
     named = [each.name for each in alike if each.first <= line <= each.last]
     named += [each.name for each in alike] + [plain, f"{plain}#{len(taken)}"]
     taken.add(name := next(each for each in named if each not in taken))

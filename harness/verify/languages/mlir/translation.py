@@ -123,7 +123,7 @@ class Translation:
                 promises = "noundef" * isinstance(type_, MemRefType)
                 if isinstance(type_, MemRefType) and scalar is POINTER:
                     # MLIR has no rule against storing the value that is there already.
-                    promises += f" nonnull writable align {type_.item.element.size}"
+                    promises += f" nonnull writable align {type_.item.element.alignment}"
                     is_alone = (number, "llvm.noalias") in interface.promises(function)
                     promises += " noalias" * (is_alone or self._reading.are_apart)
                 self.parameters.append((name := f"%a{len(parts)}", number, part))
@@ -159,8 +159,7 @@ def _variable(symbol: Symbol) -> str:
         raise NotChecked(f"cannot model a memref.global of the type {symbol.op['type']}")
     kind = "global" if symbol.op.get("constant") is None else "constant"
     head, whole = f"@{_spelt(symbol.path)} =", f"[{length} x {element}]"
-    natural = 1 << (element.size - 1).bit_length()
-    align = f", align {attributes.number(symbol.op.get('alignment') or str(natural))}"
+    align = f", align {attributes.number(symbol.op.get('alignment') or str(element.alignment))}"
     if not (initial := symbol.op.get("initial_value")):
         return f"{head} external {kind} {whole}{align}"
     listed = ", ".join(f"{element} {each}" for each in constants.operands(initial, element, length))

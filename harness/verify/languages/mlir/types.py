@@ -38,6 +38,11 @@ class Scalar(NamedTuple):
         """In memory."""
         return 1 << max((self.bits - 1).bit_length() - 3, 0)
 
+    @property
+    def alignment(self) -> int:
+        """The natural one. Every size is a power of two."""
+        return self.size
+
 
 def integer(bits: int) -> Scalar:
     return Scalar(f"i{bits}", bits)

@@ -100,7 +100,7 @@ def _allocate(b: Builder, op: Operation) -> list[Value]:
         raise NotChecked(f"cannot model {op.name} with a layout that is not constant")
     (memory,) = b.assembled(op.result_types, ["", *b.scalars(op)])
     assert isinstance(memory, MemRef)
-    natural = 1 << (memory.item.element.size - 1).bit_length()
+    natural = memory.item.element.alignment
     size, align = extent(b, memory), attributes.number(op.get("alignment") or str(natural))
     if op.name == "memref.alloca" and not b.reading.are_lent:  # then the heap is as good
         base = b.emit(f"alloca i8, i64 {size}, align {align}")
