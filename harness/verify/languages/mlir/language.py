@@ -16,6 +16,8 @@ from harness.verify.languages.mlir.printing import printed
 from harness.verify.toolchain import Toolchain
 from harness.verify.verdicts import InvalidOutput, Judgement, NotChecked, Reason, Why, differs
 
+_NESTED = Why(Reason.UNMODELLED, "cannot model a function within a function")
+
 
 class MLIR:
     def __init__(self, target: Target) -> None:
@@ -39,12 +41,12 @@ class MLIR:
         is_meant_to_fail = why.reason is Reason.UNREADABLE and command.verifies_diagnostics
         others = () if is_meant_to_fail else (name for name in file.bodies if name not in cells)
         units: list[Unit] = [*cells.values(), *(_Unjudged(name, why) for name in others)]
-        return sorted(units, key=lambda unit: file.starts.get(unit.name, 0))
+        return sorted(units, key=lambda unit: file.starts.get(unit.name.partition("::@")[0], 0))
 
     def _cells(
         self, file: TestFile, before: Source, after: Source, command: Command, tools: Toolchain
-    ) -> tuple[dict[str, Cell], Why]:
-        """And why the other functions have none."""
+    ) -> tuple[dict[str, Unit], Why]:
+        """A unit for each function that the tool prints, and why the others have none."""
         assert tools.printer
         if (
             command.program == "xdsl-opt"
@@ -63,7 +65,7 @@ class MLIR:
         if len(source.parts) != len(output.parts):
             raise NotChecked("cannot tell which part of the output is for which of the input")
         lines = file.text.split("\n"), after.data.decode(errors="replace").split("\n")
-        cells, taken = dict[str, Cell](), set[str]()
+        cells, taken = dict[str, Unit](), set[str]()
         for texts in zip(source.parts, output.parts):
             old, new = (Side(modules.symbols(syntax.parse(t)), own) for t, own in zip(texts, lines))
             for path, symbol in old.symbols.items():
@@ -73,6 +75,9 @@ class MLIR:
                 )
                 if symbol.has_body and not is_rejected:
                     cells[name] = Cell(name, path, (old, new), command, self._target)
+                    for inner in modules.functions_within(symbol):
+                        nested = _nested_name(name, inner, taken)
+                        cells[nested] = _Unjudged(nested, _NESTED)
         if source.complaint or command.verifies_diagnostics:
             return cells, Why(
                 Reason.UNREADABLE, f"its part of the file is no valid MLIR: {source.complaint}"
@@ -87,6 +92,14 @@ def _name_in(file: TestFile, symbol: modules.Symbol, taken: set[str]) -> str:
     named = [each.name for each in alike if each.first <= line <= each.last]
     named += [each.name for each in alike] + [plain, f"{plain}#{len(taken)}"]
     taken.add(name := next(each for each in named if each not in taken))
+    return name
+
+
+def _nested_name(outer: str, inner: str, taken: set[str]) -> str:
+    name = f"{outer}::@{inner}"
+    if name in taken:
+        name += f"#{len(taken)}"
+    taken.add(name)
     return name
 
 

@@ -32,6 +32,15 @@ class Symbol(NamedTuple):
         return syntax.signature(self.op["function_type"])
 
 
+def functions_within(symbol: Symbol) -> Iterator[str]:
+    """The names of those in the modules that a function holds, which are none of the `symbols`."""
+    for op in symbol.op.walk():
+        stated = op.attributes | op.properties  # `get` would note them as understood
+        is_function = {"sym_name", "function_type"} <= stated.keys() and any(op.regions)
+        if is_function and op is not symbol.op:
+            yield stated["sym_name"][1:-1]
+
+
 def symbols(operations: Sequence[Operation]) -> dict[Path, Symbol]:
     """In their order. A module without a name is known by its number."""
     return {each.path: each for each in _symbols(operations, (), 64)}

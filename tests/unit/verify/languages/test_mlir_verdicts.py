@@ -227,3 +227,12 @@ def test_a_private_function_is_counted_if_no_caller_can_stand_for_it(mlir_opt):
         %r = arith.«addi|muli» %x, %x : i8; return %r : i8; }
         func.func @f(%x: i8) {; %r = call @g(%x) : (i8) -> i8; vector.print %r : i8; return; }"""
     assert [text[:11] for text in said(case, "--inline").values()] == ["not checked"] * 2
+
+
+def test_a_function_within_a_function_is_not_passed_over(mlir_opt):
+    function = "func.func @g(%x: i8) -> i8 {{; %r = arith.{} %x, %x : i8; return %r : i8; }}"
+    nested = f"builtin.module {{; {function.format('«addi|muli»')}; }}"
+    found = said(f"func.func @f() {{; {nested}; {nested}; return; }}; {function.format('addi')}")
+    assert [text[:6] for text in found.values()] == ["not ch"] * 3 + ["agrees"]
+    assert found["f::@g"] == "not checked: cannot model a function within a function"
+    assert found["g"].startswith("agrees")
