@@ -24,6 +24,9 @@ def refuse(source: Environment) -> None:
     module, function = source.module, source.function
     for option in filter(source.command.switch, _OPTIONS):
         raise NotChecked(f"cannot model -{option}")
+    features = [*source.command.values("mattr"), function.attributes.get("target-features", "")]
+    if {"+save-restore", "save-restore"} & set(",".join(features).split(",")):
+        raise NotChecked("cannot model +save-restore: we lack its routines that save registers")
     if module.flag("override-stack-alignment"):
         raise NotChecked("cannot model a stack of another alignment")
     for word in filter(_ATTRIBUTES.fullmatch, function.attributes):

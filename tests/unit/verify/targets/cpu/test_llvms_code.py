@@ -80,6 +80,7 @@ def test_the_helpers_compute_what_the_interpreter_does(qemu):
         ("x86_64-apple-macosx", "", "cannot run code in the format Mach-O"),
         ("aarch64-windows-msvc", "", "cannot run code in the format COFF"),
         ("x86_64 -mattr=+xop", "", "QEMU cannot run the instructions of xop"),
+        ("riscv64 -mattr=+m,+save-restore", "", "cannot model +save-restore"),
         ("x86_64", 'call void asm "nop", ""()', "cannot model inline asm"),
         ("x86_64", "call void @llvm.x86.sse2.pause()", "cannot model 'call void @llvm.x86"),
         ("x86_64", "store volatile i8 0, ptr %p", "a run cannot show how often"),
