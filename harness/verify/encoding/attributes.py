@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from harness.ir.tokens import Attributes
 from harness.ir.types import Type
-from harness.verify.encoding.formats import Format
+from harness.verify.encoding.formats import SolverFormat
 from harness.verify.encoding.pointers import is_dereferenceable
 from harness.verify.encoding.run import Run
 from harness.verify.encoding.values import Scalar, Scalars
@@ -30,7 +30,7 @@ def _under(run: Run, attributes: Attributes, scalar: Type, value: Scalar) -> Sca
         is_ruled_out |= ~any_of(less(bits - start, length) for start, length in spans)
     if "nofpclass" in attributes:
         classes = limits.float_classes(attributes["nofpclass"])
-        is_ruled_out |= Format.of(scalar).is_in_class(bits, classes)
+        is_ruled_out |= SolverFormat.of(scalar).is_in_class(bits, classes)
     if "nonnull" in attributes:
         is_ruled_out |= equal(bits, 0)
     if "align" in attributes:

@@ -18,7 +18,6 @@ from harness.verify.encoding.rounding import under_flags
 from harness.verify.encoding.run import Meaning, Run
 from harness.verify.encoding.values import Scalar, Scalars
 from harness.verify.langref import limits
-from harness.verify.langref.names import name_among
 from harness.verify.langref.sites import Site
 from harness.verify.model import scalars
 from harness.verify.smt.terms import FALSE, Obstacle, Unsupported, equal, truth
@@ -119,7 +118,7 @@ def _meaning_of(run: Run, site: Site) -> Meaning | None:
     if not site.callee.startswith("llvm.") or not is_plain or is_volatile(site.inst):
         return None
     meanings = run.machine.meanings
-    return meanings.get(name_among(meanings, site.callee)) or run.machine.meaning_of(site.inst)
+    return meanings.get(meanings.name_of(site.callee)) or run.machine.meaning_of(site.inst)
 
 
 def _of_function(run: Run, site: Site, arguments: list[Scalars]) -> Scalars:

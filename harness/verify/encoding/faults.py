@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from harness.verify.encoding.formats import Format
+from harness.verify.encoding.formats import SolverFormat
 from harness.verify.encoding.values import Scalar, passing
 from harness.verify.smt.terms import FALSE, Term
 
@@ -15,7 +15,7 @@ class Aim(NamedTuple):
 
     expected: Term
     actual: Term
-    format: Format | None
+    format: SolverFormat | None
 
     @property
     def without_undef(self) -> Aim:

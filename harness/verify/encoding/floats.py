@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from harness.ir.values import Inst
-from harness.verify.encoding.formats import Format
+from harness.verify.encoding.formats import SolverFormat
 from harness.verify.encoding.loose import loosened
 from harness.verify.encoding.rounding import Arithmetic
 from harness.verify.encoding.run import Run, Table
@@ -152,7 +152,7 @@ def _compare(run: Run, inst: Inst, *operands: Scalar) -> Scalar:
 
 @TABLE.elementwise("llvm.is.fpclass")
 def _classify(run: Run, inst: Inst, a: Scalar, classes: Scalar) -> Scalar:
-    return Scalar(Format.of(inst.operands[0].type).is_in_class(a.bits, classes.bits.detail))
+    return Scalar(SolverFormat.of(inst.operands[0].type).is_in_class(a.bits, classes.bits.detail))
 
 
 @TABLE.elementwise("fptoui", "fptosi", "llvm.fptoui.sat", "llvm.fptosi.sat")
@@ -172,7 +172,7 @@ def _to_integer(run: Run, inst: Inst, a: Scalar) -> Scalar:
 
 @TABLE.elementwise("uitofp", "sitofp")
 def _from_integer(run: Run, inst: Inst, a: Scalar) -> Scalar:
-    format_, op = Format.of(inst.type), f"fp_to_fp_from_{inst.op[0]}bv"
+    format_, op = SolverFormat.of(inst.type), f"fp_to_fp_from_{inst.op[0]}bv"
     wide = resized(
         a.bits, a.bits.width + 1, inst.op == "sitofp"
     )  # a lone bit is no signed number to it

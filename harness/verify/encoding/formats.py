@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from harness.ir.types import F16, F32, F64, FloatType, Type
 from harness.verify.encoding.values import NAN_BITS
+from harness.verify.langref.floats import FloatLayout
 from harness.verify.smt.floats import as_float, is_nan
 from harness.verify.smt.rules import as_nan
 from harness.verify.smt.terms import (
@@ -19,38 +18,26 @@ from harness.verify.smt.terms import (
 )
 
 
-class Format(NamedTuple):
-    width: int
-    fraction: int  # bits
-
+class SolverFormat(FloatLayout):
     @staticmethod
-    def of(type_: Type) -> Format:
+    def of(type_: Type) -> SolverFormat:
         if not isinstance(type_.scalar, FloatType):
             raise Unsupported(f"the type {type_}")
-        return Format(type_.scalar.bits, type_.scalar.fraction_bits)
+        return SolverFormat(type_.scalar.bits, type_.scalar.fraction_bits)
 
     @property
     def sort(self) -> Sort:
-        return self.width - self.fraction - 1, self.fraction + 1
-
-    @property
-    def sign(self) -> int:
-        return 1 << self.width - 1
-
-    @property
-    def infinity(self) -> int:
-        return self.sign - (1 << self.fraction)
+        return self.width - self.fraction_bits - 1, self.fraction_bits + 1
 
     def number(self, bits: Term | int) -> Term:
         return as_float(number(bits, self.width) if isinstance(bits, int) else bits, self.sort)
 
     def power(self, exponent: int) -> Term:
         """Of two, or infinity if that is too large."""
-        bias = self.infinity >> self.fraction + 1
-        return self.number(min(exponent + bias << self.fraction, self.infinity))
+        return self.number(min(exponent + self.bias << self.fraction_bits, self.infinity))
 
     def is_signalling(self, bits: Term) -> Term:
-        return is_nan(self.number(bits)) & ~as_nan(bits).bits(self.fraction - 1, 1)
+        return is_nan(self.number(bits)) & ~as_nan(bits).bits(self.fraction_bits - 1, 1)
 
     def is_in_class(self, bits: Term, classes: int) -> Term:
         """Bits 0 and 1 are the NaNs; 2 to 9 run from -infinity to +infinity."""
@@ -64,14 +51,16 @@ class Format(NamedTuple):
     def nan_in_common_form(self, bits: Term) -> Term:
         """Its sign and its payload, where the widest format has them."""
         bits = as_nan(bits)
-        padding = [number(0, NAN_BITS - 1 - self.fraction)] * (self.fraction < NAN_BITS - 1)
-        return joined([*padding, bits.bits(0, self.fraction), bits.sign])
+        padding = [number(0, NAN_BITS - 1 - self.fraction_bits)] * (
+            self.fraction_bits < NAN_BITS - 1
+        )
+        return joined([*padding, bits.bits(0, self.fraction_bits), bits.sign])
 
     def payload_from(self, common: Term) -> Term:
-        return common.bits(NAN_BITS - 1 - self.fraction, self.fraction)
+        return common.bits(NAN_BITS - 1 - self.fraction_bits, self.fraction_bits)
 
     def nan(self, sign: Term, payload: Term) -> Term:
         return joined([payload, number(-1, self.sort[0]), sign])
 
 
-FORMATS = {each.bits: Format.of(each) for each in (F16, F32, F64)}  # by width
+FORMATS = {each.bits: SolverFormat.of(each) for each in (F16, F32, F64)}  # by width

@@ -8,7 +8,6 @@ from harness.verify.encoding.unknown import ANYTHING, holds_pointers
 from harness.verify.langref import limits, rights
 from harness.verify.langref.environment import Environment
 from harness.verify.langref.modules import functions_among, reachable
-from harness.verify.langref.names import name_among
 from harness.verify.langref.sites import Site
 from harness.verify.langref.vocabulary import HINTING_METADATA, UNPROVABLE_OF_CALLS
 from harness.verify.smt.terms import Unsupported
@@ -70,7 +69,7 @@ def is_certain(run: Run, callee: str) -> bool:
 
 
 def _only_computes(run: Run, inst: Inst) -> bool:
-    is_intrinsic = inst.callee.startswith("llvm.") and name_among(run.machine.meanings, inst.callee)
+    is_intrinsic = inst.callee.startswith("llvm.") and run.machine.meanings.name_of(inst.callee)
     if inst.op == "fence" or (inst.call and not (is_intrinsic or is_certain(run, inst.callee))):
         return False
     return not any(holds_pointers(each.type) for each in (inst, *inst.operands))

@@ -9,7 +9,7 @@ from harness.ir.types import FloatType, PointerType, Type
 from harness.verify.encoding import promises
 from harness.verify.encoding.entry import encode
 from harness.verify.encoding.faults import Aim, Fault, jointly
-from harness.verify.encoding.formats import FORMATS, Format
+from harness.verify.encoding.formats import FORMATS, SolverFormat
 from harness.verify.encoding.givens import SHARED, Givens
 from harness.verify.encoding.memory import MOST_BYTES, Span, Write
 from harness.verify.encoding.objects import origins
@@ -86,7 +86,7 @@ class Refinement:
             yield from jointly(self._of_memories(both, expected.time, actual.time, is_end=False))
 
     def _of_values(self, reach: Term, type_: Type, expected: Scalar, actual: Scalar) -> Fault:
-        format_ = Format.of(type_) if isinstance(type_, FloatType) else None
+        format_ = SolverFormat.of(type_) if isinstance(type_, FloatType) else None
         if format_ and (expected.bits.choices or actual.bits.choices):
             is_same = same_floats(expected.bits, actual.bits, format_.sort)
         else:

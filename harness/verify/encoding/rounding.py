@@ -7,7 +7,7 @@ from itertools import combinations
 
 from harness.ir.types import RARE_FLOATS, FloatType, Type
 from harness.ir.values import Inst
-from harness.verify.encoding.formats import Format
+from harness.verify.encoding.formats import SolverFormat
 from harness.verify.encoding.run import Run
 from harness.verify.encoding.values import NAN_BITS, Freedom, Scalar
 from harness.verify.smt.floats import as_bits, is_nan, magnitude
@@ -18,7 +18,7 @@ class Arithmetic:
     """How one instruction computes in one format."""
 
     def __init__(self, run: Run, inst: Inst, type_: Type | None = None) -> None:
-        self.run, self.format = run, Format.of(type_ or inst.type)
+        self.run, self.format = run, SolverFormat.of(type_ or inst.type)
         self.flags = inst.flags | run.environment.fast_math
         self.result_mode, self.operand_mode = run.environment.denormals(self.format.width)
 
@@ -68,7 +68,7 @@ class Arithmetic:
             result = result.with_bits(either(self.run.choose_once(), flushed, result.bits))
         return self.under_flags(result)
 
-    def nan(self, source: Format, operands: Sequence[Scalar] = ()) -> Term:
+    def nan(self, source: SolverFormat, operands: Sequence[Scalar] = ()) -> Term:
         """Any quiet one, or a signalling operand with either sign."""
         format_, chosen = self.format, self.run.choose_once(NAN_BITS, Freedom.NAN)
         payload = format_.payload_from(chosen)
@@ -77,7 +77,7 @@ class Arithmetic:
             & equal(payload, format_.payload_from(source.nan_in_common_form(each.bits)))
             for each in operands
         )
-        quiet = payload | 1 << format_.fraction - 1
+        quiet = payload | format_.quiet
         return format_.nan(chosen.sign, either(is_passed_on, payload, quiet))
 
     def under_flags(self, value: Scalar) -> Scalar:

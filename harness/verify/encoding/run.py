@@ -23,6 +23,7 @@ from harness.verify.encoding.values import (
     passing,
 )
 from harness.verify.langref.environment import Environment
+from harness.verify.langref.meanings import Meanings
 from harness.verify.model.paths import Outcome
 from harness.verify.smt.terms import FALSE, TRUE, Term, any_of, either, equal, number
 
@@ -31,16 +32,7 @@ Typed = list[tuple[Type, Scalar]]
 Elementwise = Callable[..., Scalar]
 
 
-class Table(dict[str, Meaning]):
-    """Meanings by op, or by an intrinsic's name without its types."""
-
-    def means(self, *names: str) -> Callable[[Meaning], Meaning]:
-        def register(meaning: Meaning) -> Meaning:
-            self.update(dict.fromkeys(names, meaning))
-            return meaning
-
-        return register
-
+class Table(Meanings[Meaning]):
     def elementwise(self, *names: str) -> Callable[[Elementwise], Elementwise]:
         """Registers a function of the run, the instruction, and one element of each operand.
 

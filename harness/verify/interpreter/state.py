@@ -20,7 +20,7 @@ from harness.verify.interpreter.parameters import Parameter
 from harness.verify.langref import rights
 from harness.verify.langref.aliasing import Scopes, Tag
 from harness.verify.langref.environment import Environment
-from harness.verify.langref.names import name_among
+from harness.verify.langref.meanings import Meanings
 from harness.verify.langref.sites import Site
 from harness.verify.model import scalars
 from harness.verify.model.arrays import WORD, Bits, Mask, filled
@@ -42,19 +42,10 @@ Elementwise = Callable[..., Choices]
 _RECENT = 16  # stores of pointers, among which a loop is likely to repeat one
 
 
-class Table(dict[str, Meaning]):
-    """Meanings by op, or by an intrinsic's name without its types."""
-
+class Table(Meanings[Meaning]):
     @staticmethod
     def of(*tables: Table) -> Table:
         return Table(item for table in tables for item in table.items())
-
-    def means(self, *names: str) -> Callable[[Meaning], Meaning]:
-        def register(meaning: Meaning) -> Meaning:
-            self.update(dict.fromkeys(names, meaning))
-            return meaning
-
-        return register
 
     def elementwise(self, *names: str) -> Callable[[Elementwise], Elementwise]:
         """Register a function of the state, the instruction, and one element of each operand."""
@@ -69,9 +60,6 @@ class Table(dict[str, Meaning]):
             return compute
 
         return register
-
-    def name_of(self, callee: str) -> str:
-        return name_among(self, callee)
 
 
 class Platform:

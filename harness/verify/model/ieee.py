@@ -7,36 +7,15 @@ its double result, which has more than twice their precision. A fused multiply-a
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from harness.ir.types import Type
+from harness.verify.langref.floats import FloatLayout
 from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, ones
 
 
-@dataclass(frozen=True)
-class Format:
-    width: int
-    fraction_bits: int
-
-    @cached_property
-    def sign(self) -> int:
-        return 1 << self.width - 1
-
-    @cached_property
-    def infinity(self) -> int:
-        return self.sign - (1 << self.fraction_bits)
-
-    @cached_property
-    def quiet(self) -> int:
-        return 1 << self.fraction_bits - 1
-
-    @cached_property
-    def bias(self) -> int:
-        return self.infinity >> self.fraction_bits + 1
-
+class Format(FloatLayout):
     def decode(self, bits: Bits) -> Numbers:
         if self is BRAIN:
             return SINGLE.decode(bits << 16)

@@ -8,7 +8,7 @@ from functools import partial
 from harness.ir.types import F16, F32
 from harness.ir.values import Inst
 from harness.verify.encoding.floats import extreme, maximum, minimum
-from harness.verify.encoding.formats import Format
+from harness.verify.encoding.formats import SolverFormat
 from harness.verify.encoding.integers import zeros_before
 from harness.verify.encoding.intrinsics import LANGREF
 from harness.verify.encoding.rounding import Arithmetic
@@ -86,7 +86,7 @@ def _permute(run: Run, inst: Inst, high: Scalar, low: Scalar, selectors: Scalar)
 
 @TABLE.elementwise("llvm.amdgcn.class")
 def _classify(run: Run, inst: Inst, a: Scalar, classes: Scalar) -> Scalar:
-    format_ = Format.of(inst.operands[0].type)
+    format_ = SolverFormat.of(inst.operands[0].type)
     kinds = (classes.bits.bits(n, 1) & format_.is_in_class(a.bits, 1 << n) for n in range(10))
     return Scalar(any_of(kinds))
 
@@ -112,9 +112,7 @@ def _fract(run: Run, inst: Inst, a: Scalar) -> Scalar:
 
     def compute(x: Term) -> Term:
         rest = rounded("fp_add", x, negated(rounded("fp_rti", x, mode="RTN")))
-        below_one = format_.number(
-            (format_.infinity >> format_.fraction + 1 << format_.fraction) - 1
-        )
+        below_one = format_.number((format_.bias << format_.fraction_bits) - 1)
         return either(holds("fp_lt", below_one, rest), below_one, rest)
 
     return arithmetic.apply(compute, a)

@@ -10,7 +10,7 @@ from functools import partial
 
 from harness.ir.types import F16, F32, F64, I64, VOID, FloatType, PointerType
 from harness.ir.values import Const, Inst, Undef, Value, lanes_of
-from harness.verify.encoding.formats import Format
+from harness.verify.encoding.formats import SolverFormat
 from harness.verify.encoding.memory import Change
 from harness.verify.encoding.rounding import Arithmetic, under_flags
 from harness.verify.encoding.run import Meaning, Run, Typed
@@ -38,7 +38,7 @@ from harness.verify.targets.amdgpu.intrinsics.resources import (
     VOLATILE,
 )
 
-_DOUBLE = Format.of(F64)
+_DOUBLE = SolverFormat.of(F64)
 _CHANNELS = 4
 
 
@@ -58,7 +58,7 @@ def _exact(run: Run, operands: Iterable[Value]) -> Scalars:
             if isinstance(lane, Undef):  # tests write it for an operand that does not matter
                 value = run[Undef(lane.type, poison=False)][0]
             if isinstance(operand.type.scalar, FloatType):
-                own = converted(Format.of(operand.type).number(value.bits), _DOUBLE.sort)
+                own = converted(SolverFormat.of(operand.type).number(value.bits), _DOUBLE.sort)
                 found.append(Scalar(own, value.poison))
             else:
                 found.append(Scalar(resized(value.bits, max(value.bits.width, 64)), value.poison))
