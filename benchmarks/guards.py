@@ -21,7 +21,7 @@ from typing import NamedTuple
 from harness.backend import all_rules
 from harness.cache import Cache
 from harness.dialects import dialect_of
-from harness.dialects.format import Format
+from harness.dialects.format import CheckFormat
 from harness.files import decode
 from harness.fuzz import plans, rounds
 from harness.runner.discovery import discover
@@ -105,7 +105,8 @@ def compiled(source):
 def listings(call):
     output = decode(call.output or b"")
     return {
-        each.name: each.listing for each in dialect_of(output).pieces(output, Format(()), "amdgcn")
+        each.name: each.listing
+        for each in dialect_of(output).pieces(output, CheckFormat(()), "amdgcn")
     }
 
 

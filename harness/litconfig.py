@@ -35,11 +35,11 @@ def configure(
 def _repair(test: lit_adapter.LitTest) -> str | None:
     from harness.runner.testfile import TestFile
     from harness.update.header import is_generated
-    from harness.update.updater import Request, State, propose_settled, write
+    from harness.update.updater import State, UpdateRequest, propose_settled, write
 
     if not is_generated(TestFile(test.path).text):
         return None
-    outcome = write(propose_settled(test, Request()))
+    outcome = write(propose_settled(test, UpdateRequest()))
     if outcome.state is State.CURRENT:
         return None
     return f"{test.path}: updated" if outcome.state is State.UPDATED else outcome.detail

@@ -13,7 +13,7 @@ from harness.dialects import llvm_ir
 from harness.filecheck import lint
 from harness.filecheck.directives import ANY_SUFFIX
 from harness.filecheck.settings import Settings
-from harness.filecheck.source import Source, canonical
+from harness.filecheck.source import Buffer, canonical
 from harness.files import decode, encode
 from harness.runner import flow
 from harness.runner.command import CHECKER, Command
@@ -78,7 +78,7 @@ def lost(script: Script) -> Iterator[Finding]:
     text, settings = encode(script.file.text).decode("latin-1"), Settings()
     prefixes = used_prefixes(script) - _meant_to_fail(script)
     settings.check_prefixes = sorted(filter(_is_valid, prefixes | {"CHECK"}))
-    source = Source("", canonical(text, True))
+    source = Buffer("", canonical(text, True))
     for each in lint.lost_directives(source, settings):
         number, column = source.position(each.start)
         name, problem, fix, wrong, right = each.slip

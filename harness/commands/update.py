@@ -24,14 +24,14 @@ from harness.commands.suite_options import (
     settings_from,
     tools_from,
 )
-from harness.dialects.format import Format
+from harness.dialects.format import CheckFormat
 from harness.errors import Error
 from harness.markup import printable
 from harness.messages import show
 from harness.options import Arguments, Option
 from harness.runner.parallel import in_parallel
 from harness.update import header
-from harness.update.updater import Outcome, Request, State, propose, propose_settled, write
+from harness.update.updater import Outcome, State, UpdateRequest, propose, propose_settled, write
 
 OPTIONS = [
     Option("check", "Write nothing; print a diff for each stale file"),
@@ -61,7 +61,7 @@ def main(words: list[str]) -> int:
         raise Error("name the files or folders to update")
     lit = lit_from(arguments, tools_from(arguments), settings)
     verifies = not (only_checks or arguments.flag("no-verify"))
-    request = Request(
+    request = UpdateRequest(
         format=_format(arguments),
         function=arguments.value("function"),
         force=arguments.flag("force"),
@@ -106,11 +106,11 @@ def _unchecked(outcomes: list[Outcome], is_verbose: bool) -> str:
     return "".join(f"{line}\n" for line in (*commonest(reasons(cells)), "--verbose lists them"))
 
 
-def _format(arguments: Arguments) -> Format:
+def _format(arguments: Arguments) -> CheckFormat:
     given = [
         (option.name, value if option.value else "")
         for option in header.RECORDED
         for value in arguments.given[option.name]
         if option.value or arguments.flag(option.name)
     ]
-    return header.checked(Format(tuple(given)))
+    return header.checked(CheckFormat(tuple(given)))

@@ -21,7 +21,7 @@ from harness.dialects.dialect import (
     Written,
     evened,
 )
-from harness.dialects.format import Format
+from harness.dialects.format import CheckFormat
 from harness.ir.tokens import unquote
 
 _SYMBOL = r'"[^"\n]*"|[^\s:",]+'
@@ -90,7 +90,7 @@ class Assembly(Dialect):
     name = "asm"
     script = "utils/update_llc_test_checks.py"
 
-    def pieces(self, output: str, format_: Format, architecture: str) -> Iterator[Piece]:
+    def pieces(self, output: str, format_: CheckFormat, architecture: str) -> Iterator[Piece]:
         architecture = architecture or ("x86" if x86.SIGNS.search(output) else "")
         starts = _starts(output)
         for (name, start), (_, limit) in zip(starts, [*starts[1:], ("", len(output))]):
@@ -103,7 +103,7 @@ class Assembly(Dialect):
         loose = [replace(each, lines=x86.with_any_return(each.lines)) for each in listings]
         return super().common(listings) or super().common(loose)
 
-    def could_write(self, written: Written, format_: Format) -> bool:
+    def could_write(self, written: Written, format_: CheckFormat) -> bool:
         is_label = written.text.startswith(LABEL.rstrip())
         skips_lines = written.text.startswith(":") and written.previous != "LABEL"
         has_own_patterns = format_.has("scrub") or format_.has("replace-value-regex")
@@ -166,7 +166,7 @@ def _is_mangled(label: str, symbol: str) -> bool:
     return label.endswith(symbol) and label.removesuffix(symbol) in ("", "_", ".", ".L", "L", "l_")
 
 
-def _scrubbed(line: str, architecture: str, format_: Format) -> str:
+def _scrubbed(line: str, architecture: str, format_: CheckFormat) -> str:
     # LLVM's script keeps the first blank of a line, and makes one of the others.
     line = evened(re.sub(r"^([ \t])[ \t]+", r"\1 ", line))
     if format_ is WHOLE:

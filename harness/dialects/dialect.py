@@ -9,13 +9,13 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from harness.dialects.escaping import Escaper
-from harness.dialects.format import Format
+from harness.dialects.format import CheckFormat
 from harness.dialects.llvm_ir import without_comment
 
 OWN_SCRIPT = "harness update"
 # The starts of directives, after the prefix, padded so that their patterns line up.
 LABEL, SAME, NEXT, LATER = "-LABEL: ", "-SAME: ", "-NEXT:  ", ":       "
-WHOLE = Format((("function-signature", ""),))  # for comparing outputs: it scrubs nothing
+WHOLE = CheckFormat((("function-signature", ""),))  # for comparing outputs: it scrubs nothing
 ANYWHERE = ":  "  # in a filtered block
 _INNER_BLANKS = re.compile(r"(?<=\S)[ \t]+")
 
@@ -49,7 +49,7 @@ class Written(NamedTuple):
 class Context:
     """What one block of checks depends on, besides its listing."""
 
-    format: Format
+    format: CheckFormat
     escaper: Escaper
     old: Sequence[str] = ()  # the patterns of the block that it replaces
     globals: dict[str, str] = field(default_factory=dict)  # the variables that are set already
@@ -66,14 +66,14 @@ class Dialect:
     def recognises(self, output: str) -> bool:
         return any(self.pieces(output, WHOLE, ""))
 
-    def pieces(self, output: str, format_: Format, architecture: str) -> Iterator[Piece]:
+    def pieces(self, output: str, format_: CheckFormat, architecture: str) -> Iterator[Piece]:
         raise NotImplementedError
 
     def block(self, listing: Listing, context: Context) -> list[str]:
         """The directives, each without its prefix."""
         raise NotImplementedError
 
-    def could_write(self, written: Written, format_: Format) -> bool:
+    def could_write(self, written: Written, format_: CheckFormat) -> bool:
         """Generated directives are of a few kinds, and padded so that their patterns line up."""
         starts = ("-LABEL:", "-SAME:", "-EMPTY:", NEXT, LATER)
         return written.text.startswith((*starts, ANYWHERE) if format_.is_filtered else starts)
@@ -87,7 +87,7 @@ class Dialect:
         return listings[0] if len(set(listings)) == 1 else None
 
     def listings(
-        self, output: str, format_: Format | None = None, architecture: str = ""
+        self, output: str, format_: CheckFormat | None = None, architecture: str = ""
     ) -> dict[str, Listing]:
         pieces = list(self.pieces(output.replace("\r\n", "\n"), format_ or WHOLE, architecture))
         return dict(zip(numbered(each.name for each in pieces), (each.listing for each in pieces)))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Format:
+class CheckFormat:
     given: tuple[tuple[str, str], ...] = ()  # each option under LLVM's name, with its value
 
     def has(self, name: str) -> bool:

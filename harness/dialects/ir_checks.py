@@ -21,7 +21,7 @@ from harness.dialects.dialect import (
     evened,
 )
 from harness.dialects.escaping import PATTERN, pattern
-from harness.dialects.format import Format
+from harness.dialects.format import CheckFormat
 from harness.dialects.ir_variables import VALUE, globals_in, with_variables
 from harness.ir.headers import DEFINE
 from harness.ir.tokens import unquote
@@ -52,7 +52,7 @@ class LLVMIR(Dialect):
     def recognises(self, output: str) -> bool:
         return output.startswith("; ModuleID") or super().recognises(output)
 
-    def pieces(self, output: str, format_: Format, architecture: str) -> Iterator[Piece]:
+    def pieces(self, output: str, format_: CheckFormat, architecture: str) -> Iterator[Piece]:
         for found in _FUNCTION.finditer(output):
             attributes, header, name, body = found.groups()
             lines = [
@@ -94,7 +94,7 @@ class LLVMIR(Dialect):
                 block.append((following if previous else LATER) + line)
         return block
 
-    def could_write(self, written: Written, format_: Format) -> bool:
+    def could_write(self, written: Written, format_: CheckFormat) -> bool:
         text = written.text
         if (written.in_section and text.startswith(": ")) or text.startswith(": Function Attrs:"):
             return True
@@ -105,7 +105,7 @@ class LLVMIR(Dialect):
         return super().could_write(written, format_) and not is_foreign
 
     def sections(
-        self, output: str, functions: Sequence[Listing], format_: Format
+        self, output: str, functions: Sequence[Listing], format_: CheckFormat
     ) -> dict[str, Listing]:
         """What is to be checked outside these functions."""
         found = {

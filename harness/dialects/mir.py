@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from harness.dialects.dialect import LABEL, Context, Dialect, Listing, Piece, Written
-from harness.dialects.format import Format
+from harness.dialects.format import CheckFormat
 from harness.dialects.names import HOLE, assign_names, filled, read_templates
 
 NAME = r"name: *('(?:[^']|'')*'|\"[^\"]*\"|[^\s#]+)"
@@ -34,7 +34,7 @@ class MIR(Dialect):
     name = "mir"
     script = "utils/update_mir_test_checks.py"
 
-    def pieces(self, output: str, format_: Format, architecture: str) -> Iterator[Piece]:
+    def pieces(self, output: str, format_: CheckFormat, architecture: str) -> Iterator[Piece]:
         for found in _DOCUMENT.finditer(output):
             name, fields, body = found.groups()
             stack = _FIXED_STACK.search(fields) if format_.has("print-fixed-stack") else None
@@ -45,7 +45,7 @@ class MIR(Dialect):
     def indent(self, context: Context) -> str:
         return "    " if context.is_in_only_block else "  "
 
-    def could_write(self, written: Written, format_: Format) -> bool:
+    def could_write(self, written: Written, format_: CheckFormat) -> bool:
         return written.text.startswith(("-LABEL:", "-NEXT:", ":"))
 
     def block(self, listing: Listing, context: Context) -> list[str]:

@@ -9,7 +9,7 @@ from itertools import accumulate, count, pairwise
 
 from harness.dialects.dialect import LABEL, LATER, NEXT, Context, Dialect, Listing, Piece
 from harness.dialects.escaping import PATTERN
-from harness.dialects.format import Format
+from harness.dialects.format import CheckFormat
 from harness.dialects.names import HOLE, Template, assign_names, filled, read_templates
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
@@ -52,7 +52,7 @@ class MLIR(Dialect):
     def recognises(self, output: str) -> bool:
         return bool(_OPENING.match(output))
 
-    def pieces(self, output: str, format_: Format, architecture: str) -> Iterator[Piece]:
+    def pieces(self, output: str, format_: CheckFormat, architecture: str) -> Iterator[Piece]:
         """Every line is in one. Those ahead of a module's first symbol make one without a name."""
         lines = output.removesuffix("\n").split("\n")
         starts = {0: ""} | {n: "" for n, line in enumerate(lines) if line.startswith(_SPLIT)}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from harness.dialects.dialect import LATER, NEXT, Context, Dialect, Listing, Piece, Written
-from harness.dialects.format import Format
+from harness.dialects.format import CheckFormat
 
 NOTHING_MORE = "-NOT:   {{.}}"
 
@@ -13,11 +13,11 @@ NOTHING_MORE = "-NOT:   {{.}}"
 class Text(Dialect):
     name = "text"
 
-    def pieces(self, output: str, format_: Format, architecture: str) -> Iterator[Piece]:
+    def pieces(self, output: str, format_: CheckFormat, architecture: str) -> Iterator[Piece]:
         lines = output.removesuffix("\n").split("\n") if output else []
         yield Piece("", 0, len(output), Listing("", tuple(format_.filtered(lines))))
 
-    def could_write(self, written: Written, format_: Format) -> bool:
+    def could_write(self, written: Written, format_: CheckFormat) -> bool:
         if written.text.split() == NOTHING_MORE.split() or written.text == "-NOT:{{.}}":
             return True
         is_unpadded = written.is_exact or written.text.partition(":")[2].startswith("{{^")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from harness.dialects.escaping import pattern
-from harness.dialects.format import Format
+from harness.dialects.format import CheckFormat
 
 ARCHITECTURES = r"x86|i\d86|amd64"
 SIGNS = re.compile(r"\bret[lq]\b|%[re](?:[a-d]x|[sd]i|[sbi]p)\b|\.(?:att|intel)_syntax")
@@ -19,7 +19,7 @@ _RELATIVE = re.compile(r"[.\w]+(?=\(%rip\))")
 _POOL = r"\.?LCPI[0-9]+_[0-9]+"
 
 
-def scrubbed(line: str, format_: Format) -> str:
+def scrubbed(line: str, format_: CheckFormat) -> str:
     shuffle = _SHUFFLE.fullmatch(line)
     if shuffle and not (format_.has("no_x86_scrub_mem_shuffle") and "mem" in shuffle[3]):
         line = f"{shuffle[1]} {pattern('.*#+')} {shuffle[2]}"  # its comment says it better

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 from harness.filecheck.numbers import Overflow
 from harness.filecheck.numeric_block import NumericBlock
-from harness.filecheck.source import CheckError, Message, Source, Span
+from harness.filecheck.source import Buffer, CheckError, Message, Span
 from harness.filecheck.variables import Variables, take_name
 
 
 def define(definitions: Sequence[str], variables: Variables) -> None:
     """Errors point into a made-up file that lists the definitions, one on each line."""
     _check_equal_signs(definitions)
-    source, spans = Source("Global defines", ""), []
+    source, spans = Buffer("Global defines", ""), []
     for number, definition in enumerate(definitions, 1):
         source.text += f"Global define #{number}: "
         is_numeric = definition.startswith("#")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from harness.filecheck import wildcards
 from harness.filecheck.pattern import Pattern
 from harness.filecheck.settings import Settings
-from harness.filecheck.source import CheckError, Message, Source, Span
+from harness.filecheck.source import Buffer, CheckError, Message, Span
 from harness.filecheck.variables import Variables
 
 SUFFIXES = ("NEXT", "SAME", "EMPTY", "NOT", "DAG", "LABEL")
@@ -95,7 +95,7 @@ def check_prefixes_are_valid(settings: Settings) -> None:
             raise CheckError(Message("error", f"supplied {kind} prefix must {rule}"))
 
 
-def read_steps(source: Source, settings: Settings, variables: Variables) -> list[Step]:
+def read_steps(source: Buffer, settings: Settings, variables: Variables) -> list[Step]:
     implicit = [_implicit_not(text, settings, variables) for text in settings.implicit_check_not]
     for ordinal, directive in enumerate(implicit, 1):
         directive.ordinal = ordinal
@@ -141,7 +141,7 @@ def _prefix_pattern(settings: Settings) -> re.Pattern[str]:
 
 
 def _directives(
-    source: Source, settings: Settings, variables: Variables
+    source: Buffer, settings: Settings, variables: Variables
 ) -> Iterator[tuple[Directive, int]]:
     """Each directive, with the offset of its prefix, and lastly the one for the input's end."""
     text, prefixes, comments = source.text, _prefix_pattern(settings), settings.comments
@@ -173,7 +173,7 @@ def _directives(
     yield Directive(settings.checks[0], "EOF", end, None, settings), position
 
 
-def _suffix(source: Source, prefix: re.Match[str]) -> re.Match[str] | None:
+def _suffix(source: Buffer, prefix: re.Match[str]) -> re.Match[str] | None:
     """What makes a directive of the prefix, or None if it is only a word."""
     text, start = source.text, prefix.end()
     suffix = _SUFFIX.match(text, start)
@@ -222,7 +222,7 @@ def _parse_pattern(directive: Directive, settings: Settings, variables: Variable
 
 def _implicit_not(text: str, settings: Settings, variables: Variables) -> Directive:
     option = "-implicit-check-not='"
-    source = Source("command line", f"{option}{text}'")
+    source = Buffer("command line", f"{option}{text}'")
     span = Span(source, len(option), len(option) + len(text))
     directive = Directive("IMPLICIT-CHECK", "NOT", span, None, settings)
     _parse_pattern(directive, settings, variables)

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 
 from harness.filecheck.directives import Directive
 from harness.filecheck.report import Annotation, Report
-from harness.filecheck.source import Source, paint
+from harness.filecheck.source import Buffer, paint
 
 _GREY, _RED, _GREEN, _MAGENTA, _CYAN, _ON_CYAN = 30, 31, 32, 35, 36, 46
 # For each outcome: its first mark, its colour, its note, and whether it is an error.
@@ -65,7 +65,7 @@ class _Row:
         return f"{self.label:{label_width}}  {marks}\n"
 
 
-def dump(checks: Source, report: Report, selection: str, context: int, colour: bool) -> str:
+def dump(checks: Buffer, report: Report, selection: str, context: int, colour: bool) -> str:
     source = report.source
     rows = _rows(checks, source, report.annotations)
     lines = [line + " " for line in source.text.split("\n")]
@@ -118,7 +118,7 @@ def _shade_unmatched(line: str, rows: list[_Row]) -> str:
     return shaded
 
 
-def _rows(checks: Source, source: Source, annotations: list[Annotation]) -> dict[int, list[_Row]]:
+def _rows(checks: Buffer, source: Buffer, annotations: list[Annotation]) -> dict[int, list[_Row]]:
     totals, seen = Counter(annotation.directive for annotation in annotations), Counter[Directive]()
     rows = defaultdict(list)
     for annotation in annotations:
@@ -136,7 +136,7 @@ def _rows(checks: Source, source: Source, annotations: list[Annotation]) -> dict
     return rows
 
 
-def _label(directive: Directive, checks: Source) -> str:
+def _label(directive: Directive, checks: Buffer) -> str:
     if directive.ordinal:
         return f"not:imp{directive.ordinal}"
     kind = "count" if directive.count > 1 else directive.kind.replace("PLAIN", "check").lower()

@@ -10,7 +10,7 @@ from harness.filecheck.directives import SUFFIXES, Step
 from harness.filecheck.nearest import EditDistance
 from harness.filecheck.run import CheckFile
 from harness.filecheck.settings import Settings
-from harness.filecheck.source import CheckError, Message, Source, canonical
+from harness.filecheck.source import Buffer, CheckError, Message, canonical
 
 # A word at the start of a line, or of the comment that the line consists of or ends in.
 _CANDIDATE = re.compile(
@@ -66,7 +66,7 @@ class PerlClass(NamedTuple):
 
 
 class Finding(Message):
-    def __init__(self, slip: Slip, source: Source, start: int, end: int) -> None:
+    def __init__(self, slip: Slip, source: Buffer, start: int, end: int) -> None:
         super().__init__("error", f"{slip.problem}; {slip.fix} [{slip.name}]", source, start, end)
         self.slip = slip
 
@@ -74,7 +74,7 @@ class Finding(Message):
 def read_with_lint(name: str, text: str, settings: Settings) -> CheckFile:
     """Like `CheckFile`, but any finding is a fault too."""
     # Unlike LLVM's diagnostics, these have the columns of the file as it was written.
-    findings = list(lost_directives(Source(name, canonical(text, True)), settings))
+    findings = list(lost_directives(Buffer(name, canonical(text, True)), settings))
     try:
         checks = CheckFile(name, text, settings)
     except CheckError as error:
@@ -91,7 +91,7 @@ def declared_prefixes(text: str) -> set[str]:
     return {name for names in _DECLARED.findall(text) for name in names.split(",")}
 
 
-def lost_directives(source: Source, settings: Settings) -> Iterator[Finding]:
+def lost_directives(source: Buffer, settings: Settings) -> Iterator[Finding]:
     # `GCN-SAFE:` is no misspelling of `GCN-SAME:` if another RUN line has that prefix.
     known = {*declared_prefixes(source.text), *settings.checks, *settings.comments, "CHECK"}
     prefixes = sorted(settings.checks, key=len, reverse=True)

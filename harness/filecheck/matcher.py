@@ -17,7 +17,7 @@ from harness.filecheck.variables import Variables
 _LINE_BREAK = re.compile(r"\r\n?|\n\r?")
 
 
-class Mismatch(Exception):
+class DirectiveFailed(Exception):
     """A directive failed, and the report says how."""
 
     def __init__(self, directive: Directive) -> None:
@@ -59,7 +59,7 @@ class Matcher:
             if closing.kind == "LABEL":
                 try:
                     end = self._expect(closing, start, end).end
-                except Mismatch:
+                except DirectiveFailed:
                     alone = [Step(closing, [])]
                     self.failures.append(FailedBlock(closing, alone, start, end, self.variables))
                     return
@@ -68,7 +68,7 @@ class Matcher:
             for index in range(first, last + 1):
                 try:
                     start = self._step(steps[index], start, end)
-                except Mismatch as mismatch:
+                except DirectiveFailed as mismatch:
                     rest = steps[index : last + 1]
                     block = FailedBlock(mismatch.directive, rest, start, end, self.variables)
                     block.label = steps[first - 1].directive if first else None
@@ -101,13 +101,13 @@ class Matcher:
             return find(directive, self.subject, start, end, self.variables)
         except CheckError as error:
             self.report.unusable(directive, start, end, error)
-            raise Mismatch(directive) from None
+            raise DirectiveFailed(directive) from None
 
     def _require(self, directive: Directive, start: int, end: int, number: int = 1) -> Match:
         match = self._search(directive, start, end)
         if match is None:
             self.report.not_found(directive, start, end, number)
-            raise Mismatch(directive)
+            raise DirectiveFailed(directive)
         return match
 
     def _expect(self, directive: Directive, start: int, end: int, number: int = 1) -> Match:
@@ -124,7 +124,7 @@ class Matcher:
         first, second = next(breaks, None), next(breaks, None)
         if second or bool(first) == (directive.kind == "SAME"):
             self.report.wrong_line(directive, previous_end, match, first.end() if first else None)
-            raise Mismatch(directive)
+            raise DirectiveFailed(directive)
 
     def _exclude(self, directives: list[Directive], start: int, end: int) -> None:
         """Reports every excluded pattern that is there, not only the first."""
@@ -132,7 +132,7 @@ class Matcher:
         for directive in directives:
             try:
                 match = self._search(directive, start, end)
-            except Mismatch:
+            except DirectiveFailed:
                 failed.append(directive)
                 continue
             if match:
@@ -141,7 +141,7 @@ class Matcher:
             else:
                 self.report.not_found(directive, start, end)
         if failed:
-            raise Mismatch(failed[0])
+            raise DirectiveFailed(failed[0])
 
     def _dag_group(self, directives: list[Directive], start: int, end: int) -> tuple[int, int]:
         """Matches in any order, but without overlap. Returns the extent of all the matches."""

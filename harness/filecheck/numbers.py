@@ -11,7 +11,7 @@ class Overflow(Exception):
     """A value that its format cannot show, or a division by zero."""
 
 
-class Format:
+class NumberFormat:
     """%u, %d, %x or %X, with a least number of digits, and `0x` in the alternate form."""
 
     def __init__(self, letter: str = "u", precision: int = 0, alternate: bool = False) -> None:
@@ -20,7 +20,7 @@ class Format:
         self.prefix = "0x" if alternate else ""
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Format) and vars(self) == vars(other)
+        return isinstance(other, NumberFormat) and vars(self) == vars(other)
 
     @property
     def wildcard(self) -> str:
@@ -42,7 +42,7 @@ class Format:
 
 
 class NumericVariable:
-    def __init__(self, name: str, format_: Format, line: int | None = None) -> None:
+    def __init__(self, name: str, format_: NumberFormat, line: int | None = None) -> None:
         self.name = name
         self.format = format_
         self.line = line  # of its first definition
@@ -55,7 +55,7 @@ class Expression:
     def evaluate(self) -> int:
         raise NotImplementedError
 
-    def implicit_format(self) -> Format | None:
+    def implicit_format(self) -> NumberFormat | None:
         return None
 
 
@@ -78,7 +78,7 @@ class Use(Expression):
             raise self.span.error(f"undefined variable: {self.variable.name}")
         return self.variable.value
 
-    def implicit_format(self) -> Format:
+    def implicit_format(self) -> NumberFormat:
         return self.variable.format
 
 
@@ -116,7 +116,7 @@ class Operation(Expression):
             raise CheckError(*undefined)
         return self.function(*values)
 
-    def implicit_format(self) -> Format | None:
+    def implicit_format(self) -> NumberFormat | None:
         left, right = self.left.implicit_format(), self.right.implicit_format()
         if left and right and left != right:
             raise self.span.error(

@@ -7,8 +7,8 @@ import re
 from harness.filecheck.numbers import (
     FUNCTIONS,
     Expression,
-    Format,
     Number,
+    NumberFormat,
     NumericVariable,
     Operation,
     Use,
@@ -44,7 +44,7 @@ class NumericBlock:
             rest.accept(":")
         self.expression = self._constrained_expression(rest)
         implicit = self.expression.implicit_format() if self.expression and not explicit else None
-        self.format = explicit or implicit or Format("u", precision)
+        self.format = explicit or implicit or NumberFormat("u", precision)
         self.defines = None if definition is None else self._definition(definition)
 
     def _definition(self, span: Span) -> NumericVariable:
@@ -115,7 +115,7 @@ class NumericBlock:
             raise name.error(f"invalid pseudo numeric variable '{name.text}'")
         # A use with no definition before it is only an error if matching gets that far.
         variable = self._variables.numbers.setdefault(
-            name.text, NumericVariable(name.text, Format())
+            name.text, NumericVariable(name.text, NumberFormat())
         )
         if self._line is not None and variable.line == self._line:
             raise name.error(
@@ -165,7 +165,7 @@ def _number(rest: Span, pattern: re.Pattern[str], or_else: str) -> Expression:
     return Number(digits, int(digits.text, 8 if is_octal else 0 if pattern is _INTEGER else 10))
 
 
-def _format(span: Span) -> tuple[Format | None, int]:
+def _format(span: Span) -> tuple[NumberFormat | None, int]:
     """The format, if it has a letter, and the precision."""
     if not span.skip_blanks().drop_trailing_blanks().accept("%"):
         raise span.error("invalid matching format specification in expression")
@@ -181,4 +181,4 @@ def _format(span: Span) -> tuple[Format | None, int]:
         raise span.error_at(flag_at, "alternate form only supported for hex values")
     if span.skip_blanks():
         raise span.error("invalid matching format specification in expression")
-    return Format(letter.text, precision, alternate) if letter else None, precision
+    return NumberFormat(letter.text, precision, alternate) if letter else None, precision

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 
-from harness.filecheck.numbers import Expression, Format, NumericVariable, Overflow
+from harness.filecheck.numbers import Expression, NumberFormat, NumericVariable, Overflow
 from harness.filecheck.numeric_block import NumericBlock
 from harness.filecheck.regex import parser
 from harness.filecheck.regex.nodes import BackReference, Mark, Node, Series
 from harness.filecheck.regex.search import search
 from harness.filecheck.settings import Settings
-from harness.filecheck.source import CheckError, Message, Source, Span
+from harness.filecheck.source import Buffer, CheckError, Message, Span
 from harness.filecheck.variables import Variables, take_name
 
 _BLOCK_START = re.compile(r"\{\{|\[\[(?!\[)")
@@ -22,7 +22,7 @@ _MAX_BACK_REFERENCE = 9
 class Subject:
     """The input, and the text in which to search it: the same, unless case is ignored."""
 
-    def __init__(self, source: Source, ignore_case: bool) -> None:
+    def __init__(self, source: Buffer, ignore_case: bool) -> None:
         self.source = source
         self.text = source.text
         self.searched = parser.fold_case(source.text) if ignore_case else source.text
@@ -34,7 +34,7 @@ class Substitution:
     __slots__ = ("expression", "format", "span")
 
     def __init__(
-        self, span: Span, format_: Format | None = None, expression: Expression | None = None
+        self, span: Span, format_: NumberFormat | None = None, expression: Expression | None = None
     ) -> None:
         self.span = span
         self.format = format_

@@ -5,7 +5,7 @@ from __future__ import annotations
 from harness.filecheck.directives import Directive
 from harness.filecheck.pattern import Match
 from harness.filecheck.settings import Settings
-from harness.filecheck.source import CheckError, Message, Source
+from harness.filecheck.source import Buffer, CheckError, Message
 from harness.filecheck.variables import Variables
 
 _ESCAPES = {"\\": "\\\\", "\t": "\\t", "\n": "\\n", '"': '\\"'}
@@ -23,7 +23,7 @@ class Annotation:
 
 
 class Report:
-    def __init__(self, source: Source, settings: Settings, variables: Variables) -> None:
+    def __init__(self, source: Buffer, settings: Settings, variables: Variables) -> None:
         self.source = source
         self.settings = settings
         self.variables = variables

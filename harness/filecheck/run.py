@@ -7,7 +7,7 @@ from harness.filecheck.matcher import Matcher
 from harness.filecheck.pattern import Subject, UnbalancedBlock
 from harness.filecheck.report import Report
 from harness.filecheck.settings import Settings
-from harness.filecheck.source import CheckError, Source, canonical
+from harness.filecheck.source import Buffer, CheckError, canonical
 from harness.filecheck.variables import Variables
 
 TYPE_CHECKING = False  # `typing` takes long to load
@@ -29,7 +29,7 @@ class CheckFile:
     def __init__(self, name: str, text: str, settings: Settings) -> None:
         check_prefixes_are_valid(settings)
         self.settings = settings
-        self.source = Source(name, canonical(text, settings.strict_whitespace))
+        self.source = Buffer(name, canonical(text, settings.strict_whitespace))
         self.variables = Variables()
         if settings.defines:
             from harness.filecheck.defines import define
@@ -45,6 +45,6 @@ class CheckFile:
 
     def matcher(self, name: str, text: str, kind: type[AnyMatcher]) -> AnyMatcher:
         settings = self.settings
-        source = Source(name, canonical(text, settings.strict_whitespace))
+        source = Buffer(name, canonical(text, settings.strict_whitespace))
         report = Report(source, settings, self.variables)
         return kind(Subject(source, settings.ignore_case), settings, self.variables, report)

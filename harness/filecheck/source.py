@@ -26,7 +26,7 @@ def as_text(text: str) -> str:
     return text.encode("latin-1").decode("utf-8", "surrogateescape")
 
 
-class Source:
+class Buffer:
     def __init__(self, name: str, text: str) -> None:
         self.name = name
         self.text = text
@@ -52,7 +52,7 @@ class Message:
     """A diagnostic. With a source it quotes the line, and marks it from `start` up to `end`."""
 
     def __init__(
-        self, severity: str, text: str, source: Source | None = None, start: int = 0, end: int = 0
+        self, severity: str, text: str, source: Buffer | None = None, start: int = 0, end: int = 0
     ) -> None:
         self.severity = severity
         self.text = text
@@ -98,7 +98,7 @@ class Span:
 
     __slots__ = ("end", "source", "start")
 
-    def __init__(self, source: Source, start: int, end: int) -> None:
+    def __init__(self, source: Buffer, start: int, end: int) -> None:
         self.source = source
         self.start = start
         self.end = end

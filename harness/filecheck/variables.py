@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from harness.filecheck.numbers import Format, NumericVariable
+from harness.filecheck.numbers import NumberFormat, NumericVariable
 from harness.filecheck.source import Span
 
 NAME = re.compile(r"[$@]?[A-Za-z_]\w*", re.ASCII)
@@ -14,7 +14,7 @@ class Variables:
     def __init__(self) -> None:
         self.strings: dict[str, str] = {}
         self.string_names: set[str] = set()  # all that are defined anywhere so far
-        self.line = NumericVariable("@LINE", Format())
+        self.line = NumericVariable("@LINE", NumberFormat())
         self.numbers: dict[str, NumericVariable] = {}
 
     def forget_locals(self) -> None:

@@ -126,7 +126,7 @@ def _staleness(transcript: Transcript, demands: Demands) -> Iterator[Claim]:
     test = transcript.script.file
     if not is_generated(test.text):
         return
-    outcome = updater.proposal_from(transcript, updater.Request(verify=False))
+    outcome = updater.proposal_from(transcript, updater.UpdateRequest(verify=False))
     command = shlex.join(["harness", "update", transcript.script.argument, *demands.options])
     detail = outcome.detail.rstrip()
     if outcome.state is updater.State.FAILED:

@@ -36,7 +36,7 @@ from harness.runner.transcript import Transcript
 from harness.update import header, updater
 from harness.verify.suite import cells
 
-_REQUEST = updater.Request(verify=False, fix_prefixes=True)
+_REQUEST = updater.UpdateRequest(verify=False, fix_prefixes=True)
 
 
 @dataclass

@@ -13,7 +13,7 @@ from harness.files import encode, write_atomically
 from harness.runner.command import CHECKER, COMPILERS
 from harness.runner.lit_adapter import Lit
 from harness.runner.tools import split
-from harness.update.updater import Request, State, propose_settled, write
+from harness.update.updater import State, UpdateRequest, propose_settled, write
 
 _FOR_OUR_BACKEND = """\
 # To test a compiler of your own, map the names in RUN lines to it:
@@ -72,7 +72,7 @@ def write_first_test(path: Path, tools: Sequence[str]) -> str:
     for draft in drafts:
         write_atomically(path, encode(draft))
         test = Lit(timeout=10).test_for(path)
-        outcome = write(propose_settled(test, Request()))
+        outcome = write(propose_settled(test, UpdateRequest()))
         if outcome.state is State.UPDATED:
             return ""
         complaints.append(outcome.detail)

@@ -12,7 +12,7 @@ from itertools import pairwise
 from harness.dialects import LLVM_IR, Context, Listing
 from harness.dialects.dialect import described, scrubbed, unnumbered
 from harness.dialects.escaping import Escaper
-from harness.dialects.format import Format
+from harness.dialects.format import CheckFormat
 from harness.dialects.ir_checks import ATTRIBUTES, METADATA, VARIABLES
 from harness.dialects.ir_variables import globals_in
 from harness.dialects.sources import Slot
@@ -45,7 +45,7 @@ class Generator:
         script: Script,
         test: TestFile,
         runs: Sequence[Checked],
-        format_: Format,
+        format_: CheckFormat,
         only: Collection[str],
         kept: HandWritten,
         is_new: bool,

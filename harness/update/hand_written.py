@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from harness.dialects import DIALECTS, Dialect, Written
-from harness.dialects.format import Format
+from harness.dialects.format import CheckFormat
 from harness.runner.testfile import TestFile
 from harness.update.header import UNUSED_NOTE, disabled_lines
 from harness.update.outputs import Checked
@@ -27,7 +27,7 @@ def hand_written(
     test: TestFile,
     keyword_lines: Collection[int],
     runs: Sequence[Checked],
-    format_: Format,
+    format_: CheckFormat,
     writer: str,
     only: Collection[str],
 ) -> HandWritten:
@@ -46,7 +46,7 @@ def not_written_by(
     dialects: Mapping[str, Collection[Dialect]],
     test: TestFile,
     keyword_lines: Collection[int],
-    format_: Format,
+    format_: CheckFormat,
     is_exact: bool,
     only: Collection[str] = (),
 ) -> HandWritten:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from harness.dialects import DIALECTS, OWN_SCRIPT
-from harness.dialects.format import Format
+from harness.dialects.format import CheckFormat
 from harness.errors import Error
 from harness.options import Option
 from harness.runner.testfile import TestFile
@@ -106,11 +106,11 @@ def disabled_lines(test: TestFile) -> set[int]:
     return disabled
 
 
-def read_format(test: TestFile) -> Format:
+def read_format(test: TestFile) -> CheckFormat:
     found = _HEADER.match(test.text)
     assert found
     try:
-        return checked(Format(tuple(_given(shlex.split(_recorded(found))))))
+        return checked(CheckFormat(tuple(_given(shlex.split(_recorded(found))))))
     except (Error, ValueError) as error:
         message = error.message if isinstance(error, Error) else f"in UTC_ARGS: {error}"
         raise Error(message, test.place(found[0].count("\n") + 1)) from None
@@ -121,7 +121,7 @@ def recorded_functions(test: TestFile) -> list[str]:
     return read_format(test).values("function") if is_generated(test.text) else []
 
 
-def checked(format_: Format) -> Format:
+def checked(format_: CheckFormat) -> CheckFormat:
     for name, value in format_.given:
         try:
             re.compile(value if _OPTIONS[name].value == "REGEX" else "")
@@ -130,14 +130,14 @@ def checked(format_: Format) -> Format:
     return format_
 
 
-def changed(format_: Format, asked: Format) -> Format:
+def changed(format_: CheckFormat, asked: CheckFormat) -> CheckFormat:
     """Patterns and functions are added to those that it has. Any other option replaces its own."""
     new = [each for each in asked.given if each not in format_.given]
     replaced = {name for name, _ in new if _OPTIONS[name].value != "REGEX" and name != "function"}
-    return Format((*(each for each in format_.given if each[0] not in replaced), *new))
+    return CheckFormat((*(each for each in format_.given if each[0] not in replaced), *new))
 
 
-def with_note(test: TestFile, script: str, format_: Format) -> str:
+def with_note(test: TestFile, script: str, format_: CheckFormat) -> str:
     """The note takes the place of an earlier one, or else comes first."""
     text, found = test.text, _HEADER.match(test.text)
     is_as_recorded = found and is_generated(text) and read_format(test) == format_
@@ -170,7 +170,7 @@ def _given(words: Sequence[str]) -> Iterator[tuple[str, str]]:
             yield option.name, value
 
 
-def _words(format_: Format) -> Iterator[str]:
+def _words(format_: CheckFormat) -> Iterator[str]:
     rank = {each.name: n for n, each in enumerate((*_ONLY_READ, *RECORDED))}
     rank["filter-out"] = rank["filter"]  # their order among themselves matters
     last = ""

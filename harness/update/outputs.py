@@ -7,7 +7,7 @@ import shlex
 from typing import NamedTuple
 
 from harness.dialects import DIALECTS, OWN_SCRIPT, Dialect, dialect_of
-from harness.dialects.format import Format
+from harness.dialects.format import CheckFormat
 from harness.errors import Error
 from harness.files import decode
 from harness.runner.calls import CheckerCall
@@ -59,7 +59,7 @@ class Checked(NamedTuple):
         return Command((*self.call.command.words, *shlex.split(self.call.preset))).switch(name)
 
 
-def checked_by(transcript: Transcript, owned: Owned, format_: Format) -> Checked:
+def checked_by(transcript: Transcript, owned: Owned, format_: CheckFormat) -> Checked:
     script = transcript.script
     for command in (*owned.compilers, owned.checker):
         if command.site is not None and (failure := transcript.failure_at(command.site)):

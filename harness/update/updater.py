@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from harness.cache import Cache
 from harness.dialects import OWN_SCRIPT
-from harness.dialects.format import Format
+from harness.dialects.format import CheckFormat
 from harness.errors import Error, unknown_name
 from harness.files import decode, encode, write_atomically
 from harness.runner import lifetime
@@ -42,8 +42,8 @@ _MOST_ROUNDS = 4  # of running a test whose output depends on its own lines
 
 
 @dataclass(frozen=True)
-class Request:
-    format: Format = field(default_factory=Format)  # changes to the file's own
+class UpdateRequest:
+    format: CheckFormat = field(default_factory=CheckFormat)  # changes to the file's own
     function: str = ""
     force: bool = False
     fix_prefixes: bool = False
@@ -74,7 +74,7 @@ class Outcome:
     unchecked: Sequence[Cell] = ()
 
 
-def propose(test: LitTest, request: Request) -> Outcome:
+def propose(test: LitTest, request: UpdateRequest) -> Outcome:
     """Runs the test and works out its new text. Nothing is written."""
 
     def work() -> Outcome:
@@ -87,11 +87,11 @@ def propose(test: LitTest, request: Request) -> Outcome:
     return _guarded(test.path, work)
 
 
-def propose_settled(test: LitTest, request: Request) -> Outcome:
+def propose_settled(test: LitTest, request: UpdateRequest) -> Outcome:
     return settled(test, propose(test, request), request)
 
 
-def settled(test: LitTest, first: Outcome, request: Request) -> Outcome:
+def settled(test: LitTest, first: Outcome, request: UpdateRequest) -> Outcome:
     """If the new text may change the output, this goes on with drafts until nothing changes."""
     latest = first
     if not (first.may_feed_back and first.state is State.STALE):
@@ -109,7 +109,7 @@ def settled(test: LitTest, first: Outcome, request: Request) -> Outcome:
     return Outcome(test.path, State.FAILED, detail)
 
 
-def proposal_from(transcript: Transcript, request: Request) -> Outcome:
+def proposal_from(transcript: Transcript, request: UpdateRequest) -> Outcome:
     """Like `propose`, for a test that has run."""
     script = transcript.script
     return _guarded(
@@ -140,7 +140,7 @@ def _guarded(path: Path, work: Callable[[], Outcome]) -> Outcome:
         return Outcome(path, State.FAILED, Error(str(error.strerror)).render(str(path)))
 
 
-def _compare(transcript: Transcript, owned: list[Owned], request: Request) -> Outcome:
+def _compare(transcript: Transcript, owned: list[Owned], request: UpdateRequest) -> Outcome:
     script, old = transcript.script, transcript.script.file
     format_ = _format(script, request)
     checked = without_hand_written(
@@ -186,7 +186,7 @@ def _compare(transcript: Transcript, owned: list[Owned], request: Request) -> Ou
     )
 
 
-def _only(format_: Format, request: Request) -> list[str]:
+def _only(format_: CheckFormat, request: UpdateRequest) -> list[str]:
     return [request.function] if request.function else format_.values("function")
 
 
@@ -204,18 +204,18 @@ def _as_checked(test: TestFile, checked: list[Checked]) -> list[str]:
     return [line.rstrip("\r\n" if is_strict else " \t\r\n") for line in test.lines if line.strip()]
 
 
-def _format(script: Script, request: Request) -> Format:
+def _format(script: Script, request: UpdateRequest) -> CheckFormat:
     """It names the generated functions if the file has hand-written ones too."""
     test, function = script.file, request.function
-    own = Format((("version", str(header.NEW_FILE_VERSION)),))
+    own = CheckFormat((("version", str(header.NEW_FILE_VERSION)),))
     is_mixed = bool(function) and has_other_checks(script, function)
     if header.is_generated(test.text):
         own = header.read_format(test)
         is_mixed = own.has("function")
     if request.force and not function:
-        own = Format(tuple(each for each in own.given if each[0] != "function"))
+        own = CheckFormat(tuple(each for each in own.given if each[0] != "function"))
     added = [("function", function)] if function and is_mixed else []
-    return header.changed(own, Format((*request.format.given, *added)))
+    return header.changed(own, CheckFormat((*request.format.given, *added)))
 
 
 def _regenerated(
@@ -223,8 +223,8 @@ def _regenerated(
     lines: list[str],
     span: range,
     checked: list[Checked],
-    format_: Format,
-    request: Request,
+    format_: CheckFormat,
+    request: UpdateRequest,
 ) -> tuple[list[str], HandWritten]:
     """The lines, with new checks within the span. `checked` gains any prefixes that are added."""
     before, writer = span.start - 1, header.script_of(script.file.text)
@@ -252,7 +252,7 @@ def _regenerated(
 
 
 def _verify(
-    transcript: Transcript, checked: list[Checked], request: Request, only: Sequence[str]
+    transcript: Transcript, checked: list[Checked], request: UpdateRequest, only: Sequence[str]
 ) -> list[Cell]:
     """Refuses output that is wrong, and gives the other cells that do not agree."""
     from harness.verify.reports import budget_option

@@ -12,7 +12,7 @@ from harness.ir.values import Inst
 from harness.verify.encoding import attributes, promises, unknown
 from harness.verify.encoding.constants import constant
 from harness.verify.encoding.control import Walk
-from harness.verify.encoding.memory import Change
+from harness.verify.encoding.memory import Clobber
 from harness.verify.encoding.objects import address_of, has_valid_null, is_volatile
 from harness.verify.encoding.rounding import under_flags
 from harness.verify.encoding.run import Meaning, Run
@@ -74,7 +74,7 @@ def _anything(run: Run, inst: Inst) -> Scalars:
     run.inst = inst
     if inst.op not in ops.PURE:
         epoch = variable(f"epoch {len(run.memory.log)}", run.events.width)
-        run.memory.log.append(Change(run.reach, epoch))
+        run.memory.log.append(Clobber(run.reach, epoch))
     run.new_uses()
     return unknown.answer(run, f"anything {run.is_output} {len(run.readings)}", [])
 

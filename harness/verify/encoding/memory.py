@@ -49,7 +49,7 @@ class Write(NamedTuple):
     content: Content
 
 
-class Change(NamedTuple):
+class Clobber(NamedTuple):
     """Somebody else may have written anything that they can reach."""
 
     reach: Term
@@ -59,7 +59,7 @@ class Change(NamedTuple):
 class Memory:
     def __init__(self, givens: Givens, is_output: bool, is_big_endian: bool) -> None:
         self._givens, self._is_output, self._is_big_endian = givens, is_output, is_big_endian
-        self.log: list[Write | Change] = []
+        self.log: list[Write | Clobber] = []
 
     def in_order(self, pieces: Sequence[Term]) -> Sequence[Term]:
         """From the lowest bits to the lowest address, or back."""
@@ -82,7 +82,7 @@ class Memory:
         layers, is_covered = self._layers(span, time)
         found = self._on_entry(span, uses) if not is_covered else []
         for hits, entry, offset in reversed(layers):
-            if isinstance(entry, Change):
+            if isinstance(entry, Clobber):
                 own = self._outside(span, entry.epoch, uses)
             else:
                 own = entry.content(span, offset, uses)
@@ -101,7 +101,7 @@ class Memory:
         """Those that may still show, on that path."""
         found, known = list[Write](), _implied_by(reach)
         for entry in reversed(self.log[:time]):
-            if isinstance(entry, Change) and entry.reach in known:
+            if isinstance(entry, Clobber) and entry.reach in known:
                 break
             if isinstance(entry, Write) and not entry.owner.is_private:
                 found.append(entry)
@@ -111,7 +111,7 @@ class Memory:
         """A number that is the same if all that others can read is."""
         found = number(0, 64)
         for entry in self.log:
-            if isinstance(entry, Change):
+            if isinstance(entry, Clobber):
                 found = either(entry.reach, unknown("changed", 64, entry.epoch), found)
             elif not entry.owner.is_private:
                 found = either(entry.reach, self._digest(found, entry, uses), found)
@@ -128,7 +128,7 @@ class Memory:
 
     def _layers(
         self, span: Span, time: int
-    ) -> tuple[list[tuple[list[Term], Write | Change, Term]], bool]:
+    ) -> tuple[list[tuple[list[Term], Write | Clobber, Term]], bool]:
         """What may have written each byte, the latest first; and whether surely something has."""
         layers, known = [], _implied_by(span.reach)
         is_covered = [False] * span.size

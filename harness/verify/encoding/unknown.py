@@ -11,7 +11,7 @@ from collections.abc import Hashable, Sequence, Set
 
 from harness.ir.types import I64, METADATA, PointerType, Type
 from harness.ir.values import Inst, Undef, Value, Verbatim
-from harness.verify.encoding.memory import Change
+from harness.verify.encoding.memory import Clobber
 from harness.verify.encoding.run import Reading, Run, Typed
 from harness.verify.encoding.values import NO_ORIGIN, Scalar, Scalars
 from harness.verify.langref import libc, rights
@@ -99,7 +99,7 @@ def _event(
     # What it may write must be the same before it, and so must what a handler may find.
     run.record((kind, writes), values, promises, bool(general & (rights.ACCESS | rights.UNWIND)))
     if writes:
-        run.memory.log.append(Change(run.reach, run.events))
+        run.memory.log.append(Clobber(run.reach, run.events))
     run.has_callees = True
     return results
 

@@ -141,7 +141,7 @@ class Frame:
         self.values: dict[Value, Scalars] = {}
         self.inst = Inst("entry", VOID)  # the one that is running
         # The terms of those sums and products that `contract` or `reassoc` may take apart.
-        self.terms: WeakKeyDictionary[Choices, tuple[Term, ...]] = WeakKeyDictionary()
+        self.terms: WeakKeyDictionary[Choices, tuple[Summand, ...]] = WeakKeyDictionary()
         # The operands of those divisions that `arcp` may turn round.
         self.quotients: WeakKeyDictionary[Choices, tuple[Choices, Choices]] = WeakKeyDictionary()
         if caller:
@@ -391,16 +391,16 @@ class State:
             self.active = self.active & self.observer.comparison.judged
 
 
-class Term:
+class Summand:
     """One term of a sum: its value as the IR computes it and, if it may be fused, its factors."""
 
     def __init__(self, value: Choices, factors: tuple[Choices, Choices] | None = None) -> None:
         self.value = value
         self.factors = factors
 
-    def or_else(self, inputs: Mask, other: Term) -> Term:
+    def or_else(self, inputs: Mask, other: Summand) -> Summand:
         """This one for those inputs."""
-        merged = Term(either(inputs, self.value, other.value))
+        merged = Summand(either(inputs, self.value, other.value))
         if self.factors and other.factors:
             (a, b), (c, d) = self.factors, other.factors
             merged.factors = either(inputs, a, c), either(inputs, b, d)

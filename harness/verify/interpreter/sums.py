@@ -13,7 +13,7 @@ import numpy as np
 from harness.ir.values import Inst
 from harness.verify.interpreter.floats import as_quotient
 from harness.verify.interpreter.rounding import Arithmetic
-from harness.verify.interpreter.state import State, Table, Term
+from harness.verify.interpreter.state import State, Summand, Table
 from harness.verify.langref.names import operation
 from harness.verify.model import ieee
 from harness.verify.model.choices import Choices, union
@@ -54,7 +54,7 @@ def _multiply(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
         product = arithmetic.finish(union(product, *others))
     if "contract" in arithmetic.flags:
         # The copy keeps the entry from holding on to its own key.
-        state.frame.terms[product] = (Term(replace(product), (a, b)),)
+        state.frame.terms[product] = (Summand(replace(product), (a, b)),)
     return product
 
 
@@ -71,7 +71,7 @@ def _add(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
         a is b and "contract" in arithmetic.flags and total not in state.frame.terms
     ):  # twice as much
         two = Choices.exactly(arithmetic.format.encode(np.full(state.count, 2.0)))
-        state.frame.terms[total] = (Term(replace(total), (a, two)),)
+        state.frame.terms[total] = (Summand(replace(total), (a, two)),)
     return total
 
 
@@ -82,9 +82,9 @@ def _multiply_add(state: State, inst: Inst, a: Choices, b: Choices, c: Choices) 
     may_split = operation(inst) == "llvm.fmuladd"
     if not may_split and "reassoc" not in arithmetic.flags:
         return result
-    product = Term(arithmetic.apply(operator.mul, a, b), (a, b))
+    product = Summand(arithmetic.apply(operator.mul, a, b), (a, b))
     if may_split:
-        unfused = _any_order(arithmetic, [Term(product.value), _as_term(state, arithmetic, c)])
+        unfused = _any_order(arithmetic, [Summand(product.value), _as_term(state, arithmetic, c)])
         result = arithmetic.finish(union(result, unfused))
     return _reassociated(state, arithmetic, result, [product], [c])
 
@@ -108,7 +108,7 @@ def _with_terms(
     """A negation or an extension distributes over the terms of its operand."""
     if operand in state.frame.terms:
         state.frame.terms[result] = tuple(
-            Term(
+            Summand(
                 on_value(term.value),
                 term.factors and (on_value(term.factors[0]), on_second_factor(term.factors[1])),
             )
@@ -117,14 +117,18 @@ def _with_terms(
     return result
 
 
-def _as_term(state: State, arithmetic: Arithmetic, operand: Choices) -> Term:
+def _as_term(state: State, arithmetic: Arithmetic, operand: Choices) -> Summand:
     terms = state.frame.terms.get(operand, ())
     is_product = len(terms) == 1 and "contract" in arithmetic.flags
-    return Term(operand, terms[0].factors if is_product else None)
+    return Summand(operand, terms[0].factors if is_product else None)
 
 
 def _reassociated(
-    state: State, arithmetic: Arithmetic, result: Choices, own: list[Term], addends: list[Choices]
+    state: State,
+    arithmetic: Arithmetic,
+    result: Choices,
+    own: list[Summand],
+    addends: list[Choices],
 ) -> Choices:
     if "reassoc" not in arithmetic.flags:
         return result
@@ -139,7 +143,7 @@ def _reassociated(
     return result
 
 
-def _any_order(arithmetic: Arithmetic, terms: Sequence[Term]) -> Choices:
+def _any_order(arithmetic: Arithmetic, terms: Sequence[Summand]) -> Choices:
     """The sum with its parentheses anywhere, and each product that may be fused either way."""
 
     @cache

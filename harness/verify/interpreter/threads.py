@@ -26,7 +26,7 @@ from harness.verify.model.behaviour import Event, Sync, View
 from harness.verify.model.choices import Choices, Seen
 from harness.verify.model.memory import Write
 from harness.verify.model.objects import OTHER_ADDRESS, PROBED, Reach
-from harness.verify.model.timeline import Access, Change
+from harness.verify.model.timeline import Access, ForeignWrite
 
 
 def plain_access(state: State, pointer: Choices, size: Bits | int, writes: bool) -> Mask:
@@ -56,7 +56,7 @@ class Atomic:
         self, state: State, pointer: Value | None = None, address: Bits | None = None, size: int = 0
     ) -> None:
         self._state, self._address, self._size = state, address, size
-        self._inputs, self._changes = state.nobody, list[Change]()
+        self._inputs, self._changes = state.nobody, list[ForeignWrite]()
         self.is_extra = state.nobody  # as a load of the output, it stands for none of the source's
         inst = state.frame.inst
         if state.world.inputs.is_for_code or not Ordering.of(inst.ordering).is_ordered:
@@ -114,21 +114,21 @@ class Atomic:
             timeline.pass_(ordering, inputs)
         state.observer.behaviour.trace.append(event)
 
-    def _by_others(self, reach: Reach, inputs: Mask, when: str) -> list[Change]:
+    def _by_others(self, reach: Reach, inputs: Mask, when: str) -> list[ForeignWrite]:
         """Half of the inputs run undisturbed. A write to what we use meanwhile would be a race."""
         state = self._state
         if not (inputs := inputs & (state.world.inputs.noise("disturbed") % 2 == 0)).any():
             return []
         reach = replace(reach, holes=[*reach.holes, *state.observer.behaviour.timeline.in_use])
         key = scramble(filled(1, len(state.observer.behaviour.trace)), when)
-        _apply(state, change := Change(reach, inputs, int(key[0])), inputs)
+        _apply(state, change := ForeignWrite(reach, inputs, int(key[0])), inputs)
         return [change]
 
     def _noise(self, purpose: str) -> Bits:
         return self._state.world.inputs.noise(purpose, len(self._state.observer.behaviour.trace))
 
 
-def _apply(state: State, change: Change, inputs: Mask) -> None:
+def _apply(state: State, change: ForeignWrite, inputs: Mask) -> None:
     if (inputs := inputs & change.inputs).any():
         state.heap.memory.forget(change.reach, inputs, change.key)
         # So that a call which only reads is not taken for one on the other side of this.

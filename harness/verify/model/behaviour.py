@@ -19,7 +19,7 @@ from harness.verify.model.memory import Memory
 from harness.verify.model.objects import Objects, Reach
 from harness.verify.model.paths import Paths
 from harness.verify.model.places import Allocation
-from harness.verify.model.timeline import Change, Timeline
+from harness.verify.model.timeline import ForeignWrite, Timeline
 from harness.verify.verdicts import Why
 
 NEVER = sys.maxsize
@@ -72,11 +72,11 @@ class Sync:
     acquired: Numbers  # how often, before it
     released: Numbers
     adjoins: Mask  # there was no plain access since the last one
-    before: list[Change] = field(default_factory=list)  # by others, to its own bytes
-    after: list[Change] = field(default_factory=list)  # and to all that it acquires
+    before: list[ForeignWrite] = field(default_factory=list)  # by others, to its own bytes
+    after: list[ForeignWrite] = field(default_factory=list)  # and to all that it acquires
 
 
-class Request(NamedTuple):
+class ResourceRequest(NamedTuple):
     """Of an image, a formatted buffer or an export."""
 
     key: Bits  # to what it reads
@@ -110,7 +110,7 @@ class Event:
     offsets: list[int] = field(default_factory=list)  # of each value
     size: int = 0
 
-    request: Request | None = None
+    request: ResourceRequest | None = None
     sync: Sync | None = None
 
     # Of machine instructions, as numbers of steps:

@@ -21,7 +21,7 @@ class Access(NamedTuple):
     is_atomic: bool  # though unordered
 
 
-class Change(NamedTuple):
+class ForeignWrite(NamedTuple):
     """Memory that somebody else has written."""
 
     reach: Reach

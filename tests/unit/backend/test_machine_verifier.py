@@ -4,7 +4,7 @@ import pytest
 
 from harness.backend.amdgpu.machine.mir import MBlock, MFunction, MInst
 from harness.backend.amdgpu.machine.opcodes import OPCODES
-from harness.backend.amdgpu.machine.registers import SGPRS, VGPRS, Imm, Ref, Register, Source
+from harness.backend.amdgpu.machine.registers import SGPRS, VGPRS, Imm, Modified, Ref, Register
 from harness.backend.amdgpu.machine.verifier import Form, Verifier
 from harness.backend.amdgpu.target.unit import Unit
 from harness.backend.target import Target
@@ -23,7 +23,7 @@ def s(index, size=1):
 def complaints(cpu, name, result, *sources, **properties):
     text = "define void @f() {\n  ret void\n}\n"
     module = Symbols(text, layout=AMDGPU)
-    sources = [x if isinstance(x, Source) else Source(x) for x in sources]
+    sources = [x if isinstance(x, Modified) else Modified(x) for x in sources]
     inst = MInst(OPCODES[name], [result], sources, **properties)
     code = MFunction(
         Unit(module.functions["f"], module, Target("amdgcn", cpu)), [MBlock("", [inst])]
@@ -37,8 +37,8 @@ def complaints(cpu, name, result, *sources, **properties):
         (("v_add_f32", v(0), s(4), s(5)), {}, "the constant bus is full"),
         (("v_add_f32", v(0), Imm(1000), v(1)), {}, "no room for this literal"),
         (("v_add_f32", v(0), v(1), s(4)), {"encoding": "e32"}, "needs a VGPR"),
-        (("v_add_f32", v(0), Source(v(1), neg=True), v(1)), {"encoding": "e32"}, "no modifiers"),
-        (("v_and_b32", v(0), Source(v(1), neg=True), v(1)), {}, "takes no source modifier"),
+        (("v_add_f32", v(0), Modified(v(1), neg=True), v(1)), {"encoding": "e32"}, "no modifiers"),
+        (("v_and_b32", v(0), Modified(v(1), neg=True), v(1)), {}, "takes no source modifier"),
         (("v_cmp_eq_u32", s(4, 2), v(0), v(1)), {"encoding": "e32"}, "lane mask in vcc"),
         (("v_cmp_eq_u32", s(5, 2), v(0), v(1)), {}, "misaligned"),
         (("v_add_f64", v(0), v(2, 2), v(4, 2)), {}, "1 words stands for double"),

@@ -7,7 +7,7 @@ import pytest
 from harness.filecheck import wildcards
 from harness.filecheck.pattern import Pattern, Subject
 from harness.filecheck.settings import Settings
-from harness.filecheck.source import CheckError, Source, Span
+from harness.filecheck.source import Buffer, CheckError, Span
 from harness.filecheck.variables import Variables
 
 PIECES = ["a", "b", "ab", "%", " ", "[", "]", "{", "}", "|", "{{.*}}", "[[X:.*]]", "[[Y:%.*]]"]
@@ -29,12 +29,12 @@ def test_wildcards_find_what_the_regex_engine_finds(fuzz_scale):
         quick, slow = variables(), variables()
         if not (pieces := wildcards.split(checks, quick)):
             continue
-        pattern = Pattern(Span(Source("", checks), 0, len(checks)), 1, Settings())
+        pattern = Pattern(Span(Buffer("", checks), 0, len(checks)), 1, Settings())
         pattern.parse(slow, whole_line=False, strict_whitespace=False)
         assert quick.string_names == slow.string_names
         found = wildcards.find(pieces, text, start, end, quick.strings)
         try:
-            match = pattern.match(Subject(Source("", text), False), start, end, slow)
+            match = pattern.match(Subject(Buffer("", text), False), start, end, slow)
         except CheckError:
             match = None
         if found or "LINES" not in checks:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from harness.backend.amdgpu.machine.mir import MBlock, MFunction
-from harness.backend.amdgpu.machine.registers import FILES, Ref, Source, Word
+from harness.backend.amdgpu.machine.registers import FILES, Modified, Ref, Word
 
 # A set of program points as an integer: one before each instruction, and one at each block's end.
 LiveRange = int
@@ -83,7 +83,7 @@ def rename(function: MFunction, renamed: Callable[[Ref], Ref]) -> None:
         for inst in block.instructions:
             inst.results = list(map(renamed, inst.results))
             inst.sources = [
-                Source(renamed(value) if isinstance(value, Ref) else value, neg, absolute, select)
+                Modified(renamed(value) if isinstance(value, Ref) else value, neg, absolute, select)
                 for value, neg, absolute, select in inst.sources
             ]
         block.instructions = [

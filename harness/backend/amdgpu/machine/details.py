@@ -18,7 +18,7 @@ class Space(Enum):
     RESOURCE = auto()  # behind a descriptor
 
 
-class Format(NamedTuple):
+class BufferFormat(NamedTuple):
     """Of a buffer access that converts its elements."""
 
     channels: int
@@ -50,7 +50,7 @@ class Access:
     has_offset_register: bool = False
     d16: bool = False
     tfe: bool = False  # it also loads a status
-    format: Format | None = None
+    format: BufferFormat | None = None
     image: Image | None = None
 
 

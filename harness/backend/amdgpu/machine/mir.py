@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from harness.backend.amdgpu.machine.details import Access, Detail
 from harness.backend.amdgpu.machine.opcodes import OPCODES, Family, Opcode, control_opcode
-from harness.backend.amdgpu.machine.registers import Imm, Ref, Source, Word
+from harness.backend.amdgpu.machine.registers import Imm, Modified, Ref, Word
 from harness.backend.amdgpu.target.subtarget import Counter
 from harness.backend.amdgpu.target.unit import Unit
 
@@ -30,7 +30,7 @@ class Delay(NamedTuple):
 class MInst:
     opcode: Opcode
     results: list[Ref] = field(default_factory=list)
-    sources: list[Source] = field(default_factory=list)
+    sources: list[Modified] = field(default_factory=list)
     encoding: str = "e64"  # of Family.VOP12: e32, e64 or sdwa
     clamp: bool = False
     result_select: str = ""  # sdwa: the part of the register that is written; the rest is zeroed
@@ -93,7 +93,7 @@ _COPY = OPCODES["copy"]
 
 def copy(target: Ref, value: Ref | Imm) -> MInst:
     """Moves one word, between any banks."""
-    return MInst(_COPY, [target], [Source(value)])
+    return MInst(_COPY, [target], [Modified(value)])
 
 
 def copies(target: Ref, value: Ref | Imm) -> list[MInst]:
@@ -118,7 +118,7 @@ def wait_for(counters: Iterable[Counter]) -> MInst:
 
 def on_masks(op: str, result: Ref, *sources: Ref | Imm) -> MInst:
     """A scalar instruction on lane masks, for either size of wave."""
-    return MInst(OPCODES[f"s_{op}_b{32 * result.size}"], [result], list(map(Source, sources)))
+    return MInst(OPCODES[f"s_{op}_b{32 * result.size}"], [result], list(map(Modified, sources)))
 
 
 @dataclass(eq=False)

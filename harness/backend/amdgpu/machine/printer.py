@@ -19,9 +19,9 @@ from harness.backend.amdgpu.machine.registers import (
     TTMP,
     VCC,
     Imm,
+    Modified,
     Ref,
     Register,
-    Source,
 )
 from harness.backend.amdgpu.target import abi
 from harness.backend.amdgpu.target.subtarget import Erratum
@@ -82,7 +82,7 @@ class Printer:
         name = f"%{register.bank}{self._virtual.setdefault(register, len(self._virtual))}"
         return name if ref.size == register.size else f"{name}.{span}"
 
-    def _source(self, source: Source, type_: Type, inst: MInst) -> str:
+    def _source(self, source: Modified, type_: Type, inst: MInst) -> str:
         value = source.value
         if isinstance(value, Ref):
             text = self.register(value)

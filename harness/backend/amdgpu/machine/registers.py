@@ -47,7 +47,7 @@ class Imm(NamedTuple):
     bits: int
 
 
-class Source(NamedTuple):
+class Modified(NamedTuple):
     """An operand with its source modifiers. The absolute value is taken before the negation."""
 
     value: Ref | Imm

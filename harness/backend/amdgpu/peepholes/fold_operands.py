@@ -7,7 +7,7 @@ from collections import Counter
 from harness.backend.amdgpu.machine.legality import attempt
 from harness.backend.amdgpu.machine.mir import MFunction, MInst, remove_dead_code
 from harness.backend.amdgpu.machine.opcodes import OPCODES, VECTOR_ALU, VOP12_NAMES
-from harness.backend.amdgpu.machine.registers import Imm, Ref, Source, in_bank
+from harness.backend.amdgpu.machine.registers import Imm, Modified, Ref, in_bank
 from harness.backend.rules import RuleSet, Switchboard
 from harness.ir.types import F16, FloatType
 
@@ -22,12 +22,12 @@ class Definitions:
         self.writer = {result: inst for inst in function for result in inst.results}
         self.readers = Counter(word for inst in function for word in set(inst.reads()))
 
-    def of(self, source: Source) -> MInst | None:
+    def of(self, source: Modified) -> MInst | None:
         if isinstance(source.value, Ref) and not source.value.register.is_physical:
             return self.writer.get(source.value)
         return None
 
-    def feeding_only(self, source: Source) -> MInst | None:
+    def feeding_only(self, source: Modified) -> MInst | None:
         """The vector instruction behind a plain source, if nothing else reads its result."""
         feeder = self.of(source)
         if feeder is None or feeder.family not in VECTOR_ALU or not source.is_plain:

@@ -7,7 +7,7 @@ from harness.backend.amdgpu.machine.legality import attempt
 from harness.backend.amdgpu.machine.memory_opcodes import LONGEST_ADDRESS, with_addresses
 from harness.backend.amdgpu.machine.mir import MFunction, MInst
 from harness.backend.amdgpu.machine.opcodes import OPCODES, VOP12_NAMES, Family
-from harness.backend.amdgpu.machine.registers import Imm, Ref, Source, Word, in_bank
+from harness.backend.amdgpu.machine.registers import Imm, Modified, Ref, Word, in_bank
 from harness.backend.rules import RuleSet, Switchboard
 from harness.ir.types import I32
 
@@ -43,7 +43,7 @@ def shrink(function: MFunction, board: Switchboard) -> None:
             pass
 
 
-def _both_orders(sources: list[Source]) -> tuple[list[Source], list[Source]]:
+def _both_orders(sources: list[Modified]) -> tuple[list[Modified], list[Modified]]:
     return sources, [*sources[1::-1], *sources[2:]]
 
 
@@ -105,7 +105,7 @@ def move_without_literal(inst: MInst, around: Neighbourhood) -> bool:
         inst.opcode = OPCODES["s_movk_i32"]
     elif is_inline(reversed_bits, I32, around.subtarget):
         inst.opcode = OPCODES["s_brev_b32" if is_scalar else "v_bfrev_b32"]
-        inst.sources = [Source(Imm(reversed_bits))]
+        inst.sources = [Modified(Imm(reversed_bits))]
     else:
         return False
     return True
@@ -121,6 +121,6 @@ def image_addresses_in_a_run(inst: MInst, around: Neighbourhood) -> bool:
     run = parts[0]._replace(size=sum(part.size for part in parts))
     if count == 1 or run.size > LONGEST_ADDRESS or run.words != [w for p in parts for w in p.words]:
         return False
-    inst.sources[:count] = [Source(run)]
+    inst.sources[:count] = [Modified(run)]
     inst.opcode = with_addresses(inst.opcode, (run.size,))
     return True

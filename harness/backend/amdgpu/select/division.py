@@ -5,7 +5,7 @@ from __future__ import annotations
 from harness.backend.amdgpu.machine.legality import violation
 from harness.backend.amdgpu.machine.mir import MInst
 from harness.backend.amdgpu.machine.opcodes import OPCODES
-from harness.backend.amdgpu.machine.registers import VCC, Source
+from harness.backend.amdgpu.machine.registers import VCC, Modified
 from harness.backend.amdgpu.select.selector import Operand, Selector, Words, split
 from harness.ir.types import F32
 from harness.ir.values import Const, Inst
@@ -16,13 +16,13 @@ _DENORMALS_ON = 3
 def divide(node: Inst, s: Selector) -> Words:
     suffix, one = f"f{node.type.bits}", Const.of_float(node.type, 1)
     # v_div_scale compares its sources by register, so neither may be moved on its own later.
-    top, bottom = (Source(s.gather(s.words(x))) for x in node.operands)
+    top, bottom = (Modified(s.gather(s.words(x))) for x in node.operands)
     probe = MInst(OPCODES[f"v_div_scale_{suffix}"], sources=[top, bottom, top])
     if violation(probe, s.subtarget):
-        top, bottom = (Source(s.gather(s.words(x), "v")) for x in node.operands)
+        top, bottom = (Modified(s.gather(s.words(x), "v")) for x in node.operands)
     scaled_bottom = s.emit(f"v_div_scale_{suffix}", bottom, bottom, top).results[0]
     scaling = s.emit(f"v_div_scale_{suffix}", top, bottom, top)
-    scaled_top, minus_bottom = Source(scaling.results[0]), Source(scaled_bottom, neg=True)
+    scaled_top, minus_bottom = Modified(scaling.results[0]), Modified(scaled_bottom, neg=True)
 
     def fma(*operands: Operand) -> Words:
         return s.result(f"v_fma_{suffix}", *operands)
@@ -30,7 +30,7 @@ def divide(node: Inst, s: Selector) -> Words:
     def refined(reciprocal: Words) -> Words:
         return fma(fma(minus_bottom, reciprocal, one), reciprocal, reciprocal)
 
-    estimate = s.result(f"v_rcp_{suffix}", Source(scaled_bottom))
+    estimate = s.result(f"v_rcp_{suffix}", Modified(scaled_bottom))
     if node.type is F32:
         _set_f32_denormals(s, True)
         reciprocal = refined(estimate)

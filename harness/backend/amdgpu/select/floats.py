@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from harness.backend.amdgpu.machine.conditions import FLOAT_CONDITIONS
 from harness.backend.amdgpu.machine.details import Attribute
-from harness.backend.amdgpu.machine.registers import Imm, Source
+from harness.backend.amdgpu.machine.registers import Imm, Modified
 from harness.backend.amdgpu.machine.words import V2F16
 from harness.backend.amdgpu.select.integers import word_op
 from harness.backend.amdgpu.select.selector import Selector, Words, is_undefined, split
@@ -89,7 +89,7 @@ def convert_byte(node: Inst, s: Selector) -> Words:
 def convert_short(node: Inst, s: Selector) -> Words:
     (word,) = s.words(node.operands[0])
     # A 32-bit constant would not be read as its low half.
-    source = Source(s.gather((word,), "v") if isinstance(word, Imm) else word)
+    source = Modified(s.gather((word,), "v") if isinstance(word, Imm) else word)
     return s.result(f"v_cvt_f16_{node.op[-3:]}", source)
 
 
@@ -143,7 +143,7 @@ def interpolate(node: Inst, s: Selector) -> Words:
     assert isinstance(channel, Const) and isinstance(attribute, Const)
     s.set_m0(parameters)
     # The accumulator comes first in the intrinsic, and last in the instruction.
-    coordinate = Source(s.gather(s.words(values[-1]), "v"))
+    coordinate = Modified(s.gather(s.words(values[-1]), "v"))
     inst = s.emit(f"v_{node.op}_f32", coordinate, *values[:-1])
     inst.detail = Attribute(attribute.bits % 64, channel.bits % 4)
     inst.early_clobber = node.op == "interp_p1" and s.subtarget.interp_reads_twice

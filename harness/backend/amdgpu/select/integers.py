@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from harness.backend.amdgpu.machine.registers import Source
+from harness.backend.amdgpu.machine.registers import Modified
 from harness.backend.amdgpu.select.selector import Operand, Selector, Words, split
 from harness.ir.types import I1, I64
 from harness.ir.values import Const, Inst
@@ -94,7 +94,7 @@ def _with_carry(s: Selector, op: str, x: Words, y: Words) -> Words:
         low = s.result(f"s_{op}_u32", x[:1], y[:1])
         return low + s.result("s_addc_u32" if op == "add" else "s_subb_u32", x[1:], y[1:])
     total, carry = s.emit(f"v_{op}_co_u32", x[:1], y[:1]).results
-    return (total, *s.result(f"v_{op}_co_ci_u32", x[1:], y[1:], Source(carry)))
+    return (total, *s.result(f"v_{op}_co_ci_u32", x[1:], y[1:], Modified(carry)))
 
 
 def sign_extend(node: Inst, s: Selector) -> Words:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from harness.backend.amdgpu.machine.registers import Imm, Source
+from harness.backend.amdgpu.machine.registers import Imm, Modified
 from harness.backend.amdgpu.select.selector import Selector, Words, fusion, split
 from harness.backend.amdgpu.target.subtarget import Subtarget
 from harness.ir.types import F16, F32
@@ -29,7 +29,7 @@ _FAMILIES = {
 
 class Mix(NamedTuple):
     stem: str
-    sources: list[Source]
+    sources: list[Modified]
 
 
 def _multiply_add(value: Value, s: Selector) -> Mix | None:
@@ -48,7 +48,7 @@ def _rounded_multiply_add(value: Value, s: Selector) -> Mix | None:
     return None
 
 
-def _source(value: Value, s: Selector) -> Source:
+def _source(value: Value, s: Selector) -> Modified:
     signed, select = s.signed(value), ""
     match signed.value:
         case Inst("fpext", [half]):
@@ -56,7 +56,7 @@ def _source(value: Value, s: Selector) -> Source:
     match signed.value:
         case Inst("lane", [pair, Const(index)]):
             signed, select = signed._replace(value=pair), f"WORD_{index}"
-    return Source(s.gather(s.words(signed.value)), signed.neg, signed.abs, select)
+    return Modified(s.gather(s.words(signed.value)), signed.neg, signed.abs, select)
 
 
 @fusion.on(*_FAMILIES)
@@ -85,7 +85,7 @@ def mix_low_product(node: Inst, s: Selector) -> Words | None:
             product.type is F32 and product.has_one_use and is_available(s.subtarget)
         ):
             sources = [_source(factor, s) for factor in factors]
-            return s.result(f"{stem}_mixlo_f16", *sources, Source(Imm(0), neg=True))
+            return s.result(f"{stem}_mixlo_f16", *sources, Modified(Imm(0), neg=True))
     return None
 
 

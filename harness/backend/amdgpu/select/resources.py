@@ -11,7 +11,7 @@ from harness.backend.amdgpu.graph.nodes import Detailed, detail_of
 from harness.backend.amdgpu.machine.constants import is_inline
 from harness.backend.amdgpu.machine.details import Access, Export
 from harness.backend.amdgpu.machine.memory_opcodes import LONGEST_ADDRESS, memory_opcode
-from harness.backend.amdgpu.machine.registers import NULL, Imm, Source
+from harness.backend.amdgpu.machine.registers import NULL, Imm, Modified
 from harness.backend.amdgpu.machine.words import word_count
 from harness.backend.amdgpu.select.integers import word_op
 from harness.backend.amdgpu.select.selector import Operand, Selector, Words, split
@@ -110,15 +110,15 @@ def _vector_buffer(
     (word,) = s.words(scalar_offset)
     scalar: Operand
     if word == Imm(0) and not s.subtarget.constant_soffset:
-        scalar = Source(NULL)
+        scalar = Modified(NULL)
     elif (
         isinstance(word, Imm)
         and s.subtarget.constant_soffset
         and is_inline(word.bits, I32, s.subtarget)
     ):
-        scalar = Source(word)
+        scalar = Modified(word)
     else:
-        scalar = Source(s.gather((word,), "s"))
+        scalar = Modified(s.gather((word,), "s"))
     moved = size
     if access.bits == 96 and not (access.format or s.subtarget.three_dword_access):
         # Each word is checked against the buffer's size, so one more does no harm.

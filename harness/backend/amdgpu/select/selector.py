@@ -22,9 +22,9 @@ from harness.backend.amdgpu.machine.registers import (
     FILES,
     M0,
     Imm,
+    Modified,
     Ref,
     Register,
-    Source,
     in_bank,
 )
 from harness.backend.amdgpu.target.unit import Unit
@@ -33,7 +33,7 @@ from harness.ir.types import F16, I1, Type
 from harness.ir.values import Const, Inst, Undef, Value
 
 Words = tuple[Ref | Imm, ...]
-Operand = Value | Words | Source | int
+Operand = Value | Words | Modified | int
 
 
 class Signed(NamedTuple):
@@ -144,21 +144,21 @@ class Selector:
             signed = simpler
         return signed
 
-    def modified(self, value: Value, neg: bool = False) -> Source:
+    def modified(self, value: Value, neg: bool = False) -> Modified:
         """A source for an instruction that takes modifiers."""
         signed = self.signed(value, neg)
-        return Source(self.gather(self.words(signed.value)), signed.neg, signed.abs)
+        return Modified(self.gather(self.words(signed.value)), signed.neg, signed.abs)
 
     def _spread(self, operand: Operand) -> Words:
-        if isinstance(operand, Source):
+        if isinstance(operand, Modified):
             return (operand.value,)
         if isinstance(operand, int):
             return (Imm(operand & 0xFFFFFFFF),)
         return self.words(operand) if isinstance(operand, Value) else operand
 
-    def _source(self, operand: Operand, type_: Type, bank: str) -> Source:
-        if not isinstance(operand, Source):
-            operand = Source(self.gather(self._spread(operand), bank))
+    def _source(self, operand: Operand, type_: Type, bank: str) -> Modified:
+        if not isinstance(operand, Modified):
+            operand = Modified(self.gather(self._spread(operand), bank))
         if type_ is F16 and isinstance(operand.value, Imm):
             return operand._replace(value=Imm(operand.value.bits & 0xFFFF))
         return operand

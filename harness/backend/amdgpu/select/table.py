@@ -9,7 +9,7 @@ from harness.backend.amdgpu.graph.nodes import detail_of
 from harness.backend.amdgpu.machine.details import Access, InlineAsm, Space
 from harness.backend.amdgpu.machine.mir import MInst, copies
 from harness.backend.amdgpu.machine.opcodes import OPCODES
-from harness.backend.amdgpu.machine.registers import FILES, Imm, Ref, Register, Source
+from harness.backend.amdgpu.machine.registers import FILES, Imm, Modified, Ref, Register
 from harness.backend.amdgpu.select import control, division, floats, integers, memory, resources
 from harness.backend.amdgpu.select.selector import Selector, Words, is_undefined, split
 from harness.errors import Error
@@ -34,7 +34,7 @@ def _freeze(node: Inst, s: Selector) -> Words:
 
 def _fence(node: Inst, s: Selector) -> Words:
     words = _regroup(node, s)
-    s.code.append(MInst(OPCODES["fence"], sources=list(map(Source, words))))
+    s.code.append(MInst(OPCODES["fence"], sources=list(map(Modified, words))))
     return words
 
 
@@ -49,9 +49,9 @@ def _asm(node: Inst, s: Selector) -> Words:
     asm, sources = detail_of(node, InlineAsm), []
     for constraint, operand in zip(asm.inputs, node.operands):
         if isinstance(operand, Const) and constraint in "in":
-            sources.append(Source(Imm(operand.signed)))
+            sources.append(Modified(Imm(operand.signed)))
         else:
-            sources.append(Source(s.gather(s.words(operand), constraint)))
+            sources.append(Modified(s.gather(s.words(operand), constraint)))
     s.in_m0 = None
     results = [Register(asm.output[-1], s.size_of(node.type)).whole] if asm.output else []
     s.code.append(
@@ -75,7 +75,7 @@ def _return(node: Inst, s: Selector) -> Words:
     registers = [Ref(FILES[bank], index) for bank, index in s.graph.results]
     for register, word in zip(registers, _regroup(node, s), strict=True):
         s.code += copies(register, word)
-    s.code.append(MInst(OPCODES["return"], sources=list(map(Source, registers))))
+    s.code.append(MInst(OPCODES["return"], sources=list(map(Modified, registers))))
     return ()
 
 

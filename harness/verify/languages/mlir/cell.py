@@ -48,7 +48,7 @@ class Side:
         return reached
 
 
-class Cell:
+class MlirCell:
     def __init__(
         self, name: str, path: Path, sides: tuple[Side, Side], command: Command, target: Target
     ) -> None:

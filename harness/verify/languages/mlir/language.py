@@ -11,7 +11,7 @@ from harness.runner.command import MLIR_TOOLS, Command
 from harness.runner.testfile import TestFile
 from harness.verify.judge import Judge, Target, Unit
 from harness.verify.languages.mlir import modules, syntax
-from harness.verify.languages.mlir.cell import Cell, Side
+from harness.verify.languages.mlir.cell import MlirCell, Side
 from harness.verify.languages.mlir.printing import printed
 from harness.verify.toolchain import Toolchain
 from harness.verify.verdicts import InvalidOutput, Judgement, NotChecked, Reason, Why, differs
@@ -74,7 +74,7 @@ class MLIR:
                     texts[1].strip() or output.complaint
                 )
                 if symbol.has_body and not is_rejected:
-                    cells[name] = Cell(name, path, (old, new), command, self._target)
+                    cells[name] = MlirCell(name, path, (old, new), command, self._target)
                     for inner in modules.functions_within(symbol):
                         nested = _nested_name(name, inner, taken)
                         cells[nested] = _Unjudged(nested, _NESTED)

@@ -13,7 +13,12 @@ from harness.verify.targets.amdgpu.atomics import Atomic
 from harness.verify.targets.amdgpu.memory_model.coherence import has_bits
 from harness.verify.targets.amdgpu.scratch import SCRATCH_BASE
 from harness.verify.targets.amdgpu.syntax import M0, Instruction, Operand
-from harness.verify.targets.amdgpu.transfers import CACHE_POLICY, Data, Transfers, returns_old_value
+from harness.verify.targets.amdgpu.transfers import (
+    CACHE_POLICY,
+    Payload,
+    Transfers,
+    returns_old_value,
+)
 from harness.verify.targets.amdgpu.wave import Wave
 from harness.verify.verdicts import Reason, Why
 
@@ -26,7 +31,7 @@ def access(transfers: Transfers, inst: Instruction) -> None:
     assert found
     wave, (unit, verb, suffix), operands = transfers.wave, found.groups(), list(inst.operands)
     inst.allow("offset", *CACHE_POLICY, *(("addr64", "offen", "idxen") if unit == "buffer" else ()))
-    kind = Atomic.named(suffix) if verb == "atomic" else Data.named(suffix)
+    kind = Atomic.named(suffix) if verb == "atomic" else Payload.named(suffix)
     if not kind or ((unit.startswith("s_") or unit == "s") and verb != "load"):
         raise inst.unsupported()
     has_result = verb == "load" or (verb == "atomic" and returns_old_value(inst))
@@ -210,7 +215,7 @@ def lds(transfers: Transfers, inst: Instruction) -> None:
     if not (found := LDS.fullmatch(inst.name)):
         _lds_atomic(transfers, inst)
         return
-    if not (data := Data.named(found[4])):
+    if not (data := Payload.named(found[4])):
         raise inst.unsupported()
     offsets, count = [inst.number("offset")], -(-data.size // 4)
     if found[2]:

@@ -24,7 +24,7 @@ from harness.verify.model.world import World
 from harness.verify.targets.amdgpu import gcn
 from harness.verify.targets.amdgpu.intrinsics import amdgcn, lanes, requests, resources
 from harness.verify.targets.amdgpu.intrinsics.context import Context, gpu
-from harness.verify.targets.amdgpu.memory_model.actions import Change, Kind
+from harness.verify.targets.amdgpu.memory_model.actions import Exchange, Kind
 from harness.verify.targets.amdgpu.world import GpuWorld
 from harness.verify.verdicts import NotChecked
 
@@ -142,9 +142,9 @@ class WavePlatform(GpuPlatform):
             return  # it is private
         action, whole = self.log[-1], integer(type_.bits)
         (found,), (left,) = (recast(each, type_, whole, state.layout) for each in (old, new))
-        change = Change(found.first, left.first, found.is_settled & left.is_settled)
+        change = Exchange(found.first, left.first, found.is_settled & left.is_settled)
         earlier = action.change or change
-        action.change = Change(*(np.where(state.active, *pair) for pair in zip(change, earlier)))
+        action.change = Exchange(*(np.where(state.active, *pair) for pair in zip(change, earlier)))
 
     def atomically(self, state: State, address: Bits, step: Callable[[], Scalars]) -> Scalars:
         results: Scalars = []

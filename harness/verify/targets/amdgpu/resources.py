@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 
 from harness.verify.model.arrays import Bits, Mask, filled, ones
-from harness.verify.model.behaviour import Event, Request
+from harness.verify.model.behaviour import Event, ResourceRequest
 from harness.verify.model.choices import Choices, Seen
 from harness.verify.model.ieee import HALF, SINGLE
 from harness.verify.targets.amdgpu import requests
@@ -261,7 +261,7 @@ class Resources:
             return replace(seen, value=Choices.exactly(bits & ones(seen.type.bits)), of=None)
 
         lanes = wave.active & wave.comparison.judged if lanes is None else lanes
-        request = model.request or Request(self._stores, is_ordered=False, is_needed=True)
+        request = model.request or ResourceRequest(self._stores, is_ordered=False, is_needed=True)
         event = Event(
             model.kind, inst.text, lanes, list(map(actual, model.values)), request=request
         )
@@ -307,7 +307,7 @@ class Resources:
         )
         due = list(map(_layout, wave.comparison.expected_next(wave.active)))
         candidates.sort(key=lambda each: _layout(each[0]) not in due)
-        other = Event(kind, "", wave.live, request=Request(self._stores, True, True))
+        other = Event(kind, "", wave.live, request=ResourceRequest(self._stores, True, True))
         model, given = candidates[0] if candidates else (replace(other, kind=f"other {kind}"), {})
         key = self._stores
         for event, inputs in self._match(inst, model, given, may_be_new=False):

@@ -14,7 +14,7 @@ from harness.verify.model.behaviour import NEVER, Event, bytes_of
 from harness.verify.model.choices import Choices, Seen
 from harness.verify.targets.amdgpu.atomics import Atomic
 from harness.verify.targets.amdgpu.counters import Pending
-from harness.verify.targets.amdgpu.memory_model.actions import Change, Issue, Kind
+from harness.verify.targets.amdgpu.memory_model.actions import Exchange, Issue, Kind
 from harness.verify.targets.amdgpu.memory_model.coherence import has_bits
 from harness.verify.targets.amdgpu.memory_model.contention import Contention
 from harness.verify.targets.amdgpu.spaces import Spaces
@@ -34,16 +34,16 @@ _SIGNED = ("sbyte", "sshort", "i8", "i16")
 _SIXTEEN_BITS = re.compile(r"d16(?:_hi)?_|_d16(?:_hi)?")
 
 
-class Data(NamedTuple):
+class Payload(NamedTuple):
     size: int
     is_signed: bool
     half: str  # "l" or "h", if it moves only that half of a register
 
     @staticmethod
-    def named(suffix: str) -> Data | None:
+    def named(suffix: str) -> Payload | None:
         name = _SIXTEEN_BITS.sub("", suffix)
         half = "h" if "_hi" in suffix else "l" if "d16" in suffix else ""
-        return Data(_SIZES[name], name in _SIGNED, half) if name in _SIZES else None
+        return Payload(_SIZES[name], name in _SIGNED, half) if name in _SIZES else None
 
 
 def returns_old_value(inst: Instruction) -> bool:
@@ -63,7 +63,7 @@ class Transfers:
     def load(
         self,
         inst: Instruction,
-        data: Data,
+        data: Payload,
         places: Sequence[tuple[Operand, Bits]],
         counters: Sequence[str],
     ) -> None:
@@ -122,7 +122,7 @@ class Transfers:
     def store(
         self,
         inst: Instruction,
-        data: Data,
+        data: Payload,
         places: Sequence[tuple[Operand, Bits]],
         counters: Sequence[str],
     ) -> None:
@@ -174,7 +174,7 @@ class Transfers:
             self._replace(address, atomic.size, found, left, lanes)
             old, new = np.where(lanes, found, old), np.where(lanes, left, new)
         issue = wave.note(Kind.UPDATE, inst, address, atomic.size)
-        issue.change = Change(old, new, wave.active)
+        issue.change = Exchange(old, new, wave.active)
         issue.succeeds = atomic.name != "cmpswap" or old == operands[1]
         if result:
             words = [old, old >> 32][: result.count]

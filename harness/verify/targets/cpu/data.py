@@ -22,7 +22,7 @@ from harness.verify.verdicts import Judgement, NotChecked, Reason, differs
 _VISIBILITIES = ("hidden", "protected")
 
 
-class Data(Emitted):
+class CpuData(Emitted):
     def __init__(self, program: Program, anyone: Environment) -> None:
         super().__init__(anyone)
         self._program = program

@@ -17,7 +17,7 @@ from harness.verify.model.places import Kind
 from harness.verify.model.world import World
 from harness.verify.targets.cpu.elf import LOADED, PER_THREAD, WRITABLE
 from harness.verify.targets.cpu.memory_map import NOISE, PAGE
-from harness.verify.targets.cpu.platform import Access, can_be_mapped, on_stack
+from harness.verify.targets.cpu.platform import NotedAccess, can_be_mapped, on_stack
 from harness.verify.targets.cpu.program import Program
 from harness.verify.targets.cpu.script import Script
 from harness.verify.targets.cpu.spreads import Spread
@@ -36,23 +36,27 @@ class ProcessMemory:
         program: Program,
         world: World,
         source: Behaviour,
-        accesses: Sequence[Access],
-        planted: Sequence[Access],
+        accesses: Sequence[NotedAccess],
+        planted: Sequence[NotedAccess],
         inputs: Mask,
     ) -> None:
         """`planted` says where the code calls a pointer, so that a stub must be."""
         self._program, self._world, self._source = program, world, source
         machine = program.machine
         shown = on_stack(machine, source.objects.own)
-        heads = [Access(o.low, np.minimum(o.high - o.low, _OF_AN_OBJECT), inputs) for o in shown]
+        heads = [
+            NotedAccess(o.low, np.minimum(o.high - o.low, _OF_AN_OBJECT), inputs) for o in shown
+        ]
         self.tracked = Spread.of([*accesses, *heads], inputs)
         self._outside = self.tracked.where(~self.tracked.within(machine.stack.span))
         self._planted = Spread.of(planted, inputs)
         # What is said to be dereferenceable may be read, even if the source does not.
         promised = source.objects.touched if source.objects.lasting else []
-        spans = [Access(a, b - a, own & (b - a <= _SPECULATED)) for a, b, own in promised]
+        spans = [NotedAccess(a, b - a, own & (b - a <= _SPECULATED)) for a, b, own in promised]
         spans = [*accesses, *spans, *planted]
-        mappable = (Access(a, n, own & can_be_mapped(machine, a, a + n)) for a, n, own in spans)
+        mappable = (
+            NotedAccess(a, n, own & can_be_mapped(machine, a, a + n)) for a, n, own in spans
+        )
         self._pages = Spread.of(mappable, inputs, PAGE)
         # Inputs that need the same pages run one after the other.
         self._needs = np.zeros(world.count, WORD)

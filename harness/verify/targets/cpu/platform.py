@@ -32,7 +32,7 @@ _MOST_BYTES, _FEWEST_BYTES = 2_000_000, 1024
 _MOST_CALLS, _FEWEST_CALLS = 32_000, 16
 
 
-class Access(NamedTuple):
+class NotedAccess(NamedTuple):
     start: Bits
     size: Bits | int
     inputs: Mask
@@ -74,7 +74,7 @@ class CpuPlatform(Platform):
 
     def __init__(self, machine: Machine, count: int) -> None:
         self._machine = machine
-        self.accesses: list[Access] = []
+        self.accesses: list[NotedAccess] = []
         self.stack_used = self._bytes = self._calls = np.zeros(count, WORD)
 
     def meaning_of(self, state: State, site: Site) -> Meaning | None:
@@ -105,7 +105,7 @@ class CpuPlatform(Platform):
         most = max(_MOST_BYTES // state.count, _FEWEST_BYTES)
         state.run_out(self._bytes > most, f"it accesses more than {most:,} bytes")
         self._keep_apart(state)
-        self.accesses.append(Access(start, size, state.active & is_needed))
+        self.accesses.append(NotedAccess(start, size, state.active & is_needed))
 
     def before_call(self, state: State) -> None:
         self._calls, most = (

@@ -19,7 +19,7 @@ from harness.verify.targets.cpu.building import STUB_SIZE
 from harness.verify.targets.cpu.conventions import Convention, Frame
 from harness.verify.targets.cpu.memory import ProcessMemory
 from harness.verify.targets.cpu.memory_map import NOISE, PAGE
-from harness.verify.targets.cpu.platform import TRAPS, Access
+from harness.verify.targets.cpu.platform import TRAPS, NotedAccess
 from harness.verify.targets.cpu.program import Program
 from harness.verify.targets.cpu.script import Room, Status
 from harness.verify.targets.cpu.shapes import Shape
@@ -62,12 +62,12 @@ def calls_of(source: Behaviour) -> list[Event]:
     return [e for e in found if e.callee and (e.callee.is_needed.any() or e.callee.site.inst.users)]
 
 
-def planted_stubs(world: World, source: Behaviour) -> list[Access]:
+def planted_stubs(world: World, source: Behaviour) -> list[NotedAccess]:
     """At the addresses that it calls and that no function has."""
     functions = [each.low[0] for each in world.globals.values() if each.kind is Kind.NONE]
     calls = (e for e in calls_of(source) if e.callee and e.callee.site.pointer)
     pointers = ((event.values[0].value.first, event.active) for event in calls)
-    return [Access(at, STUB_SIZE, own & ~np.isin(at, functions)) for at, own in pointers]
+    return [NotedAccess(at, STUB_SIZE, own & ~np.isin(at, functions)) for at, own in pointers]
 
 
 class Run:
@@ -85,7 +85,7 @@ class Run:
         self._program, self._environment, self._world = program, environment, world
         self._source, self._inputs = source, inputs
 
-    def carry_out(self, accesses: Sequence[Access]) -> Trace:
+    def carry_out(self, accesses: Sequence[NotedAccess]) -> Trace:
         program, source, inputs = self._program, self._source, np.flatnonzero(self._inputs)
         # To find a convention out takes scripts too, so that comes first.
         own = program.convention(Shape.of_function(self._environment))

@@ -11,7 +11,7 @@ from harness.verify.model.arrays import WORD, Bits, Mask, Numbers, ones
 from harness.verify.model.choices import Choices, starts
 from harness.verify.model.memory import Memory, Probe
 from harness.verify.targets.cpu.memory_map import PAGE
-from harness.verify.targets.cpu.platform import Access
+from harness.verify.targets.cpu.platform import NotedAccess
 from harness.verify.targets.cpu.script import Room, Script
 
 ADDRESS_BITS = 48
@@ -25,7 +25,7 @@ class Spread:
         self.inputs, self.addresses = inputs, addresses
 
     @staticmethod
-    def of(accesses: Iterable[Access], wanted: Mask, unit: int = 1) -> Spread:
+    def of(accesses: Iterable[NotedAccess], wanted: Mask, unit: int = 1) -> Spread:
         """With a `unit`, only the first byte of each piece of that size that they touch."""
         first, keys = int(wanted.argmax()), [np.zeros(0, WORD)]
         for start, size, own in accesses:

@@ -22,7 +22,7 @@ from harness.verify.targets.cpu.architectures.row import Architecture, Features
 from harness.verify.targets.cpu.assembling import symbol_of
 from harness.verify.targets.cpu.calling import STACK_ALIGNMENT
 from harness.verify.targets.cpu.check import CpuCode
-from harness.verify.targets.cpu.data import Data
+from harness.verify.targets.cpu.data import CpuData
 from harness.verify.targets.cpu.frames import Moved
 from harness.verify.targets.cpu.listing import Listing
 from harness.verify.targets.cpu.machine import Machine, Subtarget
@@ -62,7 +62,7 @@ class Output:
                 directives,
             ]
         )
-        self._built: dict[tuple[int, bool, Toolchain], tuple[Program, Data] | NotChecked] = {}
+        self._built: dict[tuple[int, bool, Toolchain], tuple[Program, CpuData] | NotChecked] = {}
 
     @cached_property
     def bodies(self) -> dict[str, str]:
@@ -71,7 +71,7 @@ class Output:
             found.setdefault(name, []).append(self.listing.lines[number - 1])
         return {name: "\n".join(lines) for name, lines in found.items()}
 
-    def built(self, bits: int, is_second: bool, tools: Toolchain) -> tuple[Program, Data]:
+    def built(self, bits: int, is_second: bool, tools: Toolchain) -> tuple[Program, CpuData]:
         if (key := (bits, is_second, tools)) not in self._built:
             features = Features(self.features, bits // 8, is_second)
             models = self.command.option("relocation-model"), self.command.option("code-model")
@@ -81,7 +81,7 @@ class Output:
             sources = environments(scalable.at_length(self.module, machine.vscale), self.command)
             try:
                 program = Program(self.listing, machine, sources, tools)
-                self._built[key] = program, Data(program, sources[0])
+                self._built[key] = program, CpuData(program, sources[0])
             except NotChecked as obstacle:
                 self._built[key] = obstacle
         if isinstance(found := self._built[key], NotChecked):
@@ -162,7 +162,7 @@ class Compiled:
             for n in scalable.two_of(range(least, most + 1))[: 2 if matters else 1]
         ]
 
-    def _in(self, program: Program, data: Data, judge: Judge) -> Judgement:
+    def _in(self, program: Program, data: CpuData, judge: Judge) -> Judgement:
         if message := program.own.complaints.get(self.name):
             raise NotChecked(f"cannot assemble it: {message}")
         symbols = program.own.file.symbols

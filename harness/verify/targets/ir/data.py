@@ -20,7 +20,7 @@ _MANIFOLD = {"thread_local", "weak", "linkonce", "common"}
 _INPUTS = 16  # for constructors, which have no arguments
 
 
-class Data:
+class ModuleData:
     def __init__(self, pairing: Pairing, command: Command, platform: Platforms) -> None:
         self._pairing, self._command, self._platform = pairing, command, platform
         self._at_start: dict[str, Judgement] | None = None

@@ -22,7 +22,7 @@ from harness.verify.langref.vocabulary import passing
 from harness.verify.model.world import Globals
 from harness.verify.targets.ir import histories, linkage
 from harness.verify.targets.ir.case import IRCase, Platforms, judged
-from harness.verify.targets.ir.data import Data
+from harness.verify.targets.ir.data import ModuleData
 from harness.verify.targets.ir.pairing import Pairing
 from harness.verify.targets.ir.states import States
 from harness.verify.verdicts import Judgement, Reason, Verdict, Why, not_checked, worst
@@ -45,8 +45,8 @@ class ModulePair:
         return Pairing(self.source, self.output)
 
     @cached_property
-    def data(self) -> Data:
-        return Data(self.pairing, self._command, self._platform)
+    def data(self) -> ModuleData:
+        return ModuleData(self.pairing, self._command, self._platform)
 
     @cached_property
     def _states(self) -> States:

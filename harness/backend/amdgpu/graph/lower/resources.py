@@ -9,7 +9,7 @@ from dataclasses import replace
 from harness.backend.amdgpu.graph.lower import memory
 from harness.backend.amdgpu.graph.lower.scalars import Scalars, from_words, members, to_words
 from harness.backend.amdgpu.graph.nodes import GraphBuilder
-from harness.backend.amdgpu.machine.details import Access, Export, Format, Image, Space
+from harness.backend.amdgpu.machine.details import Access, BufferFormat, Export, Image, Space
 from harness.backend.amdgpu.machine.memory_syntax import EXPORT_TARGETS
 from harness.backend.amdgpu.machine.words import words_type
 from harness.backend.amdgpu.target.unit import Unsupported
@@ -133,7 +133,7 @@ def buffer(call: Call, name: re.Match[str]) -> Scalars:
         if type_.lanes > 4:
             raise Unsupported(f"a texel of the type '{type_}'")
         size, is_d16 = _texel_size(b, type_, type_.lanes), type_.scalar.bits == 16
-        format_ = Format(type_.lanes, call.number(-2) & 0x7F if typed else None)
+        format_ = BufferFormat(type_.lanes, call.number(-2) & 0x7F if typed else None)
         access = replace(access, bits=32 * size, d16=is_d16, format=format_)
         if is_store:
             b.detailed("store", VOID, [_texel_data(call, type_.lanes), *address(0)], access)

@@ -8,7 +8,7 @@ from harness.verify.targets.amdgpu.atomics import Atomic
 from harness.verify.targets.amdgpu.forms.slots import FLAG, Form, Matching, Numbers, Slot, Values
 from harness.verify.targets.amdgpu.processors import Processor
 from harness.verify.targets.amdgpu.syntax import EXEC, M0, NULL, Instruction
-from harness.verify.targets.amdgpu.transfers import Data, returns_old_value
+from harness.verify.targets.amdgpu.transfers import Payload, returns_old_value
 
 _ACCESS = re.compile(r"(s|s_buffer|t?buffer|flat|global|scratch)_(load|store|atomic)_(\w+)")
 _LDS = re.compile(r"ds_(read|write|load|store)(2|_2addr)?(?:st64|_stride64)?_(\w+)")
@@ -75,7 +75,7 @@ def _data_words(inst: Instruction, processor: Processor, verb: str, suffix: str)
     if verb == "atomic":
         atomic = Atomic.named(suffix)
         return atomic.size // 4 * (1 + (atomic.name == "cmpswap")) if atomic else 0
-    data = Data.named(suffix)
+    data = Payload.named(suffix)
     return -(-data.size // 4) if data else 0
 
 
@@ -152,7 +152,7 @@ def _lds(inst: Instruction, processor: Processor) -> Form | None:
     if "permute" in inst.name:
         return Form([word, address, word], offset)
     if found := _LDS.fullmatch(inst.name):
-        if not (data := Data.named(found[3])):
+        if not (data := Payload.named(found[3])):
             return None
         words, count = -(-data.size // 4), 2 if found[2] else 1
         offset = dict.fromkeys(("offset0", "offset1"), Numbers(256)) if found[2] else offset

@@ -14,7 +14,7 @@ from harness.verify.interpreter.state import Meaning, Scalars, State
 from harness.verify.langref.names import operation
 from harness.verify.model import scalars
 from harness.verify.model.arrays import Bits, scramble
-from harness.verify.model.behaviour import BufferAccess, Event, Request
+from harness.verify.model.behaviour import BufferAccess, Event, ResourceRequest
 from harness.verify.model.choices import POISON, UNKNOWN, Choices, Seen
 from harness.verify.model.ieee import HALF, SINGLE
 from harness.verify.targets.amdgpu import requests
@@ -82,7 +82,7 @@ def _request(
         *(seen.value.first for seen in values),
     )
     policy = 0 if re.match("export|image get", kind) else immediate(inst, -1)
-    request = Request(key, is_ordered=writes, is_needed=writes or is_needed, policy=policy)
+    request = ResourceRequest(key, is_ordered=writes, is_needed=writes or is_needed, policy=policy)
     if writes:
         gpu(state).note(state, Kind.STORE)
     state.observer.behaviour.trace.append(

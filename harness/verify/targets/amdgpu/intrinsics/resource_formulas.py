@@ -11,7 +11,7 @@ from functools import partial
 from harness.ir.types import F16, F32, F64, I64, VOID, FloatType, PointerType
 from harness.ir.values import Const, Inst, Undef, Value, lanes_of
 from harness.verify.encoding.formats import SolverFormat
-from harness.verify.encoding.memory import Change
+from harness.verify.encoding.memory import Clobber
 from harness.verify.encoding.rounding import Arithmetic, under_flags
 from harness.verify.encoding.run import Meaning, Run, Typed
 from harness.verify.encoding.values import Scalar, Scalars
@@ -113,7 +113,7 @@ def _happen(run: Run, name: str, values: Scalars) -> None:
     typed: Typed = [(I64, each) for each in values]
     run.undefined_if(run.is_last_event)  # it returns
     run.record((name, *(each.bits.sort for each in values)), typed, sees_memory=True)
-    run.memory.log.append(Change(run.reach, run.events))
+    run.memory.log.append(Clobber(run.reach, run.events))
     run.givens.leave_out("what an image holds")
     run.has_callees = True
 

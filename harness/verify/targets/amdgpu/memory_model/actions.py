@@ -24,7 +24,7 @@ class Kind(Enum):
     CACHE = auto()  # an invalidation or a write-back
 
 
-class Change(NamedTuple):
+class Exchange(NamedTuple):
     """What an update found in memory, and what it left there."""
 
     found: Bits
@@ -43,7 +43,7 @@ class Action:
     address: Bits | None = None  # a texel has none
     size: Bits | int = 0
     stored: list[Choices] = field(default_factory=list)
-    change: Change | None = None
+    change: Exchange | None = None
     is_movable: Mask | bool = False  # the IR promises that nobody else writes there
     only_space: str = ""  # "local" or "global", if a fence's `!mmra` names just one
 
@@ -75,7 +75,7 @@ class Issue:
     address: Bits | None = None
     size: int = 0
     stored: list[Bits] = field(default_factory=list)  # words
-    change: Change | None = None
+    change: Exchange | None = None
     pending: Pending | None = None  # knows when it finished
     succeeds: Mask | bool = True  # a cmpswap may not
     passed: Numbers | int = 0  # the step at which the waves left a barrier
