@@ -19,7 +19,13 @@ class Error(Exception):
 
 def unknown_name(kind: str, name: str, known: list[str]) -> Error:
     """The error for a name that is not among the known ones, suggesting the nearest."""
+    hint = suggestion(name, known)
+    return Error(f"unknown {kind} '{name}'" + (f"; {hint}" if hint else ""))
+
+
+def suggestion(name: str, known: list[str]) -> str:
+    """Asks whether the nearest of the known names was meant. It is empty if there are none."""
     from difflib import get_close_matches
 
     nearest = get_close_matches(name, known, n=1, cutoff=0)
-    return Error(f"unknown {kind} '{name}'" + "".join(f"; did you mean '{n}'?" for n in nearest))
+    return f"did you mean '{nearest[0]}'?" if nearest else ""

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.errors import unknown_name
+from harness.errors import suggestion
 from harness.runner.remarks import remarks
 from harness.runner.testfile import TestFile
 
@@ -77,7 +77,7 @@ def without_waived(
         if not waiver:
             fault = "this is no waiver", "start a comment with 'audit-waive: NAME: REASON'"
         elif name not in NAMES:
-            fault = unknown_name("finding", name, list(NAMES)).message.partition("; ")[::2]
+            fault = f"unknown finding '{name}'", suggestion(name, list(NAMES))
         elif not re.search(r"\w", waiver[2]):
             fault = "this waiver gives no reason", f"write 'audit-waive: {name}: REASON'"
         elif rest == kept and name not in (NOT_PORTABLE, *unsought):

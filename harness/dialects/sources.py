@@ -107,7 +107,7 @@ def _symbols(lines: Sequence[str]) -> Iterator[tuple[str, int, int]]:
 
 
 def _before_symbol(lines: Sequence[str], function: Definition) -> Slot | None:
-    """And before a comment that is meant for the next line."""
+    """The slot above the function, and above any `expected-` comments that refer to it."""
     index = function.first - 1
     while index and re.match(r"\s*// *expected-", lines[index - 1]):
         index -= 1

@@ -32,5 +32,5 @@ def scrubbed(line: str, format_: CheckFormat) -> str:
 
 
 def with_any_return(lines: Sequence[str]) -> tuple[str, ...]:
-    """So that code of 32 and of 64 bits can share its checks."""
+    """Lets `retl` and `retq` match each other, so that 32 and 64 bits can share checks."""
     return tuple(re.sub(r"\bret[lq]\b", f"ret{pattern('[l|q]')}", line) for line in lines)

@@ -53,7 +53,7 @@ def configuration(folder: Path, tools: Mapping[str, str], suffixes: Sequence[str
 
 
 def _seen_from(folder: Path, program: str) -> str:
-    """So that it holds in every checkout, from whichever folder lit is run."""
+    """The command, with paths that hold in every checkout and wherever lit is run."""
 
     def moved(word: str, is_program: bool) -> str:
         is_path = os.path.isfile(word) and (os.path.dirname(word) or not is_program)

@@ -61,7 +61,7 @@ def few(open_: Open) -> list[Guess]:
 
 
 def many(open_: Open) -> list[Guess]:
-    """Also with all uses of an input alike, and with any one choice made otherwise."""
+    """The `few` guesses, and those with all uses of an input alike or one choice changed."""
     first, best = few(open_)
     found = [first, best, *(best | each for each in _all_alike(open_))]
     for own, options in _counterparts(open_):

@@ -68,7 +68,7 @@ def _derivations(arithmetic: Arithmetic, inst: Inst, flags: list[str]) -> list[i
 
 
 def _rewrites(arithmetic: Arithmetic, inst: Inst, operands: tuple[Term, ...]) -> list[Term]:
-    """Those that we can list."""
+    """The other results that `arcp` and `contract` allow, as far as we can list them."""
     if inst.op == "fdiv" and "arcp" in arithmetic.flags:
         inverse = rounded("fp_div", arithmetic.format.power(0), operands[1])
         return [rounded("fp_mul", operands[0], inverse)]

@@ -87,7 +87,7 @@ def _is_seen(allocation: Local) -> bool:
 def allocate(
     state: State, site: Hashable, name: str, kind: Kind, type_: Type, size: Bits, align: int
 ) -> Allocation:
-    """It has its alignment and no more."""
+    """A new object, which has the given alignment and no more."""
     assert isinstance(type_, PointerType)
     start, room = state.world.places.local_slot(site, type_)
     # Copies of one alloca, as inlining makes them, take turns at the same address.

@@ -17,6 +17,7 @@ from harness.verify.model import arrays
 from harness.verify.model.arrays import (
     RELATIONS,
     Bits,
+    Mask,
     Numbers,
     ones,
     overflows,
@@ -93,7 +94,7 @@ def _saturating(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
 
 @TABLE.elementwise(*(f"llvm.{sign}mul.fix{end}" for sign in "us" for end in ("", ".sat")))
 def _fixed_point(state: State, inst: Inst, a: Choices, b: Choices, scale: Choices) -> Choices:
-    """It may round either way."""
+    """A product in fixed point, which may round either way."""
     n, (a, b), is_signed = width(inst.type.scalar), exact_combinations(a, b), "smul" in inst.callee
     product, ways = _numbers(a, n, is_signed) * _numbers(b, n, is_signed), []
     for exact in (product >> int(scale.bits[0]), -(-product >> int(scale.bits[0]))):
@@ -154,24 +155,40 @@ def _logic(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
     return result.distinct()
 
 
-@TABLE.elementwise("shl", "lshr", "ashr")
-def _shift(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
-    is_unshifted = b.is_settled & (b.first == 0)
-    a = a.sampled((bool(inst.flags) or inst.op == "ashr") & ~is_unshifted[a.owner])
-    n, (a, b) = width(inst.type.scalar), combinations(a, b.sampled())
-    amount = np.minimum(b.bits, n - 1)
-    signed_amount = amount.astype(np.int64) if n <= 64 else amount
-    shifts: dict[str, Callable[[Bits], Bits]] = {
-        "shl": lambda bits: bits << amount & ones(n),
-        "lshr": lambda bits: bits >> amount,
-        "ashr": lambda bits: unsigned(signed(bits, n) >> signed_amount, n),
-    }
-    result = a.moved(shifts[inst.op])
-    is_poison = b.bits >= n
+def _shifted(op: str, bits: Bits, amount: Bits, n: int) -> Bits:
+    """An amount that is too large makes poison, so any result will do for it."""
+    amount = np.minimum(amount, n - 1)
+    if op == "shl":
+        return bits << amount & ones(n)
+    if op == "lshr":
+        return bits >> amount
+    return unsigned(signed(bits, n) >> (amount.astype(np.int64) if n <= 64 else amount), n)
+
+
+def _is_poison_shift(inst: Inst, bits: Bits, amount: Bits, n: int) -> Mask:
+    is_poison = amount >= n
     # Each flag says that a shift back restores the value.
     for flag, back in (("nuw", "lshr"), ("nsw", "ashr"), ("exact", "shl")):
         if flag in inst.flags:
-            is_poison |= shifts[back](result.bits) != a.bits
+            result = _shifted(inst.op, bits, amount, n)
+            is_poison |= _shifted(back, result, amount, n) != bits
+    return is_poison
+
+
+def _sampled_for_shift(inst: Inst, value: Choices, amount: Choices) -> list[Choices]:
+    """Loose bits can move along with a shift, unless a flag or the sign depends on them."""
+    needs_bits = bool(inst.flags) or inst.op == "ashr"
+    is_unshifted = amount.is_settled & (amount.first == 0)
+    value = value.sampled(needs_bits & ~is_unshifted[value.owner])
+    return list(combinations(value, amount.sampled()))
+
+
+@TABLE.elementwise("shl", "lshr", "ashr")
+def _shift(state: State, inst: Inst, a: Choices, b: Choices) -> Choices:
+    n = width(inst.type.scalar)
+    a, b = _sampled_for_shift(inst, a, b)
+    result = a.moved(lambda bits: _shifted(inst.op, bits, b.bits, n))
+    is_poison = _is_poison_shift(inst, a.bits, b.bits, n)
     if not inst.flags and isinstance(inst.operands[1], Constant):  # no choice could make it poison
         return result.marked_for(POISON, is_poison).distinct()
     return result.poisoned(is_poison).distinct()

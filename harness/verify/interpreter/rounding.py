@@ -61,7 +61,7 @@ class Arithmetic:
     def convert(
         self, source: Arithmetic, compute: Callable[..., Numbers], *operands: Choices
     ) -> Choices:
-        """The same, for operands of another format."""
+        """Like `apply`, for operands of another format."""
         rows = source.read(*operands)
         numbers = [source.format.decode(row.bits) for row in rows]
         bits = self.format.encode(exact := compute(*numbers))

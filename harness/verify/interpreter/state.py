@@ -120,7 +120,7 @@ class Platform:
         """Of the inputs whose turn it is."""
 
     def must_be_uniform(self, state: State, bits: Bits, what: str) -> None:
-        """It goes where inputs that run together have one value, and the IR does not say whose."""
+        """Notes an operand of which the machine takes one value for inputs that run together."""
 
 
 class Frame:
@@ -316,7 +316,7 @@ class State:
                 self.observer.comparison.give_up(inputs, lost(why))
 
     def spin(self, inputs: Mask) -> None:
-        """They never end, so there is no block that they might have come to later."""
+        """Abandons inputs that never end. They could not have come to any other block."""
         paths = self.observer.behaviour.paths
         left = set(paths.left)
         self.abandon(inputs, "it never ends")

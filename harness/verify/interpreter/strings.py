@@ -83,7 +83,7 @@ def _wanted(state: State, operand: Value) -> Numbers:
 
 
 def _offset(state: State, pointer: Value, distance: Bits, is_found: Mask | bool = True) -> Choices:
-    """Or null."""
+    """The pointer plus the distance, or null where nothing is found."""
     (base,) = state[pointer]
     origin = None if base.origin is None else np.where(is_found, base.origin, NULL)
     return Choices.exactly((base.first + distance) * is_found).based_on(origin)

@@ -107,7 +107,7 @@ class Choices:
         return rows if self.is_single else self.inputs_among(rows)
 
     def inputs_among(self, rows: Mask) -> Mask:
-        """The same, even if some inputs have no row."""
+        """The inputs that own one of the rows. It works even if some have no row at all."""
         found = np.zeros(self.count, bool)
         found[self.owner[rows]] = True
         return found

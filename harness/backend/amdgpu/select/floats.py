@@ -61,7 +61,7 @@ def of_operand_type(stem: str, node: Inst, s: Selector) -> Words:
 
 
 def canonicalize(node: Inst, s: Selector) -> Words:
-    """Also `clamp`: both are an instruction that does nothing, but for what any would."""
+    """`canonicalize` and `clamp` become an operation that leaves a number as it is."""
     x = s.modified(node.operands[0])
     must_flush = node.type is F32 or s.unit.mode.flushes(node.type)
     if node.op == "canonicalize" and must_flush and not s.subtarget.min_max_flush:

@@ -50,7 +50,7 @@ class _Input(NamedTuple):
 
 
 def replay(runs: Runs, witness: Witness) -> None:
-    """Then variations of it, since it may have the path right and miss the fault on that path."""
+    """Runs the witness, then variations: it may have the right path and miss the fault on it."""
     draw = Draw.UNDEF if any(given.undef for given in witness.values()) else Draw.CONCRETE
     seed = runs.trials.seed, _SEED + runs.tried
     runs.run(Sample(_COPIES, seed, draw, 0, witness=witness))

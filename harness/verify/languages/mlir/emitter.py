@@ -62,7 +62,7 @@ class Emitter:
         return self.emit(f"call {flags} {type_} @llvm.{intrinsic}({listed})")
 
     def require(self, holds: Operand, fault: str) -> None:
-        """Otherwise the behaviour is undefined."""
+        """The behaviour is undefined unless the condition holds."""
         if holds != 1:
             self.effect(f"call void @llvm.assume(i1 {holds})", fault)
 

@@ -59,7 +59,10 @@ def expected_events(source: Behaviour) -> tuple[list[Event], dict[Event, Event]]
 def align_events(
     comparison: Comparison, expected: list[Event], spaces: Spaces, returns: bool
 ) -> None:
-    """Then compares memory. If the function `returns`, its caller may make a volatile access."""
+    """Compares memory, and pairs the machine's events with the expected ones.
+
+    If the function `returns`, its caller may make a volatile access.
+    """
     machine = spaces.wave.events
     if not spaces.has_wild_accesses:
         comparison.memories(replace(comparison.source.end, memory=spaces.memory))

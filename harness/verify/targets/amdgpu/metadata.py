@@ -42,12 +42,12 @@ class Metadata:
         if not (text := listing.metadata(self._name)):
             raise Differs("the kernel is not in the metadata, so the runtime cannot launch it")
         try:
-            (self._entry,) = yaml.load(text, _LOADER)
-            listed = self._entry.get(".args", [])
+            self._entry = _only_entry(yaml.load(text, _LOADER))
             self._arguments = [
-                (a[".value_kind"], int(a[".offset"], 0), int(a[".size"], 0)) for a in listed
+                (a[".value_kind"], _integer(a[".offset"]), _integer(a[".size"]))
+                for a in self._entry.get(".args", [])
             ]
-        except (yaml.YAMLError, KeyError, TypeError, ValueError):
+        except (yaml.YAMLError, KeyError, ValueError):
             raise NotChecked("cannot read the kernel's metadata") from None
         self._explicit, self._implicit_start = arguments.laid_out(environment)
 
@@ -73,8 +73,8 @@ class Metadata:
 
     def _number(self, key: str) -> int:
         try:
-            return int(self._entry[key], 0)
-        except (KeyError, TypeError, ValueError):
+            return _integer(self._entry[key])
+        except (KeyError, ValueError):
             raise Differs(f"the kernel's metadata has no {key}") from None
 
     def _of_arguments(self) -> Iterator[str]:
@@ -153,3 +153,17 @@ def _kind(argument: arguments.Argument) -> str:
         return "by_value"
     is_shared = argument.type.address_space == gcn.LDS_SPACE
     return "dynamic_shared_pointer" if is_shared else "global_buffer"
+
+
+def _only_entry(document: object) -> dict[str, Any]:
+    match document:
+        case [dict(entry)]:
+            if all(isinstance(argument, dict) for argument in entry.get(".args", [])):
+                return entry
+    raise ValueError("not the entry of one kernel")
+
+
+def _integer(node: object) -> int:
+    if not isinstance(node, str):  # the loader leaves every scalar as text
+        raise ValueError("not a scalar")
+    return int(node, 0)

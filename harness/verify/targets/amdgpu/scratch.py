@@ -35,7 +35,7 @@ def flat_scratch_init(processor: Processor) -> int:
 
 
 def flat_scratch(processor: Processor) -> int:
-    """And what it must make of that."""
+    """What an entry must make of `flat_scratch_init` before it reaches its stack."""
     own = SCRATCH_BASE + SCRATCH_WAVE_OFFSET
     return own if processor.generation >= 9 else _LANE_SIZE | (own & ones(32)) >> 8 << 32
 

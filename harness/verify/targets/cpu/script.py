@@ -115,7 +115,7 @@ class Script:
             self.copy(inputs, at, NOISE + at % PAGE, min(start + size - at, PAGE), base)
 
     def garble_once(self, span: range) -> None:
-        """The same, before all inputs."""
+        """Fills the span with noise, before any input runs."""
         starts = np.arange(span.start, span.stop, PAGE)
         sizes = np.minimum(span.stop - starts, PAGE)
         self.copy(self.before.repeat(len(starts)), starts, NOISE + span.start % PAGE, sizes)

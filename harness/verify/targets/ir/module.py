@@ -76,7 +76,7 @@ class ModulePair:
 
     @cached_property
     def _sees_whole_module(self) -> bool:
-        """So it does if nobody says what it is, or if it has changed what the module has."""
+        """True of a module pass, of an unnamed one, and of one that has changed the symbols."""
         options = " ".join(self._command.words[1:])
         if not options or _WHOLE_MODULE.search(options) or self.pairing.unpaired:
             return True

@@ -69,7 +69,7 @@ def _approximate(b: Builder, op: Operation, last: Scalar, *operands: Operand) ->
 
 
 def _bits(b: Builder, type_: Scalar, operand: Operand, word: Scalar) -> Operand:
-    """The same for every NaN."""
+    """A word that stands for the operand. All NaNs give the same one."""
     if not type_.is_float:
         wide = b.emit(f"mul i64 {b.resized(operand, type_, integer(64))}, {_ODD}")
         return b.resized(b.emit(f"lshr i64 {wide}, {64 - word.bits}"), integer(64), word)
