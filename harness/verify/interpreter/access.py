@@ -1,39 +1,32 @@
-"""Loads and stores, with the atomic and the masked ones."""
+"""Loads, stores and fences."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from harness.ir.tokens import Attributes
-from harness.ir.types import I1, I32, ArrayType, PointerType, StructType, Type
+from harness.ir.types import I32, ArrayType, PointerType, StructType, Type
 from harness.ir.values import Inst, Local, Undef, Value
-from harness.verify.compare.atomics import LOAD, STORE, UPDATE
+from harness.verify.compare.atomics import LOAD, STORE
 from harness.verify.interpreter import enumerations, promises
 from harness.verify.interpreter.addresses import accessed, space_of
 from harness.verify.interpreter.permissions import act_as_volatile
 from harness.verify.interpreter.state import Scalars, State, Table
 from harness.verify.interpreter.threads import Atomic
 from harness.verify.langref import limits
-from harness.verify.langref.rights import ACCESS, READ, WRITE
+from harness.verify.langref.rights import READ, WRITE
 from harness.verify.model import scalars
 from harness.verify.model.arrays import WORD, Bits, filled, ones, scramble, signed, unsigned
 from harness.verify.model.behaviour import FENCE, Event
-from harness.verify.model.choices import PADDED, PARTIAL, POISON, Choices, Seen, either
+from harness.verify.model.choices import PADDED, POISON, Choices, Seen
 from harness.verify.model.contents import UNDEF_BYTE
 from harness.verify.model.witness import WitnessKey
-from harness.verify.verdicts import NotChecked
 
 TABLE = Table()
-_PACKED = ("llvm.masked.expandload", "llvm.masked.compressstore")  # with no gaps in memory
 _CHANGING_BITS = np.array([1, 0x10, 0xFF, ones(64)], WORD)
-_UPDATES = {name: name for name in ("add", "sub", "and", "or", "xor", "fadd", "fsub")}
-_UPDATES |= {"max": "llvm.smax", "min": "llvm.smin", "umax": "llvm.umax", "umin": "llvm.umin"}
-_UPDATES |= {"fmax": "llvm.maxnum", "fmin": "llvm.minnum", "usub_sat": "llvm.usub.sat"}
-_UPDATES |= {"fmaximum": "llvm.maximum", "fminimum": "llvm.minimum"}
 
 
 def read(
@@ -108,7 +101,7 @@ def _as_stored(
     return stored
 
 
-def _stored(state: State, type_: Type, values: Scalars, of: Value) -> list[Seen]:
+def seen_in_memory(state: State, type_: Type, values: Scalars, of: Value) -> list[Seen]:
     return [seen for seen, _ in _as_stored(state, type_, values, of)]
 
 
@@ -221,7 +214,7 @@ def _store(state: State, inst: Inst) -> Scalars:
         address, _ = accessed(state, pointer, size, WRITE, inst.align, 0, is_volatile)
         # What a release publishes is all but its own value, which the event has.
         atomic = Atomic(state, pointer, address, size)
-        atomic.done(STORE, partial(_stored, state, value.type, state[value], value))
+        atomic.done(STORE, partial(seen_in_memory, state, value.type, state[value], value))
         write(state, address, value.type, state[value], value)
         _keep_group(state, inst, address, value.type, state[value])
     _record(state, inst, "store", value.type, address, state[value])
@@ -234,110 +227,6 @@ def _fence(state: State, inst: Inst) -> Scalars:
     return []
 
 
-@TABLE.means("atomicrmw")
-def _read_modify_write(state: State, inst: Inst) -> Scalars:
-    pointer, operand = inst.operands
-    size = state.layout.store_size(inst.type)
-    address, _ = accessed(state, pointer, size, ACCESS, inst.align)
-    return update(state, address, inst.predicate, operand, Atomic(state, pointer, address, size))
-
-
-def _in_turns(state: State, address: Bits, step: Callable[[], Scalars]) -> Scalars:
-    if "volatile" in state.frame.inst.flags and not state.world.inputs.is_for_code:
-        act_as_volatile(state, writes=False)
-        state.record(
-            Event(state.frame.inst.op, state.frame.inst.text, state.active, address=address)
-        )
-    return state.platform.atomically(state, address, step)
-
-
-def update(
-    state: State, address: Bits, name: str, operand: Value, atomic: Atomic | None = None
-) -> Scalars:
-    """An atomic operation. It gives what was there."""
-    type_ = operand.type
-    if state.world.inputs.is_for_code and name.startswith("f"):
-        state.doubt("cannot tell which modes an atomic operation on floats obeys")
-
-    def step() -> Scalars:
-        old = read(state, address, type_, {})
-        new = [_updated(state, name, type_.scalar, *pair) for pair in zip(old, state[operand])]
-        if atomic:
-            atomic.done(UPDATE, partial(_stored, state, type_, new, operand))
-        write(state, address, type_, new, operand)
-        state.platform.after_update(state, type_, old, new)
-        return old
-
-    return _in_turns(state, address, step)
-
-
-def _updated(state: State, name: str, type_: Type, old: Choices, operand: Choices) -> Choices:
-    def of(op: str, a: Choices, b: Choices) -> Choices:
-        return state.compute(op, I1 if "icmp" in op else type_, (type_, a), (type_, b))
-
-    def where(condition: Choices, a: Choices, b: Choices) -> Choices:
-        return state.compute("select", type_, (I1, condition), (type_, a), (type_, b))
-
-    zero, one, everything = (state.constant(n, type_.bits) for n in (0, 1, ones(type_.bits)))
-    match name:
-        case "xchg":
-            return operand
-        case "nand":
-            return of("xor", of("and", old, operand), everything)
-        case "uinc_wrap":
-            return where(of("icmp uge", old, operand), zero, of("add", old, one))
-        case "udec_wrap":  # if it is zero, one less is above anything
-            return of("llvm.umin", of("sub", old, one), operand)
-        case "usub_cond":
-            return where(of("icmp uge", old, operand), of("sub", old, operand), old)
-    return of(_UPDATES[name], old, operand)
-
-
-@TABLE.means("cmpxchg")
-def _compare_exchange(state: State, inst: Inst) -> Scalars:
-    pointer, expected, new = inst.operands
-    size = state.layout.store_size(new.type)
-    address, _ = accessed(state, pointer, size, ACCESS, inst.align)
-    return exchange(state, address, expected, new, Atomic(state, pointer, address, size))
-
-
-def exchange(
-    state: State, address: Bits, expected: Value, new: Value, atomic: Atomic | None = None
-) -> Scalars:
-    """What was there, and whether it was as expected."""
-    type_ = new.type
-
-    def step() -> Scalars:
-        (old,) = read(state, address, type_, {})
-        is_equal = state.compute("icmp eq", I1, (type_, old), (type_, state[expected][0]))
-        state.abandon(~is_equal.is_settled, "cmpxchg compares poison or undef")
-        succeeds = is_equal.first == 1
-        if "weak" in state.frame.inst.flags and not state.world.inputs.is_for_code:
-            attempts = state.observer.weak_exchanges  # so that one in a loop succeeds at last
-            state.observer.weak_exchanges = attempts + (state.active & succeeds)
-            fails, is_open = state.chooser.fails(attempts, state.active & succeeds)
-            state.depends_on(is_open)
-            succeeds &= ~fails
-        if not atomic or state.world.inputs.is_for_code:
-            left = [either(succeeds, state[new][0], old)]
-            write(state, address, type_, left, new)
-            state.platform.after_update(state, type_, [old], left)
-        else:
-            with state.only(succeeds):
-                atomic.done(UPDATE, partial(_stored, state, type_, state[new], new))
-                write(state, address, type_, state[new], new)
-            with state.only(~succeeds):
-                atomic.done(LOAD, failed=True)
-        return [old, Choices.exactly(succeeds.astype(np.uint64))]
-
-    # Few random words are as expected.
-    (wanted,), size = state[expected], scalars.size(type_)
-    state.heap.memory.read(
-        address, size, state.active & state.world.inputs.some(2) & wanted.is_settled, lambda: wanted
-    )
-    return _in_turns(state, address, step)
-
-
 @TABLE.means("llvm.load.relative")
 def _load_relative(state: State, inst: Inst) -> Scalars:
     (pointer, offset), moved = inst.operands, Local(inst.type)
@@ -348,50 +237,3 @@ def _load_relative(state: State, inst: Inst) -> Scalars:
     return [
         Choices.exactly(base.bits + unsigned(signed(entry.first, 32), 64) & ones(inst.type.bits))
     ]
-
-
-def _enabled(
-    state: State, inst: Inst, type_: Type, position: int, right: int
-) -> Iterator[tuple[int, Bits]]:
-    """Each element with its address, while only the inputs that have it enabled are active."""
-    pointer, mask = inst.operands[position : position + 2]
-    assert inst.call
-    if type_.scalar.bits % 8:
-        raise NotChecked("cannot model '{}'", inst.text)
-    attributes = state.module.attributes(inst.call.argument_attributes[position])
-    size, align = type_.scalar.bits // 8, int(attributes.get("align", 1))
-    if isinstance(pointer.type, PointerType):
-        state.undefined_for(state[pointer][0].first % align != 0, "is misaligned")
-    is_packed, offset = inst.callee.startswith(_PACKED), filled(state.count, 0)
-    for element in range(type_.lanes):
-        is_on = state[mask][element]
-        state.abandon(is_on.has(POISON), "a mask is poison")
-        is_on = state.chooser.one_of(is_on, I1, state.active)
-        state.depends_on(is_on.has(PARTIAL))
-        with state.only(is_on.first == 1):
-            if not isinstance(pointer.type, PointerType):
-                address, _ = accessed(state, pointer, size, right, align, element)
-            else:
-                (base,), moved = state[pointer], Local(pointer.type)
-                bits = base.bits + offset[base.owner]
-                state.frame.values[moved] = [replace(base, bits=bits)]
-                address, _ = accessed(state, moved, size, right)
-            yield element, address
-        offset = offset + size * (is_on.first if is_packed else 1)
-
-
-@TABLE.means("llvm.masked.load", "llvm.masked.gather", "llvm.masked.expandload")
-def _masked_load(state: State, inst: Inst) -> Scalars:
-    values = list(state[inst.operands[-1]])
-    for element, address in _enabled(state, inst, inst.type, 0, READ):
-        (loaded,) = read(state, address, inst.type.scalar, {})
-        values[element] = either(state.active, loaded, values[element])
-    return values
-
-
-@TABLE.means("llvm.masked.store", "llvm.masked.scatter", "llvm.masked.compressstore")
-def _masked_store(state: State, inst: Inst) -> Scalars:
-    value = inst.operands[0]
-    for element, address in _enabled(state, inst, value.type, 1, WRITE):
-        write(state, address, value.type.scalar, [state[value][element]], value)
-    return []

@@ -10,14 +10,16 @@ from harness.verify.interpreter import (
     floats,
     integers,
     intrinsics,
+    masked,
     predication,
     rearranging,
     strings,
     sums,
+    updates,
     vectors,
 )
 from harness.verify.interpreter.state import Table
 
 _MODULES = (access, addresses, allocation, blocks, calls, floats, integers, intrinsics)
-_MORE = (exceptions, predication, rearranging, strings, sums, vectors)
+_MORE = (exceptions, masked, predication, rearranging, strings, sums, updates, vectors)
 LANGREF = Table.of(*(module.TABLE for module in (*_MODULES, *_MORE)))

@@ -9,7 +9,7 @@ import numpy as np
 
 from harness.ir.types import I32, I64, VOID, Type
 from harness.ir.values import Inst, Undef, Value
-from harness.verify.interpreter import access
+from harness.verify.interpreter import access, updates
 from harness.verify.interpreter.state import Meaning, Scalars, State
 from harness.verify.langref.names import operation
 from harness.verify.model import scalars
@@ -200,9 +200,9 @@ def _plain(state: State, inst: Inst) -> Scalars:
     logged = Kind.UPDATE if "atomic" in name else Kind.STORE if data else Kind.LOAD
     gpu(state).note(state, logged, address, size).is_movable = ".s.buffer" in name
     if "cmpswap" in name:
-        return access.exchange(state, address, data[1], data[0])[:1]
+        return updates.exchange(state, address, data[1], data[0])[:1]
     if "atomic" in name:
-        return access.update(state, address, _ATOMICS[name.partition("atomic.")[2]], data[0])
+        return updates.update(state, address, _ATOMICS[name.partition("atomic.")[2]], data[0])
     if data:
         kind, values = "store", state[data[0]]
         access.write(state, address, type_, values, data[0])
