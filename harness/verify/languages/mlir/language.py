@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,59 +31,68 @@ class MLIR:
     def units(
         self, before: Source, after: Source, command: Command, tools: Toolchain
     ) -> Sequence[Unit]:
-        """One for each function of the text, so that none goes unmentioned."""
-        file = TestFile(
-            Path("input.mlir"), "" if before.data.startswith(b"ML\xefR") else before.text
-        )
-        try:
-            cells, why = self._cells(file, before, after, command, tools)
-        except NotChecked as obstacle:
-            cells, why = {}, obstacle.why
-        is_meant_to_fail = why.reason is Reason.UNREADABLE and command.verifies_diagnostics
-        others = () if is_meant_to_fail else (name for name in file.bodies if name not in cells)
-        units: list[Unit] = [*cells.values(), *(_Unjudged(name, why) for name in others)]
-        return sorted(units, key=lambda unit: file.starts.get(unit.name.partition("::@")[0], 0))
+        return _units(before, after, command, tools, self._target)
 
-    def _cells(
-        self, file: TestFile, before: Source, after: Source, command: Command, tools: Toolchain
-    ) -> tuple[dict[str, Unit], Why]:
-        """A unit for each function that the tool prints, and why the others have none."""
-        assert tools.printer
-        if (
-            command.program == "xdsl-opt"
-            and (command.option("t") or command.option("target") or "mlir") != "mlir"
-        ):
-            raise NotChecked("its output is not MLIR", reason=Reason.FOREIGN)
-        source, output = (
-            printed(s.data, command, tools.printer, s is after) for s in (before, after)
+
+@lru_cache(maxsize=2)  # each share of a module's functions asks for them all
+def _units(
+    before: Source, after: Source, command: Command, tools: Toolchain, target: Target
+) -> Sequence[Unit]:
+    """One for each function of the text, so that none goes unmentioned."""
+    file = TestFile(Path("input.mlir"), "" if before.data.startswith(b"ML\xefR") else before.text)
+    try:
+        cells, why = _cells(file, before, after, command, tools, target)
+    except NotChecked as obstacle:
+        cells, why = {}, obstacle.why
+    is_meant_to_fail = why.reason is Reason.UNREADABLE and command.verifies_diagnostics
+    others = () if is_meant_to_fail else (name for name in file.bodies if name not in cells)
+    units: list[Unit] = [*cells.values(), *(_Unjudged(name, why) for name in others)]
+    return sorted(units, key=lambda unit: file.starts.get(unit.name.partition("::@")[0], 0))
+
+
+def _cells(
+    file: TestFile,
+    before: Source,
+    after: Source,
+    command: Command,
+    tools: Toolchain,
+    target: Target,
+) -> tuple[dict[str, Unit], Why]:
+    """A unit for each function that the tool prints, and why the others have none."""
+    assert tools.printer
+    if (
+        command.program == "xdsl-opt"
+        and (command.option("t") or command.option("target") or "mlir") != "mlir"
+    ):
+        raise NotChecked("its output is not MLIR", reason=Reason.FOREIGN)
+    source, output = (printed(s.data, command, tools.printer, s is after) for s in (before, after))
+    if source.complaint and not "".join(source.parts).strip():
+        raise NotChecked(
+            f"cannot get its generic form: {source.complaint}", reason=Reason.UNREADABLE
         )
-        if source.complaint and not "".join(source.parts).strip():
-            raise NotChecked(
-                f"cannot get its generic form: {source.complaint}", reason=Reason.UNREADABLE
+    if output.complaint and not source.complaint:
+        raise InvalidOutput(differs(f"the output is no valid MLIR: {output.complaint}"))
+    if len(source.parts) != len(output.parts):
+        raise NotChecked("cannot tell which part of the output is for which of the input")
+    lines = file.text.split("\n"), after.data.decode(errors="replace").split("\n")
+    cells, taken = dict[str, Unit](), set[str]()
+    for texts in zip(source.parts, output.parts):
+        old, new = (Side(modules.symbols(syntax.parse(t)), own) for t, own in zip(texts, lines))
+        for path, symbol in old.symbols.items():
+            name = _name_in(file, symbol, taken)
+            is_rejected = command.verifies_diagnostics and not (
+                texts[1].strip() or output.complaint
             )
-        if output.complaint and not source.complaint:
-            raise InvalidOutput(differs(f"the output is no valid MLIR: {output.complaint}"))
-        if len(source.parts) != len(output.parts):
-            raise NotChecked("cannot tell which part of the output is for which of the input")
-        lines = file.text.split("\n"), after.data.decode(errors="replace").split("\n")
-        cells, taken = dict[str, Unit](), set[str]()
-        for texts in zip(source.parts, output.parts):
-            old, new = (Side(modules.symbols(syntax.parse(t)), own) for t, own in zip(texts, lines))
-            for path, symbol in old.symbols.items():
-                name = _name_in(file, symbol, taken)
-                is_rejected = command.verifies_diagnostics and not (
-                    texts[1].strip() or output.complaint
-                )
-                if symbol.has_body and not is_rejected:
-                    cells[name] = MlirCell(name, path, (old, new), command, self._target)
-                    for inner in modules.functions_within(symbol):
-                        nested = _nested_name(name, inner, taken)
-                        cells[nested] = _Unjudged(nested, _NESTED)
-        if source.complaint or command.verifies_diagnostics:
-            return cells, Why(
-                Reason.UNREADABLE, f"its part of the file is no valid MLIR: {source.complaint}"
-            )
-        return cells, Why(Reason.UNSEEN, "cannot find it in the generic form")
+            if symbol.has_body and not is_rejected:
+                cells[name] = MlirCell(name, path, (old, new), command, target)
+                for inner in modules.functions_within(symbol):
+                    nested = _nested_name(name, inner, taken)
+                    cells[nested] = _Unjudged(nested, _NESTED)
+    if source.complaint or command.verifies_diagnostics:
+        return cells, Why(
+            Reason.UNREADABLE, f"its part of the file is no valid MLIR: {source.complaint}"
+        )
+    return cells, Why(Reason.UNSEEN, "cannot find it in the generic form")
 
 
 def _name_in(file: TestFile, symbol: modules.Symbol, taken: set[str]) -> str:
