@@ -2,7 +2,8 @@
 
 usage: python benchmarks/scale.py [PATTERN...]
 
-The patterns choose rows by their text. The hard cases need LLVM 22.
+The patterns choose rows by their text. The hard cases, and some rows of `verify`, need LLVM 22,
+its MLIR and QEMU.
 """
 
 import json
@@ -18,6 +19,8 @@ from pathlib import Path
 from speed import FILECHECK, HARNESS, LIT, llvm_folder
 
 GROWTH, FILECHECK_MEGABYTES, BESIDE_LLVM = 12, 500, 3
+COMBINED = "opt -S -passes=instcombine"
+FOR_GPU, FOR_CPU = "llc -mtriple=amdgcn -mcpu=gfx900", "llc -mtriple=x86_64"
 Command = list[str | Path]
 
 # A child starts with its parent's memory on its account, so a small process must be the parent.
@@ -122,6 +125,43 @@ def verified(module: str) -> Command:
     return [HARNESS, "verify", "--no-cache", "--ir=in.ll", "in.ll"]
 
 
+def verified_under(run_line: str, text: str, name: str = "in.ll") -> Command:
+    marker = "//" if name.endswith(".mlir") else ";"
+    Path(name).write_text(f"{marker} RUN: {run_line} < %s\n{text}")
+    tools = [f"--{tool}-binary={llvm_folder() / tool}" for tool in ("opt", "llc")]
+    return [HARNESS, "verify", "--no-cache", "--jobs=1", *tools, name]
+
+
+def copy_of_array(length: int) -> str:
+    array = f"[{length} x i32]"
+    return (
+        "define void @f(ptr addrspace(1) %from, ptr addrspace(1) %to) {\n"
+        f"%v = load {array}, ptr addrspace(1) %from\nstore {array} %v, ptr addrspace(1) %to\n"
+        "ret void\n}\n"
+    )
+
+
+def sums(functions: int) -> str:
+    """instcombine folds each, and it takes the solver to prove that right."""
+    return "".join(
+        f"define i32 @f{n}(i32 %x) {{\n%sum = add i32 %x, {n + 1}\n"
+        f"%twice = mul i32 %sum, 2\n%r = sub i32 %twice, %x\nret i32 %r\n}}\n"
+        for n in range(functions)
+    )
+
+
+def mlir(functions: int) -> Command:
+    """Each has a private callee, which is judged through it."""
+    text = "".join(
+        f"func.func private @g{n}(%x: i32) -> i32 {{\n%c = arith.constant {n} : i32\n"
+        "%r = arith.addi %x, %c : i32\nreturn %r : i32\n}\n"
+        f"func.func @f{n}(%x: i32) -> i32 {{\n"
+        f"%r = call @g{n}(%x) : (i32) -> i32\nreturn %r : i32\n}}\n"
+        for n in range(functions // 2)
+    )
+    return verified_under("mlir-opt-22 --inline", text, "in.mlir")
+
+
 def suite(files: int) -> Path:
     folder = Path(tempfile.mkdtemp(dir="."))
     subprocess.run([HARNESS, "init", folder], check=True, capture_output=True)
@@ -140,6 +180,15 @@ def coverage(functions: int) -> Command:
     (folder / "first.ll").write_text(run + straight(functions, 4))
     subprocess.run([HARNESS, "update", "--no-verify", folder], check=True, capture_output=True)
     return [HARNESS, "gate", "--no-cache", "--json=coverage.json", folder]
+
+
+def review(functions: int) -> Command:
+    """The code of every function has changed since its checks were written."""
+    folder, run = suite(1), "; RUN: llc -mtriple=amdgcn -mcpu=gfx1100 < %s | FileCheck %s\n"
+    (test := folder / "first.ll").write_text(run + sums(functions))
+    subprocess.run([HARNESS, "update", "--no-verify", folder], check=True, capture_output=True)
+    test.write_text(test.read_text().replace("%r = sub i32", "%r = xor i32"))
+    return [HARNESS, "review", "--no-cache", "--jobs=1", folder]
 
 
 def baseline(entries: int) -> Command:
@@ -179,6 +228,12 @@ SIZES: list[tuple[str, int, Callable[[int], Command]]] = [
     ("Loop depth, `opt`", 50, lambda depth: compiled("opt", loops(depth))),
     ("Loop depth, `llc`", 50, lambda depth: compiled("llc", loops(depth))),
     ("Loop depth, `verify`", 5, lambda depth: verified(loops(depth))),
+    ("Elements of an array, IR", 100, lambda length: verified(copy_of_array(length))),
+    ("Elements of an array, AMDGPU", 100, lambda n: verified_under(FOR_GPU, copy_of_array(n))),
+    ("Functions, proofs", 30, lambda count: verified_under(COMBINED, sums(count))),
+    ("Functions, CPU cells", 20, lambda count: verified_under(FOR_CPU, sums(count))),
+    ("Functions, MLIR", 50, mlir),
+    ("Functions, `review`", 50, review),
     ("Functions under rule coverage", 200, coverage),
     ("Files in a suite, `lit`", 200, lambda files: [LIT, "-s", suite(files)]),
     ("Files in a suite, `audit`", 300, lambda files: [HARNESS, "audit", suite(files)]),
@@ -195,7 +250,7 @@ def main(pattern: str) -> int:
     is_met = []
     print("| Ten times the | From | Time | Memory |\n|---|---|---|---|")
     for name, size, make in (row for row in SIZES if re.search(pattern, row[0])):
-        rounds, status = 1 if "`lit`" in name else 3, int(make is coverage)
+        rounds, status = 1 if "`lit`" in name else 3, int(make in (coverage, review))
         small, large = (measure(make(count), status, rounds) for count in (size, 10 * size))
         slower, larger = (after / before for before, after in zip(small, large))
         is_met += [max(slower, larger) <= GROWTH]
