@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +23,8 @@ _NESTED = Why(Reason.UNMODELLED, "cannot model a function within a function")
 class MLIR:
     def __init__(self, target: Target) -> None:
         """The target is for the translations."""
-        self._target = target
+        # Each share of a module's functions asks for the units of them all.
+        self._units = lru_cache(maxsize=2)(partial(_units, target=target))
 
     def takes(self, command: Command) -> bool:
         return command.program in MLIR_TOOLS
@@ -31,10 +32,9 @@ class MLIR:
     def units(
         self, before: Source, after: Source, command: Command, tools: Toolchain
     ) -> Sequence[Unit]:
-        return _units(before, after, command, tools, self._target)
+        return self._units(before, after, command, tools)
 
 
-@lru_cache(maxsize=2)  # each share of a module's functions asks for them all
 def _units(
     before: Source, after: Source, command: Command, tools: Toolchain, target: Target
 ) -> Sequence[Unit]:
