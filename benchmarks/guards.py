@@ -25,7 +25,7 @@ from harness.backend.rules import Switchboard
 from harness.cache import Cache, Notes
 from harness.commands import compiler
 from harness.dialects import dialect_of, llvm_ir
-from harness.dialects.format import Format
+from harness.dialects.format import CheckFormat
 from harness.files import decode, encode
 from harness.fuzz import plans, rounds
 from harness.runner import resident
@@ -174,7 +174,7 @@ def listings(source, functions):
     call = call.again(source=encode(llvm_ir.with_only(functions, llvm_ir.as_text(call.input))))
     if call.status:
         return None
-    pieces = dialect_of(output := decode(call.output)).pieces(output, Format(()), "amdgcn")
+    pieces = dialect_of(output := decode(call.output)).pieces(output, CheckFormat(()), "amdgcn")
     return {each.name: each.listing for each in pieces}
 
 

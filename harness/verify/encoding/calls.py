@@ -12,13 +12,12 @@ from harness.ir.values import Inst
 from harness.verify.encoding import attributes, promises, unknown
 from harness.verify.encoding.constants import constant
 from harness.verify.encoding.control import Walk
-from harness.verify.encoding.memory import Change
+from harness.verify.encoding.memory import Clobber
 from harness.verify.encoding.objects import address_of, has_valid_null, is_volatile
 from harness.verify.encoding.rounding import under_flags
 from harness.verify.encoding.run import Meaning, Run
 from harness.verify.encoding.values import Scalar, Scalars
 from harness.verify.langref import limits
-from harness.verify.langref.names import name_among
 from harness.verify.langref.sites import Site
 from harness.verify.model import scalars
 from harness.verify.smt.terms import FALSE, Obstacle, Unsupported, equal, truth
@@ -75,7 +74,7 @@ def _anything(run: Run, inst: Inst) -> Scalars:
     run.inst = inst
     if inst.op not in ops.PURE:
         epoch = variable(f"epoch {len(run.memory.log)}", run.events.width)
-        run.memory.log.append(Change(run.reach, epoch))
+        run.memory.log.append(Clobber(run.reach, epoch))
     run.new_uses()
     return unknown.answer(run, f"anything {run.is_output} {len(run.readings)}", [])
 
@@ -119,7 +118,7 @@ def _meaning_of(run: Run, site: Site) -> Meaning | None:
     if not site.callee.startswith("llvm.") or not is_plain or is_volatile(site.inst):
         return None
     meanings = run.machine.meanings
-    return meanings.get(name_among(meanings, site.callee)) or run.machine.meaning_of(site.inst)
+    return meanings.get(meanings.name_of(site.callee)) or run.machine.meaning_of(site.inst)
 
 
 def _of_function(run: Run, site: Site, arguments: list[Scalars]) -> Scalars:

@@ -20,7 +20,7 @@ from harness.verify.interpreter.parameters import Parameter
 from harness.verify.langref import rights
 from harness.verify.langref.aliasing import Scopes, Tag
 from harness.verify.langref.environment import Environment
-from harness.verify.langref.names import name_among
+from harness.verify.langref.meanings import Meanings
 from harness.verify.langref.sites import Site
 from harness.verify.model import scalars
 from harness.verify.model.arrays import WORD, Bits, Mask, filled
@@ -42,19 +42,10 @@ Elementwise = Callable[..., Choices]
 _RECENT = 16  # stores of pointers, among which a loop is likely to repeat one
 
 
-class Table(dict[str, Meaning]):
-    """Meanings by op, or by an intrinsic's name without its types."""
-
+class Table(Meanings[Meaning]):
     @staticmethod
     def of(*tables: Table) -> Table:
         return Table(item for table in tables for item in table.items())
-
-    def means(self, *names: str) -> Callable[[Meaning], Meaning]:
-        def register(meaning: Meaning) -> Meaning:
-            self.update(dict.fromkeys(names, meaning))
-            return meaning
-
-        return register
 
     def elementwise(self, *names: str) -> Callable[[Elementwise], Elementwise]:
         """Register a function of the state, the instruction, and one element of each operand."""
@@ -69,9 +60,6 @@ class Table(dict[str, Meaning]):
             return compute
 
         return register
-
-    def name_of(self, callee: str) -> str:
-        return name_among(self, callee)
 
 
 class Platform:
@@ -132,7 +120,7 @@ class Platform:
         """Of the inputs whose turn it is."""
 
     def must_be_uniform(self, state: State, bits: Bits, what: str) -> None:
-        """It goes where inputs that run together have one value, and the IR does not say whose."""
+        """Notes an operand of which the machine takes one value for inputs that run together."""
 
 
 class Frame:
@@ -153,7 +141,7 @@ class Frame:
         self.values: dict[Value, Scalars] = {}
         self.inst = Inst("entry", VOID)  # the one that is running
         # The terms of those sums and products that `contract` or `reassoc` may take apart.
-        self.terms: WeakKeyDictionary[Choices, tuple[Term, ...]] = WeakKeyDictionary()
+        self.terms: WeakKeyDictionary[Choices, tuple[Summand, ...]] = WeakKeyDictionary()
         # The operands of those divisions that `arcp` may turn round.
         self.quotients: WeakKeyDictionary[Choices, tuple[Choices, Choices]] = WeakKeyDictionary()
         if caller:
@@ -328,7 +316,7 @@ class State:
                 self.observer.comparison.give_up(inputs, lost(why))
 
     def spin(self, inputs: Mask) -> None:
-        """They never end, so there is no block that they might have come to later."""
+        """Abandons inputs that never end. They could not have come to any other block."""
         paths = self.observer.behaviour.paths
         left = set(paths.left)
         self.abandon(inputs, "it never ends")
@@ -403,16 +391,16 @@ class State:
             self.active = self.active & self.observer.comparison.judged
 
 
-class Term:
+class Summand:
     """One term of a sum: its value as the IR computes it and, if it may be fused, its factors."""
 
     def __init__(self, value: Choices, factors: tuple[Choices, Choices] | None = None) -> None:
         self.value = value
         self.factors = factors
 
-    def or_else(self, inputs: Mask, other: Term) -> Term:
+    def or_else(self, inputs: Mask, other: Summand) -> Summand:
         """This one for those inputs."""
-        merged = Term(either(inputs, self.value, other.value))
+        merged = Summand(either(inputs, self.value, other.value))
         if self.factors and other.factors:
             (a, b), (c, d) = self.factors, other.factors
             merged.factors = either(inputs, a, c), either(inputs, b, d)

@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from harness.backend.amdgpu.graph.details import Attribute, Export, InlineAsm, Symbol
-from harness.backend.amdgpu.graph.lower.inline_asm import PLACEHOLDER
 from harness.backend.amdgpu.machine.constants import inline_spelling
+from harness.backend.amdgpu.machine.details import PLACEHOLDER, Attribute, Export, InlineAsm, Symbol
 from harness.backend.amdgpu.machine.legality import has_short_encoding
 from harness.backend.amdgpu.machine.memory_syntax import access_text, export_text
 from harness.backend.amdgpu.machine.mir import Delay, MBlock, MInst, Wait
@@ -20,9 +19,9 @@ from harness.backend.amdgpu.machine.registers import (
     TTMP,
     VCC,
     Imm,
+    Modified,
     Ref,
     Register,
-    Source,
 )
 from harness.backend.amdgpu.target import abi
 from harness.backend.amdgpu.target.subtarget import Erratum
@@ -83,7 +82,7 @@ class Printer:
         name = f"%{register.bank}{self._virtual.setdefault(register, len(self._virtual))}"
         return name if ref.size == register.size else f"{name}.{span}"
 
-    def _source(self, source: Source, type_: Type, inst: MInst) -> str:
+    def _source(self, source: Modified, type_: Type, inst: MInst) -> str:
         value = source.value
         if isinstance(value, Ref):
             text = self.register(value)
