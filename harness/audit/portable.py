@@ -140,4 +140,4 @@ def _other_verdicts(test: LitTest, script: Script) -> Iterator[Finding]:
             is_placed = report and report[1] and call.checks == encode(script.file.text)
             line = int(report[1]) if report and is_placed else script.sites[call.site].line
             problem = f"LLVM's FileCheck fails here: {report[2] if report else 'no reason given'}"
-            yield Finding(line, NOT_PORTABLE, problem, "mend it by hand")
+            yield Finding(line, NOT_PORTABLE, problem, "fix it by hand")

@@ -97,7 +97,7 @@ def hidden_crashes(transcript: Transcript) -> Iterator[Finding]:
         # A test may be about that very exception.
         exceptions = re.findall(r"^(?:\w+\.)*(\w+(?:Error|Exception))\b", output, re.MULTILINE)
         if not any(name in script.file.text for name in exceptions[-1:]):
-            fix = "mend the crash, or check for the exception by its name"
+            fix = "fix the crash, or check for the exception by its name"
             yield Finding(run.number, "hidden-crash", "`not` hides a crash on this RUN line", fix)
 
 

@@ -120,7 +120,7 @@ def _plan(arguments: Arguments, total: int | None) -> tuple[Iterator[Round], int
     return plans.for_all(sources, seed, total), cells
 
 
-def _sources(tests: list[LitTest], arguments: Arguments) -> list[plans.Source]:
+def _sources(tests: list[LitTest], arguments: Arguments) -> list[plans.Origin]:
     work, sources = partial(plans.sources_in, timeout=timeout_from(arguments), cache=Cache()), []
     for found, problems in in_parallel(work, tests, "Compiling", jobs_from(arguments)):
         show("".join(problems), sys.stderr)

@@ -19,7 +19,7 @@ from harness.commands.suite_options import (
     settings_from,
 )
 from harness.errors import Error, unknown_name
-from harness.fuzz.plans import Source, calls_in
+from harness.fuzz.plans import Origin, calls_in
 from harness.fuzz.rounds import Tally, as_they_are
 from harness.messages import counted
 from harness.options import Arguments, Option
@@ -56,7 +56,7 @@ def main(words: list[str]) -> int:
     return 1
 
 
-def _chosen(sources: list[Source], arguments: Arguments) -> list[Source]:
+def _chosen(sources: list[Origin], arguments: Arguments) -> list[Origin]:
     if line := int(arguments.value("run-line", "0")):
         sources = [each for each in sources if each.line == line]
     if name := arguments.value("function"):

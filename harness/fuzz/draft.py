@@ -115,7 +115,7 @@ def edit_head(inst: Inst, pattern: str, replacement: str) -> bool:
 
 
 def is_number(type_: Type) -> bool:
-    """Or a vector of them."""
+    """Whether it is an integer, a float, or a vector of either."""
     return isinstance(type_.scalar, IntType | FloatType)
 
 

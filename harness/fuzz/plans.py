@@ -37,8 +37,8 @@ class Outline(NamedTuple):
     digest: str  # of all that decides its neighbours
 
 
-class Source(NamedTuple):
-    """A call of a compiler in a test."""
+class Origin(NamedTuple):
+    """A call of a compiler in a test, from whose functions neighbours are made."""
 
     bench: Bench
     path: Path
@@ -60,7 +60,7 @@ class Source(NamedTuple):
         return Round(self.bench, self.place, list(self.functions), len(self.functions), "")
 
 
-def sources_in(test: LitTest, timeout: float, cache: Cache) -> tuple[list[Source], list[str]]:
+def sources_in(test: LitTest, timeout: float, cache: Cache) -> tuple[list[Origin], list[str]]:
     """The functions that are worth varying, and why the test or a RUN line of it has none."""
     try:
         transcript = record(test, read_script(test), Plan())
@@ -78,7 +78,7 @@ def sources_in(test: LitTest, timeout: float, cache: Cache) -> tuple[list[Source
     return found, problems
 
 
-def source_of(subject: Subject, timeout: float, cache: Cache) -> Source:
+def source_of(subject: Subject, timeout: float, cache: Cache) -> Origin:
     if not subject.call:
         raise Error(subject.reason)
     _refuse_mlir(subject.call)
@@ -88,7 +88,7 @@ def source_of(subject: Subject, timeout: float, cache: Cache) -> Source:
         outlines = dict(_worth_varying(bench.parts))
         cache.put({key: outlines})
     functions = {name: Outline(*own) for name, own in outlines.items() if not subject.waiver(name)}
-    return Source(bench, subject.path, subject.run_line, functions)
+    return Origin(bench, subject.path, subject.run_line, functions)
 
 
 def _refuse_mlir(call: CompilerCall) -> None:
@@ -96,7 +96,7 @@ def _refuse_mlir(call: CompilerCall) -> None:
         raise Error("we cannot vary MLIR, only LLVM IR")
 
 
-def with_only(source: Source, functions: Collection[str]) -> Source:
+def with_only(source: Origin, functions: Collection[str]) -> Origin:
     """Checks that are no function's may be about any."""
     if "" in functions:
         return source
@@ -110,7 +110,7 @@ def _worth_varying(parts: Parts) -> Iterator[tuple[str, Outline]]:
             yield name, Outline(size, parts.kind(name), whole)
 
 
-def calls_in(test: LitTest, timeout: float) -> list[Source]:
+def calls_in(test: LitTest, timeout: float) -> list[Origin]:
     """With those in which the compiler fails, and with all their functions."""
     transcript, found = record(test, read_script(test), Plan(patience=timeout)), []
     script = transcript.script
@@ -118,11 +118,11 @@ def calls_in(test: LitTest, timeout: float) -> list[Source]:
         _refuse_mlir(call)
         bench = Bench(call, timeout, spellings=spellings(test, script.line_of(call.site)))
         functions = dict.fromkeys(bench.parts.names, Outline(0, "", ""))
-        found.append(Source(bench, test.path, script.sites[call.site].line, functions))
+        found.append(Origin(bench, test.path, script.sites[call.site].line, functions))
     return found
 
 
-def for_all(sources: Sequence[Source], seed: int, total: int | None) -> Iterator[Round]:
+def for_all(sources: Sequence[Origin], seed: int, total: int | None) -> Iterator[Round]:
     """Every function under every RUN line, and then again."""
     shares = [
         (source, names[start : start + _FUNCTIONS_AT_ONCE])
@@ -143,7 +143,7 @@ def for_all(sources: Sequence[Source], seed: int, total: int | None) -> Iterator
 
 
 class _Cell(NamedTuple):
-    source: Source
+    source: Origin
     name: str
 
     @property
@@ -157,7 +157,7 @@ class _Cell(NamedTuple):
         return Round(source.bench, source.place, *own)
 
 
-def for_the_gate(sources: Sequence[Source], rules: Iterable[str]) -> list[Round]:
+def for_the_gate(sources: Sequence[Origin], rules: Iterable[str]) -> list[Round]:
     """What `harness fuzz --rule` starts with for each. Rules that vary one cell share a round."""
     cells, shares = _shuffled(sources, 0), defaultdict[int, dict[str, int]](dict)
     for rule in rules:
@@ -168,7 +168,7 @@ def for_the_gate(sources: Sequence[Source], rules: Iterable[str]) -> list[Round]
     return sorted(rounds, key=lambda each: -each.count)  # so that no core is left with a long one
 
 
-def for_rule(sources: Sequence[Source], rule: str, seed: int) -> Iterator[Round]:
+def for_rule(sources: Sequence[Origin], rule: str, seed: int) -> Iterator[Round]:
     """The functions in which it fires. Each budget of neighbours goes to the next dozen."""
     cells = _shuffled(sources, seed)
     ranked = _ranked(cells, rule)
@@ -179,7 +179,7 @@ def for_rule(sources: Sequence[Source], rule: str, seed: int) -> Iterator[Round]
         yield from (cells[number].round({rule: share}, seed, turn) for number in dozen)
 
 
-def _shuffled(sources: Sequence[Source], seed: int) -> list[_Cell]:
+def _shuffled(sources: Sequence[Origin], seed: int) -> list[_Cell]:
     """The smallest first, because there a change is likeliest to meet the rule."""
     keyed = [
         ((outline.size, digest(seed, identity, name)), _Cell(source, name))

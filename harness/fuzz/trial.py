@@ -153,7 +153,7 @@ def with_code_alone(call: CompilerCall) -> CompilerCall:
 
 
 def _is_unreadable(call: CompilerCall) -> bool:
-    """`opt` has printed what is no valid IR."""
+    """Whether `opt` has printed something that is not valid IR."""
     try:
         return call.command.program == "opt" and not read(_sources(call)[1])
     except Error:

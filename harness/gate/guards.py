@@ -85,7 +85,7 @@ def _command(rule: str, arguments: Sequence[str]) -> str:
     return shlex.join(["harness", "fuzz", f"--rule={rule}", *arguments])
 
 
-def _source(subject: Subject, cache: Cache) -> plans.Source | None:
+def _source(subject: Subject, cache: Cache) -> plans.Origin | None:
     with suppress(Error):  # `verify` has said why
         return plans.source_of(subject, DEFAULT_TIMEOUT, cache)
     return None

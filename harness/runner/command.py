@@ -162,7 +162,7 @@ class Command:
 
     @property
     def only_lists_options(self) -> bool:
-        """Then it does not even read its input."""
+        """Whether it only prints its help or the like, without reading its input."""
         names = map(_option_name, self.words[1:])
         return any(re.fullmatch(r"version|h|help.*|print-passes", name) for name in names)
 

@@ -51,12 +51,12 @@ class TestFile:
 
     @cached_property
     def functions(self) -> dict[str, int]:
-        """Likewise, for those in LLVM IR."""
+        """The first line of each function in LLVM IR."""
         return {name: first for name, first, _ in llvm_ir.definitions(self.lines)}
 
     @cached_property
     def bodies(self) -> dict[str, int]:
-        """Likewise, for those that have code, in whichever language."""
+        """The first line of each function that has code, in whichever language."""
         if self.language not in (".mlir", ".mir"):
             return self.functions
         return {

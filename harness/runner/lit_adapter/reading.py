@@ -44,7 +44,7 @@ _PATH = re.compile(r"""@path(\d+)@|\\.|["']""")
 
 
 def is_prose_file(path: Path) -> bool:
-    """Or a leftover, such as a backup."""
+    """Whether it is text for people, or a leftover such as a backup."""
     return path.suffix in _NO_TESTS or path.name.endswith("~")
 
 
@@ -57,7 +57,7 @@ def first_run_line(path: Path) -> int:
 
 
 def run_line_in(path: Path, text: bytes) -> int:
-    """Likewise, if the file had this text."""
+    """The number of the first RUN line, or 0, if the file had this text."""
     if path.suffix == ".py":
         text = _LONG_STRING.sub(lambda string: b"\n" * string[0].count(b"\n"), text)
     found = b"\0" not in text and re.search(rb"""^[^\w\n"'`]*RUN:""", text, re.MULTILINE)

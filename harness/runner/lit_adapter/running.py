@@ -254,7 +254,7 @@ def _communicate(process: Any) -> tuple[bytes, bytes]:
 
 
 def _read_rest(process: Any, stream: IO[bytes]) -> bytes:
-    """And whatever an earlier command prints that the next one has not read."""
+    """Reads what a command of a pipeline prints that the next one has not read."""
     try:
         return streams.read_all(stream)
     except streams.TooMuchOutput:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from harness.ir import cfg
+from harness.ir.values import Inst
 from harness.verify.langref.rights import ACCESS
 from harness.verify.model.inputs import Draw, Sample
 from harness.verify.model.world import World
@@ -15,12 +16,13 @@ _OVERLAP_STEPS = 100_000  # the same, for a round in which pointers overlap
 _MAX_VALUES = 4_000_000  # instructions times inputs
 _FEWEST_INPUTS, _EXTRA_SHARE, _REDRAWS = 64, 16, 3
 _PATIENT_INPUTS, _PATIENCE = 48, 10  # for loops that the usual budget cuts short
+_LARGE_ACCESS, _MEMORY_WEIGHT = 64, 16  # scalars; and what each costs, beside one in a register
 
 
 class Sampling:
     def search(self, runs: Runs) -> None:
         case, functions, trials = runs.case, runs.case.functions, runs.trials
-        size = max(sum(inst.type.scalars for inst in function) for function in functions)
+        size = max(sum(map(_weight, function)) for function in functions)
         if max(sum(1 for _ in function) for function in functions) > MAX_INSTRUCTIONS:
             cause = f"it has more than our budget of {MAX_INSTRUCTIONS:,} instructions"
             raise NotChecked(cause, reason=Reason.TOO_LARGE)
@@ -49,3 +51,10 @@ class Sampling:
         may_overlap = len(first.places.aliased) > 1 and runs.outside_uses & ACCESS == ACCESS
         if may_overlap and not trials.is_capped and runs.steps < _OVERLAP_STEPS:
             run(3 + _REDRAWS + len(extras), count, Draw.OVERLAPPING)
+
+
+def _weight(inst: Inst) -> int:
+    """How many values it takes, for one input. Small accesses leave room to try all inputs."""
+    moved = (inst.operands[0] if inst.op == "store" else inst).type.scalars
+    is_large = inst.op in ("load", "store") and moved > _LARGE_ACCESS
+    return inst.type.scalars + _MEMORY_WEIGHT * moved * is_large

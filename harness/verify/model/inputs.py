@@ -31,6 +31,9 @@ _OWN_CONSTANTS, _ECHO, _MIXED = range(len(Theme), len(Theme) + 3)
 _THEMES = np.array([*Theme, Theme.TIES, _OWN_CONSTANTS, _ECHO, _MIXED, _MIXED])
 _TAME_THEMES = np.array([Theme.MODERATE, Theme.PLAIN, _OWN_CONSTANTS, Theme.MODERATE, _ECHO])
 _THEME_OF_KEY = np.array([*Theme, *[Theme.MODERATE, Theme.SHORT] * 3 + [Theme.RANDOM] * 4])
+# The fields of the random number that varies a sample.
+_STEP_BITS, _NEGATING_BITS, _SIGN_KEEPING_BITS = 0b11, 0b1100, 0b111_0000
+_STEPS = np.array([0, 0, 1, -1])
 
 
 class Draw(Enum):
@@ -170,9 +173,9 @@ class Inputs:
             bits = np.where(themes == _ECHO, self._last[width], bits)
         # Constants and echoes also come negated, and one step to either side.
         negated = bits ^ format_.sign if format_ else -bits
-        step = unsigned(np.array([0, 0, 1, -1]), width)[twist & 3]
-        varied = np.where(twist & 12 == 12, negated, bits) + step
-        varied = np.where(twist & 0x70 == 0, varied ^ 1 << width - 1, varied)
+        step = unsigned(_STEPS, width)[twist & _STEP_BITS]
+        varied = np.where(twist & _NEGATING_BITS == _NEGATING_BITS, negated, bits) + step
+        varied = np.where(twist & _SIGN_KEEPING_BITS == 0, varied ^ 1 << width - 1, varied)
         return np.where(themes < len(Theme), bits, varied) & ones(width)
 
 

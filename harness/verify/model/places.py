@@ -311,7 +311,7 @@ class Places:
     def _placed(
         self, address: Bits, slot: tuple[int, int], space: int, step: Bits, is_uniform: bool
     ) -> tuple[Bits, tuple[int, int]]:
-        """And may have its own place for an address space."""
+        """An object's address and slot. A machine may have its own place for an address space."""
         return address, slot
 
     def _outside_slot(self, type_: PointerType) -> tuple[int, int]:

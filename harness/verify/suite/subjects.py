@@ -83,7 +83,7 @@ def _reason(script: Script, for_ir: str) -> str:
 
 
 def _expects_errors(script: Script, run: RunLine) -> bool:
-    """Then its functions are not meant to compile."""
+    """Whether the RUN line expects errors, so that its functions are not meant to compile."""
     verifies = any(command.verifies_diagnostics for command in run.commands)
     is_negated = any(each.is_negated and each.site is None for each in run.commands)
     return is_negated or (verifies and "expected-error" in script.file.text and not run.has_checker)

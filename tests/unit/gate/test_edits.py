@@ -1,4 +1,4 @@
-"""After an edit, the gate redoes only what the edit can reach, and has the verdict of a cold run."""
+"""The gate redoes only what an edit can reach, and has the verdict of a run without a cache."""
 
 import json
 import os

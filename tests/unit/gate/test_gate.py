@@ -12,6 +12,7 @@ from projects import tool
 from unsound_rules import fneg_into_any_fadd, registered
 
 from harness.backend import all_rules
+from harness.verify.suite import cells
 
 PYTHON = sys.executable
 HANG = f"; RUN: {PYTHON} -c 'import time; time.sleep(600)' %s\n"
@@ -106,6 +107,18 @@ def test_a_miscompile_recorded_as_expected(gate, harness):
     assert result.names == ["differs", "differs"]
     assert result.stdout.count("the rule fneg_into_any_fadd is at fault") == 1
     assert "(and under 1 more) [differs]" in result.stdout
+
+
+def test_a_problem_is_shown_before_the_next_stage_starts(gate, monkeypatch):
+    def interrupted(*arguments):
+        raise KeyboardInterrupt
+
+    write("t.ll", RED["mismatch"])
+    whole = gate().stdout
+    monkeypatch.setattr(cells, "verify_all", interrupted)
+    early = gate()
+    assert early.returncode == 130 and "[mismatch]" in early.stdout
+    assert whole.startswith(early.stdout) and whole.count("[mismatch]") == 1
 
 
 def test_nothing_checked_is_red(gate):

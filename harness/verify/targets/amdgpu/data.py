@@ -21,7 +21,7 @@ from harness.verify.targets.amdgpu.platform import GpuPlatform
 from harness.verify.verdicts import Judgement, NotChecked, differs
 
 
-class Data(Emitted):
+class GpuData(Emitted):
     def __init__(self, listing: Listing, anyone: Environment) -> None:
         super().__init__(anyone)
         self._listing = listing

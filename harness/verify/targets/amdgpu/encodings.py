@@ -60,7 +60,7 @@ def unknown_form(code: Code, processor: Processor) -> Instruction | None:
     for inst in (each for each in code.instructions if each.name not in ("end", "asm")):
         halves = list(filter(None, (inst, inst.partner)))
         is_whole = len(halves) == 1 + (inst.encoding == "dual")
-        if not (is_whole and all(_has_known_form(each, processor) for each in halves)):
+        if not (is_whole and all(has_known_form(each, processor) for each in halves)):
             return inst
     return None
 
@@ -80,7 +80,7 @@ def _encoding(inst: Instruction, processor: Processor) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _has_known_form(inst: Instruction, processor: Processor) -> bool:
+def has_known_form(inst: Instruction, processor: Processor) -> bool:
     if not inst.name.startswith("v_"):
         is_memory = not inst.name.startswith("s_") or "load" in inst.name.split("_")
         form = (memory.form if is_memory else scalar.form)(inst, processor)

@@ -17,6 +17,7 @@ from harness.verify.targets.amdgpu import (
     addressing,
     calls,
     crossing,
+    encodings,
     scalar,
     vector,
 )
@@ -147,6 +148,8 @@ class Run:
         try:
             return self._handlers[inst.name](inst)
         except (ValueError, TypeError, IndexError, KeyError):  # the wrong operands for its name
+            if encodings.has_known_form(inst, wave.processor):
+                raise  # the operands are right, so the fault is ours
             raise inst.unsupported() from None
 
     def _handler(self, name: str) -> Callable[[Instruction], Jumps | None]:

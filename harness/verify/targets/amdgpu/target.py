@@ -15,7 +15,7 @@ from harness.verify.judge import Judge
 from harness.verify.langref.environment import Environment, architecture, environments
 from harness.verify.langref.modules import missing
 from harness.verify.targets.amdgpu.check import Assembly
-from harness.verify.targets.amdgpu.data import Data
+from harness.verify.targets.amdgpu.data import GpuData
 from harness.verify.targets.amdgpu.environment import GpuEnvironment
 from harness.verify.targets.amdgpu.listing import Listing
 from harness.verify.targets.amdgpu.processors import FAMILY_OF
@@ -36,7 +36,7 @@ class AmdgpuTarget:
 
     def units(self, module: Symbols, output: Source, command: Command) -> list[Compiled]:
         sources, listing = environments(module, command), _listing(output)
-        data = Data(listing, sources[0]) if sources else None
+        data = GpuData(listing, sources[0]) if sources else None
         return [Compiled(source, listing, data) for source in sources]
 
 
@@ -46,10 +46,10 @@ def _listing(output: Source) -> Listing:
 
 
 class Compiled:
-    def __init__(self, source: Environment, listing: Listing, data: Data | None = None) -> None:
+    def __init__(self, source: Environment, listing: Listing, data: GpuData | None = None) -> None:
         """The functions of one module may share their `data`."""
         self.name, self._source, self._listing = unquote(source.function.name), source, listing
-        self._data = data or Data(listing, source)
+        self._data = data or GpuData(listing, source)
 
     def verdict(self, judge: Judge) -> Judgement:
         if self.name not in self._listing.bodies:

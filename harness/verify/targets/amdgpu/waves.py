@@ -31,12 +31,12 @@ class Shape(NamedTuple):
 
     @property
     def has_several_waves(self) -> bool:
-        """Whether a group may have."""
+        """Whether a group may have more than one wave."""
         return max(map(math.prod, self.group_sizes)) > self.lanes
 
     @property
     def shares_memory(self) -> bool:
-        """Otherwise lanes that touch the same bytes race, so each gets a memory of its own."""
+        """Whether lanes may touch the same bytes without a race. If not, each has its own."""
         return self.has_atomics or self.has_barriers
 
 
@@ -77,7 +77,7 @@ class Waves:
         self.is_live = ~self.is_whole | (random.random(self.count) < share) | shape.has_barriers
 
     def uniform(self, values: Bits) -> Bits:
-        """The same for a whole group."""
+        """For each input, the value of the first lane of its group."""
         return values[..., self._leader]
 
     def any(self, lanes: Mask) -> Mask:

@@ -1,21 +1,16 @@
 """The cache of verdicts: it never changes one, whatever befalls the tests, the code or itself."""
 
-import json
 import multiprocessing
 import os
 import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
-from random import Random
 
 import pytest
 from unsound_rules import LLC, OPT
 
 from harness import cache as cache_module
 from harness.cache import Cache
-from harness.fuzz import plans
 from harness.sources import SourceFile
 from harness.verify.suite import cells
 
