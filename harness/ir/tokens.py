@@ -77,6 +77,17 @@ def _split(text: str) -> tuple[Sequence[re.Match[str]], Sequence[str]]:
 _split_once = lru_cache(maxsize=2048)(_split)
 
 
+@lru_cache(maxsize=256)
+def _common_vector(words: Sequence[str]) -> Type | None:
+    """A shortcut for one of integers or floats. The words follow its `<`."""
+    lanes, _, element, end = words
+    is_common = lanes.isdigit() and int(lanes) <= MAX_LANES and end == ">"
+    if is_common and _INTEGER_TYPE.fullmatch(element):
+        return types.vector(types.integer(int(element[1:])), int(lanes))
+    scalar = _NAMED_TYPES.get(element) if is_common else None
+    return scalar and types.vector(scalar, int(lanes))
+
+
 class Tokens:
     """A cursor over a line. Past the end, every token is the empty string."""
 
@@ -144,6 +155,11 @@ class Tokens:
             return _NAMED_TYPES[word]
         if word[0] == "i":
             return types.integer(int(word[1:]))
+        if word == "<" and (
+            common := _common_vector(self.words[self.position : self.position + 4])
+        ):
+            self.position += 4
+            return common
         # A named struct is two steps down: its name, then its body.
         self.structs.open_types += 1
         found = self._compound_type(word) if self.structs.open_types < 2 * MAX_DEPTH + 3 else None

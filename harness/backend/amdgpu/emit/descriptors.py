@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from harness.backend.amdgpu.machine.mir import MFunction
 from harness.backend.amdgpu.machine.registers import VCC
 from harness.backend.amdgpu.target import abi
@@ -16,6 +18,7 @@ _PS_INPUT_ENA, _PS_INPUT_ADDR = 0x286CC, 0x286D0
 Registers = dict[tuple[int, str], int]  # by address and name
 
 
+@lru_cache(maxsize=2)  # its code is final, and several fields ask
 def register_count(function: MFunction, bank: str) -> int:
     """It includes what the hardware writes on entry, used or not."""
     unit = function.unit

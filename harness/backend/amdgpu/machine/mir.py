@@ -138,7 +138,7 @@ class MBlock:
         return self.lane_successors if bank == "v" else self.successors
 
 
-@dataclass
+@dataclass(eq=False)
 class MFunction:
     unit: Unit
     blocks: list[MBlock]  # each before its successors, but for the edges that close loops
