@@ -35,7 +35,7 @@ def digest(*parts: object) -> str:
 class Cache:
     folder: Path | None = None  # without one, it keeps nothing
     code: str = ""  # the digest of our own, as far as it decides these verdicts
-    files: tuple[tuple[str, int], ...] = ()  # of that code, with the times of their last change
+    files: frozenset[Path] = frozenset()  # of that code
 
     @staticmethod
     def of_user() -> Cache:
@@ -51,9 +51,8 @@ class Cache:
         return replace(self, code=digest(self.code, sources.digest_of(files))).watching(files)
 
     def watching(self, files: Iterable[SourceFile]) -> Cache:
-        """It keeps nothing more once one of these has changed."""
-        times = ((str(each.path), each.changed) for each in files)
-        return replace(self, files=tuple(dict.fromkeys((*self.files, *times))))
+        """It keeps nothing once one of these has changed."""
+        return replace(self, files=self.files | {each.path for each in files})
 
     def key(self, *parts: object) -> str:
         return digest(self.code, *parts) if self.folder else ""
@@ -73,8 +72,8 @@ class Cache:
         """The values are JSON. An empty key is that of something which must not be kept."""
         kept = {key: value for key, value in entries.items() if key}
         with suppress(OSError):
-            # After an edit, some of the code that ran may be newer than the keys say.
-            if self.folder and kept and all(os.stat(p).st_mtime_ns == at for p, at in self.files):
+            # After an edit, the code that ran may not be the code that the keys say.
+            if self.folder and kept and all(map(sources.is_as_loaded, self.files)):
                 for key, value in kept.items():
                     _write(
                         self.folder / key[:2] / key[2:], _sealed(key, json.dumps(value).encode())

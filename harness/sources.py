@@ -5,13 +5,15 @@ from __future__ import annotations
 import hashlib
 import os
 import re
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 PACKAGE = Path(__file__).parent
-_DATA = (".txt", ".ll")
-_IMPORT = re.compile(rb"from (harness[\w.]*) import (\([^)]*\)|.*)")
+_STARTED = time.time_ns()
+_IMPORT = re.compile(rb"(?:from ([\w.]+) )?import (\([^)]*\)|.*)")
+_NOT_SOURCE = re.compile(r"[.#].*|.*(~|\.pyc)")  # what editors and Python leave behind
 # They only put results into words, and no result that is kept has those words.
 _WORDING = {"harness.gate.report", "harness.messages", "harness.verify.reports"}
 
@@ -19,32 +21,37 @@ _WORDING = {"harness.gate.report", "harness.messages", "harness.verify.reports"}
 class SourceFile(NamedTuple):
     path: Path
     content: bytes
-    changed: int  # when, in nanoseconds
 
-    @staticmethod
-    def read(path: Path) -> SourceFile:
-        changed = path.stat().st_mtime_ns
-        return SourceFile(path, path.read_bytes(), changed)
+
+def is_as_loaded(path: Path) -> bool:
+    """Whether it is untouched since this process began. Putting an old file back counts."""
+    return os.stat(path).st_ctime_ns < _STARTED
 
 
 def below(folder: Path) -> list[SourceFile]:
-    paths = sorted(path for path in folder.rglob("*") if path.suffix in (".py", *_DATA))
-    return [SourceFile.read(path) for path in paths if path.is_file()]
+    """Its modules, and its data of any kind."""
+    paths = (path for path in folder.rglob("*") if "__pycache__" not in path.parts[-2:])
+    return _read(sorted(paths))
+
+
+def module_of(path: Path) -> str:
+    parts = path.relative_to(PACKAGE.parent).with_suffix("").parts
+    return ".".join(parts).removesuffix(".__init__")
 
 
 def needed_by(*modules: str) -> list[SourceFile]:
     """These modules, all that they import however indirectly, and the data beside those."""
-    seen, work, found = set(_WORDING), list(modules), []
+    seen, work, found = set(_WORDING), list(modules), list[SourceFile]()
     while work:
         if (module := work.pop()) in seen:
             continue
         seen.add(module)
         if path := _path_of(module):
-            found.append(SourceFile.read(path))
-            work += [module.rpartition(".")[0] or module, *_imported(found[-1].content)]
+            found += _read([path])
+            work += [module.rpartition(".")[0] or module, *_imported(found[-1])]
     folders = {each.path.parent for each in found}
-    data = (Path(f, name) for f in folders for name in os.listdir(f) if name.endswith(_DATA))
-    return sorted([*found, *(SourceFile.read(path) for path in data if path.is_file())])
+    data = (Path(f, name) for f in folders for name in os.listdir(f) if not name.endswith(".py"))
+    return sorted([*found, *_read(data)])
 
 
 def digest_of(files: Iterable[SourceFile]) -> str:
@@ -55,14 +62,27 @@ def digest_of(files: Iterable[SourceFile]) -> str:
     return whole.hexdigest()
 
 
+def _read(paths: Iterable[Path]) -> list[SourceFile]:
+    files = (path for path in paths if path.is_file() and not _NOT_SOURCE.fullmatch(path.name))
+    return [SourceFile(path, path.read_bytes()) for path in files]
+
+
 def _path_of(module: str) -> Path | None:
-    stem = os.path.join(PACKAGE, *module.split(".")[1:])
+    top, *rest = module.split(".")
+    if top != PACKAGE.name:
+        return None
+    stem = os.path.join(PACKAGE, *rest)
     paths = filter(os.path.isfile, (os.path.join(stem, "__init__.py"), f"{stem}.py"))
     return next(map(Path, paths), None)
 
 
-def _imported(source: bytes) -> Iterator[str]:
-    """And more: any name that is imported may be a module."""
-    for module, names in _IMPORT.findall(source):
-        yield module.decode()
-        yield from (f"{module.decode()}.{name}" for name in re.findall(r"\w+", names.decode()))
+def _imported(file: SourceFile) -> Iterator[str]:
+    """The modules that it imports, and more: any name that is imported may be a module."""
+    for origin, names in _IMPORT.findall(file.content):
+        module = origin.decode()
+        if dots := len(module) - len(module.lstrip(".")):
+            package = module_of(file.path.with_name("__init__.py")).rsplit(".", dots - 1)[0]
+            module = f"{package}.{module[dots:]}".rstrip(".")
+        yield module
+        for name in re.findall(r"[\w.]+", names.decode(errors="replace")):
+            yield f"{module}.{name}" if module else name

@@ -52,6 +52,8 @@ def checkers_of(transcript: Transcript) -> str:
     if not (is_recorded and all(is_ours(call.program) for call in calls)):
         return ""
     lines = [run.marked.replace(str(script.folder), "") for run in script.lines]
+    # With the words of any response file.
+    lines += (word.replace(str(script.folder), "") for c in calls for word in c.command.words)
     used = [(call.program, call.input, call.preset) for call in calls]
     return digest(lines, used, [call.checks for call in transcript.checkers])
 
@@ -79,7 +81,7 @@ def _answer(rule: str, calls: Sequence[Firings], ledger: Ledger) -> _Answer:
     candidates, is_cached = [each for each in calls if rule in each.functions], True
     for each in sorted(candidates, key=lambda each: len(each.functions[rule])):
         key = each.digest and ledger.cache.key("needed", each.digest, rule, each.functions[rule])
-        if (kept := ledger.get(key)) and ledger.still_holds(key, kept):
+        if (kept := ledger.get(key)) and ledger.still_holds(key, kept, each.call.launcher):
             is_needed = kept.result
         else:
             trial = _Trial(each, rule)

@@ -71,7 +71,7 @@ def played(round_: Round, ledger: Ledger) -> Played:
     fired = round_.bench.call.fired.get(round_.functions[0])
     key = cache.key("round", options, round_.digest, round_.seed, round_.shares, fired)
     counts, verdicts = kept.result if (kept := ledger.get(key)) else ((), {})
-    if kept and ledger.still_holds(key, kept):
+    if kept and ledger.still_holds(key, kept, round_.bench.call.launcher):
         return Played(*counts)._replace(is_cached=True)
     notes, calls = Notes(cache.folder, cache.code, earlier=verdicts), list[CompilerCall]()
     tally = play(replace(round_, bench=replace(round_.bench, cache=notes, on_call=calls.append)))

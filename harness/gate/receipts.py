@@ -61,21 +61,23 @@ class Ledger:
         if all(each.call.is_ours and each.call.input is not None for each in compilations):
             self.cache.put({key: Kept(result, list(map(self._receipt, compilations)))})
 
-    def still_holds(self, key: str, kept: Kept) -> bool:
-        """Makes the calls again that an edit can have reached."""
+    def still_holds(self, key: str, kept: Kept, launcher: Launcher) -> bool:
+        """Makes the calls again that an edit can have reached. The launcher is the test's."""
         renewed = []
         for old in kept.receipts:
-            new = old if old.code == self.code.of(old.tried) else self._repeated(old)
-            if new.outcome != old.outcome:
+            new = old if old.code == self.code.of(old.tried) else self._repeated(old, launcher)
+            if not new or new.outcome != old.outcome:
                 return False
             renewed.append(new)
         if renewed != kept.receipts:
             self.cache.put({key: Kept(kept.result, renewed)})
         return True
 
-    def _repeated(self, receipt: Receipt) -> Receipt:
+    def _repeated(self, receipt: Receipt, launcher: Launcher) -> Receipt | None:
+        if receipt.tried is None:  # a RUN line made the call, and only that can make it again
+            return None
         program = (*HARNESS, receipt.words[0])
-        call = CompilerCall(0, program, Command(tuple(receipt.words)), Launcher())
+        call = CompilerCall(0, program, Command(tuple(receipt.words)), launcher)
         return self._receipt(Compilation(call.again(source=encode(receipt.input))))
 
     def _receipt(self, compilation: Compilation) -> Receipt:

@@ -10,13 +10,18 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from uuid import uuid4
 
 from harness import sources
 from harness.cache import digest
+from harness.files import decode
 from harness.sources import SourceFile
 
+_COMMANDS = ("harness.cli", "harness.commands.llc", "harness.commands.opt")
+_READS_THE_ENVIRONMENT = re.compile(r"\b(environb?|getenvb?)\b")
 _WORD = re.compile(r"\w+")
 _DEFINITION = re.compile(r"^def (\w+)", re.MULTILINE)
 # With these, a function can be reached without its name, or leave something behind for others.
@@ -34,19 +39,23 @@ class RuleCode(NamedTuple):
 
 
 def compiler_files() -> list[SourceFile]:
-    commands = sources.needed_by("harness.cli", "harness.commands.llc", "harness.commands.opt")
-    return sorted({*commands, *sources.below(sources.PACKAGE / "backend")})
+    backend = sources.below(sources.PACKAGE / "backend")  # no file imports those of the rules
+    modules = (sources.module_of(each.path) for each in backend)
+    return sorted({*backend, *sources.needed_by(*_COMMANDS, *modules)})
 
 
 def rule_code(files: Sequence[SourceFile], rules: Collection[str]) -> RuleCode:
-    texts = [each.content.decode(errors="replace") for each in files]
+    texts = [decode(each.content) for each in files]
     shared, own_code = [], dict[str, str]()
     for file, text in zip(files, texts):
         here = [name for name in _DEFINITION.findall(text) if name in rules]
         if here and not _HIDDEN_LINKS.search(text):
-            text, found = _split(text, here, _used_elsewhere(file.path, text, texts))
-            own_code |= {name: digest(own_code.get(name), code) for name, code in found.items()}
+            with suppress(SyntaxError, ValueError):  # a draft, which nothing loads
+                text, found = _split(text, here, _used_elsewhere(file.path, text, texts))
+                own_code |= {rule: digest(own_code.get(rule), own) for rule, own in found.items()}
         shared.append((file.path.name, text))
+    if any(map(_READS_THE_ENVIRONMENT.search, texts)):  # then any run may differ from the last
+        shared.append(("", uuid4().hex))
     return RuleCode(digest(shared, sorted(rules)), own_code)
 
 

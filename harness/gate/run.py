@@ -31,7 +31,7 @@ class RuleStages(NamedTuple):
     """What coverage and fuzzing have to do. They are for a suite that names its `rule_tests`."""
 
     rules: Sequence[str] = ()
-    folder: str = ""
+    paths: Sequence[str] = ()  # with which another command finds the same tests
     obstacle: str = ""  # why they cannot run
     files: Sequence[SourceFile] = ()  # of our compilers
 
@@ -86,7 +86,7 @@ class Gate:
     @property
     def _arguments(self) -> list[str]:
         """With which another command runs the tests of the rules."""
-        return [self.rules.folder, *self.demands.options]
+        return [*self.rules.paths, *self.demands.options]
 
     def _report_on(self, checked: list[Checked]) -> Report:
         found, (index, count) = self.found, self.shard
@@ -185,5 +185,6 @@ def rule_stages(lit: Lit, found: Found, our_rules: Callable[[], list[str]]) -> R
     everything = {test.name for test in discover(lit, [str(first.rule_tests)]).tests}
     if not everything <= {test.name for test in found.tests}:
         return RuleStages(obstacle=f"it needs all the tests in {first.rule_tests}")
-    files = compiler_files()  # before they are loaded, so that any later edit shows
-    return RuleStages(our_rules(), as_argument(first.rule_tests), files=files)
+    files = compiler_files()  # before they are loaded, so that we notice if one is then deleted
+    others = dict.fromkeys(test.argument for test in found.tests if test.name not in everything)
+    return RuleStages(our_rules(), [as_argument(first.rule_tests), *others], files=files)

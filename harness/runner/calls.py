@@ -58,12 +58,12 @@ class Call:
     def _again(
         self, arguments: Sequence[str], stdin: bytes, timeout: float = DEFAULT_TIMEOUT
     ) -> Finished:
-        words = [*self.program, *arguments]
-        may_share = is_ours(words) and self.command.program in COMPILERS and not self.launcher.spawn
-        if may_share and (finished := resident.run(words, stdin, timeout)):
-            return finished
         cwd = self.launcher.cwd if os.path.isdir(self.launcher.cwd or "") else None
-        return replace(self.launcher, cwd=cwd, timeout=timeout).run(words, stdin)
+        launcher = replace(self.launcher, cwd=cwd, timeout=timeout)
+        words = [*self.program, *arguments]
+        is_our_compiler = is_ours(words) and self.command.program in COMPILERS
+        finished = resident.run(launcher, words, stdin) if is_our_compiler else None
+        return finished or launcher.run(words, stdin)
 
 
 @dataclass(frozen=True)

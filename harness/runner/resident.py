@@ -16,7 +16,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from harness.runner import warm
-from harness.runner.launcher import TIMED_OUT, Finished
+from harness.runner.launcher import TIMED_OUT, Finished, Launcher
 from harness.runner.streams import MOST_OUTPUT
 from harness.runner.tools import PYTHON
 
@@ -32,16 +32,16 @@ def allow() -> None:
     _owner, _child = os.getpid() * hasattr(os, "fork"), None
 
 
-def run(words: Sequence[str], stdin: bytes, timeout: float) -> Finished | None:
+def run(launcher: Launcher, words: Sequence[str], stdin: bytes) -> Finished | None:
     """None if the call needs a process of its own, such as to show how it crashes."""
     global _child
-    if _owner != os.getpid():
+    if _owner != os.getpid() or launcher.spawn:
         return None
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     child = _child = _child or warm.start([*PYTHON, __name__], **pipes)
     assert child.stdin and child.stdout
     with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError):
-        pickle.dump((words, stdin, timeout), child.stdin)
+        pickle.dump((launcher, words, stdin), child.stdin)
         child.stdin.flush()
         return Finished(*pickle.load(child.stdout))
     _child = None
@@ -60,12 +60,16 @@ def script() -> int:
         signal.signal(number, signal.SIG_DFL)
     with suppress(ValueError):  # the limit is lower already
         resource.setrlimit(resource.RLIMIT_FSIZE, (MOST_OUTPUT, MOST_OUTPUT))
+    folder, environment = os.getcwd(), dict(os.environ)
     gc.freeze()
     with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as answers:
         while requests.peek():
-            words, stdin, timeout = pickle.load(requests)
+            launcher, words, stdin = pickle.load(requests)
+            os.chdir(launcher.cwd or folder)
+            os.environ.clear()
+            os.environ.update(environment if launcher.environment is None else launcher.environment)
             warm.load(words)
-            signal.setitimer(signal.ITIMER_REAL, timeout)
+            signal.setitimer(signal.ITIMER_REAL, launcher.timeout or 0)
             status, stdout, stderr = warm.run_here(words, stdin, merges=False)
             signal.setitimer(signal.ITIMER_REAL, 0)
             pickle.dump((status, stdout, stderr), answers)

@@ -13,7 +13,7 @@ from unsound_rules import LLC, OPT
 
 from harness import sources
 from harness.fuzz import plans
-from harness.gate.rule_code import rule_code
+from harness.gate.rule_code import compiler_files, rule_code
 from harness.sources import SourceFile
 
 RULES = '''
@@ -64,7 +64,7 @@ EVERYTHING = {"first", "second", "third", "no rule"}
 
 def digests(text):
     texts = {"some_rules.py": text, "a_pass.py": IMPORTER}
-    files = [SourceFile(Path(name), each.encode(), 0) for name, each in texts.items()]
+    files = [SourceFile(Path(name), each.encode()) for name, each in texts.items()]
     code = rule_code(files, ["first", "second", "third"])
     return {name: code.of({name} - {"no rule"}) for name in EVERYTHING}
 
@@ -93,6 +93,39 @@ def test_an_edit_reaches_the_compilations_that_try_these_rules(old, new, reached
     texts = (text.replace("\n", line_end) for text in (RULES, RULES.replace(old, new)))
     before, after = map(digests, texts)
     assert {name for name in EVERYTHING if before[name] != after[name]} == reached
+
+
+def test_a_draft_that_does_not_parse_is_shared_code():
+    before, after = digests(f"{RULES}<<<<<<< HEAD"), digests(f"{RULES}>>>>>>> main")
+    assert all(before[name] != after[name] for name in EVERYTHING)
+
+
+def test_a_compiler_that_reads_the_environment_is_always_run_again():
+    assert digests(RULES) == digests(RULES)
+    assert digests(text := f"{RULES}os.getenv('FAST')").items().isdisjoint(digests(text).items())
+    assert rule_code(compiler_files(), []) == rule_code(compiler_files(), [])
+
+
+@pytest.mark.parametrize(
+    ("statement", "file"),
+    [
+        ("from harness.ir.helper import f", "ir/helper.py"),
+        ("from harness.ir import (\n    other,\n    helper as h,\n)", "ir/helper.py"),
+        ("def f():\n    import os, harness.ir.helper as h", "ir/helper.py"),
+        ("from ..ir import helper", "ir/helper.py"),
+        ("from ..ir.helper import f", "ir/helper.py"),
+        ("", "backend/tables/costs.json"),
+        ("import harness.ir", "ir/names.json"),
+    ],
+)
+def test_all_that_a_file_of_rules_uses_is_the_compilers(tmp_path, monkeypatch, statement, file):
+    monkeypatch.setattr(sources, "PACKAGE", package := tmp_path / "harness")
+    texts = {"backend/new_rules.py": statement, "ir/__init__.py": "", "ir/unused.py": "", file: ""}
+    for name, text in texts.items():
+        (package / name).parent.mkdir(parents=True, exist_ok=True)
+        (package / name).write_text(text)
+    found = {each.path for each in compiler_files()}
+    assert package / file in found and package / "ir/unused.py" not in found
 
 
 @pytest.mark.parametrize("entry", ["harness.verify.parts", "harness.gate.guards"])
@@ -216,3 +249,21 @@ def test_random_edits_give_the_verdict_without_a_cache(gate, fuzz_scale):
         for path, old, new in reversed(made):
             edit(path, new, old)
     assert verdict(gate()) == verdict(first)
+
+
+def test_a_response_file_decides_whether_a_rule_is_needed(gate):
+    run = LLC.replace("FileCheck", "FileCheck @%S/options.rsp")
+    Path("tests/llc.ll").write_text(f"{run}; CHECK-LABEL: negated:\n; CHECK: s_setpc{NEGATED}")
+    needed = []
+    for forbidden in ("v_xor", "v_mul"):
+        Path("tests/options.rsp").write_text(f"--implicit-check-not={forbidden}")
+        needed.append("fneg_into_fadd" in gate()["coverage"]["needed"])
+    assert needed == [True, False]
+
+
+def test_the_command_of_a_finding_has_the_tests_outside_the_folder_of_the_rules(gate):
+    Path("other").mkdir()
+    Path("tests/llc.ll").rename("other/llc.ll")
+    edit(*EDITS["helpers and shared code"][0])
+    commands = [each["command"] for each in gate("tests", "other")["fuzzing"]["problems"]]
+    assert commands == ["harness fuzz --rule=fneg_into_fadd tests other/llc.ll"]

@@ -2,6 +2,7 @@
 
 import os
 import time
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -39,6 +40,18 @@ def test_the_calls_share_one_process(monkeypatch):
     monkeypatch.setattr(pipeline.assembly, "module_text", lambda *_: str(os.getpid()))
     assert len({output for _, output, *_ in in_parallel(outcome, [F] * 3, "", jobs=1)}) == 1
     assert len({output for _, output, *_ in map(outcome, [F] * 3)}) == 3
+
+
+def test_each_call_has_its_own_environment_and_folder(monkeypatch, tmp_path):
+    def output(launcher):
+        return replace(LLC, launcher=launcher).again(source=b"").output.decode().split()
+
+    monkeypatch.setattr(
+        pipeline.assembly, "module_text", lambda *_: f"{os.getenv('KNOB')} {os.getcwd()}"
+    )
+    launchers = [Launcher(cwd=str(tmp_path), environment={"KNOB": "on"}), Launcher()]
+    expected = [["on", str(tmp_path)], ["None", os.getcwd()]]
+    assert list(in_parallel(output, launchers, "", jobs=1)) == expected
 
 
 @pytest.mark.parametrize(

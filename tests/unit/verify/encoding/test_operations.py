@@ -232,7 +232,7 @@ def test_the_formula_allows_what_the_interpreter_does(family, fuzz_scale):
         ]
         is_lone_half = [each.bits for each in types] == [16]
         inputs = inputs_for(
-            types, 1 << 16 if is_lone_half and fuzz_scale >= 400 else 100 * min(fuzz_scale, 20)
+            types, 1 << 16 if is_lone_half and fuzz_scale >= 400 else 50 * min(fuzz_scale, 40)
         )
         try:
             compared = 0

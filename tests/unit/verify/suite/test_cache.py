@@ -170,8 +170,8 @@ def test_writers_may_race_and_be_killed(cache_folder):
 
 def test_nothing_is_kept_once_the_code_has_changed(cache_folder, tmp_path):
     (code := tmp_path / "judge.py").write_text("")
-    cache = Cache(cache_folder).watching([SourceFile.read(code)])
-    os.utime(code, (0, 0))
+    os.utime(code, (0, 0))  # as when a backup is put in its place
+    cache = Cache(cache_folder).watching([SourceFile(code, b"")])
     cache.put({cache.key(1): True})
     assert not entries(cache_folder)
 
