@@ -125,7 +125,9 @@ def blame_for(bench: Bench, fault: Result) -> cells.Blame:
 
     def is_cured_without(rule: str) -> bool:
         call = replace(bench.call, program=(*bench.call.program, f"--disable-rule={rule}"))
-        return not replace(bench, call=call).alone(fault.function, fault.name).fate.is_fault
+        # A reduced fault may show only on the inputs that `verify` draws.
+        benches = (replace(bench, call=call, inputs=n) for n in {bench.inputs, DEFAULT_COUNT})
+        return not any(each.alone(fault.function, fault.name).fate.is_fault for each in benches)
 
     # A rule that crashes has not fired, but its name is in the traceback.
     on_stack = re.findall(r", in (\w+)\n", fault.detail.partition("rules.py")[2])[1:2]

@@ -45,6 +45,14 @@ def median_of_any_bounds(node, b):
     return None
 
 
+def product_is_never_that(compare, b):
+    """x * K1 == K2 -> false, which is wrong for one x that only the solver finds"""
+    match compare.operands:
+        case [Inst("mul", [_, Const()]), Const()] if compare.predicate == "eq":
+            return Const(compare.type, 0)
+    return None
+
+
 LLC = "; RUN: llc -mtriple=amdgcn -mcpu=gfx900 < %s | FileCheck %s\n"
 OPT = "; RUN: opt -S -passes=instcombine -mtriple=amdgcn -mcpu=gfx900 < %s | FileCheck %s\n"
 UNSOUND = {
@@ -99,13 +107,14 @@ define float @f(float %a) {{
 """,
     )
 }
+RARELY_WRONG = {product_is_never_that: (instcombine, "icmp", "")}
 
 
 @contextmanager
 def registered(rule):
     """The tools have the rule, as long as they are forked from this process. Gives its test."""
     all_rules()
-    stage, op, test = (UNSOUND | UNTESTED)[rule]
+    stage, op, test = (UNSOUND | UNTESTED | RARELY_WRONG)[rule]
     before = deepcopy(vars(stage))
     stage.on(op)(rule)
     try:

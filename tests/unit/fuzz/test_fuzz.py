@@ -9,17 +9,25 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from unsound_rules import LLC, fneg_into_any_fadd, median_of_any_bounds, registered
+from unsound_rules import (
+    LLC,
+    fneg_into_any_fadd,
+    median_of_any_bounds,
+    product_is_never_that,
+    registered,
+)
 
 from harness.fuzz import neighbours
 from harness.fuzz.draft import Draft
+from harness.fuzz.findings import blame_for
 from harness.fuzz.module import Parts
+from harness.fuzz.trial import Bench, Fate
 from harness.ir import llvm
 from harness.ir.source import Source
 from harness.runner.calls import CompilerCall
 from harness.runner.command import Command
 from harness.runner.launcher import Launcher
-from harness.runner.tools import Tools
+from harness.runner.tools import HARNESS, Tools
 
 SEED = """define amdgpu_kernel void @f(ptr addrspace(1) %p, i16 %a, i32 %b, float %x) {
   %wide = zext i16 %a to i32
@@ -194,3 +202,22 @@ def test_surroundings_vary_but_only_our_compiler_gets_other_processors():
         assert all(llvm.are_valid([parts.around([text]) for text in made]))
         assert any("target-cpu" in text for text in made) == is_moved
         assert any("preserve-sign" in text for text in made)
+
+
+def test_a_rule_is_not_blamed_because_a_rare_fault_is_missed_without_it():
+    function = """define i1 @f(i32 %x) {
+  %wide = zext i32 %x to i64
+  %same = trunc i64 %wide to i32
+  %product = mul i32 %same, 12345679
+  %r = icmp eq i32 %product, 987654321
+  ret i1 %r
+}
+"""
+    command = Command(("opt", "-S", "-passes=instcombine"))
+    call = CompilerCall(0, (*HARNESS, "opt"), command, Launcher(), input=function.encode())
+    with registered(product_is_never_that):
+        brief, full = Bench(call, 60, inputs=256), Bench(call, 60)
+        assert brief.alone(function, "f").fate is Fate.AGREES
+        fault = full.alone(function, "f")
+        assert (fault.fate, fault.fired[0]) == (Fate.DIFFERS, "cast_round_trip")
+        assert blame_for(brief, fault).text == "the rule product_is_never_that is at fault"
