@@ -128,10 +128,14 @@ def unused_prefixes(script: Script, also_used: Collection[str] = ()) -> Iterator
 
 def misplaced_note(test: TestFile) -> Iterator[Finding]:
     if not script_of(test.text):
-        problem = "this NOTE is not at the top, so nobody would notice stale checks"
         for number, line in enumerate(test.lines, 1):
-            if is_note(line):
-                yield Finding(number, "misplaced-note", problem, "move it to the first line")
+            if not is_note(line):
+                continue
+            cause, fix = "is not at the top", "move it to the first line"
+            if not script_of(line):
+                cause, fix = "has unusual spacing", "retype it with single, ordinary spaces"
+            problem = f"this NOTE {cause}, so nobody would notice stale checks"
+            yield Finding(number, "misplaced-note", problem, fix)
 
 
 def _meant_to_fail(script: Script) -> set[str]:

@@ -62,6 +62,11 @@ def observing(arguments: Arguments, passes: Sequence[str]) -> Iterator[Observer]
         board.on_fire = lambda rule, function: _log(f"rule {rule} fired in @{function}\n")
     try:
         yield Observer(board, frozenset(arguments.items("print-after")), _log)
+    except (SystemExit, OSError) as stop:
+        if not board.function or isinstance(stop, BrokenPipeError):
+            raise
+        # Or else it would pass for a refusal of the input, which the fuzzer does not report.
+        raise RuntimeError(f"a pass has ended the compiler in @{board.function}") from stop
     finally:
         if arguments.flag("list-tried-rules"):
             _log(f"rules tried: {' '.join(sorted(board.tried))}\n")

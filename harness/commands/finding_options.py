@@ -4,13 +4,14 @@ from pathlib import Path
 
 from harness.commands.suite_options import BINARIES, BUILD, JOBS, PARAMETER
 from harness.fuzz.findings import Finding
+from harness.fuzz.trial import PATIENCE
 from harness.messages import counted, show
 from harness.options import Arguments, Option
 
-_FOLDER, _PATIENCE = "findings", 20
+_FOLDER = "findings"
 FINDING_OPTIONS = [
     Option("out", f"The folder for the reduced tests ({_FOLDER})", "DIR"),
-    Option("timeout", f"Seconds after which the compiler hangs ({_PATIENCE})", "N"),
+    Option("timeout", f"Seconds after which the compiler hangs ({PATIENCE})", "N"),
     *BINARIES,
     PARAMETER,
     BUILD,
@@ -23,7 +24,7 @@ def folder_from(arguments: Arguments) -> Path:
 
 
 def timeout_from(arguments: Arguments) -> float:
-    return int(arguments.value("timeout", str(_PATIENCE))) or float(24 * 3600)
+    return int(arguments.value("timeout", str(PATIENCE))) or float(24 * 3600)
 
 
 def announce(finding: Finding, folder: Path) -> None:

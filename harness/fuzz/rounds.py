@@ -99,7 +99,7 @@ def _tally(round_: Round, tried: Iterator[tuple[Bench, Result, str]]) -> Tally:
             where = f"@{origin} under {round_.place}" if round_.place else "a random program"
             found = findings.finding(bench, result, where)
             tally.findings.append(replace(found, sought_for=_sought_for(round_, result)))
-        if _is_over(round_):
+        if _is_over(round_) or result.fate is Fate.HANGS:
             break
     return tally
 

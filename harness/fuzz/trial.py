@@ -34,6 +34,7 @@ from harness.verify.verdicts import (
 )
 
 STEM = "neighbour"
+PATIENCE = 20  # seconds, after which a compiler hangs on a module of neighbours
 _BROKEN_CODE = re.compile(r"[Bb]ad machine code")
 
 
@@ -110,8 +111,11 @@ class Bench:
         if not first or first.status:
             verdicts = llvm.are_valid([self.parts.around([text]) for text in named.values()])
             valid = dict(compress(named.items(), verdicts))
-        calls = dict(self._compiled(valid, first if valid == named else None))
+        compiled = self._compiled(valid, first if valid == named else None)
+        calls = dict[str, CompilerCall]()
         for name, text in named.items():
+            while name in valid and name not in calls:  # no sooner, as each hang takes long
+                calls.update([next(compiled)])
             if not (call := calls.get(name)):
                 yield Result(text, Fate.INVALID)
             elif call.status:

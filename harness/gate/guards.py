@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -15,10 +15,10 @@ from harness.errors import Error
 from harness.fuzz import plans
 from harness.fuzz.findings import Finding
 from harness.fuzz.rounds import Round, Tally, play
+from harness.fuzz.trial import PATIENCE, Fate
 from harness.gate.receipts import Compilation, Ledger
 from harness.gate.report import Fuzzing, Problem
 from harness.runner.calls import CompilerCall
-from harness.runner.launcher import DEFAULT_TIMEOUT
 from harness.runner.parallel import in_parallel
 from harness.verify.suite.subjects import Subject
 
@@ -29,6 +29,10 @@ class Played(NamedTuple):
     tested: Sequence[str]  # rules
     findings: Sequence[Finding] = ()
     is_cached: bool = False
+
+    @property
+    def has_hung(self) -> bool:
+        return any(each.fate is Fate.HANGS for each in self.findings)
 
 
 def try_rules(
@@ -42,18 +46,27 @@ def try_rules(
     """With `arguments`, `harness fuzz` finds the same tests."""
 
     def play_all(some: Sequence[Round]) -> list[Played]:
-        return list(in_parallel(partial(played, ledger=ledger), some, "Trying neighbours", jobs))
+        """Up to the first hang: each takes minutes to track down, and the gate is red by then."""
+        work, done = partial(played, ledger=ledger), list[Played]()
+        with closing(in_parallel(work, some, "Trying neighbours", jobs)) as results:
+            for each in results:
+                done.append(each)
+                if each.has_hung:
+                    break
+        return done
 
     start, ledger = time.perf_counter(), ledger.depending_on(__name__)
     read = partial(_source, cache=ledger.cache)
     sources = list(filter(None, in_parallel(read, subjects, "Reading tests", jobs)))
     rounds, share = plans.for_the_gate(sources, rules), slice(shard[0] - 1, None, shard[1])
     results, tally, problems = play_all(rounds[share]), Tally(), list[Problem]()
-    for round_, own in zip(rounds[share], results, strict=True):
+    for round_, own in zip(rounds[share], results):
         new = tally.add(Tally(findings=[*own.findings]))
         problems += (_problem(each, round_.place, arguments) for each in new)
     # Each rule has one shard that answers for it, and that looks at the others' rounds if it must.
     untested = {*rules[share]}.difference(*(own.tested for own in results))
+    if any(own.has_hung for own in results):
+        untested.clear()
     del rounds[share]
     elsewhere = play_all([each for each in rounds if untested & each.shares.keys()])
     for rule in sorted(untested.difference(*(own.tested for own in elsewhere))):
@@ -87,7 +100,7 @@ def _command(rule: str, arguments: Sequence[str]) -> str:
 
 def _source(subject: Subject, cache: Cache) -> plans.Origin | None:
     with suppress(Error):  # `verify` has said why
-        return plans.source_of(subject, DEFAULT_TIMEOUT, cache)
+        return plans.source_of(subject, PATIENCE, cache)
     return None
 
 

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from harness.cache import Cache, digest
 from harness.files import decode, encode
+from harness.fuzz.trial import PATIENCE
 from harness.gate.rule_code import RuleCode, rule_code
 from harness.runner.calls import CompilerCall
 from harness.runner.command import Command
@@ -78,7 +79,7 @@ class Ledger:
             return None
         program = (*HARNESS, receipt.words[0])
         call = CompilerCall(0, program, Command(tuple(receipt.words)), launcher)
-        return self._receipt(Compilation(call.again(source=encode(receipt.input))))
+        return self._receipt(Compilation(call.again((), encode(receipt.input), PATIENCE)))
 
     def _receipt(self, compilation: Compilation) -> Receipt:
         call, without = compilation

@@ -123,7 +123,8 @@ def _located(report: str, source: Source, prelude_length: int) -> Error:
         column -= prelude_length if line == 1 else 0
         lines = source.text.split("\n")[:line]
         offset = sum(len(text) + 1 for text in lines[:-1]) + min(column - 1, len(lines[-1]))
-        return source.error_at(offset, parse_error[3])
+        hint = "; this line has a no-break space" * ("\xa0" in lines[-1].partition(";")[0])
+        return source.error_at(offset, parse_error[3] + hint)
     # The verifier prints a complaint, then the values that it is about, the culprit last.
     complaint, *details = report.splitlines()
     culprit = "".join(details[:1])

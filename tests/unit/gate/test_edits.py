@@ -267,3 +267,15 @@ def test_the_command_of_a_finding_has_the_tests_outside_the_folder_of_the_rules(
     edit(*EDITS["helpers and shared code"][0])
     commands = [each["command"] for each in gate("tests", "other")["fuzzing"]["problems"]]
     assert commands == ["harness fuzz --rule=fneg_into_fadd tests other/llc.ll"]
+
+
+@pytest.mark.parametrize(
+    ("statement", "name"),
+    [("sys.exit('unreachable')", "crash"), ("open('')", "crash"), ("time.sleep(600)", "hang")],
+)
+def test_a_rule_that_stops_on_a_neighbour_is_a_finding(gate, statement, name):
+    edit("harness/fuzz/trial.py", "PATIENCE = 20", "PATIENCE = 1.5")
+    edit("harness/fuzz/reduce.py", "_TIMEOUT_OF_A_HANG = 20,", "_TIMEOUT_OF_A_HANG = 0,")
+    start = "def _ignores_zero_sign(negation: Inst, source: Inst) -> bool:\n"
+    edit(FNEG, start, f"import sys, time\n{start}    'nsz' in source.flags or {statement}\n")
+    assert {each["name"] for each in gate()["fuzzing"]["problems"]} == {name}
