@@ -109,7 +109,7 @@ def gate_rows() -> Iterator[Row]:
     gate, lit, factors = f"{copy} {HARNESS} gate", f"{copy} {LIT} -s tests/", count(3)
     rules = sorted(rule.name for rule in all_rules())
     ten = (rules[(2 * n + 1) * len(rules) // 20] for n in range(10))  # evenly spaced
-    yield row("empty cache, proofs included", 30, 3, empty_cache)
+    yield row("empty cache, proofs included", 30, 1, empty_cache)
     yield row("nothing changed", 1.4, 5, lambda: None)
     yield row("after an edit to one rule (ten rules)", 5, 10, lambda: edit_function(next(ten)))
     yield row("after an edit to shared backend code", 18, 3, lambda: edit_function("rewrite"))
@@ -127,7 +127,7 @@ def review_row() -> Row:
     review = f"sh -c {shlex.quote(f'{HARNESS} review {options}; test $? = 1')}"
     work = "`harness review`, after a change to every generated test"
     update = f"{HARNESS} update {options}"
-    return Row(work, "`harness update`", review, update, 1.2, 3, copy_tests, lambda: None)
+    return Row(work, "`harness update`", review, update, 1.2, 1, copy_tests, lambda: None)
 
 
 def lit_rows(llvm: Path) -> Iterator[Row]:

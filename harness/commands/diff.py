@@ -34,7 +34,7 @@ from harness.options import Arguments, Option
 from harness.review import render
 from harness.review.changes import Concern, Kind, Review
 from harness.runner import lifetime
-from harness.runner.command import COMPILERS
+from harness.runner.command import COMPILERS, JUDGED, usual_name
 from harness.runner.parallel import in_parallel
 from harness.runner.tools import Tools, program
 
@@ -105,7 +105,8 @@ def _base_tools(arguments: Arguments) -> dict[str, list[str]]:
     pairs = [text.partition("=") for text in arguments.given["base-tool"]]
     if not all(name and text for name, _, text in pairs):
         raise Error("--base-tool takes NAME=PROGRAM")
-    return {name: program(text) for name, _, text in pairs}
+    usual = {name: usual_name(name) for name, _, _ in pairs if usual_name(name) in JUDGED}
+    return {usual.get(name, name): program(text) for name, _, text in pairs}
 
 
 def _sides(arguments: Arguments, folder: Path) -> Sides:

@@ -15,7 +15,7 @@ from harness.errors import Error
 from harness.review.changes import OUTSIDE, Change, Code, Concern, Kind, Variant, compared, merged
 from harness.review.opinions import judged
 from harness.runner import flow
-from harness.runner.command import COMPILERS
+from harness.runner.command import COMPILERS, JUDGED
 from harness.runner.lit_adapter import LitTest, read_script
 from harness.runner.recording import Plan, record
 from harness.runner.script import Script
@@ -68,14 +68,15 @@ def comparison(test: LitTest, sides: Sides, options: Sequence[str], cache: Cache
 def _run_twice(test: LitTest, sides: Sides) -> tuple[Transcript, Transcript, list[int]] | None:
     """With the sites of the calls to compare."""
     before, after, plugin = sides
-    others = {name: words for name, words in before.overrides.items() if name not in COMPILERS}
+    others = {name: words for name, words in before.overrides.items() if name not in JUDGED}
     script, tools = read_script(test), test.tools.under(before)
     earlier = read_script(replace(test, asked=test.asked.under(Tools(overrides=others))))
     if plugin and not script.error:
         if not (swapped := with_plugin(earlier, tools, plugin)):
             return None
         earlier, tools = swapped
-    is_same = all(before.overrides.get(name) == after.overrides.get(name) for name in COMPILERS)
+    is_same = all(before.overrides.get(name) == after.overrides.get(name) for name in JUDGED)
+    names = JUDGED if plugin else (*COMPILERS, *before.overrides)
     compares_compilers, checkers = not (others and is_same), _checkers(earlier, script)
     if plugin:  # a compiler's own output is compared anyway
         checkers = [
@@ -83,20 +84,18 @@ def _run_twice(test: LitTest, sides: Sides) -> tuple[Transcript, Transcript, lis
             for c in flow.checks(script)
             if c.checker.site in checkers and not c.compiler
         ]
-    may_compile = _compilers(script, bool(plugin)) or any(
-        run.may_hide_calls for run in script.lines
-    )
+    may_compile = _compilers(script, names) or any(run.may_hide_calls for run in script.lines)
     if not (checkers or script.error or (compares_compilers and may_compile)):
         return None
     old = record(test, earlier, Plan(tools))
     new = record(test, script, Plan(test.tools.under(after)))
-    compilers = _compilers(new.script, bool(plugin)) if compares_compilers else []
+    compilers = _compilers(new.script, names) if compares_compilers else []
     return old, new, sorted([*compilers, *checkers])
 
 
-def _compilers(script: Script, has_plugin: bool) -> list[int]:
-    """Another opt or llc cannot change what a tool of MLIR prints, but another plugin can."""
-    return [site for site in script.compilers if has_plugin or script.sites[site].name in COMPILERS]
+def _compilers(script: Script, names: Sequence[str]) -> list[int]:
+    """The sites of these. Another opt or llc cannot change what a tool of MLIR prints."""
+    return [site for site in script.compilers if script.sites[site].name in names]
 
 
 def _compare(found: Comparison, old: Transcript, new: Transcript, sites: Sequence[int]) -> None:

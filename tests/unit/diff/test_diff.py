@@ -88,3 +88,14 @@ def test_against_a_revision(harness, root):
 
 def test_it_needs_something_to_compare_with(harness):
     assert harness("diff").returncode == 2
+
+
+@pytest.mark.parametrize("name", ["mlir-opt", "mlir-opt-22"])
+def test_an_earlier_mlir_opt(harness, mlir_opt, name):
+    function = "func.func @f(%a: i32) {\n  %b = arith.addi %a, %a : i32\n  return\n}\n"
+    Path("m.mlir").write_text(f"// RUN: mlir-opt-22 %s | FileCheck %s\n{function}")
+    for passes, status, totals in (("", 0, "0 changed, 2"), (" --cse", 1, "1 changed, 1")):
+        result = harness(
+            "diff", f"--base-tool={name}={mlir_opt}{passes}", "--expect-same", "m.mlir"
+        )
+        assert (result.returncode, result.stdout.splitlines()[-1][:12]) == (status, totals)
