@@ -6,7 +6,8 @@ import hashlib
 import os
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,13 +77,16 @@ def _path_of(module: str) -> Path | None:
     return next(map(Path, paths), None)
 
 
-def _imported(file: SourceFile) -> Iterator[str]:
+@cache
+def _imported(file: SourceFile) -> Sequence[str]:
     """The modules that it imports, and more: any name that is imported may be a module."""
+    found = []
     for origin, names in _IMPORT.findall(file.content):
         module = origin.decode()
         if dots := len(module) - len(module.lstrip(".")):
             package = module_of(file.path.with_name("__init__.py")).rsplit(".", dots - 1)[0]
             module = f"{package}.{module[dots:]}".rstrip(".")
-        yield module
+        found.append(module)
         for name in re.findall(r"[\w.]+", names.decode(errors="replace")):
-            yield f"{module}.{name}" if module else name
+            found.append(f"{module}.{name}" if module else name)
+    return found

@@ -94,8 +94,8 @@ def _named(text: str) -> str:
 
 
 @lru_cache(maxsize=8)
-def parts_of(module: bytes, triple: str, layout: str) -> Parts:
-    return Parts(llvm.load(Source("<stdin>", module), triple, layout=layout))
+def parts_of(module: Source, triple: str, layout: str) -> Parts:
+    return Parts(llvm.load(module, triple, layout=layout))
 
 
 def renamed(function: str, name: str) -> str:

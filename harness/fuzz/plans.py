@@ -160,18 +160,20 @@ class _Cell(NamedTuple):
 def for_the_gate(sources: Sequence[Origin], rules: Iterable[str]) -> list[Round]:
     """What `harness fuzz --rule` starts with for each. Rules that vary one cell share a round."""
     cells, shares = _shuffled(sources, 0), defaultdict[int, dict[str, int]](dict)
+    places = _places_by_rule(cells)
     for rule in rules:
-        dozen = _ranked(cells, rule)[:_DOZEN]
+        dozen = _ranked(cells, places[rule])[:_DOZEN]
         for number in dozen:
             shares[number][rule] = -(-RULE_BUDGET // len(dozen))
     rounds = [cells[number].round(own, 0, 0) for number, own in sorted(shares.items())]
-    return sorted(rounds, key=lambda each: -each.count)  # so that no core is left with a long one
+    # No core is left with a long one, and a module is seldom read twice.
+    return sorted(rounds, key=lambda each: (-each.count, each.bench.call.input))
 
 
 def for_rule(sources: Sequence[Origin], rule: str, seed: int) -> Iterator[Round]:
     """The functions in which it fires. Each budget of neighbours goes to the next dozen."""
     cells = _shuffled(sources, seed)
-    ranked = _ranked(cells, rule)
+    ranked = _ranked(cells, _places_by_rule(cells)[rule])
     for turn in count() if ranked else ():
         start = turn % -(-len(ranked) // _DOZEN) * _DOZEN
         dozen = ranked[start : start + _DOZEN]
@@ -190,20 +192,25 @@ def _shuffled(sources: Sequence[Origin], seed: int) -> list[_Cell]:
     return [cell for _, cell in sorted(keyed, key=lambda each: each[0])]
 
 
-def _ranked(cells: Sequence[_Cell], rule: str) -> list[int]:
-    """The places of those in which it fires.
+def _places_by_rule(cells: Sequence[_Cell]) -> defaultdict[str, list[int]]:
+    """Those of the cells in which it fires."""
+    places = defaultdict[str, list[int]](list)
+    for number, cell in enumerate(cells):
+        for rule in cell.source.bench.call.fired.get(cell.name, ()):
+            places[rule].append(number)
+    return places
 
-    One of each kind comes before a second of any, and each function under one RUN line before any
-    under two.
-    """
+
+def _ranked(cells: Sequence[_Cell], places: Iterable[int]) -> list[int]:
+    """One of each kind before a second of any; each function before any under a second RUN line."""
     functions, kinds = Counter[tuple[Path, str]](), Counter[tuple[int, str]]()
     ranks = {}
-    for number, cell in enumerate(cells):
-        if rule in cell.source.bench.call.fired.get(cell.name, ()):
-            functions[cell.source.path, cell.name] += 1
-            repeat = functions[cell.source.path, cell.name]
-            kinds[repeat, cell.outline.kind] += 1
-            ranks[number] = repeat, kinds[repeat, cell.outline.kind]
+    for number in places:
+        cell = cells[number]
+        functions[cell.source.path, cell.name] += 1
+        repeat = functions[cell.source.path, cell.name]
+        kinds[repeat, cell.outline.kind] += 1
+        ranks[number] = repeat, kinds[repeat, cell.outline.kind]
     return sorted(ranks, key=ranks.__getitem__)
 
 

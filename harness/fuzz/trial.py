@@ -87,7 +87,8 @@ class Bench:
     @property
     def parts(self) -> Parts:
         triple, layout = (self.call.options.option(n) or "" for n in ("mtriple", "data-layout"))
-        return parts_of(self.call.input or b"", triple, layout)
+        module = Source("<stdin>", self.call.input or b"", self.call.has_valid_input)
+        return parts_of(module, triple, layout)
 
     def results(self, functions: Sequence[str], rules: Sequence[Set[str]] = ()) -> Iterator[Result]:
         """In their order, each judged when it is asked for.

@@ -15,7 +15,7 @@ from harness.errors import Error
 from harness.fuzz import plans
 from harness.fuzz.findings import Finding
 from harness.fuzz.rounds import Round, Tally, play
-from harness.fuzz.trial import PATIENCE, Fate
+from harness.fuzz.trial import PATIENCE, Bench, Fate
 from harness.gate.receipts import Compilation, Ledger
 from harness.gate.report import Fuzzing, Problem
 from harness.runner.calls import CompilerCall
@@ -56,8 +56,7 @@ def try_rules(
         return done
 
     start, ledger = time.perf_counter(), ledger.depending_on(__name__)
-    read = partial(_source, cache=ledger.cache)
-    sources = list(filter(None, in_parallel(read, subjects, "Reading tests", jobs)))
+    sources = _sources(subjects, ledger.cache, jobs)
     rounds, share = plans.for_the_gate(sources, rules), slice(shard[0] - 1, None, shard[1])
     results, tally, problems = play_all(rounds[share]), Tally(), list[Problem]()
     for round_, own in zip(rounds[share], results):
@@ -98,10 +97,21 @@ def _command(rule: str, arguments: Sequence[str]) -> str:
     return shlex.join(["harness", "fuzz", f"--rule={rule}", *arguments])
 
 
-def _source(subject: Subject, cache: Cache) -> plans.Origin | None:
+def _sources(subjects: Sequence[Subject], cache: Cache, jobs: int) -> list[plans.Origin]:
+    """The calls in which a rule fired. The workers send back only the outlines, which are small."""
+    traced = [(each, each.call) for each in subjects if each.call and each.call.fired]
+    work = partial(_outlines, cache=cache)
+    outlines = list(in_parallel(work, [each for each, _ in traced], "Reading tests", jobs))
+    return [
+        plans.Origin(Bench(call, PATIENCE, cache=cache), subject.path, subject.run_line, own)
+        for (subject, call), own in zip(traced, outlines)
+    ]
+
+
+def _outlines(subject: Subject, cache: Cache) -> dict[str, plans.Outline]:
     with suppress(Error):  # `verify` has said why
-        return plans.source_of(subject, PATIENCE, cache)
-    return None
+        return plans.source_of(subject, PATIENCE, cache).functions
+    return {}
 
 
 def _problem(finding: Finding, place: str, arguments: Sequence[str]) -> Problem:

@@ -81,6 +81,11 @@ class CompilerCall(Call):
     def is_ours(self) -> bool:
         return is_ours(self.program) and not self.is_given
 
+    @property
+    def has_valid_input(self) -> bool:
+        """Our compilers have LLVM verify all that they compile."""
+        return self.is_ours and self.output is not None
+
     @cached_property
     def options(self) -> Command:
         """With those of the program, as in `tools={"llc": "llc -mcpu=fiji"}`, and no files."""

@@ -175,7 +175,8 @@ def bases(cells: Iterable[Cell]) -> Counter[str]:
 
 def _judgements(path: Path, call: CompilerCall, request: Request) -> dict[str, Judgement]:
     assert call.input is not None and call.output is not None
-    before, after = Source(str(path), call.input), Source(f"{path} (after opt)", call.output)
+    before = Source(str(path), call.input, call.has_valid_input)
+    after = Source(f"{path} (after opt)", call.output)
     try:
         own = replace(request, toolchain=Toolchain.of(call))
         judged = judgements(before, after, call.options, own)

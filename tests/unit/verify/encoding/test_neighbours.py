@@ -19,6 +19,7 @@ from harness.files import decode
 from harness.fuzz.module import parts_of, renamed
 from harness.fuzz.neighbours import neighbour
 from harness.fuzz.plans import source_of
+from harness.ir.source import Source
 from harness.verify.suite.subjects import subjects
 from harness.verify.verdicts import Trials
 
@@ -54,7 +55,7 @@ def pairs(source, count, chance):
         text = renamed(neighbour(bench.parts.function(name), bench.parts, bench.call, chance), "f")
         before = bench.parts.around([text])
         if not (call := bench.call.again((), before.encode(), 60)).status:
-            parts = parts_of(call.output, "amdgcn", "")
+            parts = parts_of(Source("output", call.output), "amdgcn", "")
             mutant = neighbour(parts.function("f"), parts, call, chance)
             yield before, decode(call.output), parts.around([renamed(mutant, "f")])
 
