@@ -26,14 +26,17 @@ class Terminal:
     def __init__(self) -> None:
         self._told: set[Problem] = set()
         self._omitted = 0
+        self._overview: list[str] = []  # the last that was shown
 
     def news(self, report: Report) -> str:
         """The report may be unfinished, so it is too early to say that nothing was checked."""
-        return self._new([each for each in report.problems if each.stage != "gate"])
+        return self._new(report, [each for each in report.problems if each.stage != "gate"])
 
     def ending(self, report: Report) -> str:
-        rest, lines = self._new(report.problems), _overview(report)
-        lines = [*(f"{line}\n" for line in _omitted(self._omitted)), *lines, *[""] * bool(lines)]
+        rest = self._new(report, report.problems)
+        lines = [f"{line}\n" for line in _omitted(self._omitted)]
+        if (overview := _overview(report, self._told)) != self._overview:
+            lines += [*overview, ""]  # several stages have each shown a part of it
         for stage, outcome, time in _stages(report):
             lines.append(f"{stage:9}{outcome}  ({time})" if time else f"{stage:9}{outcome}")
             if stage == "verify":
@@ -41,9 +44,12 @@ class Terminal:
         lines += [*_tests_left_out(report), *_excused(report), *_next_step(report)]
         return rest + printable("\n".join([*lines, _verdict(report), ""]))
 
-    def _new(self, problems: list[Problem]) -> str:
-        new, lines = _grouped([each for each in problems if each not in self._told]), []
-        self._told.update(problems)
+    def _new(self, report: Report, problems: list[Problem]) -> str:
+        untold = [each for each in problems if each not in self._told]
+        self._told.update(untold)
+        new, lines = _grouped(untold), []
+        if overview := _overview(report, set(untold)):
+            self._overview, lines = overview, [*overview, ""]
         self._omitted += max(len(new) - _SHOWN_PROBLEMS, 0)
         for problem in _detailed(new):
             lines.append(f"{problem.place}: error: {problem.message} [{problem.name}]")
@@ -57,7 +63,7 @@ def markdown(report: Report) -> str:
     lines = [f"## {_verdict(report)}", "", "| Stage | Result | Time |", "|---|---|---|"]
     lines += (f"| {' | '.join(row)} |" for row in _stages(report))
     notes = [*commonest(report.reasons), *_tests_left_out(report), *_excused(report)]
-    for block in filter(None, (_overview(report), notes)):
+    for block in filter(None, (_overview(report, set(report.problems)), notes)):
         lines += ["", code_block("\n".join(block))]
     text, shown = printable("\n".join([*lines, ""])), 0
     for section in map(printable, map(_section, _detailed(problems))):
@@ -73,13 +79,13 @@ def _section(problem: Problem) -> str:
     return f"\n### {fence(place)} {place} {fence(place)}: {problem.name}\n{block}\n"
 
 
-def _overview(report: Report) -> list[str]:
-    """A line for each test that has a problem, however many there are."""
-    kinds = {test.path: Counter[str]() for test in report.tests if test.problems}
-    for test in report.tests:
-        kinds.get(test.path, Counter()).update(problem.name for problem in test.problems)
-    for problem in report.suite_problems:
-        kinds.setdefault(problem.path, Counter())[problem.name] += 1
+def _overview(report: Report, problems: set[Problem]) -> list[str]:
+    """A line for each test that has one of these, however many there are."""
+    owned = [(test.path, problem) for test in report.tests for problem in test.problems]
+    kinds = defaultdict[str, Counter[str]](Counter)
+    for path, problem in (*owned, *((each.path, each) for each in report.suite_problems)):
+        if problem in problems:
+            kinds[path][problem.name] += 1
     if not kinds:
         return []
     lines = [f"Problems in {counted(len(kinds), 'test')}:"]

@@ -186,14 +186,14 @@ class Run:
     def _flow(self, inst: Instruction) -> Jumps | None:
         wave, running, following = self.wave, self.wave.running, self._position + 1
         if inst.name == "s_branch":
-            return [(self.program.labels[inst.operands[0].text], running)]
+            return [(self._target(inst), running)]
         if found := _CONDITIONS.fullmatch(inst.name):
             bits = wave.word(SCC) if found[1] == "scc" else wave.read(getattr(wave, found[1]))
             is_taken = (bits == 0) == (found[2] in ("0", "z"))
             if wave.issues is not None:
                 wave.path = np.where(running & is_taken, scramble(wave.path, following), wave.path)
             return [
-                (self.program.labels[inst.operands[0].text], running & is_taken),
+                (self._target(inst), running & is_taken),
                 (following, running & ~is_taken),
             ]
         if inst.name == "s_getpc_b64":
@@ -220,6 +220,11 @@ class Run:
         else:
             raise inst.unsupported()
         return []
+
+    def _target(self, branch: Instruction) -> int:
+        if (label := branch.operands[0].text) not in self.program.labels:
+            raise branch.unsupported()
+        return self.program.labels[label]
 
     def _check_last_export(self) -> None:
         """The hardware waits for a pixel shader's, also from a wave whose lanes are all killed."""
