@@ -32,12 +32,20 @@ class Printer(NamedTuple):
     words: tuple[str, ...]
     cwd: str | None = None
     environment: tuple[tuple[str, str], ...] = ()
+    installed: str = ""  # MLIR's own tool, if there is one, and it is not the one under test
 
     @staticmethod
     def of(call: CompilerCall) -> Printer:
-        words = takewhile(lambda word: not re.match(r"--?\w[-\w]|-p$", word), call.program)
+        words = tuple(takewhile(lambda word: not re.match(r"--?\w[-\w]|-p$", word), call.program))
         cwd = call.launcher.cwd if os.path.isdir(call.launcher.cwd or "") else None
-        return Printer(tuple(words), cwd, tuple((call.launcher.environment or os.environ).items()))
+        environment = call.launcher.environment or os.environ
+        own, installed = (
+            shutil.which(name, path=environment.get("PATH")) or ""
+            for name in (call.program[0], f"mlir-opt-{OWN_LLVM}")
+        )
+        if call.command.program != "mlir-opt" or Path(own).resolve() == Path(installed).resolve():
+            installed = ""
+        return Printer(words, cwd, tuple(environment.items()), installed)
 
 
 @dataclass(frozen=True)
@@ -86,8 +94,9 @@ class Toolchain:
     @property
     def identity(self) -> list[tuple[str, int, int]]:
         """For the keys of the cache."""
-        programs = filter(None, (*map(self.find, PROGRAMS), self.other_llc)) if self.path else ()
-        stats = ((program, os.stat(program)) for program in programs)
+        programs = [*map(self.find, PROGRAMS), self.other_llc] if self.path else []
+        programs += [self.printer.installed] if self.printer else []
+        stats = ((program, os.stat(program)) for program in programs if program)
         return [(program, stat.st_size, stat.st_mtime_ns) for program, stat in stats]
 
 

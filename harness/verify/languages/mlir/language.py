@@ -13,7 +13,7 @@ from harness.runner.testfile import TestFile
 from harness.verify.judge import Judge, Target, Unit
 from harness.verify.languages.mlir import modules, syntax
 from harness.verify.languages.mlir.cell import MlirCell, Side
-from harness.verify.languages.mlir.printing import printed
+from harness.verify.languages.mlir.printing import lost_operation, printed
 from harness.verify.toolchain import Toolchain
 from harness.verify.verdicts import InvalidOutput, Judgement, NotChecked, Reason, Why, differs
 
@@ -84,7 +84,8 @@ def _cells(
                 texts[1].strip() or output.complaint
             )
             if symbol.has_body and not is_rejected:
-                cells[name] = MlirCell(name, path, (old, new), command, target)
+                misread = _misread(file, name, texts[0])
+                cells[name] = misread or MlirCell(name, path, (old, new), command, target)
                 for inner in modules.functions_within(symbol):
                     nested = _nested_name(name, inner, taken)
                     cells[nested] = _Unjudged(nested, _NESTED)
@@ -93,6 +94,15 @@ def _cells(
             Reason.UNREADABLE, f"its part of the file is no valid MLIR: {source.complaint}"
         )
     return cells, Why(Reason.UNSEEN, "cannot find it in the generic form")
+
+
+def _misread(file: TestFile, name: str, generic: str) -> Unit | None:
+    for each in file.definitions_by_name.get(name.partition("#")[0], []):
+        lines = file.lines[each.first - 1 : each.last]
+        if each.name == name and (lost := lost_operation(lines, generic)):
+            cause = f"the tool loses its {lost} even when it runs no pass"
+            return _Unjudged(name, Why(Reason.UNEXPLAINED, cause))
+    return None
 
 
 def _name_in(file: TestFile, symbol: modules.Symbol, taken: set[str]) -> str:

@@ -52,6 +52,27 @@ def test_a_pass_that_the_suite_adds_does_not_reach_the_source(harness, mlir_opt)
     assert harness("verify", "t.mlir").returncode == 1
 
 
+@pytest.mark.parametrize(
+    ("edit", "neighbour", "verdict"),
+    [
+        ("s/arith.addi/arith.subi/", "", "differs"),
+        ("s/5 : i32/6 : i32/", "", "differs"),
+        # Only the tool under test reads this, as it would an operation of its own dialect.
+        ("s/arith.addi/arith.subi/", "own.operation", "loses its arith.addi"),
+    ],
+)
+def test_a_tool_that_is_wrong_even_without_a_pass(harness, mlir_opt, edit, neighbour, verdict):
+    suite("mlir-opt")
+    Path("mlir-opt").write_text(
+        f"#!/bin/sh\nsed /^own.operation/d | {mlir_opt} \"$@\" | sed '{edit}'\n"
+    )
+    function = FUNCTION.replace(", %y: i32) -> i32 {", ") -> i32 {\n  %y = arith.constant 5 : i32")
+    Path("t.mlir").write_text(f"// RUN: mlir-opt -cse < %s -o -\n{function}{neighbour}\n")
+    result = harness("verify", "t.mlir")
+    assert result.returncode == (1 if verdict == "differs" else 2)
+    assert verdict in result.stdout
+
+
 def test_xdsl(harness, package_index):
     subprocess.run(
         [sys.executable, "-m", "pip", "install", "-q", "--target=own", "xdsl"], check=True
