@@ -99,6 +99,17 @@ def test_checks_that_pass_may_still_be_stale(gate):
     assert gate().names == ["stale"]
 
 
+def test_the_last_list_of_tests_has_those_of_every_stage(gate, harness):
+    first = Path("tests/first.ll")
+    with registered(fneg_into_any_fadd) as text:
+        write("fneg.ll", RUN + text)
+        assert harness("update", "--no-verify", "tests").returncode == 0
+        first.write_text(first.read_text().replace("fmul float", "fadd float"))
+        lists = [line for line in gate().stdout.splitlines() if line.startswith("Problems in")]
+    assert lists[0] == "Problems in 1 test:"
+    assert lists[-1] == "Problems in 2 tests:"
+
+
 def test_a_miscompile_recorded_as_expected(gate, harness):
     with registered(fneg_into_any_fadd) as text:
         write("fneg.ll", RUN + text)
@@ -107,6 +118,7 @@ def test_a_miscompile_recorded_as_expected(gate, harness):
     assert result.names == ["differs", "differs"]
     assert result.stdout.count("the rule fneg_into_any_fadd is at fault") == 1
     assert "(and under 1 more) [differs]" in result.stdout
+    assert result.stdout.count("Problems in 1 test:") == 1
 
 
 def test_a_problem_is_shown_before_the_next_stage_starts(gate, monkeypatch):
