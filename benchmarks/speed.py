@@ -160,7 +160,7 @@ def tool_rows(cases: Path, llvm: Path) -> Iterator[Row]:
 
 def update_row(generated: Path, llvm: Path) -> Row:
     """Beside the RUN lines in a shell, a file on each core."""
-    shutil.copytree(generated, "generated")
+    shutil.copytree(generated, "generated", copy_function=shutil.copyfile)  # so, writable
     tests, scripts = sorted(Path("generated").glob("*/*")), []
     for test in tests:
         runs = "\n".join(re.findall(r"^\s*[;#]+\s*RUN:(.*)", test.read_text(), re.MULTILINE))
@@ -169,7 +169,7 @@ def update_row(generated: Path, llvm: Path) -> Row:
     return Row(
         f"`harness update --no-verify` on {len(tests)} published tests",
         "Their RUN lines alone",
-        f"{HARNESS} update --no-verify -Dllvm={llvm} generated",
+        f"{HARNESS} update --no-verify -Dllvm={llvm} {shlex.join(map(str, tests))}",
         f'env PATH="{llvm}:$PATH" xargs -0 -n1 -P{os.cpu_count()} sh -ec < calls',
         3,
         3,
