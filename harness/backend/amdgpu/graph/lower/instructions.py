@@ -167,7 +167,8 @@ class Lowering:
 
     def _extract(self, lanes: Scalars, index: Value, index_type: Type) -> Value:
         if isinstance(index, Const):
-            return lanes[index.bits] if index.bits < len(lanes) else Undef(lanes[0].type)
+            number = Const.of_int(index_type, index.bits).bits
+            return lanes[number] if number < len(lanes) else Undef(lanes[0].type)
         result, index = lanes[0], resize(self.b, index, index_type.bits, I32)
         for position, lane in enumerate(lanes[1:], 1):
             result = self.b.select(self.b.compare("eq", index, position), lane, result)
@@ -175,7 +176,8 @@ class Lowering:
 
     def _insert(self, lanes: Scalars, new: Value, index: Value, index_type: Type) -> Scalars:
         if isinstance(index, Const):
-            return [new if n == index.bits else old for n, old in enumerate(lanes)]
+            number = Const.of_int(index_type, index.bits).bits
+            return [new if n == number else old for n, old in enumerate(lanes)]
         b, index = self.b, resize(self.b, index, index_type.bits, I32)
         return [b.select(b.compare("eq", index, n), new, old) for n, old in enumerate(lanes)]
 

@@ -44,7 +44,7 @@ def element_address(b: GraphBuilder, gep: Inst, base: Value, indices: Scalars) -
         if not stride:
             raise Unsupported(f"stepping over the type '{type_}'")
         if isinstance(index, Const):
-            offset += Const(index_type, index.bits).signed * stride
+            offset += Const.of_int(index_type, index.bits).signed * stride
         else:
             index = resize(b, index, index_type.bits, address.type, signed=True)
             address = b.op("add", address, b.op("mul", index, stride))
@@ -96,6 +96,8 @@ def store(b: GraphBuilder, inst: Inst, scalars: Scalars, address: Value) -> None
 
 def copy(b: GraphBuilder, call: Inst, target: Value, source: Value, size: Value) -> None:
     """All the loads come first, so the two may overlap."""
+    if isinstance(size, Const):
+        size = Const.of_int(call.operands[2].type, size.bits)
     if not isinstance(size, Const) or size.bits > _LONGEST_COPY:
         raise Unsupported(f"a copy whose length is not a constant up to {_LONGEST_COPY}")
     assert call.call
